@@ -1,0 +1,1 @@
+redscope: this result has nothing to draw; ask for a .html or .csv file. Exact sums across ranks remove the effect of the library and its order. Each rank's own partial sum is still rounded, so results still depend on the rank count. To cure that too, sum the original terms with redscope's exact-sum library (redscope_sum, redscope_dot).
