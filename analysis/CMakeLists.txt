@@ -1,11 +1,4 @@
-add_library(redscope_child_process STATIC child_process.cpp)
-target_link_libraries(redscope_child_process PUBLIC redscope_numbers)
-
-add_library(redscope_documents STATIC documents/document.cpp documents/whole_file.cpp)
-target_link_libraries(redscope_documents PUBLIC redscope_numbers nlohmann_json::nlohmann_json fmt::fmt)
-target_compile_definitions(redscope_documents PRIVATE REDSCOPE_VERSION="${PROJECT_VERSION}")
-
-add_library(redscope_tree_files STATIC documents/reducer_file.cpp documents/tree_json.cpp)
+add_library(redscope_tree_files STATIC trees/reducer_file.cpp trees/tree_json.cpp)
 target_link_libraries(redscope_tree_files PUBLIC redscope_documents redscope_trees)
 
 add_library(redscope_probing STATIC
@@ -24,7 +17,7 @@ target_link_libraries(redscope_observation PUBLIC redscope_collectives redscope_
 
 add_library(redscope_analysis STATIC
   data/generators.cpp data/ill_conditioned.cpp
-  documents/sample_document.cpp documents/sample_wording.cpp documents/trees_document.cpp
+  documents/sample_document.cpp documents/sample_wording.cpp trees/trees_result.cpp
   errors/bounds.cpp errors/estimates.cpp errors/node_sizes.cpp errors/reference.cpp
   errors/statistics.cpp
   exhaustive/distribution.cpp exhaustive/extremes.cpp exhaustive/family_size.cpp
@@ -34,10 +27,10 @@ target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files
   PRIVATE Boost::headers PkgConfig::MPFR)
 
-add_library(redscope_printouts STATIC printouts/alignment.cpp printouts/printout.cpp)
+add_library(redscope_printouts STATIC compare/alignment.cpp compare/printout.cpp)
 
 add_library(redscope_comparison STATIC
-  documents/vary_document.cpp observation/frame_names.cpp observation/parting.cpp
-  printouts/variation.cpp)
+  compare/vary_document.cpp observation/frame_names.cpp compare/parting.cpp
+  compare/variation.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation redscope_printouts PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})

@@ -7,7 +7,7 @@
 #include "analysis/exhaustive/distribution.hpp"
 #include "analysis/exhaustive/extremes.hpp"
 #include "analysis/exhaustive/family_size.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

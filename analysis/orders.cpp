@@ -4,10 +4,10 @@
 
 #include <algorithm>
 
-#include "analysis/documents/reducer_file.hpp"
 #include "analysis/errors/reference.hpp"
-#include "reducers/names.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "reducers/trees/algorithms.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

@@ -7,12 +7,11 @@
 #include <cctype>
 #include <string_view>
 
-#include "analysis/documents/whole_file.hpp"
-#include "plots/kinds/kinds.hpp"
 #include "plots/pictures/pictures.hpp"
 #include "plots/text/text.hpp"
 #include "plots/wording.hpp"
-#include "reducers/names.hpp"
+#include "support/names.hpp"
+#include "support/whole_file.hpp"
 
 namespace redscope {
 namespace {
@@ -52,15 +51,15 @@ Format format_of(const std::string& path) {
 
 }  // namespace
 
-std::string text_report(const Json& document, const Terminal& terminal) {
+std::string text_report(const Report& report, const Terminal& terminal) {
   const auto columns = static_cast<std::size_t>(std::clamp(terminal.columns, 40, 120));
-  return report_text(report_of(document), {columns, terminal.colour});
+  return report_text(report, {columns, terminal.colour});
 }
 
 void check_picture_name(const std::string& path) { format_of(path); }
 
-void write_picture(const Json& document, const std::string& path) {
-  write_whole_file(path, format_of(path).contents(report_of(document)));
+void write_picture(const Report& report, const std::string& path) {
+  write_whole_file(path, format_of(path).contents(report));
 }
 
 }  // namespace redscope

@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "analysis/documents/document.hpp"
-#include "reducers/user_error.hpp"
+#include "plots/report.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 
@@ -17,13 +17,13 @@ class GnuplotMissing : public UserError {
   using UserError::UserError;
 };
 
-/// The report with its figures in block characters. A damaged document throws a UserError.
-std::string text_report(const Json& document, const Terminal& terminal);
+/// The report with its figures in block characters.
+std::string text_report(const Report& report, const Terminal& terminal);
 
 /// Throws the UserError now that `write_picture` would throw for an unknown extension.
 void check_picture_name(const std::string& path);
 
 /// Writes .svg, .png, .pdf, .html, .csv or .gp, whole or not at all. The first four need gnuplot.
-void write_picture(const Json& document, const std::string& path);
+void write_picture(const Report& report, const std::string& path);
 
 }  // namespace redscope

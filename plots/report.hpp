@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "plots/figure.hpp"
+#include "support/verdict.hpp"
 
 namespace redscope {
 
@@ -44,8 +45,9 @@ struct Section {
   std::vector<Table> tables = {};
 };
 
-/// What there is to say about a result, in no particular medium. No string holds a control
-/// character; each renderer escapes whatever else its medium would interpret.
+/// What there is to say about a result, in no particular medium. Once it is `finished`, no
+/// string holds a control character; each renderer escapes whatever else its medium would
+/// interpret.
 struct Report {
   std::string title;
   std::vector<Fact> facts;
@@ -55,8 +57,7 @@ struct Report {
   bool figures_on_terminal = true;
   std::vector<Section> sections;  ///< with these, a page leaves `figures` to the pictures
   std::vector<std::string> notes;
-  std::string verdict;
-  std::string advice;     ///< a command to run next, which is never wrapped
+  Verdict verdict;
   std::string command;    ///< repeats the run in a shell
   std::vector<Row> data;  ///< for CSV: a header, then rows whose numbers round-trip
 };

@@ -7,6 +7,8 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "support/document.hpp"
+
 namespace redscope {
 namespace {
 
@@ -80,7 +82,10 @@ std::string shortest(double value, FloatType type) {
   return fmt::format("{}", value);
 }
 
-std::string printable(std::string_view text) {
+std::string printable(std::string_view bytes) {
+  if (std::ranges::all_of(bytes, [](char c) { return c >= ' ' && c <= '~'; }))
+    return std::string(bytes);
+  const std::string text = valid_utf8(bytes);
   std::string result;
   for (std::size_t i = 0; i < text.size(); ++i) {
     const auto byte = static_cast<unsigned char>(text[i]);
@@ -104,6 +109,12 @@ std::string shell_quoted(std::string_view word) {
   if (!word.empty() && word.find_first_not_of(kSafe) == std::string_view::npos) return text;
   if (printable(word) == word) return "'" + replaced(text, "'", "'\\''") + "'";
   return "$'" + printable(replaced(replaced(text, "\\", "\\\\"), "'", "\\'")) + "'";
+}
+
+std::string command_text(const std::vector<std::string>& words) {
+  std::vector<std::string> quoted;
+  for (const std::string& word : words) quoted.push_back(shell_quoted(word));
+  return joined(quoted, " ");
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {

@@ -31,10 +31,13 @@ std::string percent(Wide share);
 /// The shortest decimal that reads back as `value` in its type.
 std::string shortest(double value, FloatType type);
 
-/// Spells out control characters, as in \x1b.
-std::string printable(std::string_view text);
+/// Spells out control characters, as in \x1b, and replaces bytes that are not UTF-8.
+std::string printable(std::string_view bytes);
 
 std::string shell_quoted(std::string_view word);
+
+/// A list of words as a shell takes them.
+std::string command_text(const std::vector<std::string>& words);
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);

@@ -5,8 +5,8 @@ if(REDSCOPE_LIBRARY_ONLY)
   return()
 endif()
 
-add_library(redscope_numbers STATIC counts.cpp memory_limit.cpp numbers/float_type.cpp)
-target_link_libraries(redscope_numbers PUBLIC fmt::fmt)
+add_library(redscope_numbers STATIC numbers/float_type.cpp)
+target_link_libraries(redscope_numbers PUBLIC redscope_support)
 
 add_library(redscope_trees STATIC
   random/random_stream.cpp trees/algorithms.cpp trees/family.cpp trees/layout.cpp

@@ -8,8 +8,8 @@
 
 #include "analysis/data/ill_conditioned.hpp"
 #include "analysis/data/portable_math.hpp"
-#include "reducers/names.hpp"
 #include "reducers/random/random_stream.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "analysis/data/portable_math.hpp"
 #include "reducers/exact/exact_sum.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 

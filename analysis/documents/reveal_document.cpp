@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/tree_json.hpp"
 #include "analysis/reveal/naming.hpp"
+#include "analysis/trees/tree_json.hpp"
 
 namespace redscope {
 

@@ -2,8 +2,8 @@
 
 #include <string_view>
 
-#include "analysis/documents/document.hpp"
 #include "analysis/reveal/reveal.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

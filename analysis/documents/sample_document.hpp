@@ -5,9 +5,9 @@
 #include <string>
 #include <vector>
 
-#include "analysis/documents/document.hpp"
 #include "analysis/family_results.hpp"
 #include "analysis/problem.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

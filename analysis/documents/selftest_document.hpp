@@ -2,8 +2,8 @@
 
 #include <span>
 
-#include "analysis/documents/document.hpp"
 #include "analysis/selftest/selftest.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

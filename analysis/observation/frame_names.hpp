@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/documents/document.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

@@ -9,10 +9,10 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/documents/document.hpp"
 #include "analysis/observation/summands.hpp"
 #include "analysis/observation/trace.hpp"
 #include "reducers/numbers/elements.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

@@ -1,7 +1,7 @@
 #include "analysis/observation/measurement.hpp"
 
-#include "reducers/digest.hpp"
 #include "reducers/exact/default_float_environment.hpp"
+#include "support/digest.hpp"
 
 namespace redscope {
 namespace {

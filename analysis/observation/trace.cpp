@@ -3,7 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/observation/ledger.hpp"
-#include "reducers/digest.hpp"
+#include "support/digest.hpp"
 
 namespace redscope {
 

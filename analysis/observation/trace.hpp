@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "analysis/documents/document.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

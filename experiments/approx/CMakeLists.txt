@@ -4,10 +4,12 @@ add_library(redscope_approx STATIC
   kmeans/best_effort.cpp kmeans/centres.cpp kmeans/kmeans_kernel.cpp kmeans/lloyd.cpp
   kmeans/points.cpp kmeans/speculation.cpp)
 target_link_libraries(redscope_approx
-  PUBLIC redscope_cg redscope_hogwild redscope_processes
+  PUBLIC redscope_cg redscope_hogwild
   PRIVATE redscope_summands PkgConfig::Highway Threads::Threads)
 
 add_executable(redscope-approx
   flips/flip_command.cpp main.cpp run_command.cpp speculate_command.cpp tune_command.cpp)
 target_link_libraries(redscope-approx PRIVATE redscope_approx)
 target_compile_options(redscope-approx PRIVATE -O1)  # builds faster, and nothing here is hot
+
+redscope_experiment(approx)

@@ -2,8 +2,8 @@
 
 #include "experiments/approx/kernel.hpp"
 #include "experiments/cg/system.hpp"
-#include "reducers/user_error.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/stopwatch.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 namespace {

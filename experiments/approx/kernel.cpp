@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "reducers/names.hpp"
+#include "support/names.hpp"
 
 namespace redscope::approx {
 

@@ -5,7 +5,7 @@
 
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/kernel.hpp"
-#include "src/program/progress.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::approx {
 namespace {

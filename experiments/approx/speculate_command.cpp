@@ -4,9 +4,9 @@
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/kmeans/points.hpp"
 #include "experiments/approx/kmeans/speculation.hpp"
-#include "reducers/user_error.hpp"
 #include "src/program/cores.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/stopwatch.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 

@@ -5,8 +5,8 @@
 
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/tuner.hpp"
-#include "reducers/user_error.hpp"
-#include "src/launch/files.hpp"
+#include "support/files.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 namespace {

@@ -6,10 +6,10 @@
 #include <cmath>
 
 #include "plots/wording.hpp"
-#include "reducers/user_error.hpp"
 #include "src/input/characters.hpp"
 #include "src/input/number_parser.hpp"
-#include "src/launch/batch.hpp"
+#include "support/batch.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 namespace {

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "experiments/approx/kernel.hpp"
-#include "src/program/progress.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::approx {
 

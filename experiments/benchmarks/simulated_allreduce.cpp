@@ -7,8 +7,8 @@
 #include <simgrid/kernel/resource/Action.hpp>
 #include <simgrid/s4u/Link.hpp>
 
-#include "reducers/counts.hpp"
 #include "reducers/mpi/collectives.hpp"
+#include "support/counts.hpp"
 
 namespace redscope {
 namespace {

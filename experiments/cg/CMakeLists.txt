@@ -7,7 +7,7 @@ add_library(redscope_cg STATIC
   checked_sum.cpp cluster.cpp dot_products.cpp gather_scatter.cpp options.cpp problems.cpp sweep.cpp system.cpp)
 target_link_libraries(redscope_cg
   PUBLIC redscope_cg_kernels redscope_program redscope::redscope
-  PRIVATE redscope_processes redscope_summands)
+  PRIVATE redscope_summands)
 
 add_executable(redscope-cg main.cpp)
 target_link_libraries(redscope-cg PRIVATE redscope_cg)
@@ -18,4 +18,6 @@ endforeach()
 
 redscope_simulated(redscope-cg
   REBUILT redscope-cg redscope_cg redscope_program
-  LIBRARIES redscope_cg_kernels redscope_console redscope_processes redscope_summands redscope_tree_files)
+  LIBRARIES redscope_cg_kernels redscope_console redscope_summands redscope_tree_files)
+
+redscope_experiment(cg)

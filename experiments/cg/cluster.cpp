@@ -6,12 +6,12 @@
 #include <nlohmann/json.hpp>
 
 #include "plots/wording.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/user_error.hpp"
-#include "src/launch/batch.hpp"
-#include "src/launch/files.hpp"
 #include "src/program/cores.hpp"
-#include "src/program/progress.hpp"
+#include "support/batch.hpp"
+#include "support/files.hpp"
+#include "support/memory_limit.hpp"
+#include "support/progress.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::cg {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "experiments/cg/cluster.hpp"
 #include "experiments/cg/sweep.hpp"
-#include "reducers/user_error.hpp"
 #include "src/program/output.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::cg {
 namespace {

@@ -5,7 +5,7 @@
 #include <tuple>
 
 #include "reducers/blocks.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::cg {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "reducers/names.hpp"
+#include "support/names.hpp"
 
 namespace redscope::cg {
 namespace {

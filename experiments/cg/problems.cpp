@@ -6,7 +6,7 @@
 
 #include "analysis/data/portable_math.hpp"
 #include "experiments/cg/vector_kernels.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::cg {
 namespace {

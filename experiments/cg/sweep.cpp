@@ -2,9 +2,9 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/reducer_file.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "experiments/cg/checked_sum.hpp"
-#include "src/program/progress.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::cg {
 namespace {

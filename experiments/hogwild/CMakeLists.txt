@@ -5,3 +5,5 @@ target_link_libraries(redscope_hogwild PUBLIC redscope_learning PRIVATE Threads:
 add_executable(redscope-hogwild main.cpp)
 target_link_libraries(redscope-hogwild PRIVATE redscope_hogwild)
 target_compile_options(redscope-hogwild PRIVATE -O1)  # builds faster, and nothing here is hot
+
+redscope_experiment(hogwild)

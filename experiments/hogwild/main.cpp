@@ -2,13 +2,13 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/reducer_file.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "experiments/hogwild/schemes.hpp"
 #include "experiments/hogwild/sparsity.hpp"
 #include "experiments/learning/comparison.hpp"
 #include "experiments/learning/task_options.hpp"
-#include "reducers/names.hpp"
 #include "src/program/cores.hpp"
+#include "support/names.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -8,8 +8,8 @@
 #include "analysis/data/portable_math.hpp"
 #include "experiments/learning/task.hpp"
 #include "plots/wording.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/user_error.hpp"
+#include "support/memory_limit.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 
-#include "src/program/progress.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -5,8 +5,8 @@
 
 #include "experiments/learning/task.hpp"
 #include "plots/wording.hpp"
-#include "reducers/memory_limit.hpp"
 #include "reducers/random/random_stream.hpp"
+#include "support/memory_limit.hpp"
 
 namespace redscope::learning {
 namespace {

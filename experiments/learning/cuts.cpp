@@ -7,7 +7,7 @@
 #include "experiments/learning/minimum_cut.hpp"
 #include "experiments/learning/task.hpp"
 #include "plots/wording.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "experiments/learning/task.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 namespace redscope::learning {
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include "experiments/learning/planted.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/user_error.hpp"
+#include "support/memory_limit.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -4,14 +4,14 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "analysis/documents/reducer_file.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "experiments/learning/comparison.hpp"
 #include "experiments/learning/planted.hpp"
 #include "experiments/learning/task_options.hpp"
 #include "experiments/stale/experiments.hpp"
 #include "plots/wording.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/names.hpp"
+#include "support/memory_limit.hpp"
+#include "support/names.hpp"
 
 namespace redscope::learning {
 namespace {

@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/whole_file.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
+#include "support/whole_file.hpp"
 
 namespace redscope::study {
 namespace {

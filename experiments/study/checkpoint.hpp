@@ -4,8 +4,8 @@
 #include <memory>
 #include <string>
 
-#include "analysis/documents/document.hpp"
 #include "reducers/sampling/tally.hpp"
+#include "support/document.hpp"
 
 namespace redscope::study {
 

@@ -4,10 +4,10 @@
 
 #include "experiments/cg/cluster.hpp"
 #include "experiments/study/measurement.hpp"
-#include "reducers/names.hpp"
-#include "src/program/progress.hpp"
 #include "src/program/spread_trials.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/names.hpp"
+#include "support/progress.hpp"
+#include "support/stopwatch.hpp"
 
 namespace redscope::study {
 namespace {

@@ -7,8 +7,8 @@
 
 #include "analysis/documents/sample_document.hpp"
 #include "analysis/errors/bounds.hpp"
-#include "src/program/progress.hpp"
 #include "src/program/spread_trials.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::study {
 namespace {

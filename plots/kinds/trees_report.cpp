@@ -1,13 +1,16 @@
+#include "plots/kinds/trees_report.hpp"
+
 #include <fmt/core.h>
 
-#include "plots/kinds/kinds.hpp"
-#include "plots/kinds/tree_field.hpp"
+#include "analysis/trees/tree_json.hpp"
+#include "plots/kinds/family_style.hpp"
+#include "plots/kinds/tree_drawing.hpp"
 #include "plots/wording.hpp"
 
 namespace redscope {
 namespace {
 
-constexpr std::size_t kDigitsInTable = 18;
+constexpr std::size_t kDigitsInTable = 18;  // more would not fit 80 columns
 
 Row description(const std::string& key) {
   if (key == "canon") return {"as given", "left to right"};
@@ -19,34 +22,31 @@ Row description(const std::string& key) {
 
 }  // namespace
 
-Report trees_report(const Field& document) {
-  const Wide count = document["count"].count();
+Report report_of(const TreesResult& result) {
   Report report;
-  report.title = "Reduction trees of " + counted(count, "value");
+  report.title = "Reduction trees of " + counted(result.count, "value");
   report.data = {{"family", "members", "digits", "trial", "height", "tree"}};
   Table sizes{"Families", {{"", "order", "shape", "members", "digits"}}, Shown::everywhere};
   Forest forest{report.title, {}};
-  for (const Field& family : document["families"].members()) {
-    const FamilyStyle style = family_style(family.key(), sizes.rows.size() - 1);
-    const std::string about = family["approximately"].text();
-    const std::string exact = family["members"] ? family["members"].count_digits() : "";
+  for (const auto& family : result.families) {
+    const FamilyStyle style = family_style(family.name, sizes.rows.size() - 1);
+    const std::string exact = family.members ? family.members->digits : "";
     const bool fits = !exact.empty() && exact.size() <= kDigitsInTable;
-    const Row words = description(family.key());
-    sizes.rows.push_back({style.name, words[0], words[1], fits ? grouped(exact) : "about " + about,
-                          counted(family["digits"].count())});
+    const Row words = description(family.name);
+    sizes.rows.push_back({style.name, words[0], words[1],
+                          fits ? grouped(exact) : "about " + family.approximately,
+                          counted(family.digits)});
     if (!exact.empty() && !fits) report.facts.push_back({style.name, exact});
 
-    const Row size{family.key(), exact.empty() ? about : exact, family["digits"].count_digits()};
+    const Row size{family.name, exact.empty() ? family.approximately : exact,
+                   std::to_string(family.digits)};
     std::vector<TreeDrawing> group;
-    for (const Field& sample :
-         family["samples"] ? family["samples"].items() : std::vector<Field>{}) {
-      const std::string trial = sample["trial"].count_digits();
-      TreeDrawing& drawing = group.emplace_back(drawing_in(sample["tree"]));
-      drawing.caption = exact == "1" ? style.name : style.name + " trial " + trial;
+    for (const auto& [trial, tree] : family.samples) {
+      TreeDrawing& drawing = group.emplace_back(drawing_of(tree));
+      drawing.caption = exact == "1" ? style.name : fmt::format("{} trial {}", style.name, trial);
       drawing.colour = style.colour;
-      report.data.push_back({size[0], size[1], size[2], trial,
-                             std::to_string(drawing.nodes.back().height),
-                             sample["tree"].json_text()});
+      report.data.push_back({size[0], size[1], size[2], std::to_string(trial),
+                             std::to_string(tree.shape.height()), Document::of(tree).one_line()});
     }
     if (group.empty()) {
       report.data.push_back({size[0], size[1], size[2], "", "", ""});
@@ -55,14 +55,11 @@ Report trees_report(const Field& document) {
     }
   }
   report.tables.push_back(std::move(sizes));
-  if (forest.groups.empty()) {
-    if (count > kMostLeavesInDrawing) {
-      report.notes.push_back(
-          fmt::format("Trees are drawn for up to {} values.", kMostLeavesInDrawing));
-    }
-  } else {
-    report.facts.push_back({"seed", document["run"]["seed"].count_digits()});
+  if (!forest.groups.empty()) {
+    report.facts.push_back({"seed", std::to_string(result.run.seed)});
     report.figures.emplace_back(std::move(forest));
+  } else if (result.count > kMostLeavesDrawn) {
+    report.notes.push_back(fmt::format("Trees are drawn for up to {} values.", kMostLeavesDrawn));
   }
   return report;
 }

@@ -6,10 +6,10 @@
 #include <cstring>
 #include <memory>
 
-#include "analysis/child_process.hpp"
 #include "plots/pictures/pictures.hpp"
 #include "plots/render.hpp"
 #include "plots/wording.hpp"
+#include "support/child_process.hpp"
 
 namespace redscope {
 namespace {

@@ -128,8 +128,9 @@ std::string report_html(const Report& report) {
       "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
       "<title>{0}</title>\n<style>{1}</style>\n</head>\n<body>\n<h1>{0}</h1>\n",
       escaped(report.title), kStyle);
-  if (!report.verdict.empty()) html += "<p class=\"verdict\">" + escaped(report.verdict) + "</p>\n";
-  if (!report.advice.empty()) html += "<pre>" + escaped(report.advice) + "</pre>\n";
+  if (!report.verdict.text.empty())
+    html += "<p class=\"verdict\">" + escaped(report.verdict.text) + "</p>\n";
+  if (!report.verdict.advice.empty()) html += "<pre>" + escaped(report.verdict.advice) + "</pre>\n";
   for (const std::string& note : report.notes)
     html += "<p class=\"note\">" + escaped(note) + "</p>\n";
   if (report.sections.empty()) html += figures_html(report.figures);

@@ -85,10 +85,10 @@ Lines listing(const Report& report, const Screen& screen) {
 Lines ending(const Report& report, const Screen& screen) {
   Lines lines;
   for (const std::string& note : report.notes) add_hanging(lines, "Note: ", note, screen);
-  for (const std::string& line : wrapped(report.verdict, screen.columns)) {
+  for (const std::string& line : wrapped(report.verdict.text, screen.columns)) {
     lines.push_back(screen.styled(line, kBold));
   }
-  if (!report.advice.empty()) lines.push_back("  " + report.advice);
+  if (!report.verdict.advice.empty()) lines.push_back("  " + report.verdict.advice);
   return lines;
 }
 

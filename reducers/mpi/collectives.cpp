@@ -6,7 +6,7 @@
 
 #include "reducers/mpi/native.hpp"
 #include "reducers/mpi/sum_pairs.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 Collectives::Collectives(MPI_Comm communicator, Reducer reducer, Seeding seeding,

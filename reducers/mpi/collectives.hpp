@@ -6,10 +6,10 @@
 #include <span>
 #include <vector>
 
-#include "reducers/digest.hpp"
 #include "reducers/mpi/opening.hpp"
 #include "reducers/mpi/transposition.hpp"
 #include "reducers/trees/reducer.hpp"
+#include "support/digest.hpp"
 
 namespace redscope {
 

@@ -4,7 +4,7 @@
 #include <array>
 #include <string>
 
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 

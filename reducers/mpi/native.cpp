@@ -3,7 +3,7 @@
 #include <climits>
 
 #include "reducers/ops/datatypes.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 void run_native(const Group& group, const Call& call) {

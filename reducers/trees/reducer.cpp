@@ -6,8 +6,8 @@
 #include <charconv>
 #include <memory>
 
-#include "reducers/names.hpp"
 #include "reducers/trees/algorithms.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

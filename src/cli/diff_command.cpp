@@ -2,10 +2,10 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/observation/parting.hpp"
-#include "reducers/user_error.hpp"
+#include "analysis/compare/parting.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

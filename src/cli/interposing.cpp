@@ -6,8 +6,8 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "reducers/user_error.hpp"
-#include "src/launch/files.hpp"
+#include "support/files.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

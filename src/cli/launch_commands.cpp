@@ -8,12 +8,12 @@
 #include <filesystem>
 #include <fstream>
 
-#include "analysis/child_process.hpp"
-#include "analysis/documents/reducer_file.hpp"
-#include "reducers/user_error.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/interposing.hpp"
 #include "src/program/output.hpp"
+#include "support/child_process.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "plots/render.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
@@ -20,9 +18,9 @@ Command plot_command(CommandLine options) {
   return [given](const Job& job) {
     if (!job.is_first()) return Status::fine;
     given->output.check({given->result});
-    const Json document = read_document(given->result);
-    if (given->output.pictures.empty()) print_report(document);
-    for (const std::string& picture : given->output.pictures) write_picture(document, picture);
+    const Report report = open_result(Document::read(given->result)).report();
+    if (given->output.pictures.empty()) print_report(report);
+    for (const std::string& picture : given->output.pictures) write_picture(report, picture);
     return Status::fine;
   };
 }

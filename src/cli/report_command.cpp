@@ -17,9 +17,9 @@ Command report_command(CommandLine options) {
   given->output.declare(options);
 
   return [given](const Job&) {
-    Json document = read_document(given->result);
-    if (document.contains("sites")) name_frames(document["sites"]);
-    given->output.deliver(document);
+    const Document document = Document::read(given->result);
+    if (Json& json = document.legacy_json(); json.contains("sites")) name_frames(json["sites"]);
+    given->output.deliver(open_result(document));
     return Status::fine;
   };
 }

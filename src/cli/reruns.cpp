@@ -6,11 +6,11 @@
 #include <chrono>
 #include <nlohmann/json.hpp>
 
-#include "analysis/child_process.hpp"
-#include "analysis/documents/reducer_file.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "plots/wording.hpp"
-#include "reducers/user_error.hpp"
 #include "src/cli/interposing.hpp"
+#include "support/child_process.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

@@ -5,12 +5,12 @@
 #include <string>
 #include <vector>
 
-#include "analysis/printouts/variation.hpp"
-#include "src/launch/files.hpp"
+#include "analysis/compare/variation.hpp"
 #include "src/launch/settings.hpp"
 #include "src/program/output.hpp"
 #include "src/program/program.hpp"
-#include "src/program/progress.hpp"
+#include "support/files.hpp"
+#include "support/progress.hpp"
 
 namespace redscope {
 

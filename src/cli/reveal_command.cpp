@@ -5,11 +5,11 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/documents/reveal_document.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/names.hpp"
 #include "reducers/ops/datatypes.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
+#include "support/memory_limit.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

@@ -5,12 +5,12 @@
 
 #include "analysis/data/generators.hpp"
 #include "analysis/documents/sample_document.hpp"
-#include "reducers/names.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/sample_data.hpp"
 #include "src/cli/sample_orders.hpp"
 #include "src/program/output.hpp"
 #include "src/program/spread_trials.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

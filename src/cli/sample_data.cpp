@@ -6,10 +6,10 @@
 #include <nlohmann/json.hpp>
 
 #include "analysis/data/generators.hpp"
-#include "analysis/documents/document.hpp"
-#include "reducers/memory_limit.hpp"
-#include "reducers/names.hpp"
 #include "reducers/trees/tree.hpp"
+#include "support/document.hpp"
+#include "support/memory_limit.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

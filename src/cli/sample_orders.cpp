@@ -4,8 +4,8 @@
 
 #include <set>
 
-#include "analysis/documents/reducer_file.hpp"
-#include "reducers/names.hpp"
+#include "analysis/trees/reducer_file.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

@@ -1,12 +1,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "analysis/documents/trees_document.hpp"
-#include "reducers/names.hpp"
+#include "plots/kinds/trees_report.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {
@@ -45,9 +44,8 @@ Command trees_command(CommandLine options) {
   return [given](const Job& job) {
     if (!job.is_first()) return Status::fine;
     given->output.check();
-    given->output.deliver(trees_document(given->count, chosen_families(given->families),
-                                         given->samples, job.record(given->seed)));
-    return Status::fine;
+    return given->output.deliver(count_trees(given->count, chosen_families(given->families),
+                                             given->samples, job.record(given->seed)));
   };
 }
 

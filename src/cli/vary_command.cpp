@@ -2,7 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/vary_document.hpp"
+#include "analysis/compare/vary_document.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/reruns.hpp"
 #include "src/program/output.hpp"

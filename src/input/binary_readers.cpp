@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <limits>
 
-#include "reducers/memory_limit.hpp"
 #include "src/input/characters.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/columns.hpp"
 #include "src/input/formats.hpp"
+#include "support/memory_limit.hpp"
 
 namespace redscope {
 namespace {

@@ -6,7 +6,7 @@
 #include <string>
 #include <string_view>
 
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 

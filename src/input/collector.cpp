@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "reducers/memory_limit.hpp"
+#include "support/memory_limit.hpp"
 
 namespace redscope {
 

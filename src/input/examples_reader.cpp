@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "reducers/memory_limit.hpp"
 #include "src/input/characters.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/records.hpp"
+#include "support/memory_limit.hpp"
 
 namespace redscope {
 namespace {

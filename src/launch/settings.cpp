@@ -7,8 +7,8 @@
 #include <cstdlib>
 #include <sstream>
 
-#include "reducers/counts.hpp"
-#include "reducers/names.hpp"
+#include "support/counts.hpp"
+#include "support/names.hpp"
 
 namespace redscope {
 namespace {

@@ -6,8 +6,8 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/child_process.hpp"
 #include "analysis/observation/ledger.hpp"
+#include "support/child_process.hpp"
 
 namespace redscope {
 

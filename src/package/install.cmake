@@ -10,8 +10,7 @@ endif()
 
 if(NOT REDSCOPE_LIBRARY_ONLY)
   list(APPEND exported redscope_pmpi)
-  install(TARGETS redscope redscope-approx redscope-cg redscope-hogwild redscope-stale redscope-study
-          DESTINATION bin)
+  install(TARGETS redscope DESTINATION bin)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/share/redscope DESTINATION share)
   install(DIRECTORY docs DESTINATION share/doc/redscope)
   install(FILES README.md DESTINATION share/doc/redscope)

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
-#include "reducers/user_error.hpp"
 #include "src/pmpi/observer.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::pmpi {
 namespace {

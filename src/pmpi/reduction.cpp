@@ -5,7 +5,7 @@
 #include <numeric>
 
 #include "reducers/ops/datatypes.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::pmpi {
 namespace {

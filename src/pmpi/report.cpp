@@ -8,10 +8,10 @@
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "analysis/child_process.hpp"
-#include "analysis/documents/whole_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/loaded_modules.hpp"
+#include "support/child_process.hpp"
+#include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
 namespace {

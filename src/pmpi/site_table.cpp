@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
-#include "reducers/digest.hpp"
 #include "src/pmpi/loaded_modules.hpp"
+#include "support/digest.hpp"
 
 namespace redscope::pmpi {
 namespace {

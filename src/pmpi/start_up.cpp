@@ -8,12 +8,12 @@
 #include <cstdlib>
 #include <filesystem>
 
-#include "analysis/documents/reducer_file.hpp"
-#include "analysis/documents/whole_file.hpp"
+#include "analysis/trees/reducer_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
 #include "src/pmpi/report.hpp"
+#include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
 namespace {

@@ -1,5 +1,5 @@
 # The part that calls no MPI.
-add_library(redscope_console STATIC command_line.cpp output.cpp progress.cpp)
+add_library(redscope_console STATIC command_line.cpp output.cpp)
 target_link_libraries(redscope_console PUBLIC redscope_plots PRIVATE CLI11::CLI11)
 set_source_files_properties(command_line.cpp PROPERTIES COMPILE_OPTIONS -O1)  # builds faster
 

@@ -5,8 +5,8 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 
-#include "analysis/documents/document.hpp"
-#include "reducers/user_error.hpp"
+#include "support/document.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

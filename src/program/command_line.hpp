@@ -8,7 +8,7 @@
 #include <string>
 #include <vector>
 
-#include "reducers/counts.hpp"
+#include "support/counts.hpp"
 
 namespace CLI {
 class App;

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <optional>
 
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "analysis/documents/document.hpp"
 #include "reducers/mpi/group.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 

@@ -11,9 +11,9 @@
 #include <filesystem>
 #include <functional>
 
-#include "analysis/documents/whole_file.hpp"
 #include "plots/render.hpp"
 #include "plots/wording.hpp"
+#include "support/whole_file.hpp"
 
 namespace redscope {
 namespace {
@@ -33,12 +33,13 @@ void check_file(const std::string& path, const std::vector<std::string>& inputs)
   }
 }
 
-void draw_or_save(const Json& document, const std::string& picture, const std::string& json) {
+void draw_or_save(const AnyResult& result, const Report& report, const std::string& picture,
+                  const std::string& json) {
   try {
-    write_picture(document, picture);
+    write_picture(report, picture);
   } catch (const GnuplotMissing&) {
     const std::string saved = json.empty() || json == "-" ? picture + ".json" : json;
-    if (saved != json) write_whole_file(saved, document_text(document));
+    if (saved != json) write_whole_file(saved, result.document().text());
     tell(
         fmt::format("gnuplot is not installed, so {} was not drawn. The result is saved; where "
                     "there is gnuplot, run: redscope plot {} -o {}",
@@ -62,7 +63,7 @@ void Output::check(const std::vector<std::string>& inputs) const {
   }
 }
 
-void Output::deliver(const Json& document) const {
+Status Output::deliver(const AnyResult& result) const {
   std::exception_ptr failure;
   const auto attempt = [&](const std::function<void()>& step) {
     try {
@@ -72,11 +73,14 @@ void Output::deliver(const Json& document) const {
     }
   };
   if (!json.empty() && json != "-")
-    attempt([&] { write_whole_file(json, document_text(document)); });
+    attempt([&] { write_whole_file(json, result.document().text()); });
+  if (json == "-") attempt([&] { print(result.document().text()); });
+  const Report report = result.report();
   for (const std::string& picture : pictures)
-    attempt([&] { draw_or_save(document, picture, json); });
-  attempt([&] { json == "-" ? print(document_text(document)) : print_report(document); });
+    attempt([&] { draw_or_save(result, report, picture, json); });
+  if (json != "-") attempt([&] { print_report(report); });
   if (failure) std::rethrow_exception(failure);
+  return report.verdict.status;
 }
 
 void print(std::string_view text) {
@@ -85,7 +89,7 @@ void print(std::string_view text) {
   }
 }
 
-void print_report(const Json& document) { print(text_report(document, standard_output())); }
+void print_report(const Report& report) { print(text_report(report, standard_output())); }
 
 void tell(std::string_view message) { fmt::print(stderr, "redscope: {}\n", message); }
 

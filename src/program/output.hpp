@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "analysis/documents/document.hpp"
+#include "plots/any_result.hpp"
 #include "src/program/command_line.hpp"
 
 namespace redscope {
@@ -19,13 +19,14 @@ struct Output {
   /// Before the work: refuses a file that cannot be written, or that is one of `inputs`.
   void check(const std::vector<std::string>& inputs = {}) const;
 
-  /// Does as much as it can before it throws, so that one failure does not lose the result.
-  void deliver(const Json& document) const;
+  /// Returns the status of the result's verdict. Does as much as it can before it throws, so that
+  /// one failure does not lose the result.
+  Status deliver(const AnyResult& result) const;
 };
 
 /// To standard output.
 void print(std::string_view text);
-void print_report(const Json& document);
+void print_report(const Report& report);
 
 /// "redscope: ..." on standard error.
 void tell(std::string_view message);

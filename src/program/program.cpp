@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reducers/user_error.hpp"
-#include "src/program/progress.hpp"
+#include "support/progress.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 

@@ -7,13 +7,6 @@
 
 namespace redscope {
 
-enum class Status {
-  fine = 0,
-  finding = 1,  ///< runs differ, a library defect, fewer digits than --min-digits
-  bad_usage = 2,
-  inconclusive = 3,
-};
-
 /// What every `main` does: starts the job, runs `body`, and has the first rank report an error.
 /// Whatever may fail on only some ranks belongs in `Job::together`, or after the last collective.
 int run_program(int argc, char** argv, const std::function<Status(const Job&)>& body,

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 
-#include "reducers/memory_limit.hpp"
 #include "src/program/cores.hpp"
-#include "src/program/progress.hpp"
+#include "support/memory_limit.hpp"
+#include "support/progress.hpp"
 
 namespace redscope {
 namespace {

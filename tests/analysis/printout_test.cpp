@@ -1,4 +1,4 @@
-#include "analysis/printouts/variation.hpp"
+#include "analysis/compare/variation.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {

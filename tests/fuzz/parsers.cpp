@@ -6,8 +6,9 @@
 #include <nlohmann/json.hpp>
 #include <redscope/perforate.hpp>
 
-#include "analysis/documents/reducer_file.hpp"
-#include "analysis/printouts/printout.hpp"
+#include "analysis/compare/printout.hpp"
+#include "analysis/trees/reducer_file.hpp"
+#include "plots/any_result.hpp"
 #include "plots/render.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/read_numbers.hpp"
@@ -31,7 +32,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string path = "/proc/self/fd/" + std::to_string(file);
   const std::string text(data, data + size);
 
-  attempt([&] { text_report(read_document(path), {}); });
+  attempt([&] { text_report(open_result(Document::read(path)).report(), {}); });
   attempt([&] { read_revealed(path); });
   if (text.starts_with('{')) return 0;
   ReadOptions options;

@@ -5,7 +5,7 @@
 #include "reducers/trees/layout.hpp"
 #include "reducers/trees/reducer.hpp"
 #include "reducers/trees/serial_orders.hpp"
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "reducers/user_error.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/stopwatch.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 namespace {

@@ -3,8 +3,8 @@
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/flips/campaign.hpp"
 #include "experiments/cg/options.hpp"
-#include "reducers/names.hpp"
-#include "src/program/progress.hpp"
+#include "support/names.hpp"
+#include "support/progress.hpp"
 
 namespace redscope::approx {
 namespace {

@@ -4,7 +4,7 @@
 #include "experiments/approx/kmeans/points.hpp"
 #include "reducers/blocks.hpp"
 #include "reducers/mpi/collectives.hpp"
-#include "src/program/stopwatch.hpp"
+#include "support/stopwatch.hpp"
 
 namespace redscope::approx {
 namespace {

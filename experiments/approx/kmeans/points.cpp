@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <set>
 
-#include "reducers/memory_limit.hpp"
 #include "reducers/random/random_stream.hpp"
-#include "reducers/user_error.hpp"
+#include "support/memory_limit.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope::approx {
 namespace {

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <optional>
 
-#include "reducers/user_error.hpp"
+#include "support/user_error.hpp"
 #include "tests/reducers/exact/mpfr_sum.hpp"
 #include "tests/reducers/mpi/traffic.hpp"
 #include "tests/vector_targets.hpp"

@@ -8,8 +8,8 @@
 #include <string_view>
 #include <vector>
 
-#include "reducers/user_error.hpp"
 #include "src/input/read_numbers.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 

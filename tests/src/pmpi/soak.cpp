@@ -12,7 +12,7 @@
 #include <thread>
 #include <vector>
 
-#include "reducers/digest.hpp"
+#include "support/digest.hpp"
 
 namespace {
 

@@ -1,0 +1,74 @@
+#include "plots/legacy/legacy.hpp"
+
+#include <fmt/core.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+#include <string_view>
+
+#include "plots/wording.hpp"
+#include "support/names.hpp"
+
+namespace redscope {
+namespace {
+
+struct LegacyKind {
+  std::string_view word;
+  Report (*report)(const Field&);
+  const char* program = "redscope";
+};
+
+std::string_view name(const LegacyKind& kind) { return kind.word; }
+
+constexpr std::array kKinds{
+    LegacyKind{"sample", sample_report},
+    LegacyKind{"reveal", reveal_report},
+    LegacyKind{"selftest", selftest_report},
+    LegacyKind{"observe", observe_report},
+    LegacyKind{"perturb", perturb_report},
+    LegacyKind{"fix", perturb_report},
+    LegacyKind{"vary", vary_report},
+    LegacyKind{"blame", blame_report},
+    LegacyKind{"diff", diff_report},
+    LegacyKind{"cg", cg_report, "redscope-cg"},
+    LegacyKind{"cluster", cluster_report, "redscope-cg"},
+    LegacyKind{"study", study_report, "redscope-study"},
+    LegacyKind{"hogwild", hogwild_report, "redscope-hogwild"},
+    LegacyKind{"stale", stale_report, "redscope-stale"},
+    LegacyKind{"approx", approx_report, "redscope-approx"},
+    LegacyKind{"speculation", speculation_report, "redscope-approx"},
+    LegacyKind{"tune", tune_report, "redscope-approx"},
+    LegacyKind{"flips", flips_report, "redscope-approx"},
+};
+
+}  // namespace
+
+std::string command_text(const Field& words) {
+  std::vector<std::string> quoted;
+  for (const Field& word : words.items()) quoted.push_back(shell_quoted(word.raw_text()));
+  return joined(quoted, " ");
+}
+
+AnyResult::AnyResult(const Json& legacy) {
+  const Document saved = Document::of(0);
+  saved.legacy_json() = legacy;
+  document = [saved] { return saved; };
+  report = [saved] {
+    const LegacyKind kind = find_named(kKinds, saved.kind(), "legacy kind");
+    Result header{"", kind.program};
+    Mapping json = Mapping::reading(saved.legacy_json());
+    map_header(json, header);
+    return finished(kind.report(Field(saved.legacy_json())), header);
+  };
+}
+
+std::vector<Kind> legacy_kinds() {
+  std::vector<Kind> kinds;
+  for (const LegacyKind& kind : kKinds) {
+    kinds.push_back(
+        {std::string(kind.word), [](const Document& d) { return AnyResult(d.legacy_json()); }});
+  }
+  return kinds;
+}
+
+}  // namespace redscope

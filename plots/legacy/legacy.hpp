@@ -1,0 +1,36 @@
+#pragma once
+
+#include <cstddef>
+#include <string>
+
+#include "plots/any_result.hpp"
+#include "plots/kinds/family_style.hpp"
+#include "plots/legacy/field.hpp"
+#include "plots/report.hpp"
+
+namespace redscope {
+
+std::vector<Kind> legacy_kinds();
+
+Report sample_report(const Field& document);
+Report reveal_report(const Field& document);
+Report selftest_report(const Field& document);
+Report observe_report(const Field& document);
+Report perturb_report(const Field& document);
+Report vary_report(const Field& document);
+Report blame_report(const Field& document);
+Report diff_report(const Field& document);
+Report cg_report(const Field& document);
+Report cluster_report(const Field& document);
+Report study_report(const Field& document);
+Report hogwild_report(const Field& document);
+Report stale_report(const Field& document);
+Report approx_report(const Field& document);
+Report speculation_report(const Field& document);
+Report tune_report(const Field& document);
+Report flips_report(const Field& document);
+
+/// A list of words as a shell takes them.
+std::string command_text(const Field& words);
+
+}  // namespace redscope

@@ -1,0 +1,152 @@
+#include "support/document.hpp"
+
+#include <fmt/core.h>
+
+#include <cerrno>
+#include <charconv>
+#include <cmath>
+#include <cstdio>
+#include <cstring>
+#include <nlohmann/json.hpp>
+
+#include "support/user_error.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr std::string_view kFormat = "redscope/1";
+
+/// Copying and printing a document recurse, so depth is limited; a revealed tree is the deepest.
+constexpr int kDeepestNesting = 10'000;
+
+std::string whole_text(const std::string& path) {
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(
+      std::fopen(path == "-" ? "/dev/stdin" : path.c_str(), "rb"), std::fclose);
+  if (!file) throw UserError(fmt::format("cannot read {}: {}", path, std::strerror(errno)));
+  std::string text;
+  std::array<char, 65'536> buffer;
+  while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
+    text.append(buffer.data(), size);
+    if (text.find('{') > buffer.size()) break;  // no document, and perhaps endless
+  }
+  return text;
+}
+
+/// The parser's callback could tell the depth, but makes it quadratic in the length of a list.
+bool is_nested_too_deeply(std::string_view text) {
+  int depth = 0;
+  bool is_in_string = false;
+  for (std::size_t at = 0; at < text.size() && depth <= kDeepestNesting; ++at) {
+    if (text[at] == '\\')
+      ++at;
+    else if (text[at] == '"')
+      is_in_string = !is_in_string;
+    else if (!is_in_string && (text[at] == '[' || text[at] == '{'))
+      ++depth;
+    else if (!is_in_string && (text[at] == ']' || text[at] == '}'))
+      --depth;
+  }
+  return depth > kDeepestNesting;
+}
+
+std::string dumped(const Json& json, int indent) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+}  // namespace
+
+std::string_view version() { return REDSCOPE_VERSION; }
+
+void map_header(Mapping& json, Result& result) {
+  json.derived("format", std::string(kFormat));
+  json("kind", result.kind);
+  Mapping run = json.member("run");
+  run("version", result.run.version);
+  run("arguments", result.run.arguments);
+  run("seed", result.run.seed);
+  run("ranks", result.run.ranks);
+  run("mpi_library", result.run.mpi_library);
+}
+
+Document::Document() : json_(std::make_shared<Json>()) {}
+
+Document Document::read(const std::string& path) {
+  const auto refuse = [&](std::string_view cause) {
+    return UserError(fmt::format("{} is not a redscope result: {:.200}", path, cause));
+  };
+  const std::string text = whole_text(path);
+  if (is_nested_too_deeply(text)) throw refuse("it is nested too deeply");
+  Document document;
+  Json& json = *document.json_;
+  try {
+    json = Json::parse(text);
+  } catch (const Json::exception& error) {
+    throw refuse(error.what());
+  }
+  if (!json.contains("format") || !json.contains("kind") || !json["kind"].is_string()) {
+    throw refuse("it lacks \"format\" or \"kind\"; save one with --json FILE");
+  }
+  if (json["format"] != kFormat) {
+    throw UserError(fmt::format("{} has the format {:.40}, and redscope {} reads \"{}\"", path,
+                                json["format"].dump(), version(), kFormat));
+  }
+  return document;
+}
+
+Document Document::from_bytes(const std::vector<std::uint8_t>& bytes) {
+  Document document;
+  *document.json_ = Json::from_cbor(bytes);
+  return document;
+}
+
+std::string Document::kind() const { return json_->at("kind"); }
+std::string Document::text() const { return dumped(*json_, 1) + '\n'; }
+std::string Document::one_line() const { return dumped(*json_, -1); }
+std::vector<std::uint8_t> Document::bytes() const { return Json::to_cbor(*json_); }
+
+std::string valid_utf8(std::string_view text) { return Json::parse(dumped(text, -1)); }
+
+// LEGACY
+Json new_document(std::string_view kind, const RunRecord& run) {
+  return {{"format", kFormat},
+          {"kind", kind},
+          {"run",
+           {{"version", version()},
+            {"arguments", run.arguments},
+            {"seed", json_count(run.seed)},
+            {"ranks", run.ranks},
+            {"mpi_library", run.mpi_library}}}};
+}
+
+Json json_number(double value) {
+  if (std::isfinite(value)) return value;
+  if (std::isnan(value)) return "nan";
+  return value > 0 ? "inf" : "-inf";
+}
+
+Json json_count(std::uint64_t count) {
+  return count <= (std::uint64_t{1} << 53) ? Json(count) : Json(std::to_string(count));
+}
+
+Json json_count(const std::string& decimal) {
+  return decimal.size() < 20 ? json_count(std::stoull(decimal)) : Json(decimal);
+}
+
+double number_in(const Json& value) {
+  if (!value.is_string()) return value.get<double>();
+  const auto& text = value.get_ref<const std::string&>();
+  double number = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc{} || end != text.data() + text.size()) {
+    throw UserError(fmt::format("the document has \"{:.40}\" where a number belongs", text));
+  }
+  return number;
+}
+
+std::string document_text(const Json& document) {
+  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json read_document(const std::string& path) { return Document::read(path).legacy_json(); }
+
+}  // namespace redscope
