@@ -20,7 +20,9 @@ struct PerforatedSystem {
   Field last;
   std::size_t phase = 0;
 
-  void turn(Field& p, const Field& r, double beta) const { system.turn(p, r, beta); }
+  void update_direction(Field& p, const Field& r, double beta) const {
+    system.update_direction(p, r, beta);
+  }
 
   double apply(Field& w, const Field& p) {
     if (!batches.skips_in(++phase) && !batches.skips_in(phase + 1)) return system.apply(w, p);

@@ -12,7 +12,7 @@ struct Contribution {
   double result;
 };
 
-/// Empty if there is none.
+/// Says what is wrong with the ranks' results; empty if nothing is.
 std::string flaw_in(const std::vector<Contribution>& all) {
   Summands summands;
   for (const Contribution& rank : all) summands.add(rank.operand);

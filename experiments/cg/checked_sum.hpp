@@ -6,12 +6,13 @@
 
 namespace redscope::cg {
 
-/// A sum that rounding cannot explain. Every rank throws it, and the first knows the details.
+/// A sum that rounding cannot explain. Every rank throws it, and the first rank's has the details.
 struct WrongSum : std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
-/// Sets each rank's result of `unchecked` beside the exact sum, by messages that use no allreduce.
+/// Wraps `unchecked` so that each rank's result is checked against the exact sum. The check uses a
+/// gather and a broadcast, since the allreduce is what it doubts.
 RankSum checked(RankSum unchecked, const Group& group);
 
 }  // namespace redscope::cg

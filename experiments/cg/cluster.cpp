@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <filesystem>
-#include <nlohmann/json.hpp>
 
 #include "plots/wording.hpp"
 #include "src/program/cores.hpp"
@@ -31,7 +30,7 @@ const std::vector<std::string> kAlgorithms{"default",      "lr",
                                            "mvapich2_rs",  "mvapich2_two_level",
                                            "impi"};
 
-fs::path simulated_proxy() { return installed_file("lib/redscope/redscope-cg.smpi"); }
+fs::path simulated_solver() { return installed_file("lib/redscope/redscope-cg.smpi"); }
 
 fs::path platform_file(const std::string& platform) {
   fs::path shipped = installed_file("share/redscope") / (platform + ".xml");
@@ -44,44 +43,45 @@ fs::path platform_file(const std::string& platform) {
 
 /// The line of SimGrid's log that says most about a failure.
 std::string cause_in(const Finished& run) {
+  constexpr std::size_t kLongestCause = 200;  // a chosen limit, for the report's sake
   for (const std::string_view sign :
        {"redscope: ", "Uncaught exception ", "CRITICAL] ", "ERROR] "}) {
     if (std::size_t at = run.errors.find(sign); at != std::string::npos) {
       at += sign.size();
-      return run.errors.substr(at, std::min<std::size_t>(run.errors.find('\n', at) - at, 200));
+      return run.errors.substr(
+          at, std::min<std::size_t>(run.errors.find('\n', at) - at, kLongestCause));
     }
   }
   return run.ending();
 }
 
-Json entry_for(const std::string& algorithm, const Finished& run) {
-  const Json result = Json::parse(run.output.substr(0, run.output.rfind('}') + 1), nullptr, false);
-  if (!result.contains("runs")) {
-    return {{"name", algorithm}, {"outcome", "failed"}, {"cause", cause_in(run)}};
-  }
-  const Json& solve = result["runs"][0];
-  if (solve["ending"] == "wrong_sum") {
-    return {{"name", algorithm}, {"outcome", "wrong"}, {"cause", solve["cause"]}};
-  }
-  if (solve["ending"] == "indefinite" || solve["ending"] == "not_finite") {
-    return {{"name", algorithm}, {"outcome", "failed"}, {"cause", "the solver broke down"}};
-  }
-  return {{"name", algorithm}, {"outcome", "right"}, {"residuals", solve["residuals"]}};
+/// What a simulation came to, by the result that it saved, or else by its log.
+AlgorithmRun judge(const std::string& algorithm, const Finished& run, const std::string& saved) {
+  if (!fs::exists(saved)) return {algorithm, AlgorithmOutcome::failed, cause_in(run)};
+  const Solve solve = Document::read(saved).as<CgResult>().solves.at(0);
+  if (solve.ending == StopReason::wrong_sum)
+    return {algorithm, AlgorithmOutcome::wrong, solve.cause};
+  if (solve.has_failed()) return {algorithm, AlgorithmOutcome::failed, "the solver broke down"};
+  return {algorithm, AlgorithmOutcome::right, "", solve.residuals};
 }
 
-/// This rank's share, by the algorithms' names.
-Json run_share(const Job& job, const SolveOptions& solve, const ClusterOptions& cluster,
-               const std::vector<std::string>& algorithms) {
+/// Runs this rank's share of the algorithms.
+std::vector<AlgorithmRun> run_share(const Job& job, const SolveOptions& solve,
+                                    const ClusterOptions& cluster,
+                                    const std::vector<std::string>& algorithms) {
   if (const std::string obstacle = obstacle_to_simulation(); !obstacle.empty()) {
     throw UserError(obstacle);
   }
-  const Mesh largest_part(solve.system().elements, solve.points, 0, cluster.ranks);
+  const Mesh largest_part(solve.settings().elements, solve.points, 0, cluster.ranks);
   const double bytes = bytes_needed(largest_part) * static_cast<double>(cluster.ranks);
   require_memory(bytes * job.ranks_on_node(), "the simulated cluster");
 
   // smpirun splits its arguments at spaces, so the platform gets a plain name.
   const ScratchFolder folder({fs::temp_directory_path()});
   fs::copy_file(platform_file(cluster.platform), folder.path / "platform.xml");
+  const auto result_file = [&](std::size_t i) {
+    return (folder.path / fmt::format("{}.json", i)).string();
+  };
   std::vector<std::string> mine;
   Batch batch{.at_once = static_cast<std::size_t>(std::clamp<double>(
                   memory_limit() / (bytes * job.ranks_on_node()), 1, share_of_cores(job))),
@@ -90,20 +90,21 @@ Json run_share(const Job& job, const SolveOptions& solve, const ClusterOptions& 
   for (auto i = static_cast<std::size_t>(job.rank()); i < algorithms.size();
        i += static_cast<std::size_t>(job.size())) {
     mine.push_back(algorithms[i]);
-    std::vector<std::string>& command = batch.commands.emplace_back(solve.words());
+    std::vector<std::string>& command = batch.commands.emplace_back(solve.arguments());
     command.insert(command.begin(),
                    {"smpirun", "-np", std::to_string(cluster.ranks), "-platform",
                     folder.path / "platform.xml", "--cfg=smpi/simulate-computation:no",
                     "--cfg=smpi/allreduce:" + algorithms[i], "--log=root.thres:error",
                     // rab2 calls these, and their usual forms take the simulator minutes.
-                    "--cfg=smpi/alltoall:bruck", "--cfg=smpi/allgather:bruck", simulated_proxy(),
-                    "--check-sums", "--json=-"});
+                    "--cfg=smpi/alltoall:bruck", "--cfg=smpi/allgather:bruck", simulated_solver(),
+                    "--check-sums", "--json=" + result_file(mine.size() - 1)});
   }
-  Json entries = Json::object();
+  std::vector<AlgorithmRun> runs;
   Progress progress("simulating", job.is_first());
-  batch.run([&](std::size_t i, const Finished& run) { entries[mine[i]] = entry_for(mine[i], run); },
+  batch.run([&](std::size_t i,
+                const Finished& run) { runs.push_back(judge(mine[i], run, result_file(i))); },
             [&](double share) { return progress.keep_going(share); });
-  return entries;
+  return runs;
 }
 
 }  // namespace
@@ -117,11 +118,12 @@ void ClusterOptions::declare(CommandLine& options) {
 }
 
 std::string obstacle_to_simulation() {
-  if (fs::exists(simulated_proxy())) return "";
+  if (fs::exists(simulated_solver())) return "";
   return "redscope was built without SimGrid; install libsimgrid-dev and build it again";
 }
 
-Json simulate_cluster(const Job& job, const SolveOptions& solve, const ClusterOptions& cluster) {
+ClusterResult simulate_cluster(const Job& job, const SolveOptions& solve,
+                               const ClusterOptions& cluster) {
   const auto& algorithms = cluster.algorithms.empty() ? kAlgorithms : cluster.algorithms;
   for (const std::string& algorithm : algorithms) {
     if (algorithm.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
@@ -129,31 +131,25 @@ Json simulate_cluster(const Job& job, const SolveOptions& solve, const ClusterOp
                                   joined(kAlgorithms, ", ")));
     }
   }
-  Json entries;
-  job.together([&] { entries = run_share(job, solve, cluster, algorithms); });
-  for (const std::string& share : job.gather_texts(document_text(entries))) {
-    entries.update(Json::parse(share));
+  std::vector<AlgorithmRun> runs;
+  job.together([&] { runs = run_share(job, solve, cluster, algorithms); });
+  const std::vector<std::uint8_t> mine = Document::of(runs).bytes();
+  for (const std::string& share : job.gather_texts({mine.begin(), mine.end()})) {
+    const auto theirs = Document::from_bytes({share.begin(), share.end()}).as<decltype(runs)>();
+    runs.insert(runs.end(), theirs.begin(), theirs.end());
   }
 
-  Json document = new_document("cluster", job.record(0));
-  document["problem"] = solve.json();
-  document["platform"] = cluster.platform;
-  document["simulated_ranks"] = cluster.ranks;
-  document["algorithms"] = Json::array();
+  ClusterResult result;
+  result.run = job.record(0);
+  result.problem = solve.settings();
+  result.platform = cluster.platform;
+  result.simulated_ranks = cluster.ranks;
   for (const std::string& algorithm : algorithms) {
-    if (entries.contains(algorithm)) document["algorithms"].push_back(entries[algorithm]);
+    const auto run = std::ranges::find(runs, algorithm, &AlgorithmRun::name);
+    if (run != runs.end()) result.algorithms.push_back(*run);
   }
-  document["interrupted"] = document["algorithms"].size() < algorithms.size();
-  return document;
-}
-
-Status status_of_cluster(const Json& document) {
-  const auto has = [&](const char* outcome) {
-    return std::ranges::any_of(document["algorithms"],
-                               [&](const Json& entry) { return entry["outcome"] == outcome; });
-  };
-  if (has("wrong")) return Status::finding;
-  return has("right") && document["interrupted"] == false ? Status::fine : Status::inconclusive;
+  result.interrupted = result.algorithms.size() < algorithms.size();
+  return result;
 }
 
 }  // namespace redscope::cg

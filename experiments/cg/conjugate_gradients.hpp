@@ -28,7 +28,7 @@ struct Iterate {
 
 enum class Ending {
   stopped,     ///< by the caller
-  solved,      ///< the residual is too small to square
+  solved,      ///< rᵀM⁻¹r has underflowed, so no further step is possible
   indefinite,  ///< a breakdown: pᵀAp or rᵀM⁻¹r was not positive
   not_finite,  ///< a breakdown: a dot product overflowed or was NaN
 };
@@ -44,8 +44,8 @@ Ending conjugate_gradients(System& system, Iterate& v, KeepGoing keep_going) {
     if (!keep_going(v)) return Ending::stopped;
     if (rz < std::numeric_limits<double>::min()) return Ending::solved;
 
-    system.turn(v.p, v.r, v.beta);             // p = M⁻¹r + βp
-    const double pw = system.apply(v.w, v.p);  // w = Ap
+    system.update_direction(v.p, v.r, v.beta);  // p = M⁻¹r + βp
+    const double pw = system.apply(v.w, v.p);   // w = Ap
     if (!std::isfinite(pw)) return Ending::not_finite;
     if (pw <= 0) return Ending::indefinite;
     const double alpha = rz / pw;                         // α = rᵀM⁻¹r / pᵀAp

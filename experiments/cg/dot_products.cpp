@@ -7,8 +7,9 @@
 namespace redscope::cg {
 namespace {
 
-/// On |sum + error - exact| for a lane of `terms` products: Ogita, Rump and Oishi's γ²·Σ|p| (2005),
-/// doubled to cover its own rounding, and with room for products that underflow.
+/// Bounds |sum + error - exact| for a lane of `terms` products whose magnitudes add up to `size`.
+/// It is Ogita, Rump and Oishi's γ²·Σ|p| (2005), doubled to cover the rounding of the bound itself,
+/// plus a term for products that underflow.
 double error_bound(std::size_t terms, double size) {
   const auto count = static_cast<double>(terms + 1);
   const double gamma = count * 0x1p-53;

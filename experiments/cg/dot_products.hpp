@@ -10,7 +10,8 @@
 
 namespace redscope::cg {
 
-/// The values of a field that are worked on at a time, so that loops over them share the cache.
+/// Fields are worked on this many values at a time. A step of the solver touches seven fields, and
+/// seven pieces of 4 KiB stay in a 32 KiB first-level cache from one loop to the next.
 inline constexpr std::size_t kPiece = 512;
 
 /// Adds up the kBatch partial sums of each rank.
@@ -45,8 +46,8 @@ class DotProduct {
     global_sum_ ? add_weighted_products(lanes_.sums, c, x, y) : add_compensated(lanes_, c, x, y);
   }
 
-  /// Collective. Twice the precision nearly always brackets the exact value between two that round
-  /// alike. Where it does not, the total is empty on all ranks, and `exact_dot` has the answer.
+  /// Collective. For an exact total, a compensated sum gives a lower and an upper bound. They
+  /// nearly always round to the same double; if not, every rank gets nothing and calls `exact_dot`.
   [[nodiscard]] std::optional<double> total() const;
 
  private:

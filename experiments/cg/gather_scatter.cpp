@@ -6,7 +6,7 @@ namespace redscope::cg {
 
 GatherScatter::GatherScatter(const Mesh& mesh, const Group& group) : mesh_(mesh), group_(group) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
-    // By the position of the element above the face, which both ranks know.
+    // Faces shared with other ranks, sorted by the upper element's position so that both agree.
     std::map<Triple, std::vector<std::pair<std::size_t, std::size_t>>> shared;
     for (std::size_t element = 0; element < mesh.own_elements(); ++element) {
       const Triple at = mesh.position(element);
@@ -14,17 +14,17 @@ GatherScatter::GatherScatter(const Mesh& mesh, const Group& group) : mesh_(mesh)
         if (at[axis] == (is_upper ? mesh.elements()[axis] - 1 : 0)) continue;
         Triple beside = at;
         is_upper ? ++beside[axis] : --beside[axis];
-        const auto [rank, other] = mesh.home(beside);
+        const auto [rank, other] = mesh.owner(beside);
         const std::size_t face = mesh.face(element, axis, is_upper).start;
         if (rank != mesh.rank()) {
           shared[std::max(at, beside)].emplace_back(rank, face);
         } else if (is_upper) {
-          sweeps_[axis].own_pairs.emplace_back(face, mesh.face(other, axis, false).start);
+          passes_[axis].own_pairs.emplace_back(face, mesh.face(other, axis, false).start);
         }
       }
     }
     for (const auto& [position, sides] : shared) {
-      for (const auto& [rank, face] : sides) sweeps_[axis].neighbours[rank].faces.push_back(face);
+      for (const auto& [rank, face] : sides) passes_[axis].neighbours[rank].faces.push_back(face);
     }
   }
 }
@@ -32,7 +32,7 @@ GatherScatter::GatherScatter(const Mesh& mesh, const Group& group) : mesh_(mesh)
 void GatherScatter::sum_copies(Field& field) {
   for (std::size_t axis = 0; axis < 3; ++axis) {
     start_exchange(axis, field);
-    for (const auto& [lower, upper] : sweeps_[axis].own_pairs) {
+    for (const auto& [lower, upper] : passes_[axis].own_pairs) {
       mesh_.for_each_face_point(
           axis, [a = &field[lower], b = &field[upper]](std::size_t i) { a[i] = b[i] += a[i]; });
     }
@@ -42,7 +42,7 @@ void GatherScatter::sum_copies(Field& field) {
 
 void GatherScatter::start_exchange(std::size_t axis, const Field& field) {
   requests_.clear();
-  for (auto& [rank, neighbour] : sweeps_[axis].neighbours) {
+  for (auto& [rank, neighbour] : passes_[axis].neighbours) {
     const std::size_t count = neighbour.faces.size() * mesh_.points() * mesh_.points();
     neighbour.sent.resize(count);
     neighbour.received.resize(count);
@@ -61,7 +61,7 @@ void GatherScatter::start_exchange(std::size_t axis, const Field& field) {
 
 void GatherScatter::finish_exchange(std::size_t axis, Field& field) {
   check_mpi(MPI_Waitall(static_cast<int>(requests_.size()), requests_.data(), MPI_STATUSES_IGNORE));
-  for (const auto& [rank, neighbour] : sweeps_[axis].neighbours) {
+  for (const auto& [rank, neighbour] : passes_[axis].neighbours) {
     const double* theirs = neighbour.received.data();
     for (const std::size_t face : neighbour.faces) {
       mesh_.for_each_face_point(axis, [&](std::size_t i) { field[face + i] += *theirs++; });

@@ -28,8 +28,10 @@ class GatherScatter {
     std::vector<double> received;
   };
 
-  struct Sweep {
-    std::vector<std::pair<std::size_t, std::size_t>> own_pairs;
+  /// The additions across the faces normal to one axis.
+  struct Pass {
+    std::vector<std::pair<std::size_t, std::size_t>>
+        own_pairs;  ///< faces that meet within the rank
     std::map<std::size_t, Neighbour> neighbours;
   };
 
@@ -38,7 +40,7 @@ class GatherScatter {
 
   Mesh mesh_;
   Group group_;
-  std::array<Sweep, 3> sweeps_;
+  std::array<Pass, 3> passes_;
   std::vector<MPI_Request> requests_;
 };
 

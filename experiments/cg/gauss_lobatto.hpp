@@ -6,7 +6,7 @@
 namespace redscope::cg {
 
 inline constexpr std::size_t kFewestPoints = 2;
-inline constexpr std::size_t kMostPoints = 16;
+inline constexpr std::size_t kMostPoints = 16;  ///< a chosen limit: a kernel is built for each
 
 /// The Gauss-Lobatto-Legendre rule on [-1, 1]. It is exactly symmetric, and calls no function of
 /// the maths library, so it has the same bits on every machine.

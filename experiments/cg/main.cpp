@@ -1,9 +1,6 @@
-#include <nlohmann/json.hpp>
-
 #include "experiments/cg/cluster.hpp"
 #include "experiments/cg/sweep.hpp"
 #include "src/program/output.hpp"
-#include "support/user_error.hpp"
 
 namespace redscope::cg {
 namespace {
@@ -29,12 +26,10 @@ Status run(const Job& job) {
   check_output(job, output, sweep.reducers);
 
   const bool is_simulated = options.was_given("--simulate");
-  if (is_simulated && !options.was_given("--elements")) solve.elements = "12x8x6";
-  const Json document =
-      is_simulated ? simulate_cluster(job, solve, cluster) : run_sweep(job, solve, sweep);
-  if (!job.is_first()) return Status::fine;
-  output.deliver(document);
-  return is_simulated ? status_of_cluster(document) : status_of_sweep(document);
+  if (is_simulated && !options.was_given("--elements")) solve.elements = "12x8x6";  // 8 a rank
+  const AnyResult result = is_simulated ? AnyResult(simulate_cluster(job, solve, cluster))
+                                        : AnyResult(run_sweep(job, solve, sweep));
+  return job.is_first() ? output.deliver(result) : Status::fine;
 }
 
 }  // namespace

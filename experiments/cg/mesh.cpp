@@ -20,7 +20,7 @@ Triple place_of(std::size_t number, const Triple& sides) {
 
 Triple divided(const Triple& a, const Triple& b) { return {a[0] / b[0], a[1] / b[1], a[2] / b[2]}; }
 
-/// The grid that cuts the fewest faces, and of those the nearest to a cube.
+/// The grid of ranks whose parts have the least surface. Ties go to the grid nearest to a cube.
 std::optional<Triple> grid_of_ranks(const Triple& elements, std::size_t ranks) {
   const auto cost = [&](const Triple& grid) {
     const Triple part = divided(elements, grid);
@@ -64,7 +64,7 @@ Triple Mesh::position(std::size_t element) const {
   return at;
 }
 
-Mesh::Home Mesh::home(const Triple& position) const {
+Mesh::Owner Mesh::owner(const Triple& position) const {
   if (!grid_) {
     const Blocks runs{volume(elements_), ranks_};
     const std::size_t number = number_of(position, elements_);

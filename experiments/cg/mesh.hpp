@@ -13,23 +13,25 @@ namespace redscope::cg {
 using Triple = std::array<std::size_t, 3>;
 
 /// Elements are stored in batches, point by point: one vector instruction then works on the same
-/// point of several elements, and an element's bits do not depend on where it is stored.
+/// point of several elements, and an element's bits do not depend on where it is stored. Eight
+/// doubles fill a 512-bit vector.
 inline constexpr std::size_t kBatch = 8;
 
-/// The points on one side of an element: `start` in a field, and normal to `axis`.
+/// The points on one side of an element. They begin at `start` in a field, and are normal to
+/// `axis`.
 struct Face {
   std::size_t start;
   std::size_t axis;
 };
 
-/// One rank's part of a brick of elements. The parts are equal bricks where the counts divide, as
-/// in Nekbone, and else runs of elements. Everything is numbered with x fastest.
+/// One rank's part of a brick of elements. If the counts divide, the parts are equal bricks, as in
+/// Nekbone; if not, they are ranges of consecutive elements. Everything is numbered with x fastest.
 class Mesh {
  public:
   /// Throws a UserError if there are more ranks than elements.
   Mesh(Triple elements, std::size_t points, std::size_t rank, std::size_t ranks);
 
-  struct Home {
+  struct Owner {
     std::size_t rank;
     std::size_t element;
   };
@@ -45,7 +47,7 @@ class Mesh {
 
   /// Where in the brick one of this rank's elements lies, and who has the element at a position.
   [[nodiscard]] Triple position(std::size_t element) const;
-  [[nodiscard]] Home home(const Triple& position) const;
+  [[nodiscard]] Owner owner(const Triple& position) const;
 
   /// The distance in a field between neighbouring points.
   [[nodiscard]] std::size_t stride(std::size_t axis) const {
@@ -61,7 +63,7 @@ class Mesh {
     return {index(element, {}) + (is_upper ? (points_ - 1) * stride(axis) : 0), axis};
   }
 
-  /// Those of the first `count` elements that lie on the brick's surface.
+  /// The faces of the rank's first `count` elements that lie on the brick's surface.
   [[nodiscard]] std::vector<Face> outer_faces(std::size_t count) const;
 
   /// Calls `visit(element, point, index)`.

@@ -1,15 +1,15 @@
 #include "experiments/cg/options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "support/names.hpp"
 
 namespace redscope::cg {
 namespace {
 
+/// A chosen limit, under which the product of the three sides cannot overflow.
 constexpr std::uint64_t kMostElementsInRow = 100'000;
 
 Triple parse_elements(std::string text) {
@@ -42,33 +42,29 @@ void SolveOptions::declare(CommandLine& options) {
                "Stop once the residual has fallen by this factor");
 }
 
-SystemSettings SolveOptions::system() const {
+SolveSettings SolveOptions::settings() const {
   if (preconditioner != "none" && preconditioner != "jacobi") {
     throw UserError(
         fmt::format("--preconditioner takes none or jacobi, not \"{}\"", preconditioner));
   }
-  return {find_named(kProblemKinds, problem, "problem"), parse_elements(elements), points,
-          preconditioner == "jacobi"};
+  return {find_named(all_values<ProblemKind>(), problem, "problem"),
+          parse_elements(elements),
+          points,
+          preconditioner == "jacobi" ? Preconditioner::jacobi : Preconditioner::none,
+          iterations > 0  ? iterations
+          : tolerance > 0 ? 10'000
+                          : 100,
+          tolerance};
 }
 
-std::vector<std::string> SolveOptions::words() const {
-  const auto [x, y, z] = system().elements;
+std::vector<std::string> SolveOptions::arguments() const {
+  const SolveSettings parsed = settings();
   std::vector<std::string> words{
-      "--problem=" + problem, fmt::format("--elements={}x{}x{}", x, y, z),
+      "--problem=" + problem, fmt::format("--elements={}", fmt::join(parsed.elements, "x")),
       fmt::format("--points={}", points), "--preconditioner=" + preconditioner,
-      fmt::format("--iterations={}", most_iterations())};
+      fmt::format("--iterations={}", parsed.most_iterations)};
   if (tolerance > 0) words.push_back(fmt::format("--tolerance={}", tolerance));
   return words;
-}
-
-Json SolveOptions::json() const {
-  Json json{{"name", problem},
-            {"elements", system().elements},
-            {"points", points},
-            {"preconditioner", preconditioner},
-            {"most_iterations", most_iterations()}};
-  if (tolerance > 0) json["tolerance"] = tolerance;
-  return json;
 }
 
 }  // namespace redscope::cg

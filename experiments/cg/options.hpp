@@ -8,7 +8,7 @@
 
 namespace redscope::cg {
 
-/// What to solve, and how far, as the user types it.
+/// What to solve, and when to stop, as the user types it.
 struct SolveOptions {
   std::string problem = "poisson";
   std::string elements = "4x4x4";
@@ -20,17 +20,10 @@ struct SolveOptions {
   void declare(CommandLine& options);
 
   /// Throws a UserError for a bad word.
-  [[nodiscard]] SystemSettings system() const;
+  [[nodiscard]] SolveSettings settings() const;
 
-  [[nodiscard]] std::uint64_t most_iterations() const {
-    return iterations > 0 ? iterations : tolerance > 0 ? 10'000 : 100;
-  }
-
-  /// The options that repeat these.
-  [[nodiscard]] std::vector<std::string> words() const;
-
-  /// For a result document.
-  [[nodiscard]] Json json() const;
+  /// The command-line arguments that give these settings.
+  [[nodiscard]] std::vector<std::string> arguments() const;
 };
 
 }  // namespace redscope::cg

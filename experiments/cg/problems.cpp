@@ -19,8 +19,9 @@ double quadrature_weight(const GaussLobatto& rule, const Triple& point) {
   return rule.weights[point[0]] * rule.weights[point[1]] * rule.weights[point[2]];
 }
 
-/// The unit cube, with its inside pushed along kPush so that all six factors vary.
+/// A point of the unit cube, whose inside is pushed along kPush so that all six factors of G vary.
 struct BentPoint {
+  /// No slope exceeds 4, so the Jacobian's determinant stays above 1/2 and the mesh cannot fold.
   static constexpr Point kPush{0.05, 0.04, 0.03};
 
   explicit BentPoint(const Point& straight) {
@@ -45,7 +46,8 @@ struct BentPoint {
   std::array<Point, 3> inverse;
 };
 
-/// u = Π 4x(1 - x)·exp(kx) over the axes, with k = 1, 2, 3; and -Δu.
+/// Returns u and -Δu, for the manufactured solution u = Π 4x(1 - x)·exp(kx), with k = 1, 2, 3 on
+/// the three axes.
 std::pair<double, double> manufactured(const Point& place) {
   Point values;
   Point curvatures;
@@ -93,6 +95,7 @@ void set_poisson(Problem& problem) {
   });
 }
 
+/// The shift and the pseudo-random load are Nekbone's own, so that its residuals can be matched.
 void set_nekbone(Problem& problem) {
   problem.shift = 0.1;
   problem.fixed_faces = problem.mesh.outer_faces(1);

@@ -1,27 +1,15 @@
 #pragma once
 
-#include <array>
-#include <string_view>
 #include <vector>
 
 #include "experiments/cg/gather_scatter.hpp"
+#include "experiments/cg/settings.hpp"
 #include "experiments/cg/stiffness.hpp"
 
 namespace redscope::cg {
 
-/// Nekbone solves twice. Its mask covers only each rank's first element, except once: on the
-/// load of the first, untimed solve.
-enum class ProblemKind { poisson, nekbone, nekbone_untimed };
-
-inline constexpr std::array kProblemKinds{ProblemKind::poisson, ProblemKind::nekbone,
-                                          ProblemKind::nekbone_untimed};
-
-constexpr std::string_view name(ProblemKind kind) {
-  constexpr std::array kNames{"poisson", "nekbone", "nekbone-untimed"};
-  return kNames[static_cast<std::size_t>(kind)];
-}
-
-/// A rank's part of mask(dssum(stiffness·u) + shift·u) = load.
+/// A rank's part of the linear system mask(sum_copies(stiffness·u) + shift·u) = load, where `mask`
+/// zeroes the points whose values the boundary condition fixes.
 struct Problem {
   /// Not collective, so `load` and `weights` are yet to be assembled.
   Problem(ProblemKind problem_kind, const Mesh& own_part, const Group& group);

@@ -46,7 +46,7 @@ void Stiffness::apply(std::size_t first, const Field& u, Field& w) {
 }
 
 Field Stiffness::diagonal(const Mesh& mesh) const {
-  constexpr Triple kSquares{0, 3, 5};
+  constexpr Triple kSquares{0, 3, 5};  // rr, ss and tt
   Field diagonal(mesh.field_size());
   mesh.for_each_point([&](std::size_t element, const Triple& point, std::size_t index) {
     const auto own_slope = [&](std::size_t axis) { return rule_.slope(point[axis], point[axis]); };

@@ -26,11 +26,11 @@ class Stiffness {
 
   [[nodiscard]] const GaussLobatto& rule() const { return rule_; }
 
-  /// `index` is the point's in a field.
+  /// `index` is the point's index in a field.
   void set_factors(std::size_t index, const Factors& factors);
   [[nodiscard]] Factors factors(std::size_t index) const;
 
-  /// Applies it to the batch that starts at `first`. The bits are the same at every vector width.
+  /// w = Σ Dᵀ G D u on the batch that starts at `first`, with the same bits at every vector width.
   void apply(std::size_t first, const Field& u, Field& w);
 
   [[nodiscard]] Field diagonal(const Mesh& mesh) const;

@@ -97,7 +97,7 @@ HWY_INLINE void apply_factors(const double* g, std::size_t size, double* r, doub
   }
 }
 
-/// All but the passes along t goes plane by plane, within the first-level cache.
+/// The passes along r and s take one plane at a time, so that their data stays in cache.
 void apply(const StiffnessBatch& batch) {
   const auto [n, derivative, transposed, factors, u, w, scratch] = batch;
   constexpr std::make_index_sequence<kMostPoints - kFewestPoints + 1> kSizes;

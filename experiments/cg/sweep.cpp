@@ -1,7 +1,5 @@
 #include "experiments/cg/sweep.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/trees/reducer_file.hpp"
 #include "experiments/cg/checked_sum.hpp"
 #include "support/progress.hpp"
@@ -9,9 +7,10 @@
 namespace redscope::cg {
 namespace {
 
-/// The ranks agree on Ctrl-C by a message, so they do not look at every iteration.
-constexpr std::size_t kIterationsBetweenLooks = 25;
+/// Checking for Ctrl-C costs a broadcast, which this chosen interval keeps small in the timings.
+constexpr std::size_t kIterationsBetweenChecks = 25;
 
+/// How the dot products of one solve are added.
 struct Order {
   std::optional<Reducer> reducer;  ///< none for exact dot products
   std::optional<std::uint64_t> seed;
@@ -33,44 +32,38 @@ std::vector<Order> orders_of(const SweepOptions& sweep) {
   return orders;
 }
 
-const char* name(Ending ending) {
-  constexpr std::array kNames{"iterations", "solved", "indefinite", "not_finite"};
-  return kNames[static_cast<std::size_t>(ending)];
-}
-
-/// One entry of the document's `runs`. `keep_going` is told the share of the iterations done.
-Json solve_once(System& system, const SolveOptions& options,
-                const std::function<bool(double)>& keep_going) {
-  std::vector<double> residuals;
-  Json run;
+/// `keep_going` is told the share of the iterations that are done.
+Solve solve_once(System& system, const SolveSettings& settings,
+                 const std::function<bool(double)>& keep_going) {
+  Solve solve;
   Iterate iterate;
   double started = MPI_Wtime();
   const auto monitor = [&](const Iterate& v) {
-    residuals.push_back(v.residual());
+    solve.residuals.push_back(v.residual());
     if (v.number == 0) started = MPI_Wtime();
-    const auto most = options.most_iterations();
-    if (options.tolerance > 0 && v.residual() <= options.tolerance * residuals[0]) {
-      run["ending"] = "tolerance";
-    } else if (v.number < most && (v.number + 1) % kIterationsBetweenLooks == 0 &&
+    const auto most = settings.most_iterations;
+    if (settings.tolerance > 0 && v.residual() <= settings.tolerance * solve.residuals[0]) {
+      solve.ending = StopReason::tolerance;
+    } else if (v.number < most && (v.number + 1) % kIterationsBetweenChecks == 0 &&
                !keep_going(static_cast<double>(v.number) / static_cast<double>(most))) {
-      run["ending"] = "interrupted";
+      solve.ending = StopReason::interrupted;
     }
-    return v.number < most && run.empty();
+    return v.number < most && solve.ending == StopReason::iterations;
   };
   try {
     system.start(iterate);
     const Ending ending = conjugate_gradients(system, iterate, monitor);
-    const double seconds = MPI_Wtime() - started;
-    if (run.empty()) run["ending"] = name(ending);
-    run["seconds_per_iteration"] = seconds / std::max(1.0, static_cast<double>(iterate.number));
-    if (ending == Ending::stopped || ending == Ending::solved) {
-      if (const auto error = system.error(iterate.x)) run["solution_error"] = json_number(*error);
-    }
+    solve.seconds_per_iteration =
+        (MPI_Wtime() - started) / std::max(1.0, static_cast<double>(iterate.number));
+    if (ending == Ending::solved) solve.ending = StopReason::solved;
+    if (ending == Ending::indefinite) solve.ending = StopReason::indefinite;
+    if (ending == Ending::not_finite) solve.ending = StopReason::not_finite;
+    if (!solve.has_failed()) solve.solution_error = system.error(iterate.x);
   } catch (const WrongSum& wrong) {
-    run = {{"ending", "wrong_sum"}, {"cause", wrong.what()}, {"seconds_per_iteration", 0}};
+    solve.ending = StopReason::wrong_sum;
+    solve.cause = wrong.what();
   }
-  run["residuals"] = residuals;
-  return run;
+  return solve;
 }
 
 }  // namespace
@@ -84,54 +77,36 @@ void SweepOptions::declare(CommandLine& options) {
   options.flag("--check-sums", checks_sums, "Check each sum across ranks against the exact one");
 }
 
-Json run_sweep(const Job& job, const SolveOptions& solve, const SweepOptions& sweep) {
+CgResult run_sweep(const Job& job, const SolveOptions& options, const SweepOptions& sweep) {
   std::vector<Order> orders;
   job.together([&] { orders = orders_of(sweep); });
   const Group world = job.world();
-  System system(job, world, solve.system());
+  CgResult result;
+  result.problem = options.settings();
+  result.sums_checked = sweep.checks_sums;
+  System system(job, world, result.problem);
   Progress progress("solving", job.is_first());
 
-  Json runs = Json::array();
-  bool is_going = true;
+  std::vector<Solve>& solves = result.solves;
   const auto keep_going = [&](double share) {
-    is_going = progress.keep_going((static_cast<double>(runs.size()) + share) /
-                                   static_cast<double>(orders.size()));
-    world.broadcast(is_going, 0);
-    return is_going;
+    result.interrupted = !progress.keep_going((static_cast<double>(solves.size()) + share) /
+                                              static_cast<double>(orders.size()));
+    world.broadcast(result.interrupted, 0);
+    return !result.interrupted;
   };
   for (const auto& [reducer, seed] : orders) {
-    if (!runs.empty() && !(is_going && keep_going(0))) break;
+    if (!solves.empty() && (result.interrupted || !keep_going(0))) break;
     const RankSum sum = reducer ? rank_sum(world, *reducer, seed.value_or(0)) : nullptr;
     system.set_global_sum(sum ? global_sum(sweep.checks_sums ? checked(sum, world) : sum)
                               : nullptr);
-    Json run{{"reducer", reducer ? reducer->word() : "reproducible"}};
-    if (seed) run["seed"] = json_count(*seed);
-    run.update(solve_once(system, solve, keep_going));
-    if (is_going || runs.empty()) runs.push_back(std::move(run));
+    Solve solve = solve_once(system, result.problem, keep_going);
+    solve.reducer = reducer ? reducer->word() : kReproducible;
+    solve.seed = seed;
+    // A solve that Ctrl-C cut short cannot be compared with whole ones.
+    if (!result.interrupted || solves.empty()) solves.push_back(std::move(solve));
   }
-
-  Json document = new_document("cg", job.record(sweep.seed));
-  document["problem"] = solve.json();
-  document["sums_checked"] = sweep.checks_sums;
-  document["interrupted"] = !is_going;
-  document["residuals"] = runs[0]["residuals"];
-  document["seconds_per_iteration"] = runs[0]["seconds_per_iteration"];
-  document["runs"] = std::move(runs);
-  return document;
-}
-
-Status status_of_sweep(const Json& document) {
-  Status status = document["interrupted"] == true ? Status::inconclusive : Status::fine;
-  for (const Json& run : document["runs"]) {
-    const Json& ending = run["ending"];
-    if (ending == "wrong_sum" || ending == "indefinite" || ending == "not_finite") {
-      return Status::finding;
-    }
-    if (ending == "iterations" && document["problem"].contains("tolerance")) {
-      status = Status::inconclusive;
-    }
-  }
-  return status;
+  result.run = job.record(sweep.seed);
+  return result;
 }
 
 }  // namespace redscope::cg

@@ -4,11 +4,12 @@
 #include <vector>
 
 #include "experiments/cg/options.hpp"
+#include "experiments/cg/results.hpp"
 #include "src/program/program.hpp"
 
 namespace redscope::cg {
 
-/// The orders under which one problem is solved.
+/// The reducers and seeds under which one problem is solved.
 struct SweepOptions {
   std::vector<std::string> reducers;
   std::uint64_t seed = 1;
@@ -19,9 +20,7 @@ struct SweepOptions {
   void declare(CommandLine& options);
 };
 
-/// Collective. Returns the document of kind "cg", which is complete on the first rank.
-Json run_sweep(const Job& job, const SolveOptions& solve, const SweepOptions& sweep);
-
-Status status_of_sweep(const Json& document);
+/// Solves once under each. Collective; the result is complete on the first rank.
+CgResult run_sweep(const Job& job, const SolveOptions& options, const SweepOptions& sweep);
 
 }  // namespace redscope::cg

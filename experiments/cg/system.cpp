@@ -9,9 +9,11 @@
 namespace redscope::cg {
 namespace {
 
-constexpr double kFieldsInMemory = 15;  // six of them are the factors
+/// Six geometric factors, x, r, p and w, the weights, the load, the solution, Jacobi's diagonal,
+/// and one for temporaries.
+constexpr double kFieldsInMemory = 15;
 
-/// Calls `work(cut)` for each piece of a field of this size; `cut(field)` gives that piece.
+/// Calls `work(piece)` for each kPiece values of a field of this size. `piece(field)` gives them.
 template <class Work>
 void by_pieces(std::size_t size, Work work) {
   for (std::size_t at = 0; at < size; at += kPiece) {
@@ -28,16 +30,17 @@ double bytes_needed(const Mesh& mesh) {
   return batches * static_cast<double>(mesh.batch_size()) * sizeof(double) * kFieldsInMemory;
 }
 
-System::System(const Job& job, const Group& group, const SystemSettings& settings) : group_(group) {
+System::System(const Job& job, const Group& group, const SolveSettings& settings) : group_(group) {
   job.together([&] {
     const Mesh mesh(settings.elements, settings.points, group_.rank(), group_.size());
     require_memory(bytes_needed(mesh) * job.ranks_on_node(),
                    fmt::format("a mesh of {} elements", volume(settings.elements)));
     problem_ = std::make_unique<Problem>(settings.problem, mesh, group_);
-    if (settings.uses_jacobi) inverse_diagonal_ = problem_->stiffness.diagonal(mesh);
+    if (settings.preconditioner == Preconditioner::jacobi)
+      inverse_diagonal_ = problem_->stiffness.diagonal(mesh);
   });
   problem_->assemble();
-  if (!settings.uses_jacobi) return;
+  if (settings.preconditioner == Preconditioner::none) return;
   problem_->gather_scatter.sum_copies(inverse_diagonal_);
   for (double& entry : inverse_diagonal_) entry = entry == 0 ? 0 : 1 / (entry + problem_->shift);
 }
@@ -50,12 +53,12 @@ void System::start(Iterate& v) {
   v.products = step(v.x, v.r, 0, v.p, v.w);
 }
 
-void System::turn(Field& p, const Field& r, double beta) {
+void System::update_direction(Field& p, const Field& r, double beta) {
   if (inverse_diagonal_.empty()) return add_multiple(p, r, beta, p);
   alignas(64) std::array<double, kPiece> z;
-  by_pieces(p.size(), [&](auto cut) {
-    multiply({z.data(), cut(r).size()}, cut(inverse_diagonal_), cut(r));
-    add_multiple(cut(p), z, beta, cut(p));
+  by_pieces(p.size(), [&](auto piece) {
+    multiply({z.data(), piece(r).size()}, piece(inverse_diagonal_), piece(r));
+    add_multiple(piece(p), z, beta, piece(p));
   });
 }
 
@@ -71,9 +74,9 @@ double System::assemble(Field& w, const Field& p) {
   problem.gather_scatter.sum_copies(w);
   problem.mask(w);  // p is masked already, so the shift may come after
   DotProduct pw(group_, global_sum_);
-  by_pieces(p.size(), [&](auto cut) {
-    if (problem.shift != 0) add_multiple(cut(w), cut(w), problem.shift, cut(p));
-    pw.add(cut(problem.weights), cut(p), cut(w));
+  by_pieces(p.size(), [&](auto piece) {
+    if (problem.shift != 0) add_multiple(piece(w), piece(w), problem.shift, piece(p));
+    pw.add(piece(problem.weights), piece(p), piece(w));
   });
   return total(pw, p, w);
 }
@@ -82,17 +85,17 @@ ResidualProducts System::step(Field& x, Field& r, double alpha, const Field& p, 
   DotProduct rr(group_, global_sum_);
   DotProduct rz(group_, global_sum_);
   alignas(64) std::array<double, kPiece> z;
-  by_pieces(x.size(), [&](auto cut) {
-    add_multiple(cut(x), cut(x), alpha, cut(p));
-    add_multiple(cut(r), cut(r), -alpha, cut(w));
-    rr.add(cut(problem_->weights), cut(r), cut(r));
+  by_pieces(x.size(), [&](auto piece) {
+    add_multiple(piece(x), piece(x), alpha, piece(p));
+    add_multiple(piece(r), piece(r), -alpha, piece(w));
+    rr.add(piece(problem_->weights), piece(r), piece(r));
     if (inverse_diagonal_.empty()) return;
-    multiply({z.data(), cut(r).size()}, cut(inverse_diagonal_), cut(r));
-    rz.add(cut(problem_->weights), cut(r), z);
+    multiply({z.data(), piece(r).size()}, piece(inverse_diagonal_), piece(r));
+    rz.add(piece(problem_->weights), piece(r), z);
   });
   const double squares = total(rr, r, r);
   if (inverse_diagonal_.empty()) return {squares, squares};
-  if (const std::optional<double> quick = rz.total()) return {squares, *quick};
+  if (const std::optional<double> sum = rz.total()) return {squares, *sum};
   Field all_z(r.size());
   multiply(all_z, inverse_diagonal_, r);
   return {squares, exact_dot(group_, problem_->weights, r, all_z)};
@@ -100,13 +103,14 @@ ResidualProducts System::step(Field& x, Field& r, double alpha, const Field& p, 
 
 double System::dot(const Field& x, const Field& y) {
   DotProduct product(group_, global_sum_);
-  by_pieces(x.size(), [&](auto cut) { product.add(cut(problem_->weights), cut(x), cut(y)); });
+  by_pieces(x.size(),
+            [&](auto piece) { product.add(piece(problem_->weights), piece(x), piece(y)); });
   return total(product, x, y);
 }
 
 double System::total(const DotProduct& product, const Field& x, const Field& y) const {
-  const std::optional<double> quick = product.total();
-  return quick ? *quick : exact_dot(group_, problem_->weights, x, y);
+  const std::optional<double> sum = product.total();
+  return sum ? *sum : exact_dot(group_, problem_->weights, x, y);
 }
 
 std::optional<double> System::error(const Field& x) const {

@@ -11,14 +11,7 @@
 
 namespace redscope::cg {
 
-struct SystemSettings {
-  ProblemKind problem = ProblemKind::poisson;
-  Triple elements{4, 4, 4};
-  std::uint64_t points = 10;
-  bool uses_jacobi = false;
-};
-
-/// For a rank's fields.
+/// The memory that a rank's fields take.
 double bytes_needed(const Mesh& mesh);
 
 /// The steps of conjugate gradients on a problem, each fused with the dot products that follow it.
@@ -27,16 +20,16 @@ class System {
  public:
   /// Throws a UserError on every rank for a mesh that is impossible or too large. The group
   /// is all of the job, or each rank alone.
-  System(const Job& job, const Group& group, const SystemSettings& settings);
+  System(const Job& job, const Group& group, const SolveSettings& settings);
 
-  /// How dot products are added across ranks; exactly, from their terms, if it is empty.
+  /// Sets how dot products are added across ranks. With an empty function they are exact.
   void set_global_sum(GlobalSum global_sum) { global_sum_ = std::move(global_sum); }
 
   /// x = 0, r = b.
   void start(Iterate& v);
 
   /// p = M⁻¹r + βp.
-  void turn(Field& p, const Field& r, double beta);
+  void update_direction(Field& p, const Field& r, double beta);
 
   /// w = Ap. Returns pᵀw.
   double apply(Field& w, const Field& p);
@@ -49,7 +42,7 @@ class System {
 
   double dot(const Field& x, const Field& y);
 
-  /// The largest distance from the differential equation's solution, over that one's largest size.
+  /// max|x - u| / max|u|, if the solution u of the differential equation is known.
   [[nodiscard]] std::optional<double> error(const Field& x) const;
 
   [[nodiscard]] Problem& problem() { return *problem_; }

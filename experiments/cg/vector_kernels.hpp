@@ -23,11 +23,12 @@ void add_weighted_products(Piece sums, ReadPiece c, ReadPiece x, ReadPiece y);
 
 struct CompensatedSums {
   std::array<double, kBatch> sums{};
-  std::array<double, kBatch> errors{};  ///< what the products and the sums lost
+  std::array<double, kBatch> errors{};  ///< the rounding errors of products and sums
   std::array<double, kBatch> sizes{};   ///< Σ |c·x·y|
 };
 
-/// The same in twice the precision. Without a fused multiply-add it only makes the sizes infinite.
+/// Adds Σ c·x·y in twice the precision. That needs a fused multiply-add: without one, it makes the
+/// sizes infinite, so that the error bound decides nothing.
 void add_compensated(CompensatedSums& lanes, ReadPiece c, ReadPiece x, ReadPiece y);
 
 }  // namespace redscope::cg

@@ -108,7 +108,7 @@ void compare_algorithms(const Job& job, const Settings& given, Json& document) {
   }
   // 128 or 8 elements on each of 72 ranks.
   const cg::SolveOptions solve{"nekbone-untimed", given.is_full ? "48x16x12" : "12x8x6"};
-  document["cluster"] = cg::simulate_cluster(job, solve, {"fat-tree"});
+  document["cluster"] = Document::of(cg::simulate_cluster(job, solve, {"fat-tree"})).legacy_json();
   if (document["cluster"]["interrupted"] == true) document["interrupted"] = true;
 }
 

@@ -30,8 +30,6 @@ constexpr std::array kKinds{
     LegacyKind{"vary", vary_report},
     LegacyKind{"blame", blame_report},
     LegacyKind{"diff", diff_report},
-    LegacyKind{"cg", cg_report, "redscope-cg"},
-    LegacyKind{"cluster", cluster_report, "redscope-cg"},
     LegacyKind{"study", study_report, "redscope-study"},
     LegacyKind{"hogwild", hogwild_report, "redscope-hogwild"},
     LegacyKind{"stale", stale_report, "redscope-stale"},

@@ -20,7 +20,6 @@ Report perturb_report(const Field& document);
 Report vary_report(const Field& document);
 Report blame_report(const Field& document);
 Report diff_report(const Field& document);
-Report cg_report(const Field& document);
 Report cluster_report(const Field& document);
 Report study_report(const Field& document);
 Report hogwild_report(const Field& document);

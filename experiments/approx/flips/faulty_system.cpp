@@ -41,8 +41,8 @@ double FaultySystem::sum(cg::ReadPiece operands) {
   return result;
 }
 
-void FaultySystem::turn(cg::Field& p, const cg::Field& r, double beta) {
-  system_.turn(p, r, beta);
+void FaultySystem::update_direction(cg::Field& p, const cg::Field& r, double beta) {
+  system_.update_direction(p, r, beta);
   maybe_flip(Target::p, p);
 }
 

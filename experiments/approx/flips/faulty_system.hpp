@@ -36,7 +36,7 @@ class FaultySystem {
   FaultySystem& operator=(const FaultySystem&) = delete;
   ~FaultySystem() { system_.set_global_sum(nullptr); }
 
-  void turn(cg::Field& p, const cg::Field& r, double beta);
+  void update_direction(cg::Field& p, const cg::Field& r, double beta);
   double apply(cg::Field& w, const cg::Field& p);
   cg::ResidualProducts step(cg::Field& x, cg::Field& r, double alpha, const cg::Field& p,
                             const cg::Field& w);

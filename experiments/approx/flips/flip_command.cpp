@@ -78,7 +78,7 @@ struct Flip {
     if (words.empty()) protections.assign(kProtections.begin(), kProtections.end());
     check_output(job, output);
     const Group world = job.world();
-    cg::System system(job, Group(MPI_COMM_SELF), solve.system());
+    cg::System system(job, Group(MPI_COMM_SELF), solve.settings());
     Campaign campaign(system, solve.tolerance, seed);
     std::vector<Effects> effects(protections.size());
     const bool is_interrupted =
@@ -89,7 +89,7 @@ struct Flip {
     if (!job.is_first()) return Status::fine;
 
     Json document = new_document("flips", job.record(seed));
-    document.update({{"problem", solve.json()},
+    document.update({{"problem", Document::of(solve.settings()).legacy_json()},
                      {"iterations", campaign.iterations()},
                      {"noise", campaign.noise()},
                      {"interrupted", is_interrupted}});

@@ -48,9 +48,9 @@ class GuardedOperations {
                     std::sqrt(system.dot(applied_probe_, applied_probe_))};
   }
 
-  void turn(Field& p, const Field& r, double beta) {
-    if (!guards_all()) return faulty_.turn(p, r, beta);
-    guard(p, unused_, [&](Written& out) { faulty_.turn(out.first, r, beta); });
+  void update_direction(Field& p, const Field& r, double beta) {
+    if (!guards_all()) return faulty_.update_direction(p, r, beta);
+    guard(p, unused_, [&](Written& out) { faulty_.update_direction(out.first, r, beta); });
   }
 
   double apply(Field& w, const Field& p) {

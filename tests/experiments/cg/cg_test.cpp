@@ -178,7 +178,7 @@ TEST_CASE("an exact dot product is MPFR's, and the quick one gives that or nothi
 TEST_CASE("a breakdown ends the loop before any NaN is seen") {
   struct Broken {
     double curvature;
-    static void turn(Field&, const Field&, double) {}
+    static void update_direction(Field&, const Field&, double) {}
     double apply(Field&, const Field&) const { return curvature; }
     static ResidualProducts step(Field&, Field&, double, const Field&, const Field&) {
       return {0, 0};

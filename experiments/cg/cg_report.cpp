@@ -1,0 +1,130 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "experiments/cg/histories.hpp"
+#include "experiments/cg/results.hpp"
+#include "plots/wording.hpp"
+
+namespace redscope::cg {
+namespace {
+
+/// A chosen limit. With more distinct residuals, the terminal shows one row for each reducer.
+constexpr std::size_t kRowsOnTerminal = 8;
+
+std::string failure_note(const Solve& solve) {
+  if (solve.ending == StopReason::wrong_sum)
+    return fmt::format("The solve under {} stopped at a wrong sum: {}.", solve.reducer,
+                       solve.cause);
+  return fmt::format(
+      "The solve under {} broke down in iteration {}: a dot product {}.", solve.reducer,
+      solve.residuals.size(),
+      solve.ending == StopReason::indefinite ? "that must be positive was not" : "was not finite");
+}
+
+/// Of the solves that did not fail.
+std::vector<History> histories_of(const CgResult& result) {
+  std::vector<History> histories;
+  for (const Solve& solve : result.solves) {
+    if (!solve.has_failed()) histories.push_back({solve.reducer, solve.residuals});
+  }
+  return histories;
+}
+
+std::ptrdiff_t count_unconverged(const CgResult& result) {
+  if (result.problem.tolerance == 0) return 0;
+  return std::ranges::count(result.solves, StopReason::iterations, &Solve::ending);
+}
+
+std::vector<Fact> facts_of(const Solve& solve, Preconditioner preconditioner) {
+  const std::vector<double>& residuals = solve.residuals;
+  std::vector<Fact> facts{
+      {"solver",
+       fmt::format("conjugate gradients{}; dot products: {}",
+                   preconditioner == Preconditioner::jacobi ? " with Jacobi's preconditioner" : "",
+                   solve.reducer)},
+      {"residual",
+       fmt::format("{:.4E} at the start, {:.4E} after {} ({})", residuals.front(), residuals.back(),
+                   counted(residuals.size() - 1, "iteration"), residuals.back())}};
+  if (solve.solution_error) {
+    facts.push_back({"error", brief(*solve.solution_error) +
+                                  " of the manufactured solution's size, at the worst point"});
+  }
+  facts.push_back({"time", brief(1e3 * solve.seconds_per_iteration) + " ms for an iteration"});
+  return facts;
+}
+
+Table reducer_table(const std::vector<History>& histories) {
+  std::map<std::string, std::vector<History>> by_name;
+  for (const History& history : histories) by_name[history.name].push_back(history);
+  Table table{"By reducer",
+              {{"reducer", "solves", "distinct", "iterations", "least residual", "greatest"}}};
+  for (const auto& [name, solves] : by_name) {
+    const std::vector<FinalResidual> finals = final_residuals(solves);
+    const auto [least, greatest] = std::ranges::minmax(finals, {}, &FinalResidual::value);
+    std::string iterations = counted(finals.front().iterations);
+    if (finals.back().iterations > finals.front().iterations) {
+      iterations += " to " + counted(finals.back().iterations);
+    }
+    table.rows.push_back({name, counted(solves.size()), counted(finals.size()), iterations,
+                          fmt::format("{:.6e}", least.value),
+                          fmt::format("{:.6e}", greatest.value)});
+  }
+  return table;
+}
+
+}  // namespace
+
+Verdict verdict_of(const CgResult& result) {
+  Verdict verdict;
+  if (result.interrupted || count_unconverged(result) > 0) verdict.status = Status::inconclusive;
+  if (std::ranges::any_of(result.solves, &Solve::has_failed)) verdict.status = Status::finding;
+
+  const std::vector<History> histories = histories_of(result);
+  if (histories.empty()) {
+    verdict.text = "There is no result. Check the MPI library with redscope selftest.";
+  } else if (histories.size() > 1) {
+    verdict.text = fmt::format("{} differ only in how their dot products are added. {}",
+                               counted(histories.size(), "solve"),
+                               spread_sentence(final_residuals(histories)));
+  } else if (histories[0].name == kReproducible) {
+    verdict.text = result.problem.problem == ProblemKind::poisson
+                       ? "These bits are the same on every rank count."
+                       : "Nekbone's problem changes with the rank count, so these bits do too.";
+  }
+  return verdict;
+}
+
+Report report_of(const CgResult& result) {
+  Report report;
+  report.title =
+      fmt::format("{}, on {}", problem_text(result.problem), counted(result.run.ranks, "rank"));
+  report.verdict = verdict_of(result);
+  for (const Solve& solve : result.solves) {
+    if (solve.has_failed()) {
+      report.notes.push_back(failure_note(solve));
+    } else if (report.facts.empty()) {
+      report.facts = facts_of(solve, result.problem.preconditioner);
+    }
+  }
+  if (const auto unconverged = count_unconverged(result); unconverged > 0) {
+    report.notes.push_back(fmt::format("{} did not reach the tolerance; raise --iterations.",
+                                       counted(unconverged, "solve")));
+  }
+  if (result.interrupted) report.notes.emplace_back("Ctrl-C ended the run early.");
+
+  const std::vector<History> histories = histories_of(result);
+  report.data = history_data(histories);
+  if (histories.size() > 1) {
+    const std::vector<FinalResidual> finals = final_residuals(histories);
+    report.tables = {final_residual_table(finals, histories[0]), reducer_table(histories)};
+    report.tables[finals.size() > kRowsOnTerminal ? 0 : 1].shown = Shown::on_page;
+    if (result.run.ranks <= 2)
+      report.notes.emplace_back("Trees differ only on three ranks or more.");
+  }
+  if (!histories.empty()) report.figures.emplace_back(history_chart(report.title, histories));
+  return report;
+}
+
+}  // namespace redscope::cg

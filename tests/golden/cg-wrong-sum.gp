@@ -1,0 +1,1 @@
+redscope: this result has nothing to draw; ask for a .html or .csv file. The solve under native stopped at a wrong sum: sum 4 gave rank 0 the value 1510.6462943759063, where the exact sum is 1511.6462943759063.
