@@ -11,8 +11,8 @@ add_library(redscope_summands STATIC observation/summands.cpp)
 target_link_libraries(redscope_summands PUBLIC redscope_exact redscope_numbers)
 
 add_library(redscope_observation STATIC
-  observation/ledger.cpp observation/measurement.cpp observation/merging.cpp
-  observation/trace.cpp)
+  observation/ledger.cpp observation/measurement.cpp observation/observations.cpp
+  observation/interposed_run.cpp observation/trace.cpp)
 target_link_libraries(redscope_observation PUBLIC redscope_collectives redscope_documents redscope_summands)
 
 add_library(redscope_analysis STATIC
@@ -27,10 +27,8 @@ target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files
   PRIVATE Boost::headers PkgConfig::MPFR)
 
-add_library(redscope_printouts STATIC compare/alignment.cpp compare/printout.cpp)
-
 add_library(redscope_comparison STATIC
-  compare/vary_document.cpp observation/frame_names.cpp compare/parting.cpp
-  compare/variation.cpp)
-target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation redscope_printouts PRIVATE ${DW_LIBRARY})
+  compare/alignment.cpp compare/blame_result.cpp compare/diff.cpp compare/first_difference.cpp
+  compare/printout.cpp compare/variation.cpp compare/vary_result.cpp observation/frame_names.cpp)
+target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})

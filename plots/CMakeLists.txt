@@ -9,6 +9,8 @@ target_compile_options(redscope_plots PRIVATE -O1)  # builds faster, and nothing
 
 # The reports on the results of `redscope` itself.
 add_library(redscope_kinds STATIC
+  kinds/blame_report.cpp kinds/diff_report.cpp kinds/observe_report.cpp kinds/perturb_report.cpp
+  kinds/sites.cpp kinds/vary_report.cpp
   kinds/kinds.cpp
   kinds/trees_report.cpp)
 target_link_libraries(redscope_kinds PUBLIC redscope_analysis redscope_comparison redscope_plots redscope_probing)
@@ -17,4 +19,3 @@ target_compile_options(redscope_kinds PRIVATE -O1)
 # LEGACY: every file here is a report that still reads JSON.
 file(GLOB legacy CONFIGURE_DEPENDS legacy/*.cpp)
 target_sources(redscope_plots PRIVATE ${legacy})
-target_link_libraries(redscope_plots PRIVATE redscope_printouts)

@@ -6,13 +6,13 @@
 #include <cctype>
 #include <cstdlib>
 
+#include "reducers/numbers/parse_real.hpp"
+#include "support/characters.hpp"
 #include "support/digest.hpp"
 
 namespace redscope {
 namespace {
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-bool is_sign(char c) { return c == '+' || c == '-'; }
 bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
 
 const char* after_digits(const char* at) {
@@ -43,10 +43,9 @@ const char* number_end(const char* start) {
     const char* const digits = is_sign(end[1]) ? end + 2 : end + 1;
     if (is_digit(*digits)) return after_digits(digits);
   }
-  // Fortran drops the letter before an exponent of three digits.
-  const bool has_bare_exponent =
-      has_point && is_sign(*end) && after_digits(end + 1) == end + 4 && end[4] != '.';
-  return has_bare_exponent ? end + 4 : end;
+  // A sign starts the next number, unless the parser takes it for Fortran's bare exponent.
+  const char* const longer = is_sign(*end) ? after_digits(end + 1) : end;
+  return longer > end && *longer != '.' && parse_real({start, longer}) ? longer : end;
 }
 
 PrintedLine read_line(std::string_view text) {
@@ -81,14 +80,9 @@ Printout read_printout(std::string_view text) {
   return lines;
 }
 
-double printed_value(std::string number) {
-  if (number.find_first_of("xX") == std::string::npos) {
-    std::ranges::replace_if(
-        number, [](char c) { return c == 'd' || c == 'D'; }, 'e');
-    const std::size_t sign = number.find_first_of("+-", 1);
-    if (sign != std::string::npos && is_digit(number[sign - 1])) number.insert(sign, "e");
-  }
-  return std::strtod(number.c_str(), nullptr);
+double printed_value(std::string_view number) {
+  const std::optional<Rounded> parsed = parse_real(number);
+  return parsed ? parsed->value : 0;
 }
 
 std::vector<std::size_t> significant_places(std::string_view number) {

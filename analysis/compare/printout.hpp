@@ -30,7 +30,7 @@ using Printout = std::vector<PrintedLine>;
 /// continue a word, as in "f64", are part of the word.
 Printout read_printout(std::string_view text);
 
-double printed_value(std::string number);
+double printed_value(std::string_view number);
 
 /// Where the significant digits are in a number's text.
 std::vector<std::size_t> significant_places(std::string_view number);

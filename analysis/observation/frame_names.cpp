@@ -8,7 +8,6 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
-#include <nlohmann/json.hpp>
 
 namespace redscope {
 namespace {
@@ -62,13 +61,13 @@ class Module {
   }
 
   /// `frame` with its names, after those of any inlined functions.
-  std::vector<Json> name(Json frame) const {
-    if (module_ == nullptr) return std::vector<Json>(1, frame);
-    const Dwarf_Addr address = frame.at("offset").get<Dwarf_Addr>() - 1;  // within the call
-    std::vector<Json> frames = locate(frame, address);
+  std::vector<Frame> name(Frame frame) const {
+    if (module_ == nullptr) return std::vector{frame};
+    const Dwarf_Addr address = frame.offset - 1;  // within the call
+    std::vector<Frame> frames = locate(frame, address);
     const auto function = std::ranges::find_if(
         functions_, [&](const Function& f) { return address - f.start < f.size; });
-    frame["function"] = function == functions_.end() ? "" : demangled(function->name);
+    frame.function = function == functions_.end() ? "" : demangled(function->name);
     frames.push_back(std::move(frame));
     return frames;
   }
@@ -89,7 +88,7 @@ class Module {
   }
 
   /// Returns the frames of inlined calls, and leaves in `frame` the line of the outermost.
-  std::vector<Json> locate(Json& frame, Dwarf_Addr address) const {
+  std::vector<Frame> locate(Frame& frame, Dwarf_Addr address) const {
     Dwarf_Addr bias = 0;
     Dwarf_Die* const unit = unit_holding(address, bias);
     Dwarf_Files* files = nullptr;
@@ -97,20 +96,20 @@ class Module {
     Dwarf_Line* const source = dwarf_getsrc_die(unit, address - bias);
     if (int line = 0; dwarf_lineno(source, &line) == 0) {
       const char* const file = dwarf_linesrc(source, nullptr, nullptr);
-      frame["file"] = file == nullptr ? "" : file;
-      frame["line"] = line;
+      frame.file = file == nullptr ? "" : file;
+      frame.line = static_cast<std::uint64_t>(line);
     }
     std::vector<Dwarf_Die> calls;
     find_inlined(*unit, address - bias, calls);
     std::ranges::reverse(calls);
-    std::vector<Json> frames;
+    std::vector<Frame> frames;
     for (Dwarf_Die& call : calls) {
-      frame["function"] = demangled(dwarf_diename(&call));
+      frame.function = demangled(dwarf_diename(&call));
       frames.push_back(frame);
       const char* const file =
           dwarf_filesrc(files, number_of(call, DW_AT_call_file), nullptr, nullptr);
-      frame["file"] = file == nullptr ? "" : file;
-      frame["line"] = number_of(call, DW_AT_call_line);
+      frame.file = file == nullptr ? "" : file;
+      frame.line = number_of(call, DW_AT_call_line);
     }
     return frames;
   }
@@ -124,19 +123,19 @@ class Module {
 
 }  // namespace
 
-void name_frames(Json& sites) {
+void name_frames(std::vector<SiteSummary>& sites) {
   std::map<std::string, Module> modules;
-  for (Json& site : sites) {
-    Json stack = Json::array();
-    for (const Json& frame : site.at("stack")) {
-      const std::string path = frame.at("module");
-      const bool is_named = frame.at("function") != "" || frame.at("line") != 0;
-      for (Json& named : is_named ? std::vector<Json>(1, frame)
-                                  : modules.try_emplace(path, path).first->second.name(frame)) {
+  for (SiteSummary& site : sites) {
+    std::vector<Frame> stack;
+    for (const Frame& frame : site.stack) {
+      const std::string& path = frame.module;
+      const bool is_named = !frame.function.empty() || frame.line != 0;
+      for (Frame& named : is_named ? std::vector{frame}
+                                   : modules.try_emplace(path, path).first->second.name(frame)) {
         stack.push_back(std::move(named));
       }
     }
-    site["stack"] = std::move(stack);
+    site.stack = std::move(stack);
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "support/document.hpp"
+#include "analysis/observation/observations.hpp"
 
 namespace redscope {
 
 /// Fills in the function, file and line of each site's frames, as far as the modules on this
 /// machine tell. A function that was inlined gets a frame of its own. Named frames are left alone.
-void name_frames(Json& sites);
+void name_frames(std::vector<SiteSummary>& sites);
 
 }  // namespace redscope

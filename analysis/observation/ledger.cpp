@@ -2,72 +2,46 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 namespace redscope {
 namespace {
 
-Json worst_json(const KeptSum& sum) {
-  Json json{{"call", sum.call},
-            {"element", sum.element},
-            {"type", is_double(sum.type) ? "f64" : "f32"},
-            {"result", json_number(sum.result)},
-            {"exact", json_number(sum.exact)},
-            {"operands", Json::array()}};
-  if (is_complex(sum.type)) json["part"] = sum.is_imaginary ? "imaginary" : "real";
-  for (const double operand : sum.operands) json["operands"].push_back(json_number(operand));
-  return json;
-}
-
-Json site_json(const Site& site) {
-  Json json{{"id", site_id_text(site.id)},  {"call", site.call},
-            {"calls", site.calls},          {"changed_calls", site.changed_calls},
-            {"ranks", site.most_ranks},     {"min_count", site.least_count},
-            {"max_count", site.most_count}, {"stack", Json::array()}};
-  for (const Frame& frame : site.stack) {
-    json["stack"].push_back({{"function", ""},
-                             {"file", ""},
-                             {"line", 0},
-                             {"module", frame.module},
-                             {"offset", frame.offset}});
-  }
-  if (!site.worst) return json;
-  json["max_ulps"] = json_number(site.worst->check.ulps);
-  json["condition"] = json_number(site.condition);
-  json["movable_digits"] =
-      std::min(std::log10(1 + site.order_ulps), is_double(site.worst->type) ? 17.0 : 9.0);
-  json["ranks_agree"] = site.ranks_agree;
-  json["beyond_rounding"] = site.worst->check.is_beyond;
-  json["not_finite"] = site.has_non_finite;
-  json["histogram"] = site.histogram;
-  json["worst"] = worst_json(*site.worst);
-  return json;
+SiteErrors errors_at(const Site& site, const KeptSum& sum) {
+  const FloatType type = is_double(sum.type) ? FloatType::f64 : FloatType::f32;
+  const char* const part = !is_complex(sum.type) ? "" : sum.is_imaginary ? "imaginary" : "real";
+  return {.max_ulps = sum.check.ulps,
+          .condition = site.condition,
+          .movable_digits =
+              std::min<double>(std::log10(1 + site.order_ulps), traits(type).decimal_digits),
+          .ranks_agree = site.ranks_agree,
+          .beyond_rounding = sum.check.is_beyond,
+          .not_finite = site.has_non_finite,
+          .worst = {sum.call, sum.element, std::string(name(type)), sum.result, sum.exact,
+                    sum.operands, part},
+          .histogram = {},
+          .histogram_shares = {site.histogram.begin(), site.histogram.end()}};
 }
 
 }  // namespace
 
 std::string site_id_text(SiteId id) { return fmt::format("{:012x}", id); }
 
-Json ledger_json(const Ledger& ledger, int rank) {
-  Json json{{"sites", Json::array()},
-            {"uncovered", Json::array()},
-            {"traces", Json::array()},
-            {"deferred", Json::array()}};
-  for (const Site& site : ledger.sites) json["sites"].push_back(site_json(site));
+Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
+  Observations seen;
+  for (const Site& site : ledger.sites) {
+    seen.sites.push_back({site_id_text(site.id), site.call, site.calls, site.changed_calls,
+                          site.most_ranks, site.has_many_orders, site.least_count, site.most_count,
+                          site.stack, std::nullopt});
+    if (site.worst) seen.sites.back().errors = errors_at(site, *site.worst);
+  }
   for (const auto& [what, calls] : ledger.uncovered) {
-    json["uncovered"].push_back({{"call", what.first},
-                                 {"reason", what.second.text},
-                                 {"can_round", what.second.can_round},
-                                 {"calls", calls}});
+    const auto& [call, reason] = what;
+    seen.uncovered.push_back(
+        {std::string(call), std::string(reason.text), reason.can_round, calls});
   }
-  if (ledger.trace.calls() > 0) json["traces"].push_back(ledger.trace.json(rank));
-  for (const auto& [key, digest] : ledger.deferred_results) {
-    json["deferred"].push_back({{"site", site_id_text(key.first)},
-                                {"ranks", key.second},
-                                {"digest", digest},
-                                {"agree", true}});
-  }
-  return json;
+  if (ledger.trace.calls() > 0) seen.traces.push_back(ledger.trace.saved(rank));
+  for (const auto& [key, digest] : ledger.deferred_results)
+    seen.deferred.push_back({site_id_text(key.first), key.second, digest});
+  return seen;
 }
 
 }  // namespace redscope

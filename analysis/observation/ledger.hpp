@@ -9,17 +9,12 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/observation/observations.hpp"
 #include "analysis/observation/summands.hpp"
 #include "analysis/observation/trace.hpp"
 #include "reducers/numbers/elements.hpp"
-#include "support/document.hpp"
 
 namespace redscope {
-
-struct Frame {
-  std::string module;
-  std::uint64_t offset = 0;  ///< of the return address, as the module's own file counts
-};
 
 /// Twelve hexadecimal digits.
 using SiteId = std::uint64_t;
@@ -49,6 +44,7 @@ struct Site {
   std::uint64_t calls = 0;
   std::uint64_t changed_calls = 0;
   std::size_t most_ranks = 0;
+  bool has_many_orders = false;
   std::size_t least_count = SIZE_MAX;
   std::size_t most_count = 0;
 
@@ -79,13 +75,6 @@ struct Ledger {
   std::map<std::pair<SiteId, std::uint64_t>, std::uint64_t> deferred_results;
 };
 
-/// The keys of a result document that come from the ledger.
-Json ledger_json(const Ledger& ledger, int rank);
-
-/// Adds another rank's `ledger_json`.
-void merge_ledger_json(Json& ledger, const Json& other);
-
-/// Puts the worst sites first, and drops what only merging needs.
-void finish_ledger_json(Json& ledger);
+Observations observations_in(const Ledger& ledger, std::uint64_t rank);
 
 }  // namespace redscope

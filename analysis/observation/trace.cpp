@@ -1,7 +1,5 @@
 #include "analysis/observation/trace.hpp"
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/observation/ledger.hpp"
 #include "support/digest.hpp"
 
@@ -19,7 +17,8 @@ void Trace::finish(std::uint64_t number, const TracedCall& call) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = call;
   }
-  constexpr std::uint64_t kMostBlocks = 1024;
+  constexpr std::uint64_t kMostBlocks =
+      1024;  // 8 kB, and places a difference within 0.2% of the run
   for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
   blocks_.resize(std::max<std::size_t>(blocks_.size(), number / block_length_ + 1));
   std::uint64_t& block = blocks_[number / block_length_];
@@ -28,22 +27,31 @@ void Trace::finish(std::uint64_t number, const TracedCall& call) {
       kDigestMask;
 }
 
-Json Trace::json(int rank) const {
-  Json json{{"rank", rank},
-            {"calls", calls_},
-            {"block_length", block_length_},
-            {"blocks", blocks_},
-            {"first", first_}};
-  Json& rows = json["window"] = Json::array();
+RankTrace Trace::saved(std::uint64_t rank) const {
+  RankTrace trace{rank, calls_, block_length_, blocks_, first_};
   for (const TracedCall& call : kept_) {
     if (call.count == 0) break;  // it never finished
     const Fingerprint& print = call.fingerprint;
-    rows.push_back({site_id_text(call.site), call.clock, call.count, print.operands & kDigestMask,
-                    print.results & kDigestMask, print.totals & kDigestMask,
-                    print.disagreements > 0, print.beyond > 0, json_number(call.total),
-                    json_number(call.result)});
+    trace.window.push_back({site_id_text(call.site), call.clock, call.count,
+                            print.operands & kDigestMask, print.results & kDigestMask,
+                            print.totals & kDigestMask, print.disagreements > 0, print.beyond > 0,
+                            call.total, call.result});
   }
-  return json;
+  return trace;
+}
+
+void map_value(Mapping& json, TraceRow& row) {
+  json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
+               row.ranks_disagree, row.is_beyond_rounding, row.total, row.result);
+}
+
+void map_value(Mapping& json, RankTrace& trace) {
+  json("rank", trace.rank);
+  json("calls", trace.calls);
+  json("block_length", trace.block_length);
+  json("blocks", trace.blocks);
+  json("first", trace.first);
+  json("window", trace.window);
 }
 
 }  // namespace redscope

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <vector>
 
-#include "support/document.hpp"
+#include "support/mapping.hpp"
 
 namespace redscope {
 
@@ -25,6 +25,32 @@ struct TracedCall {
   double result = 0;
 };
 
+/// A call as it is saved. The operands, results and totals are digests.
+struct TraceRow {
+  std::string site;
+  std::uint64_t clock = 0;
+  std::uint64_t count = 0;
+  std::uint64_t operands = 0;
+  std::uint64_t results = 0;
+  std::uint64_t totals = 0;
+  bool ranks_disagree = false;
+  bool is_beyond_rounding = false;
+  double total = 0;
+  double result = 0;
+};
+
+/// One rank's Trace as it is saved.
+struct RankTrace {
+  std::uint64_t rank = 0;
+  std::uint64_t calls = 0;
+  std::uint64_t block_length = 0;
+  std::vector<std::uint64_t> blocks = {};
+  std::uint64_t first = 0;  ///< the number of the window's first call
+  std::vector<TraceRow> window = {};
+};
+
+void map_value(Mapping& json, RankTrace& trace);
+
 /// The sequence of calls that `redscope diff` compares, in bounded memory: a window of them in
 /// full, and all of them as digests of ever longer blocks.
 class Trace {
@@ -38,7 +64,7 @@ class Trace {
   std::uint64_t start() { return calls_++; }
   void finish(std::uint64_t number, const TracedCall& call);
 
-  [[nodiscard]] Json json(int rank) const;
+  [[nodiscard]] RankTrace saved(std::uint64_t rank) const;
 
  private:
   std::uint64_t first_ = 0;

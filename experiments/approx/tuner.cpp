@@ -6,9 +6,9 @@
 #include <cmath>
 
 #include "plots/wording.hpp"
-#include "src/input/characters.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/batch.hpp"
+#include "support/characters.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::approx {

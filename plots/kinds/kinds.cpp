@@ -1,4 +1,5 @@
 #include "plots/any_result.hpp"
+#include "plots/kinds/program_reports.hpp"
 #include "plots/kinds/trees_report.hpp"
 #include "plots/legacy/legacy.hpp"
 #include "plots/wording.hpp"
@@ -8,6 +9,12 @@ namespace redscope {
 AnyResult open_result(const Document& document) {
   std::vector<Kind> kinds{
       kind_of<TreesResult>(),
+      kind_of<ObserveResult>("observe"),
+      kind_of<PerturbResult>("perturb"),
+      kind_of<PerturbResult>("fix"),
+      kind_of<VaryResult>(),
+      kind_of<BlameResult>(),
+      kind_of<DiffResult>(),
   };
   for (Kind& kind : experiment_kinds()) kinds.push_back(std::move(kind));
   for (Kind& kind : legacy_kinds()) kinds.push_back(std::move(kind));  // LEGACY

@@ -1,6 +1,5 @@
-#include <nlohmann/json.hpp>
-
 #include "analysis/observation/frame_names.hpp"
+#include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/culprit_search.hpp"
 #include "src/program/output.hpp"
@@ -13,61 +12,55 @@ struct BlameOptions {
   Output output;
 };
 
-Json culprits_json(const CulpritSearch& search, const Json& sites) {
-  std::vector<Culprit> culprits = search.culprits();
+/// The strongest first, with their names and the most calls that any run made.
+std::vector<Culprit> ranked(std::vector<Culprit> culprits, const Observations& seen) {
   std::ranges::stable_sort(culprits, std::greater{},
                            [](const Culprit& c) { return std::pair(c.effect, c.moved_runs); });
-  Json list = Json::array();
+  std::vector<SiteSummary> sites;
   for (const Culprit& culprit : culprits) {
-    Json site =
-        *std::ranges::find(sites, Json(culprit.site), [](const Json& one) { return one["id"]; });
-    site.erase("changed_calls");
-    site["runs"] = culprit.runs;
-    site["moved_runs"] = culprit.moved_runs;
-    site["effect"] = culprit.effect;
-    list.push_back(std::move(site));
+    sites.push_back(*std::ranges::find(seen.sites, culprit.site.id, &SiteSummary::id));
+    sites.back().changed_calls.reset();
   }
-  name_frames(list);
-  return list;
+  name_frames(sites);
+  for (std::size_t i = 0; i < sites.size(); ++i) culprits[i].site = sites[i];
+  return culprits;
+}
+
+std::vector<std::string> cure_for(const std::vector<Culprit>& culprits, const RerunOptions& given) {
+  InterposerSettings cure;
+  cure.mode = Mode::fix;
+  cure.depth = given.depth;
+  for (const Culprit& culprit : culprits) cure.sites.push_back(culprit.site.id);
+  std::vector<std::string> words = cure.options();
+  words.insert(words.begin(), "redscope");
+  words.emplace_back("--");
+  words.insert(words.end(), given.command.begin(), given.command.end());
+  return words;
 }
 
 Status run(const Job& job, const BlameOptions& given) {
   given.output.check(given.reruns.files);
   const Focus focus = given.reruns.focus();
-  Json document = new_document("blame", job.record(given.reruns.seed));
-  document["command"] = given.reruns.command;
-  document["reducer"] = given.reruns.reducer;
-  document["culprits"] = Json::array();
+  BlameResult result;
+  result.run = job.record(given.reruns.seed);
   Reruns reruns(given.reruns);
   const RunOutcome first = reruns.run(CulpritSearch::baseline(given.reruns, {}), 0);
-  if (const std::string obstacle = reruns.obstacle(first); !obstacle.empty()) {
-    return give_up(document, reruns, obstacle, given.output);
+  result.obstacle = reruns.obstacle(first);
+  if (!result.obstacle.empty()) {
+    reruns.describe(result);
+    return Output{given.output.json, {}}.deliver(result);
   }
 
   CulpritSearch search(given.reruns, reruns, Variation(first, focus));
-  std::string outcome = "interrupted";
   try {
-    outcome = search.run();
+    result.outcome = search.run();
   } catch (const Interrupted&) {  // the culprits so far are still reported
   }
-  document["outcome"] = outcome;
-  document["confirming_orders"] = search.confirming_orders();
-  document["culprits"] = culprits_json(search, reruns.ledger()["sites"]);
-  add_coverage(document, reruns);
-  if (!search.culprits().empty()) {
-    InterposerSettings cure;
-    cure.mode = Mode::fix;
-    cure.depth = given.reruns.depth;
-    for (const Json& culprit : document["culprits"]) cure.sites.push_back(culprit["id"]);
-    std::vector<std::string> words = cure.options();
-    words.insert(words.begin(), "redscope");
-    words.emplace_back("--");
-    words.insert(words.end(), given.reruns.command.begin(), given.reruns.command.end());
-    document["cure"] = words;
-  }
-  given.output.deliver(document);
-  if (!search.culprits().empty()) return Status::finding;
-  return outcome == "steady" ? Status::fine : Status::inconclusive;
+  result.confirming_orders = search.confirming_orders();
+  result.culprits = ranked(search.culprits(), reruns.seen());
+  if (!result.culprits.empty()) result.cure = cure_for(result.culprits, given.reruns);
+  reruns.describe(result);
+  return given.output.deliver(result);
 }
 
 }  // namespace

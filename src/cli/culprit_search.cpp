@@ -1,7 +1,6 @@
 #include "src/cli/culprit_search.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 namespace redscope {
 
@@ -15,7 +14,7 @@ InterposerSettings CulpritSearch::baseline(const RerunOptions& options, const Si
 
 CulpritSearch::Sites CulpritSearch::fixed_sites() const {
   Sites sites;
-  for (const Culprit& culprit : culprits_) sites.push_back(culprit.site);
+  for (const Culprit& culprit : culprits_) sites.push_back(culprit.site.id);
   return sites;
 }
 
@@ -70,12 +69,12 @@ std::optional<std::uint64_t> CulpritSearch::order_that_moves(const Reading& stea
 
 /// Finds the shortest start of the list of sites that moves the output. Its last site is a culprit
 /// even if it needs the others' help.
-std::optional<std::string> CulpritSearch::bisect(std::uint64_t order, const Reading& steady) {
+std::optional<SiteSummary> CulpritSearch::bisect(std::uint64_t order, const Reading& steady) {
   const Sites fixed = fixed_sites();
   Sites suspects;
-  for (const Json& site : reruns_.ledger()["sites"]) {
-    const std::string id = site["id"];
-    if (site["ranks"] > 2 && std::ranges::count(fixed, id) == 0) suspects.push_back(id);
+  for (const SiteSummary& site : reruns_.seen().sites) {
+    if (site.has_many_orders && std::ranges::count(fixed, site.id) == 0)
+      suspects.push_back(site.id);
   }
   const auto first_move = [&](std::size_t count) {
     const Sites first(suspects.begin(), suspects.begin() + static_cast<std::ptrdiff_t>(count));
@@ -87,28 +86,30 @@ std::optional<std::string> CulpritSearch::bisect(std::uint64_t order, const Read
     const std::size_t middle = (too_few + enough) / 2;
     (first_move(middle) ? enough : too_few) = middle;
   }
-  return enough <= suspects.size() ? std::optional(suspects[enough - 1]) : std::nullopt;
+  if (enough > suspects.size()) return std::nullopt;
+  return *std::ranges::find(reruns_.seen().sites, suspects[enough - 1], &SiteSummary::id);
 }
 
 void CulpritSearch::measure(Culprit& culprit) {
   for (; culprit.runs < options_.runs; ++culprit.runs) {
-    const double change = distance(try_order(culprit.runs, {culprit.site}, {}), {});
+    const double change = distance(try_order(culprit.runs, {culprit.site.id}, {}), {});
     if (change > 0) ++culprit.moved_runs;
     culprit.effect = std::max(culprit.effect, change);
   }
 }
 
-std::string CulpritSearch::run() {
+BlameOutcome CulpritSearch::run() {
   find_what_moves();
-  if (watched_.empty()) return variation_.is_blind() ? "only_noise" : "steady";
+  if (watched_.empty())
+    return variation_.is_blind() ? BlameOutcome::only_noise : BlameOutcome::steady;
   Reading steady;
   while (const auto order = order_that_moves(steady)) {
-    const std::optional<std::string> site = bisect(*order, steady);
-    if (!site) return "unexplained";
+    const std::optional<SiteSummary> site = bisect(*order, steady);
+    if (!site) return BlameOutcome::unexplained;
     measure(culprits_.emplace_back(Culprit{*site}));
     steady = variation_.read(reruns_.run(baseline(options_, fixed_sites()), 0));
   }
-  return culprits_.empty() ? "unexplained" : "confirmed";
+  return culprits_.empty() ? BlameOutcome::unexplained : BlameOutcome::confirmed;
 }
 
 }  // namespace redscope

@@ -6,18 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare/blame_result.hpp"
 #include "src/cli/reruns.hpp"
 
 namespace redscope {
-
-struct Culprit {
-  std::string site;
-  std::uint64_t runs = 0;  ///< with this site alone perturbed
-  std::uint64_t moved_runs = 0;
-  /// The largest change in a number, over the larger of its two sizes; 1 for a change of another
-  /// kind.
-  double effect = 0;
-};
 
 /// Finds the sites whose order moves a program's output. A site that is not being tried keeps one
 /// legal order, so that runs repeat whatever the library does. A seed gives a call the same tree
@@ -33,8 +25,7 @@ class CulpritSearch {
   CulpritSearch(const RerunOptions& options, Reruns& reruns, Variation variation)
       : options_(options), reruns_(reruns), variation_(std::move(variation)) {}
 
-  /// "steady" if nothing moves, "confirmed", "only_noise", or "unexplained" if runs do not repeat.
-  std::string run();
+  BlameOutcome run();
 
   [[nodiscard]] const std::vector<Culprit>& culprits() const { return culprits_; }
   [[nodiscard]] std::uint64_t confirming_orders() const {
@@ -52,7 +43,7 @@ class CulpritSearch {
 
   void find_what_moves();
   std::optional<std::uint64_t> order_that_moves(const Reading& steady);
-  std::optional<std::string> bisect(std::uint64_t order, const Reading& steady);
+  std::optional<SiteSummary> bisect(std::uint64_t order, const Reading& steady);
   void measure(Culprit& culprit);
 
   const RerunOptions& options_;

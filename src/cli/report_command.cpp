@@ -1,10 +1,26 @@
-#include <nlohmann/json.hpp>
-
 #include "analysis/observation/frame_names.hpp"
+#include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
 
 namespace redscope {
+namespace {
+
+template <class Run>
+AnyResult with_names(const Document& document) {
+  Run run = document.as<Run>();
+  name_frames(run.seen.sites);
+  return run;
+}
+
+AnyResult open_with_names(const Document& document) {
+  const std::string kind = document.kind();
+  if (kind == "observe") return with_names<ObserveResult>(document);
+  if (kind == "perturb" || kind == "fix") return with_names<PerturbResult>(document);
+  return open_result(document);
+}
+
+}  // namespace
 
 Command report_command(CommandLine options) {
   struct Settings {
@@ -17,9 +33,7 @@ Command report_command(CommandLine options) {
   given->output.declare(options);
 
   return [given](const Job&) {
-    const Document document = Document::read(given->result);
-    if (Json& json = document.legacy_json(); json.contains("sites")) name_frames(json["sites"]);
-    given->output.deliver(open_result(document));
+    given->output.deliver(open_with_names(Document::read(given->result)));
     return Status::fine;
   };
 }

@@ -4,8 +4,8 @@
 #include <fmt/core.h>
 
 #include <chrono>
-#include <nlohmann/json.hpp>
 
+#include "analysis/observation/interposed_run.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "plots/wording.hpp"
 #include "src/cli/interposing.hpp"
@@ -71,15 +71,12 @@ InterposerSettings RerunOptions::perturbing(std::uint64_t order) const {
 
 Reruns::Reruns(const RerunOptions& options)
     : options_(options),
-      ledger_(std::make_unique<Json>(ledger_json({}, 0))),
       time_limit_(options.timeout == 0 ? HUGE_VAL : static_cast<double>(options.timeout)) {
   if (reducer_from(options.reducer).kind() != Reducer::Kind::tree) {
     throw UserError(
         fmt::format("--reducer {} tries no order; give rora, rola or fora", options.reducer));
   }
 }
-
-Reruns::~Reruns() = default;
 
 std::string Reruns::execute(const std::vector<std::string>& command, const Variables& variables,
                             const std::string& input, const std::string& output,
@@ -100,9 +97,7 @@ std::string Reruns::execute(const std::vector<std::string>& command, const Varia
 void Reruns::collect_reports() {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder_.path)) {
     if (entry.path().extension() != ".json") continue;
-    Json report = read_document(entry.path());
-    report["traces"] = report["deferred"] = Json::array();
-    merge_ledger_json(*ledger_, report);
+    seen_.merge(Document::read(entry.path()).as<PerturbResult>().seen);
     fs::remove(entry.path());
     has_report_ = true;
   }
@@ -148,12 +143,11 @@ RunOutcome Reruns::run(InterposerSettings settings, double share_done) {
 }
 
 std::string Reruns::obstacle(const RunOutcome& first) const {
-  const auto& sites = ledger()["sites"];
-  if (std::ranges::any_of(sites, [](const Json& site) { return site["ranks"] > 2; })) {
+  if (seen_.has_many_orders()) {
     if (!options_.test.empty() || first.output.find('\0') == std::string::npos) return "";
     return "the output is binary, and only text is compared; --test can run cmp on it";
   }
-  if (!sites.empty())
+  if (!seen_.sites.empty())
     return "no sum ran on more than two ranks, which have only one order; use three or more";
   if (has_report_ && first.ending.empty())
     return "the program made no floating-point reduction that is covered";
@@ -165,20 +159,13 @@ std::string Reruns::obstacle(const RunOutcome& first) const {
       errors.empty() ? "" : ". It said: ", replaced(errors.substr(0, 1000), "\n", " "));
 }
 
-void add_coverage(Json& document, const Reruns& reruns) {
-  std::uint64_t calls = 0;
-  for (const Json& site : reruns.ledger()["sites"]) calls += site["calls"].get<std::uint64_t>();
-  document["launches"] = reruns.count();
-  document["covered"] = {{"sites", reruns.ledger()["sites"].size()}, {"calls", calls}};
-  document["uncovered"] = reruns.ledger()["uncovered"];
-}
-
-Status give_up(Json& document, const Reruns& reruns, const std::string& obstacle,
-               const Output& output) {
-  document["obstacle"] = obstacle;
-  add_coverage(document, reruns);
-  Output{output.json, {}}.deliver(document);
-  return Status::inconclusive;
+void Reruns::describe(RerunResult& result) const {
+  result.command = options_.command;
+  result.reducer = options_.reducer;
+  result.launches = count_;
+  result.covered_sites = seen_.sites.size();
+  result.covered_calls = seen_.covered_calls();
+  result.uncovered = seen_.uncovered;
 }
 
 }  // namespace redscope

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <filesystem>
-#include <memory>
 #include <string>
 #include <vector>
 
+#include "analysis/compare/rerun_result.hpp"
 #include "analysis/compare/variation.hpp"
 #include "src/launch/settings.hpp"
 #include "src/program/output.hpp"
@@ -34,23 +34,24 @@ struct RerunOptions {
   [[nodiscard]] InterposerSettings perturbing(std::uint64_t order) const;
 };
 
+/// A limit on the runs that go to telling a timer of few digits from a result.
 inline constexpr std::size_t kMostExtraControls = 16;
 
 /// Runs the user's launch line under the interposer, again and again.
 class Reruns {
  public:
   explicit Reruns(const RerunOptions& options);
-  ~Reruns();
-  Reruns(const Reruns&) = delete;
-  Reruns& operator=(const Reruns&) = delete;
 
   /// `share_done` is for the progress line, and 0 if unknown. Ctrl-C throws Interrupted.
   RunOutcome run(InterposerSettings settings, double share_done);
 
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
-  /// The `sites` and the `uncovered` calls of all runs so far.
-  [[nodiscard]] const Json& ledger() const { return *ledger_; }
+  /// In all runs so far.
+  [[nodiscard]] const Observations& seen() const { return seen_; }
+
+  /// Fills in the command, how often it ran, and what the interposer covered.
+  void describe(RerunResult& result) const;
 
   /// Why perturbing can show nothing, after the first run; empty if it can.
   [[nodiscard]] std::string obstacle(const RunOutcome& first) const;
@@ -65,17 +66,10 @@ class Reruns {
   // In the current folder if it can be, since ranks on other nodes must reach it.
   ScratchFolder folder_{std::filesystem::current_path(), std::filesystem::temp_directory_path()};
   Progress progress_{"running", true};
-  std::unique_ptr<Json> ledger_;
+  Observations seen_;
   std::uint64_t count_ = 0;
   bool has_report_ = false;
   double time_limit_;
 };
-
-/// Adds how many runs there were, and what the interposer saw in them and did not cover.
-void add_coverage(Json& document, const Reruns& reruns);
-
-/// Delivers a document that tells the obstacle.
-Status give_up(Json& document, const Reruns& reruns, const std::string& obstacle,
-               const Output& output);
 
 }  // namespace redscope

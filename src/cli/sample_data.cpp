@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/data/generators.hpp"
+#include "analysis/observation/interposed_run.hpp"
 #include "reducers/trees/tree.hpp"
 #include "support/document.hpp"
 #include "support/memory_limit.hpp"
@@ -101,27 +100,21 @@ LoadedProblem read(const SampleData& data, Reduction reduction) {
 /// The operands of a site's worst sum, one from each rank.
 LoadedProblem captured(const SampleData& data) {
   const std::string& path = data.files[0];
-  const Json document = read_document(path);
-  try {
-    for (const Json& site : document.value("sites", Json::array())) {
-      if (!site.contains("worst") || (!data.site.empty() && site.at("id") != data.site)) continue;
-      const Json& worst = site["worst"];
-      const std::string stored = worst.at("type");
-      const FloatType type =
-          find_named(kFloatTypes, data.type.empty() ? stored : data.type, "type");
-      std::vector<double> operands;
-      for (const Json& operand : worst.at("operands"))
-        operands.push_back(round_to(type, number_in(operand)));
-      if (operands.empty()) break;
-      return {Problem(Reduction::sum, type, std::move(operands)),
-              fmt::format("site {} of {}", site.at("id").get<std::string>(), path),
-              {fmt::format("These are the ranks' operands in element {} of the site's call {}, "
-                           "where the library gave {}.",
-                           worst.at("element").dump(), worst.at("call").dump(),
-                           number_in(worst.at("result")))}};
-    }
-  } catch (const Json::exception& error) {
-    throw UserError(fmt::format("{} is damaged: {}", path, error.what()));
+  const Document document = Document::read(path);
+  const bool is_observed = document.kind() == "observe";
+  const Observations seen = is_observed ? document.as<ObserveResult>().seen : Observations();
+  for (const SiteSummary& site : seen.sites) {
+    if (!site.errors || (!data.site.empty() && site.id != data.site)) continue;
+    WorstSum worst = site.errors->worst;
+    if (worst.operands.empty()) break;
+    const FloatType type =
+        find_named(kFloatTypes, data.type.empty() ? worst.type : data.type, "type");
+    for (double& operand : worst.operands) operand = round_to(type, operand);
+    return {Problem(Reduction::sum, type, std::move(worst.operands)),
+            fmt::format("site {} of {}", site.id, path),
+            {fmt::format("These are the ranks' operands in element {} of the site's call {}, "
+                         "where the library gave {}.",
+                         worst.element, worst.call, worst.result)}};
   }
   throw UserError(
       fmt::format("{} holds no operands{}; sample opens the results of redscope observe", path,

@@ -1,8 +1,6 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
-#include "analysis/compare/vary_document.hpp"
+#include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/reruns.hpp"
 #include "src/program/output.hpp"
@@ -28,24 +26,23 @@ class Vary {
   Status run(const Job& job) {
     output_.check(options_.files);
     const Focus focus = options_.focus();
-    Json document = new_document("vary", job.record(options_.seed));
+    VaryResult result;
+    result.run = job.record(options_.seed);
     Reruns reruns(options_);
     InterposerSettings native = options_.perturbing(0);
     native.reducer = "native";
     const RunOutcome first = reruns.run(native, 0);
-    document["command"] = options_.command;
-    document["reducer"] = options_.reducer;
-    document["orders"] = Json::array({{{"reducer", "native"}, {"ending", first.ending}}});
-    document["numbers"] = Json::array();
-    if (const std::string obstacle = reruns.obstacle(first); !obstacle.empty()) {
-      return give_up(document, reruns, obstacle, output_);
+    result.orders = {{"native", std::nullopt, first.ending}};
+    result.obstacle = reruns.obstacle(first);
+    if (!result.obstacle.empty()) {
+      reruns.describe(result);
+      return Output{output_.json, {}}.deliver(result);
     }
 
     Variation variation(first, focus);
-    bool is_interrupted = false;
     try {
       variation.add_repeat_of_reference(reruns.run(native, share_done(reruns)));
-      try_orders(reruns, variation, document["orders"]);
+      try_orders(reruns, variation, result.orders);
       const auto run_again = [&](std::size_t order) {
         return reruns.run(order == Variation::kReferenceOrder ? native : options_.perturbing(order),
                           0);
@@ -53,15 +50,19 @@ class Vary {
       variation.settle_doubts(run_again,
                               declared_.was_given("--controls") ? 0 : kMostExtraControls);
     } catch (const Interrupted&) {
-      if (document["orders"].size() == 1) throw;
-      is_interrupted = true;
+      if (result.orders.size() == 1) throw;
+      result.is_interrupted = true;
     }
-    document["interrupted"] = is_interrupted;
-    document["by_test"] = focus.is_ending_only;
-    add_coverage(document, reruns);
-    add_variation(document, variation);
-    output_.deliver(document);
-    return judge(document);
+    result.is_by_test = focus.is_ending_only;
+    if (declared_.was_given("--min-digits")) result.min_digits = min_digits_;
+    reruns.describe(result);
+    result.add(variation);
+    const Status status = output_.deliver(result);
+    if (result.digits && result.digits < result.min_digits) {
+      tell(fmt::format("order leaves a number {} digits, fewer than --min-digits {}",
+                       *result.digits, min_digits_));
+    }
+    return status;
   }
 
  private:
@@ -70,33 +71,15 @@ class Vary {
            static_cast<double>(2 + options_.runs + std::min(controls_, options_.runs));
   }
 
-  void try_orders(Reruns& reruns, Variation& variation, Json& orders) const {
+  void try_orders(Reruns& reruns, Variation& variation, std::vector<TriedOrder>& orders) const {
     for (std::uint64_t order = 0; order < options_.runs; ++order) {
       const InterposerSettings settings = options_.perturbing(order);
       const RunOutcome outcome = reruns.run(settings, share_done(reruns));
       std::optional<Reading> repeat;
       if (order < controls_) repeat = variation.read(reruns.run(settings, share_done(reruns)));
       variation.add_order(variation.read(outcome), repeat);
-      orders.push_back(
-          {{"reducer", settings.reducer}, {"seed", settings.seed}, {"ending", outcome.ending}});
+      orders.push_back({settings.reducer, settings.seed, outcome.ending});
     }
-  }
-
-  [[nodiscard]] Status judge(const Json& document) const {
-    const bool has_failure = document["ending"]["noise"] == true ||
-                             std::ranges::any_of(document["orders"], [](const Json& order) {
-                               return order["ending"] != "";
-                             });
-    if (has_failure) return Status::finding;
-    if (!declared_.was_given("--min-digits")) {
-      if (document["moved"] == true) return Status::finding;
-    } else if (const auto digits = document.value("digits", min_digits_); digits < min_digits_) {
-      tell(fmt::format("order leaves a number {} digits, fewer than --min-digits {}", digits,
-                       min_digits_));
-      return Status::finding;
-    }
-    return document["interrupted"] == true || document["blind"] == true ? Status::inconclusive
-                                                                        : Status::fine;
   }
 
   CommandLine declared_;

@@ -4,10 +4,10 @@
 #include <cstdint>
 #include <limits>
 
-#include "src/input/characters.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/columns.hpp"
 #include "src/input/formats.hpp"
+#include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 
 namespace redscope {

@@ -4,7 +4,7 @@
 
 #include <numeric>
 
-#include "src/input/characters.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

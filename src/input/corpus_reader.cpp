@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 
-#include "src/input/characters.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/records.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 

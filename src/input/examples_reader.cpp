@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <filesystem>
 
-#include "src/input/characters.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/records.hpp"
+#include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 
 namespace redscope {

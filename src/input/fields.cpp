@@ -1,7 +1,7 @@
 #include "src/input/fields.hpp"
 
-#include "src/input/characters.hpp"
 #include "src/input/number_parser.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

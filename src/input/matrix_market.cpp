@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "src/input/characters.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/columns.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/text_sample.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

@@ -4,21 +4,9 @@
 #include <string>
 #include <string_view>
 
-#include "reducers/numbers/float_type.hpp"
+#include "reducers/numbers/parse_real.hpp"
 
 namespace redscope {
-
-struct Rounded {
-  double value;
-  bool out_of_range;  ///< a finite number became infinite, or one that was not zero became zero
-};
-
-Rounded round_checked(double x, FloatType type);
-
-/// Rounds the whole of `text` once, to nearest with ties to even. Takes C's and Fortran's
-/// spellings, with `decimal` as the decimal mark.
-std::optional<Rounded> parse_real(std::string_view text, FloatType type = FloatType::f64,
-                                  char decimal = '.');
 
 /// "1234.5" for "1,234.5", "1 234.5" or "1'234.5". Nothing unless the groups are of three digits.
 std::optional<std::string> without_thousands(std::string_view text, char decimal);

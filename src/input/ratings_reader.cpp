@@ -2,10 +2,10 @@
 
 #include <cmath>
 
-#include "src/input/characters.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/records.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

@@ -5,9 +5,9 @@
 #include <array>
 #include <utility>
 
-#include "src/input/characters.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/number_parser.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

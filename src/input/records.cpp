@@ -4,10 +4,10 @@
 
 #include <cmath>
 
-#include "src/input/characters.hpp"
 #include "src/input/datasets.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

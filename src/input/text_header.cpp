@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "src/input/characters.hpp"
 #include "src/input/fields.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

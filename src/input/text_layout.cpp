@@ -5,11 +5,11 @@
 #include <algorithm>
 #include <span>
 
-#include "src/input/characters.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
 #include "src/input/text_header.hpp"
 #include "src/input/text_sample.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

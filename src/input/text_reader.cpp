@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "src/input/characters.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/text_layout.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <map>
 
-#include "src/input/characters.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {

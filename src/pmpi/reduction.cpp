@@ -112,6 +112,7 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   reduction.choice = session.choice_for(site.id);
   reduction.clock = ++session.clock;
   site.most_ranks = std::max(site.most_ranks, group.size());
+  site.has_many_orders = site.most_ranks > 2;
   site.least_count = std::min(site.least_count, reduction.call.input.count);
   site.most_count = std::max(site.most_count, reduction.call.input.count);
   // Alone, a rank has nothing to compare, unless the whole job is held against a larger one.

@@ -5,9 +5,9 @@
 
 #include <filesystem>
 #include <fstream>
-#include <nlohmann/json.hpp>
 #include <utility>
 
+#include "analysis/observation/interposed_run.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "support/child_process.hpp"
@@ -24,18 +24,18 @@ struct Reporter {
   bool is_kept;
 };
 
-Reporter* reporter =
-    nullptr;  // no smart pointer, whose destructor would run before our exit handler
+/// No smart pointer, whose destructor would run before our exit handler.
+Reporter* reporter = nullptr;
 
-/// Up a binomial tree, so that no rank holds more than two ledgers.
-void merge_on_first(Json& ledger, const Group& world) {
-  MPI_Comm own =
-      MPI_COMM_NULL;  // a split, unlike a duplicate, runs none of the program's callbacks
+/// Up a binomial tree, so that no rank holds more than two ranks' worth.
+void merge_on_first(Observations& seen, const Group& world) {
+  // A split, unlike a duplicate, runs none of the program's callbacks.
+  MPI_Comm own = MPI_COMM_NULL;
   PMPI_Comm_split(MPI_COMM_WORLD, 0, 0, &own);
   for (std::size_t gap = 1; gap < world.size() && world.rank() % gap == 0; gap *= 2) {
     const auto partner = static_cast<int>(world.rank() ^ gap);
     if ((world.rank() & gap) != 0) {
-      const std::vector<std::uint8_t> bytes = Json::to_cbor(ledger);
+      const std::vector<std::uint8_t> bytes = Document::of(seen).bytes();
       PMPI_Send(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, partner, 0, own);
     } else if (world.rank() + gap < world.size()) {
       MPI_Status status;
@@ -44,7 +44,7 @@ void merge_on_first(Json& ledger, const Group& world) {
       PMPI_Get_count(&status, MPI_BYTE, &size);
       std::vector<std::uint8_t> bytes(static_cast<std::size_t>(size));
       PMPI_Recv(bytes.data(), size, MPI_BYTE, partner, 0, own, MPI_STATUS_IGNORE);
-      merge_ledger_json(ledger, Json::from_cbor(bytes));
+      seen.merge(Document::from_bytes(bytes).as<Observations>());
     }
   }
   PMPI_Comm_free(&own);
@@ -59,25 +59,26 @@ std::vector<std::string> arguments_of(const InterposerSettings& settings) {
   return words;
 }
 
-Json document_of(const Session& session, Json ledger) {
+/// `strike` is empty if the rank that was to flip a bit could not be asked.
+Document document_of(const Session& session, InterposedRun run,
+                     const std::optional<SoftError::Strike>& strike) {
   const InterposerSettings& settings = session.settings;
-  Json document =
-      new_document(name(settings.mode), {arguments_of(settings), settings.seed,
-                                         static_cast<int>(session.world.size()), mpi_library()});
-  finish_ledger_json(ledger);
-  if (!session.is_observing()) {
-    document["reducer"] = settings.chosen_reducer();
-    document["elsewhere"] = settings.elsewhere;
-    document["chosen_sites"] = settings.sites;
-    document["fixed_sites"] = settings.fixed_sites;
-    ledger.erase("traces");
+  run.kind = name(settings.mode);
+  run.run = {arguments_of(settings), settings.seed, static_cast<int>(session.world.size()),
+             mpi_library()};
+  run.seen.finish();
+  if (session.is_observing()) return Document::of(ObserveResult{std::move(run)});
+  PerturbResult result{std::move(run), settings.chosen_reducer(), settings.elsewhere,
+                       settings.sites, settings.fixed_sites};
+  if (strike) {
+    result.flip = {settings.flip,      settings.flip_call, session.soft_error.rank(),
+                   strike->has_struck, strike->element,    strike->bit};
   }
-  for (const auto& item : ledger.items()) document[item.key()] = std::move(item.value());
-  return document;
+  return Document::of(result);
 }
 
 /// Reading debug information and drawing are left to another process, to keep this library light.
-void deliver(const Json& document, const InterposerSettings& settings) {
+void deliver(const Document& document, const InterposerSettings& settings) {
   const bool is_kept = !settings.json.empty() && settings.json != "-";
   if (settings.is_quiet && !is_kept) return;
   std::string path = settings.json;
@@ -85,7 +86,7 @@ void deliver(const Json& document, const InterposerSettings& settings) {
     path = fs::temp_directory_path() / "redscope-XXXXXX";
     close(mkstemp(path.data()));
   }
-  write_whole_file(path, document_text(document));
+  write_whole_file(path, document.text());
   if (settings.is_quiet) return;
 
   const fs::path beside = fs::path(own_path()).parent_path() / "../bin/redscope";
@@ -109,25 +110,18 @@ void deliver(const Json& document, const InterposerSettings& settings) {
 
 [[gnu::noinline]] void report(Session& session, bool is_whole) {
   const std::lock_guard lock(session.mutex);
-  Json ledger = ledger_json(session.ledger, static_cast<int>(session.world.rank()));
-  if (is_whole) merge_on_first(ledger, session.world);
+  InterposedRun run;
+  run.seen = observations_in(session.ledger, session.world.rank());
+  is_whole ? merge_on_first(run.seen, session.world) : void(run.only_rank = session.world.rank());
   const bool has_flip = !session.settings.flip.empty();
   SoftError::Strike strike = session.soft_error.strike();
   if (is_whole && has_flip)
     session.world.broadcast(strike, static_cast<int>(session.soft_error.rank()));
   if (is_whole && session.world.rank() != 0) return;
   try {
-    Json document = document_of(session, std::move(ledger));
-    if (!is_whole) document["only_rank"] = session.world.rank();
-    if (has_flip && (is_whole || strike.has_struck)) {
-      document["flip"] = {{"target", session.settings.flip},
-                          {"call", json_count(session.settings.flip_call)},
-                          {"rank", session.soft_error.rank()},
-                          {"struck", strike.has_struck}};
-      if (strike.has_struck)
-        document["flip"].update({{"element", strike.element}, {"bit", strike.bit}});
-    }
-    deliver(document, session.settings);
+    const bool knows_flip = has_flip && (is_whole || strike.has_struck);
+    deliver(document_of(session, std::move(run), knows_flip ? std::optional(strike) : std::nullopt),
+            session.settings);
   } catch (const std::exception& error) {
     say(error.what());
   }

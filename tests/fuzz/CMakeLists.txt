@@ -1,5 +1,5 @@
 add_executable(fuzz_parsers parsers.cpp)
-target_link_libraries(fuzz_parsers PRIVATE redscope_datasets redscope_experiment_kinds redscope_kinds redscope_printouts redscope_tree_files)
+target_link_libraries(fuzz_parsers PRIVATE redscope_datasets redscope_experiment_kinds redscope_kinds redscope_tree_files)
 target_include_directories(fuzz_parsers PRIVATE ${PROJECT_SOURCE_DIR}/reducers/include)
 if(REDSCOPE_SANITIZE MATCHES fuzzer)
   target_link_options(fuzz_parsers PRIVATE -fsanitize=fuzzer)

@@ -39,6 +39,17 @@ inline std::string lower_case(std::string_view text) {
   return lower;
 }
 
+inline void replace_all(std::string& text, std::string_view from, std::string_view to) {
+  if (text.find(from) == std::string::npos) return;
+  std::string result;
+  std::size_t start = 0;
+  for (std::size_t at = 0; (at = text.find(from, start)) != std::string::npos;) {
+    result.append(text, start, at - start).append(to);
+    start = at + from.size();
+  }
+  text = result.append(text, start);
+}
+
 /// Digits and nothing else.
 inline std::optional<std::size_t> parse_count(std::string_view text) {
   std::size_t count = 0;

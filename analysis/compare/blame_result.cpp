@@ -1,0 +1,21 @@
+#include "analysis/compare/blame_result.hpp"
+
+namespace redscope {
+
+void map_value(Mapping& json, Culprit& culprit) {
+  map_value(json, culprit.site);
+  json("runs", culprit.runs);
+  json("moved_runs", culprit.moved_runs);
+  json("effect", culprit.effect);
+}
+
+void map_value(Mapping& json, BlameResult& result) {
+  map_reruns(json, result);
+  json("culprits", result.culprits);
+  if (!result.obstacle.empty()) return;
+  json("outcome", result.outcome);
+  json("confirming_orders", result.confirming_orders);
+  json.unless_empty("cure", result.cure);
+}
+
+}  // namespace redscope

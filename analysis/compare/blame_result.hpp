@@ -1,0 +1,40 @@
+#pragma once
+
+#include "analysis/compare/rerun_result.hpp"
+
+namespace redscope {
+
+/// A site whose order moves the output.
+struct Culprit {
+  SiteSummary site;
+  std::uint64_t runs = 0;  ///< with this site alone perturbed
+  std::uint64_t moved_runs = 0;
+  /// The largest change in a number, over the larger of its two sizes; 1 for a change of another
+  /// kind.
+  double effect = 0;
+};
+
+enum class BlameOutcome {
+  confirmed,    ///< with the culprits exact, nothing moved
+  steady,       ///< nothing moved in the first place
+  only_noise,   ///< nothing repeats even under one order
+  unexplained,  ///< something moved, and then did not
+  interrupted,
+};
+
+constexpr auto words_of(BlameOutcome) {
+  return std::array{"confirmed", "steady", "only_noise", "unexplained", "interrupted"};
+}
+
+struct BlameResult : RerunResult {
+  BlameResult() { kind = "blame"; }
+
+  std::vector<Culprit> culprits;  ///< the strongest first
+  BlameOutcome outcome = BlameOutcome::interrupted;
+  std::uint64_t confirming_orders = 0;
+  std::vector<std::string> cure;
+};
+
+void map_value(Mapping& json, BlameResult& result);
+
+}  // namespace redscope

@@ -1,0 +1,43 @@
+#include "analysis/observation/interposed_run.hpp"
+
+namespace redscope {
+
+void map_value(Mapping& json, ObserveResult& result) {
+  map_header(json, result);
+  map_value(json, result.seen);
+  if (result.seen.traces.empty()) json("traces", result.seen.traces);  // scripts expect the key
+  json("only_rank", result.only_rank);
+}
+
+void map_value(Mapping& json, PerturbResult::Flip& flip) {
+  json("target", flip.target);
+  json("call", flip.call);
+  json("rank", flip.rank);
+  json("struck", flip.has_struck);
+  if (!flip.has_struck) return;
+  json("element", flip.element);
+  json("bit", flip.bit);
+}
+
+void map_value(Mapping& json, PerturbResult& result) {
+  map_header(json, result);
+  json("reducer", result.reducer);
+  json("elsewhere", result.elsewhere);
+  json("chosen_sites", result.chosen_sites);
+  json("fixed_sites", result.fixed_sites);
+  map_value(json, result.seen);
+  json("only_rank", result.only_rank);
+  json("flip", result.flip);
+}
+
+ObserveResult read_observed(const std::string& path) {
+  const Document document = Document::read(path);
+  if (document.kind() != "observe") throw UserError(path + " is not a result of redscope observe");
+  try {
+    return document.as<ObserveResult>();
+  } catch (const UserError& error) {
+    throw UserError(path + ": " + error.what());
+  }
+}
+
+}  // namespace redscope

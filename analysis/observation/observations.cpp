@@ -1,0 +1,179 @@
+#include "analysis/observation/observations.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+
+namespace redscope {
+namespace {
+
+auto key_of(const SiteSummary& site) { return std::pair(site.id, site.call); }
+auto key_of(const UncoveredCalls& calls) { return std::pair(calls.call, calls.reason); }
+auto key_of(const DeferredCheck& check) { return std::pair(check.site, check.communicator); }
+
+template <class T>
+void keep_larger(T& ours, const T& theirs) {
+  ours = std::max(ours, theirs);
+}
+
+void merge_item(SiteErrors& ours, const SiteErrors& theirs) {
+  if (std::pair(theirs.beyond_rounding, theirs.max_ulps) >
+      std::pair(ours.beyond_rounding, ours.max_ulps)) {
+    ours.beyond_rounding = theirs.beyond_rounding;
+    ours.max_ulps = theirs.max_ulps;
+    ours.worst = theirs.worst;
+  }
+  keep_larger(ours.condition, theirs.condition);
+  keep_larger(ours.movable_digits, theirs.movable_digits);
+  ours.not_finite |= theirs.not_finite;
+  ours.ranks_agree &= theirs.ranks_agree;
+  std::vector<double>& shares = ours.histogram_shares;
+  shares.resize(std::max(shares.size(), theirs.histogram_shares.size()));
+  for (std::size_t bin = 0; bin < theirs.histogram_shares.size(); ++bin)
+    shares[bin] += theirs.histogram_shares[bin];
+}
+
+void merge_item(SiteSummary& ours, const SiteSummary& theirs) {
+  keep_larger(ours.calls, theirs.calls);  // every rank makes the same call, so they do not add up
+  keep_larger(ours.changed_calls, theirs.changed_calls);
+  keep_larger(ours.ranks, theirs.ranks);
+  keep_larger(ours.max_count, theirs.max_count);
+  ours.min_count = std::min(ours.min_count, theirs.min_count);
+  ours.has_many_orders |= theirs.has_many_orders;
+  if (ours.errors && theirs.errors) merge_item(*ours.errors, *theirs.errors);
+  if (!ours.errors) ours.errors = theirs.errors;
+}
+
+void merge_item(UncoveredCalls& ours, const UncoveredCalls& theirs) {
+  keep_larger(ours.calls, theirs.calls);
+}
+
+void merge_item(DeferredCheck& ours, const DeferredCheck& theirs) {
+  ours.ranks_agree &= theirs.ranks_agree && ours.digest == theirs.digest;
+}
+
+/// Appends their items, but merges those that have the key of one of ours.
+template <class Item>
+void merge_lists(std::vector<Item>& ours, const std::vector<Item>& theirs) {
+  std::map<decltype(key_of(Item())), std::size_t> places;
+  for (std::size_t i = 0; i < ours.size(); ++i) places[key_of(ours[i])] = i;
+  for (const Item& item : theirs) {
+    const auto place = places.find(key_of(item));
+    place == places.end() ? ours.push_back(item) : merge_item(ours[place->second], item);
+  }
+}
+
+void finish_histogram(SiteErrors& errors) {
+  constexpr double kSlack = 1e-3;  // k shares of 1/k can add up to just over 1
+  std::vector<double> shares = std::move(errors.histogram_shares);
+  while (!shares.empty() && shares.back() == 0) shares.pop_back();
+  for (const double share : shares)
+    errors.histogram.push_back(static_cast<std::uint64_t>(std::ceil(share - kSlack)));
+}
+
+auto severity(const SiteSummary& site) {
+  const std::optional<SiteErrors>& errors = site.errors;
+  return errors ? std::tuple(errors->beyond_rounding, !errors->ranks_agree, errors->max_ulps,
+                             site.calls)
+                : std::tuple(false, false, -1.0, site.calls);
+}
+
+}  // namespace
+
+void Observations::merge(const Observations& other) {
+  merge_lists(sites, other.sites);
+  merge_lists(uncovered, other.uncovered);
+  merge_lists(deferred, other.deferred);
+  traces.insert(traces.end(), other.traces.begin(), other.traces.end());
+}
+
+void Observations::finish() {
+  std::erase_if(deferred, [](const DeferredCheck& check) { return check.ranks_agree; });
+  for (SiteSummary& site : sites) {
+    if (!site.errors) continue;
+    if (std::ranges::count(deferred, site.id, &DeferredCheck::site) > 0)
+      site.errors->ranks_agree = false;
+    finish_histogram(*site.errors);
+  }
+  deferred.clear();
+  std::ranges::stable_sort(sites, std::greater{}, severity);
+}
+
+std::uint64_t Observations::covered_calls() const {
+  std::uint64_t calls = 0;
+  for (const SiteSummary& site : sites) calls += site.calls;
+  return calls;
+}
+
+bool Observations::has_many_orders() const {
+  return std::ranges::any_of(sites, &SiteSummary::has_many_orders);
+}
+
+bool can_any_round(const std::vector<UncoveredCalls>& uncovered) {
+  return std::ranges::any_of(uncovered, &UncoveredCalls::can_round);
+}
+
+void map_value(Mapping& json, Frame& frame) {
+  json("function", frame.function);
+  json("file", frame.file);
+  json("line", frame.line);
+  json("module", frame.module);
+  json("offset", frame.offset);
+}
+
+void map_value(Mapping& json, WorstSum& sum) {
+  json("call", sum.call);
+  json("element", sum.element);
+  json("type", sum.type);
+  json("result", sum.result);
+  json("exact", sum.exact);
+  json("operands", sum.operands);
+  json.unless_empty("part", sum.part);
+}
+
+void map_value(Mapping& json, SiteErrors& errors) {
+  json("max_ulps", errors.max_ulps);
+  json("condition", errors.condition);
+  json("movable_digits", errors.movable_digits);
+  json("ranks_agree", errors.ranks_agree);
+  json("beyond_rounding", errors.beyond_rounding);
+  json("not_finite", errors.not_finite);
+  json("histogram", errors.histogram);
+  json.unless_empty("histogram_shares", errors.histogram_shares);
+  json("worst", errors.worst);
+}
+
+void map_value(Mapping& json, SiteSummary& site) {
+  json("id", site.id);
+  json("call", site.call);
+  json("calls", site.calls);
+  json("changed_calls", site.changed_calls);
+  json("ranks", site.ranks);
+  // A document without the key has only sums and products, which commute.
+  if (json.is_reading()) site.has_many_orders = site.ranks > 2;
+  json.only_if(true, "many_orders", site.has_many_orders);
+  json("min_count", site.min_count);
+  json("max_count", site.max_count);
+  json("stack", site.stack);
+  json.inlined("worst", site.errors);
+}
+
+void map_value(Mapping& json, UncoveredCalls& calls) {
+  json("call", calls.call);
+  json("reason", calls.reason);
+  json("can_round", calls.can_round);
+  json("calls", calls.calls);
+}
+
+void map_value(Mapping& json, DeferredCheck& check) {
+  json.as_list(check.site, check.communicator, check.digest, check.ranks_agree);
+}
+
+void map_value(Mapping& json, Observations& seen) {
+  json("sites", seen.sites);
+  json("uncovered", seen.uncovered);
+  json.unless_empty("traces", seen.traces);
+  json.unless_empty("deferred", seen.deferred);
+}
+
+}  // namespace redscope

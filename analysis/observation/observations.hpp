@@ -1,0 +1,103 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "analysis/observation/trace.hpp"
+#include "support/mapping.hpp"
+
+// What the interposer saw, in the form that is merged over ranks and saved.
+namespace redscope {
+
+/// The names are empty, and the line 0, until `name_frames` finds them.
+struct Frame {
+  std::string module;
+  std::uint64_t offset = 0;  ///< of the return address, as the module's own file counts
+  std::string function = {};
+  std::string file = {};
+  std::uint64_t line = 0;
+};
+
+/// The sum with a site's largest error, in full, for `redscope sample`.
+struct WorstSum {
+  std::uint64_t call = 0;  ///< counts the site's calls from 0
+  std::uint64_t element = 0;
+  std::string type;
+  double result = 0;
+  double exact = 0;
+  std::vector<double> operands;
+  std::string part;  ///< "real" or "imaginary" in a complex sum
+};
+
+/// How a site's results stand to the exact sums.
+struct SiteErrors {
+  double max_ulps = 0;
+  double condition = 0;
+  double movable_digits = 0;
+  bool ranks_agree = true;
+  bool beyond_rounding = false;
+  bool not_finite = false;
+  WorstSum worst;
+  std::vector<std::uint64_t>
+      histogram;  ///< sums with no error, then with up to 1/2, 1, 2, ... ulps
+  /// The histogram until it is finished: k ranks that measure one sum each count 1/k of it.
+  std::vector<double> histogram_shares;
+};
+
+/// The calls that were made from one stack.
+struct SiteSummary {
+  std::string id;
+  std::string call;
+  std::uint64_t calls = 0;
+  std::optional<std::uint64_t> changed_calls;
+  std::uint64_t ranks = 0;  ///< of its largest communicator
+  bool has_many_orders = false;
+  std::uint64_t min_count = 0;
+  std::uint64_t max_count = 0;
+  std::vector<Frame> stack;
+  std::optional<SiteErrors> errors;  ///< if it was observed
+};
+
+/// Calls that went to the library untouched.
+struct UncoveredCalls {
+  std::string call;
+  std::string reason;
+  bool can_round = true;
+  std::uint64_t calls = 0;
+};
+
+/// The ranks of a non-blocking allreduce cannot compare their results when they get them, so they
+/// compare digests at the end.
+struct DeferredCheck {
+  std::string site;
+  std::uint64_t communicator = 0;
+  std::uint64_t digest = 0;
+  bool ranks_agree = true;
+};
+
+struct Observations {
+  std::vector<SiteSummary> sites;
+  std::vector<UncoveredCalls> uncovered;
+  std::vector<RankTrace> traces;
+  std::vector<DeferredCheck> deferred;  ///< none once it is finished
+
+  /// Adds what another rank, or another run, saw.
+  void merge(const Observations& other);
+
+  /// Puts the worst sites first, and settles what had to wait for all ranks.
+  void finish();
+
+  [[nodiscard]] std::uint64_t covered_calls() const;
+  [[nodiscard]] bool has_many_orders() const;
+};
+
+bool can_any_round(const std::vector<UncoveredCalls>& uncovered);
+
+void map_value(Mapping& json, Frame& frame);
+void map_value(Mapping& json, SiteSummary& site);
+void map_value(Mapping& json, UncoveredCalls& calls);
+void map_value(Mapping& json, Observations& seen);
+
+}  // namespace redscope

@@ -1,0 +1,178 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <span>
+
+#include "plots/kinds/program_reports.hpp"
+#include "plots/kinds/sites.hpp"
+#include "plots/wording.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr std::size_t kSitesOnTerminal = 8;         // at two lines each, about one screen
+constexpr std::size_t kSitesInPicture = 4;          // panels that fit a page of paper
+constexpr std::size_t kSiteHistogramsOnPage = 200;  // each costs a run of gnuplot
+
+using Sites = std::vector<SiteSummary>;
+
+std::string counts_of(const SiteSummary& site) {
+  const std::string most = counted(site.max_count);
+  return site.min_count == site.max_count ? most : counted(site.min_count) + "-" + most;
+}
+
+std::string checks_of(const SiteErrors& errors) {
+  if (errors.beyond_rounding) return "WRONG";
+  if (!errors.ranks_agree) return "DIFFER";
+  return errors.not_finite ? "inf/NaN" : "ok";
+}
+
+Table sites_table(const Sites& sites, std::size_t most, Shown shown) {
+  std::vector<CallStack> stacks;
+  std::ranges::transform(sites, std::back_inserter(stacks), &SiteSummary::stack);
+  Table table{"Sites, the worst first",
+              {{"site", "calls", "count", "ulps", "cond", "moves", "check"}},
+              shown,
+              short_stacks(stacks)};
+  for (const SiteSummary& site : std::span(sites).first(std::min(most, sites.size()))) {
+    Row row{site.id + " " + replaced(site.call, "MPI_", ""), counted(site.calls), counts_of(site)};
+    if (const auto& errors = site.errors) {
+      row.insert(row.end(), {brief(errors->max_ulps), brief(errors->condition),
+                             fmt::format("{:g}", std::ceil(10 * errors->movable_digits) / 10),
+                             checks_of(*errors)});
+    }
+    row.resize(table.rows[0].size());
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+Row data_row(const SiteSummary& site) {
+  Row row{site.id, site.call, std::to_string(site.calls), std::to_string(site.max_count)};
+  if (const auto& errors = site.errors) {
+    for (const double figure : {errors->max_ulps, errors->condition, errors->movable_digits})
+      row.push_back(fmt::format("{}", figure));
+    row.push_back(checks_of(*errors));
+  }
+  row.resize(8);
+  row.push_back(stack_text(site.stack));
+  return row;
+}
+
+Chart::Panel histogram_of(const SiteErrors& errors, std::string caption) {
+  const std::vector<std::uint64_t>& bins = errors.histogram;
+  Chart::Panel panel{
+      std::move(caption), {"error, up to (ulps)"}, {"share (%)"}, {{"", 2, Curve::Style::bars}}};
+  Wide total = 0;
+  for (const std::uint64_t bin : bins) total += bin;
+  const std::size_t width = std::max<std::size_t>(bins.size(), 7);
+  for (std::size_t bin = 0; bin < width; ++bin) {
+    const auto x = static_cast<double>(bin);
+    // The rarest error stays in sight.
+    const Wide share =
+        bin < bins.size() && bins[bin] > 0 ? std::max(0.5L, 100.0L * bins[bin] / total) : 0;
+    panel.curves[0].points.push_back({x, static_cast<double>(share)});
+    if (bin % (1 + width / 9) != 0) continue;
+    panel.x.ticks.emplace_back(x, bin == 0 ? "0" : brief(std::exp2(x - 2)));
+  }
+  return panel;
+}
+
+Section section_of(const SiteSummary& site, bool has_picture) {
+  Section section{fmt::format("{} at site {}", site.call, site.id), {}};
+  if (site.errors) {
+    const WorstSum& worst = site.errors->worst;
+    section.facts.push_back(
+        {"worst sum", fmt::format("element {} of call {}: {} for an exact {}", worst.element,
+                                  worst.call, worst.result, worst.exact)});
+    if (has_picture)
+      section.figures.emplace_back(Chart{"", {histogram_of(*site.errors, "")}, true});
+  }
+  std::ranges::move(stack_facts(site.stack), std::back_inserter(section.facts));
+  return section;
+}
+
+/// The command `observe` exits with its program's status, and not with this one.
+Verdict verdict_of(const ObserveResult& result) {
+  const Sites& sites = result.seen.sites;
+  if (sites.empty()) {
+    return {Status::inconclusive,
+            "Nothing was measured: the program made no floating-point sum that is covered."};
+  }
+  std::size_t wrong = 0;
+  std::size_t split = 0;
+  std::size_t movable = 0;
+  for (const SiteSummary& site : sites) {
+    if (site.errors && site.errors->beyond_rounding) ++wrong;
+    if (site.errors && !site.errors->ranks_agree) ++split;
+    if (site.errors && site.errors->movable_digits > 0) ++movable;
+  }
+  std::string defects;
+  if (wrong > 0) {
+    defects += fmt::format(
+        "WRONG: at {} the library gave a sum that no order gives. That is a bug, not rounding. ",
+        counted(wrong, "site"));
+  }
+  if (split > 0) {
+    defects += fmt::format("DIFFER: at {} the ranks got different bits, which MPI forbids. ",
+                           counted(split, "site"));
+  }
+  if (!defects.empty()) return {Status::finding, defects + "Try redscope selftest."};
+  if (movable > 0) {
+    return {Status::fine, fmt::format("Order may move the sums at {} of {}. redscope vary shows "
+                                      "whether that reaches the output.",
+                                      counted(movable), counted(sites.size(), "site"))};
+  }
+  if (!result.seen.has_many_orders()) {
+    return {Status::inconclusive,
+            "No sum ran on more than two ranks, which have only one order; this says nothing of "
+            "more ranks."};
+  }
+  if (can_any_round(result.seen.uncovered)) {
+    return {Status::inconclusive,
+            "No order moves the sums that were measured, but others were not covered."};
+  }
+  return {Status::fine, "No order moves the sums that were measured."};
+}
+
+}  // namespace
+
+Report report_of(const ObserveResult& result) {
+  const Sites& sites = result.seen.sites;
+  Report report;
+  report.title = "Reductions of " + program_text(result.run);
+  report.data = {{"site", "call", "calls", "max_count", "max_ulps", "condition", "movable_digits",
+                  "check", "stack"}};
+  Chart overview{report.title, {}, true};
+  for (const SiteSummary& site : sites) {
+    report.data.push_back(data_row(site));
+    report.sections.push_back(section_of(site, report.sections.size() < kSiteHistogramsOnPage));
+    if (!site.errors || overview.panels.size() == kSitesInPicture) continue;
+    overview.panels.push_back(histogram_of(
+        *site.errors, fmt::format("{} {:.70}", site.id, printable(short_stacks({site.stack})[0]))));
+  }
+  report.facts.push_back(
+      {"measured", fmt::format("{} at {}", counted(result.seen.covered_calls(), "call"),
+                               counted(sites.size(), "site"))});
+  note_gaps(result, report);
+  report.verdict = verdict_of(result);
+  if (sites.empty()) return report;
+
+  report.facts.push_back({"columns",
+                          "ulps: largest error against the exact sum; cond: largest condition "
+                          "number; moves: a bound on the "
+                          "last digits that order can move; check: legal, and alike on all ranks"});
+  report.tables = {sites_table(sites, kSitesOnTerminal, Shown::on_terminal),
+                   sites_table(sites, sites.size(), Shown::on_page)};
+  if (sites.size() > kSitesOnTerminal) {
+    report.facts.push_back(
+        {"shown",
+         fmt::format("the worst {}; --plot FILE.html or FILE.csv lists all", kSitesOnTerminal),
+         Shown::on_terminal});
+  }
+  if (!overview.panels.empty()) report.figures.emplace_back(std::move(overview));
+  return report;
+}
+
+}  // namespace redscope

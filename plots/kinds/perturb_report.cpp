@@ -1,0 +1,71 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plots/kinds/program_reports.hpp"
+#include "plots/kinds/sites.hpp"
+#include "plots/wording.hpp"
+
+namespace redscope {
+namespace {
+
+Wide changed_calls(const PerturbResult& result) {
+  Wide changed = 0;
+  for (const SiteSummary& site : result.seen.sites) changed += site.changed_calls.value_or(0);
+  return changed;
+}
+
+std::string flip_text(const PerturbResult::Flip& flip) {
+  const std::string call = fmt::format("call {} on rank {}", flip.call, flip.rank);
+  if (!flip.has_struck) return fmt::format("No bit was flipped, since there was no {}.", call);
+  return fmt::format("Bit {} of {} {} was flipped in {}.", flip.bit, flip.target, flip.element,
+                     call);
+}
+
+/// The commands `perturb` and `fix` exit with their program's status, and not with this one.
+Verdict verdict_of(const PerturbResult& result) {
+  const std::uint64_t calls = result.seen.covered_calls();
+  if (calls == 0) {
+    return {Status::inconclusive,
+            "Nothing was changed: the program made no floating-point reduction that is covered."};
+  }
+  const bool is_exact = result.reducer == "exact";
+  const bool has_gaps = can_any_round(result.seen.uncovered);
+  return {
+      has_gaps ? Status::inconclusive : Status::fine,
+      fmt::format("{} of {} {}{}.", counted(changed_calls(result)), counted(calls, "covered call"),
+                  is_exact ? "became exact (products: a fixed order)" : "took another order",
+                  has_gaps ? ", and others were not covered" : "")};
+}
+
+}  // namespace
+
+Report report_of(const PerturbResult& result) {
+  const std::vector<SiteSummary>& sites = result.seen.sites;
+  const bool is_exact = result.reducer == "exact";
+  Report report;
+  report.title = is_exact ? "Exact sums in " + program_text(result.run)
+                          : fmt::format("{}, seed {}, in {}", result.reducer, result.run.seed,
+                                        program_text(result.run));
+  report.data = {{"site", "call", "calls", "changed_calls", "stack"}};
+  for (const SiteSummary& site : sites) {
+    report.data.push_back({site.id, site.call, std::to_string(site.calls),
+                           std::to_string(site.changed_calls.value_or(0)), stack_text(site.stack)});
+  }
+  note_gaps(result, report);
+  for (const auto* list : {&result.chosen_sites, &result.fixed_sites}) {
+    for (const std::string& id : *list) {
+      if (std::ranges::count(sites, id, &SiteSummary::id) > 0) continue;
+      report.notes.push_back(
+          fmt::format("Site {} was never reached. An id holds for one build and one --depth.", id));
+    }
+  }
+  if (result.flip) report.notes.push_back(flip_text(*result.flip));
+  if (is_exact) report.notes.emplace_back(kRankCountCaveat);
+  if (!is_exact && changed_calls(result) > 0 && !result.seen.has_many_orders())
+    report.notes.emplace_back("No sum ran on more than two ranks, which have only one order.");
+  report.verdict = verdict_of(result);
+  return report;
+}
+
+}  // namespace redscope

@@ -1,0 +1,125 @@
+#include "plots/kinds/sites.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "plots/wording.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr std::size_t kInnerFrames = 3;  // about what fits on one line
+
+std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
+
+/// Without its result type, parameters and template arguments.
+std::string bare_name(const std::string& function) {
+  std::string name;
+  int depth = 0;
+  for (const char c : replaced(function, "(anonymous namespace)::", "")) {
+    if (c == '(' || c == '<') ++depth;
+    if (depth == 0) name += c;
+    if ((c == ')' || c == '>') && depth > 0) --depth;
+  }
+  if (name.ends_with(" const")) name.erase(name.rfind(' '));
+  return name.find("operator") == std::string::npos ? name.substr(name.rfind(' ') + 1) : name;
+}
+
+std::string place_of(const Frame& frame) {
+  return frame.line > 0 ? fmt::format("{}:{}", file_name(frame.file), frame.line)
+                        : fmt::format("{}+{:#x}", file_name(frame.module), frame.offset);
+}
+
+std::vector<std::string> frame_texts(const CallStack& stack) {
+  std::vector<std::string> texts;
+  for (const Frame& frame : stack) {
+    const std::string name = bare_name(frame.function);
+    texts.push_back(name.empty() ? place_of(frame) : fmt::format("{} ({})", name, place_of(frame)));
+  }
+  return texts;
+}
+
+}  // namespace
+
+std::string stack_text(const CallStack& stack) { return joined(frame_texts(stack), " < "); }
+
+std::vector<std::string> short_stacks(const std::vector<CallStack>& sites) {
+  std::vector<std::vector<std::string>> stacks;
+  std::ranges::transform(sites, std::back_inserter(stacks), frame_texts);
+  std::vector<std::string> texts;
+  for (std::size_t site = 0; site < sites.size(); ++site) {
+    const std::vector<std::string>& stack = stacks[site];
+    std::size_t telling = 0;
+    for (const auto& other : stacks) {
+      if (other == stack) continue;
+      telling = std::max(telling, static_cast<std::size_t>(std::ranges::mismatch(stack, other).in1 -
+                                                           stack.begin()));
+    }
+    const CallStack& frames = sites[site];
+    const auto name_of = [](const Frame& frame) { return bare_name(frame.function); };
+    const bool has_names =
+        std::ranges::any_of(frames, [&](const Frame& frame) { return !name_of(frame).empty(); });
+    std::vector<std::string> shown;
+    for (std::size_t i = 0; i < stack.size(); ++i) {
+      const bool is_telling =
+          i == telling && (i > 0 || (sites.size() > 1 && name_of(frames[i]).empty()));
+      if (!is_telling &&
+          (shown.size() >= kInnerFrames || (has_names && name_of(frames[i]).empty())))
+        continue;
+      const bool needs_place = !has_names || is_telling || frames[i].line > 0;
+      shown.push_back(needs_place ? stack[i] : name_of(frames[i]));
+    }
+    texts.push_back(stack.empty() ? "calls whose stacks were not kept" : joined(shown, " ← "));
+  }
+  return texts;
+}
+
+std::vector<Fact> stack_facts(const CallStack& stack) {
+  std::vector<Fact> facts;
+  for (const Frame& frame : stack) {
+    const std::string where =
+        frame.line > 0 ? fmt::format("{}:{}", frame.file, frame.line) : place_of(frame);
+    facts.push_back({facts.empty() ? "called in" : "from",
+                     frame.function.empty() ? where : frame.function + " at " + where});
+  }
+  return facts;
+}
+
+std::string program_text(const RunRecord& run) {
+  const auto dashes = std::ranges::find(run.arguments, "--");
+  return fmt::format("{} on {}",
+                     run.arguments.end() - dashes > 1 ? file_name(dashes[1]) : "a program",
+                     counted(run.ranks, "rank"));
+}
+
+void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report) {
+  std::vector<std::string> rounding;
+  Wide harmless = 0;
+  for (const auto& [call, reason, can_round, calls] : uncovered) {
+    if (can_round) {
+      rounding.push_back(fmt::format("{} of {} ({})", counted(calls, "call"), call, reason));
+    } else {
+      harmless += calls;
+    }
+  }
+  if (harmless > 0) {
+    report.facts.push_back({"not covered", counted(harmless, "call") +
+                                               " that cannot round (integers, min, max, logic)"});
+  }
+  if (rounding.empty()) return;
+  report.notes.push_back("Not covered, though order may move them: " + joined(rounding, "; ") +
+                         ".");
+}
+
+void note_gaps(const InterposedRun& result, Report& report) {
+  if (result.only_rank) {
+    report.notes.push_back(
+        fmt::format("The run ended without MPI_Finalize, so this is what rank {} had seen: of a "
+                    "long call, only its share.",
+                    *result.only_rank));
+  }
+  note_uncovered(result.seen.uncovered, report);
+}
+
+}  // namespace redscope

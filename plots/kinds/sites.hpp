@@ -1,0 +1,36 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "analysis/observation/interposed_run.hpp"
+#include "plots/report.hpp"
+
+// What the reports on a program's reductions share.
+namespace redscope {
+
+using CallStack = std::vector<Frame>;
+
+/// All frames on one line, each as "dot (solver.c:41)", or "libx.so+0x1a2b" where it has no name.
+std::string stack_text(const CallStack& stack);
+
+/// For each site's stack, its innermost named frames and the first that tells it from the others.
+std::vector<std::string> short_stacks(const std::vector<CallStack>& sites);
+
+/// The whole stack, a frame to a fact.
+std::vector<Fact> stack_facts(const CallStack& stack);
+
+/// Such as "ex2 on 4 ranks".
+std::string program_text(const RunRecord& run);
+
+void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report);
+
+/// Notes what was not covered, and whether the run ended early.
+void note_gaps(const InterposedRun& result, Report& report);
+
+inline constexpr const char* kRankCountCaveat =
+    "Exact sums across ranks remove the effect of the library and its order. Each rank's own "
+    "partial sum is still rounded, so results still depend on the rank count. To cure that too, "
+    "sum the original terms with redscope's exact-sum library (redscope_sum, redscope_dot).";
+
+}  // namespace redscope
