@@ -1,32 +1,106 @@
-"""Runs the manual's ```sh blocks. The ```bash ones install, need a cluster, or take minutes."""
+"""Runs the manual's ```console blocks, and compares what they print with what the manual shows.
+
+A page's blocks run in order, in one folder. A line that starts with `$ ` is a command. The lines
+after it are its whole output, standard output first, and a line `...` stands for any number of
+lines. The exit status must be 0, unless the next command is `echo $?`, which shows it.
+
+Comments on the lines just before a block say what it depends on:
+
+    <!-- varies: REGEX -->        Any text may stand where this matches, such as a time or a site's
+                                  id. Columns may then have any width.
+    <!-- printed with: A, B -->   Without these CONDITIONS, the output is not compared.
+    <!-- needs: A, B -->          Without these, the rest of the page is skipped.
+
+```bash blocks are not run: they install, need a cluster, or take minutes.
+"""
 
 import os
 import re
-import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 from conftest import BUILD, MPIEXEC, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
-BLOCKS = {
-    f"{page.stem}-{number}": block
-    for page in PAGES
-    for number, block in enumerate(re.findall(r"```sh\n(.*?)```", page.read_text(), re.S))
+BLOCK = re.compile(r"((?:^<!-- .* -->\n)*)^```console\n((?s:.*?))^```", re.M)
+COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+CONDITIONS = {
+    "Open MPI 4.1": lambda: b") 4.1." in subprocess.check_output([MPIEXEC, "--version"]),
+    "AVX": lambda: "avx" in Path("/proc/cpuinfo").read_text().split(),
+    "the system's MPI": lambda: os.path.dirname(MPIEXEC) in ("", "/usr/bin"),
+    "no sanitizer": lambda: not os.environ.get("REDSCOPE_SANITIZE"),
+    "SimGrid": lambda: (BUILD / "lib/redscope").exists(),
+    "SimGrid 3.32": lambda: b" 3.32" in subprocess.check_output(["smpirun", "-version"]),
+    "PETSc": lambda: Path("/usr/share/petsc/3.18/share/petsc/examples/src").exists(),
+    "the reference BLAS": lambda: any(
+        link.resolve().parent.name == "blas" for link in Path("/usr/lib").glob("*-gnu/libblas.so.3")
+    ),
 }
 
 
-@pytest.mark.parametrize("name", BLOCKS)
-def test_commands_run(program, tmp_path, name):
+def unmet(conditions):
+    return [name for name in conditions.split(", ") if name and not CONDITIONS[name]()]
+
+
+def matches(shown, printed, varies=None):
+    def lines(text):
+        return [" ".join(line.split()) if varies else line.rstrip() for line in text.splitlines()]
+
+    def pattern(line):
+        if line == "...":
+            return r"(?:.*\n)*?"
+        return ".+".join(map(re.escape, re.split(varies, line) if varies else [line])) + "\n"
+
+    whole = "".join(line + "\n" for line in lines(printed))
+    return re.fullmatch("".join(map(pattern, lines(shown))), whole) is not None
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if BLOCK.search(page.read_text())], ids=lambda page: page.stem
+)
+def test_commands_print_what_the_page_shows(program, tmp_path, page):
     (tmp_path / "build").symlink_to(BUILD)
-    (tmp_path / "docs").symlink_to(ROOT / "docs")
-    shutil.copy(BUILD / "tests/bin/simulation", tmp_path / "app")
-    shutil.copy(BUILD / "tests/bin/perforated_loop", tmp_path)
+    for folder in ("docs", "reducers"):
+        (tmp_path / folder).symlink_to(ROOT / folder)
     path = os.pathsep.join([str(BUILD / "bin"), os.path.dirname(MPIEXEC), os.environ["PATH"]])
-    for line in BLOCKS[name].replace("\\\n", "").splitlines():
-        if "--simulate" in line and not (BUILD / "lib/redscope").exists():
-            continue
-        done = program("/bin/bash")("-c", line, env={"PATH": path}, status=None)
-        assert done.returncode in (0, 1), line + "\n" + done.stderr  # 1 is a finding
+    exports, status = [], 0
+    for comments, block in BLOCK.findall(page.read_text()):
+        notes = dict(re.findall(r"<!-- (.*?): (.*) -->", comments))
+        assert notes.keys() <= {"varies", "printed with", "needs"} and block.startswith("$ ")
+        if missing := unmet(notes.get("needs", "")):
+            pytest.skip(f"the rest of {page.name} needs {missing[0]}")
+        is_compared = not unmet(notes.get("printed with", ""))
+        steps = COMMAND.findall(block)
+        for (command, shown), (following, _) in zip(steps, [*steps[1:], ("", "")], strict=True):
+            script = "\n".join([*exports, f"(exit {status})", command])  # sets $?
+            done = program("/bin/bash")("-c", script, env={"PATH": path}, status=None)
+            status, printed = done.returncode, done.stdout + done.stderr
+            seen = f"$ {command}\n{printed}"
+            assert status == 0 or following == "echo $?", f"status {status} from\n{seen}"
+            if is_compared:
+                assert matches(shown, printed, notes.get("varies")), f"{seen}is shown as\n{shown}"
+            else:
+                assert status in (0, 1), seen  # 1 is a finding
+            if command.startswith("export "):
+                exports.append(command)
+
+
+@pytest.mark.parametrize(
+    "shown, varies, is_right",
+    [
+        ("sum 0.6\ntook 12 s\ndone", None, True),
+        ("sum 0.6\n...\ndone", None, True),
+        ("sum 0.6\ntook   3 s\ndone", r"\d+(?= s)", True),
+        ("sum 0.7\ntook   3 s\ndone", r"\d+(?= s)", False),
+        ("sum 0.\n...", None, False),
+        ("sum 0.6\ndone", None, False),
+        ("sum 0.6\ntook 12 s", None, False),
+        ("...\ndone\n...\nsum 0.6\n...", None, False),
+    ],
+)
+def test_only_what_is_marked_may_differ(shown, varies, is_right):
+    assert matches(shown, "sum 0.6\ntook 12 s\ndone\n", varies) == is_right
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
