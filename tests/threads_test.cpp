@@ -24,7 +24,7 @@ TEST_CASE("every scheme learns") {
   const auto task = softmax_task({planted_images(500), planted_images(500)});
   for (const Scheme scheme : std::span(kSchemes).first(6)) {
     INFO(name(scheme));
-    CHECK(train(*task, task->usual, {}, [&](const Epoch& e) {
+    CHECK(train(*task, task->default_schedule, {}, [&](const Epoch& e) {
             return run_on_threads(e, scheme, 3);
           }).quality > 0.7);
   }

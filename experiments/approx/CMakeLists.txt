@@ -7,9 +7,13 @@ target_link_libraries(redscope_approx
   PUBLIC redscope_cg redscope_hogwild
   PRIVATE redscope_summands PkgConfig::Highway Threads::Threads)
 
+add_library(redscope_approx_results STATIC
+  approx_report.cpp flips/flips_report.cpp results.cpp speculation_report.cpp tune_report.cpp)
+target_link_libraries(redscope_approx_results PUBLIC redscope_cg_results)
+
 add_executable(redscope-approx
   flips/flip_command.cpp main.cpp run_command.cpp speculate_command.cpp tune_command.cpp)
-target_link_libraries(redscope-approx PRIVATE redscope_approx)
+target_link_libraries(redscope-approx PRIVATE redscope_approx redscope_approx_results)
 target_compile_options(redscope-approx PRIVATE -O1)  # builds faster, and nothing here is hot
 
 redscope_experiment(approx)

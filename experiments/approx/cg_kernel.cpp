@@ -10,8 +10,8 @@ namespace {
 
 using namespace cg;
 
-constexpr double kTolerance = 1e-8;
-constexpr std::size_t kMostCgIterations = 1000;
+constexpr double kTolerance = 1e-8;  // of the plain solve: about half the digits of a double
+constexpr std::size_t kMostCgIterations = 1000;  // a chosen limit: a perforated solve may never end
 
 /// Skips the operator on some batches of elements, which then keep their last result.
 struct PerforatedSystem {
@@ -46,14 +46,14 @@ class Cg final : public Kernel {
       : world_(job.world()),
         system_(job, world_, {.elements = {4, 4 + seed % 2, 3 + seed % 3}, .points = 7}) {}
 
-  Result plain() override { return solve(system_, kTolerance, native()); }
+  KernelRun plain() override { return solve(system_, kTolerance, native()); }
 
-  Result approximate(const Knobs& knobs) override {
+  KernelRun approximate(const Knobs& knobs) override {
     PerforatedSystem perforated{system_, {knobs, "elements"}, Field(system_.problem().load.size())};
     return solve(perforated, std::max(knobs.value("stop"), kTolerance), native());
   }
 
-  double under_trees(std::uint64_t seed) override {
+  double quality_under_trees(std::uint64_t seed) override {
     const RankSum across = rank_sum(world_, Reducer::named("rora"), seed);
     std::uint64_t calls = 0;
     const auto sum = [&](ReadPiece sums) {
@@ -68,7 +68,7 @@ class Cg final : public Kernel {
   }
 
   template <class Steps>
-  Result solve(Steps& steps, double tolerance, GlobalSum sum) {
+  KernelRun solve(Steps& steps, double tolerance, GlobalSum sum) {
     system_.set_global_sum(std::move(sum));
     Iterate iterate;
     system_.start(iterate);

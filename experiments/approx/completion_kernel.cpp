@@ -19,12 +19,12 @@ class Completion final : public Kernel {
     task_ = options.load(job);
   }
 
-  Result plain() override { return result_of(whole_epochs()); }
+  KernelRun plain() override { return result_of(whole_epochs()); }
 
-  Result approximate(const Knobs& knobs) override {
+  KernelRun approximate(const Knobs& knobs) override {
     const Perforation ratings(knobs, "ratings");
     const Perforation epochs(knobs, "epochs");
-    std::vector<bool> is_kept(task_->usual.epochs);
+    std::vector<bool> is_kept(task_->default_schedule.epochs);
     epochs.for_each(is_kept.size(), SIZE_MAX, [&](std::size_t epoch) { is_kept[epoch] = true; });
     const EpochRunner run_epoch = whole_epochs();
     std::vector<std::uint32_t> kept;
@@ -39,8 +39,9 @@ class Completion final : public Kernel {
     });
   }
 
-  double under_trees(std::uint64_t seed) override {
-    return result_of(synchronous_alone(*task_, 8, {Reducer::named("rora"), seed, 64})).quality;
+  double quality_under_trees(std::uint64_t seed) override {
+    return result_of(synchronous_in_one_process(*task_, 8, {Reducer::named("rora"), seed, 64}))
+        .quality;
   }
 
  private:
@@ -49,9 +50,9 @@ class Completion final : public Kernel {
     return [](const Epoch& epoch) { return run_on_threads(epoch, Scheme::serial, 1); };
   }
 
-  [[nodiscard]] Result result_of(const EpochRunner& runner) const {
-    const Outcome outcome = train(*task_, task_->usual, {seed_, seed_}, runner);
-    return {outcome.has_diverged ? HUGE_VAL : outcome.quality, outcome.progress.back().seconds};
+  [[nodiscard]] KernelRun result_of(const EpochRunner& runner) const {
+    const Outcome outcome = train(*task_, task_->default_schedule, {seed_, seed_}, runner);
+    return {outcome.has_diverged ? HUGE_VAL : outcome.quality, outcome.seconds()};
   }
 
   const Job& job_;

@@ -6,25 +6,21 @@
 #include <string>
 #include <vector>
 
+#include "experiments/approx/results.hpp"
 #include "src/program/command_line.hpp"
 #include "src/program/job.hpp"
 
 namespace redscope::approx {
 
-struct Result {
-  double quality;  ///< positive, and lower is better; infinite if the run broke down
-  double seconds;  ///< without making the data or measuring the quality
-};
-
 /// A computation on one input. All members are collective.
 class Kernel {
  public:
   virtual ~Kernel() = default;
-  virtual Result plain() = 0;
-  virtual Result approximate(const Knobs& knobs) = 0;
+  virtual KernelRun plain() = 0;
+  virtual KernelRun approximate(const Knobs& knobs) = 0;
 
   /// The quality with its sums taken on 8 workers or more, and added in random trees.
-  virtual double under_trees(std::uint64_t seed) = 0;
+  virtual double quality_under_trees(std::uint64_t seed) = 0;
 };
 
 struct KernelInput {
@@ -39,13 +35,8 @@ struct KernelInput {
 
 struct Knob {
   std::string name;
-  std::vector<double> tried;  ///< by the tuner
+  std::vector<double> tried;  ///< the values that the tuner tries
   RealRange range = {.below = 1, .includes_lower = true};
-};
-
-struct Technique {
-  std::string name;
-  std::string knobs;
 };
 
 struct KernelKind {

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/kernel.hpp"
@@ -10,7 +9,7 @@
 namespace redscope::approx {
 namespace {
 
-constexpr std::uint64_t kTreeSeeds = 4;
+constexpr std::uint64_t kTreeSeeds = 4;  // a chosen few, since each costs a whole run of the kernel
 
 struct Run {
   KernelInput input{"kmeans", ""};
@@ -20,32 +19,29 @@ struct Run {
   bool is_bare = false;
   Output output;
 
-  /// What the tuner reads.
+  /// One run, printed as the tuner reads it.
   [[nodiscard]] Status run_bare(const Job& job, const KernelKind& kind) const {
     const char* const text = std::getenv("REDSCOPE_KNOBS");
     const Knobs knobs = kind.checked(text == nullptr ? "" : text);
     const auto kernel = kind.make(job, input);
-    const Result result = knobs.all().empty() ? kernel->plain() : kernel->approximate(knobs);
+    const KernelRun result = knobs.all().empty() ? kernel->plain() : kernel->approximate(knobs);
     if (job.is_first())
       print(fmt::format("quality {}\nseconds {}\n", result.quality, result.seconds));
     return Status::fine;
   }
 
-  /// The plain kernel and the technique take turns, and the median ratio counts.
-  Json measured(Kernel& kernel, const Technique& technique, const Knobs& knobs) const {
+  /// The plain kernel and the technique take turns, and the speed-up is the median ratio.
+  Technique measured(Kernel& kernel, const Technique& technique, const Knobs& knobs) const {
     std::vector<double> ratios;
     double error = 0;
     for (std::uint64_t run = 0; run < runs; ++run) {
-      const Result plain = kernel.plain();
-      const Result result = kernel.approximate(knobs);
+      const KernelRun plain = kernel.plain();
+      const KernelRun result = kernel.approximate(knobs);
       ratios.push_back(plain.seconds / result.seconds);
       error = std::max(error, loss_of_quality(result.quality, plain.quality));
     }
     std::ranges::sort(ratios);
-    return {{"name", technique.name},
-            {"knobs", technique.knobs},
-            {"speedup", ratios[runs / 2]},
-            {"error", json_number(error)}};
+    return {technique.name, technique.knobs, ratios[runs / 2], error};
   }
 
   Status operator()(const Job& job) const {
@@ -58,32 +54,29 @@ struct Run {
     check_output(job, output, {input.file});
     const auto kernel = kind.make(job, input);
 
-    const Result plain = kernel->plain();
-    std::vector<double> under_trees;
+    ApproxResult result;
+    result.run = job.record(input.seed);
+    result.kernel = input.kernel;
+    result.measure = kind.measure;
+    result.budget = budget;
+    result.plain = kernel->plain();
+    std::vector<double> quality_under_trees;
     for (std::uint64_t k = 0; k < kTreeSeeds; ++k)
-      under_trees.push_back(kernel->under_trees(input.seed + k));
-    const auto [least, greatest] = std::ranges::minmax(under_trees);
-    Json document = new_document("approx", job.record(input.seed));
-    document.update(
-        {{"kernel", input.kernel},
-         {"measure", kind.measure},
-         {"budget", budget},
-         {"plain", {{"quality", json_number(plain.quality)}, {"seconds", plain.seconds}}},
-         {"order_spread", json_number(loss_of_quality(greatest, least))},
-         {"techniques", Json::array()}});
+      quality_under_trees.push_back(kernel->quality_under_trees(input.seed + k));
+    const auto [least, greatest] = std::ranges::minmax(quality_under_trees);
+    result.order_spread = loss_of_quality(greatest, least);
     Progress progress("running", job.is_first());
     std::vector<int> keeps_going{1};
     for (std::size_t i = 0; i < techniques.size() && keeps_going[0] != 0; job.share(keeps_going)) {
-      document["techniques"].push_back(
+      result.techniques.push_back(
           measured(*kernel, techniques[i], kind.checked(techniques[i].knobs)));
       keeps_going[0] =
           progress.keep_going(static_cast<double>(++i) / static_cast<double>(techniques.size()))
               ? 1
               : 0;
     }
-    document["interrupted"] = document["techniques"].size() < techniques.size();
-    if (job.is_first()) output.deliver(document);
-    return document["interrupted"] == true ? Status::inconclusive : Status::fine;
+    result.is_interrupted = result.techniques.size() < techniques.size();
+    return job.is_first() ? output.deliver(result) : verdict_of(result).status;
   }
 };
 

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/kmeans/points.hpp"
@@ -39,11 +38,10 @@ Command speculate_command(CommandLine options) {
     const Points points = load_points(input, 4'000'000, drift);
     if (points.size() < speculation.chunks) throw UserError("there are more --chunks than points");
 
-    Json document = new_document("speculation", job.record(input.seed));
-    document.update({{"points", points.size()},
-                     {"chunks", speculation.chunks},
-                     {"window", speculation.window},
-                     {"threads", speculation.threads}});
+    SpeculationResult result;
+    result.run = job.record(input.seed);
+    result.points = points.size();
+    result.settings = speculation;
     for (std::uint64_t k = 0; k < runs; ++k) {
       const Stream stream{
           points,
@@ -53,14 +51,10 @@ Command speculate_command(CommandLine options) {
       const StreamResult ordinary = run_in_order(stream);
       const double ordinary_seconds = watch.seconds();
       const StreamResult speculative = run_speculatively(stream, speculation);
-      document["runs"].push_back(
-          {{"speedup", ordinary_seconds / (watch.seconds() - ordinary_seconds)},
-           {"reexecuted", speculative.reexecuted},
-           {"quality", json_number(speculative.quality)},
-           {"ordinary_quality", json_number(ordinary.quality)}});
+      result.trials.push_back({ordinary_seconds / (watch.seconds() - ordinary_seconds),
+                               speculative.reexecuted, speculative.quality, ordinary.quality});
     }
-    output.deliver(document);
-    return Status::fine;
+    return output.deliver(result);
   };
 }
 

@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
+#include <algorithm>
 #include <sstream>
 
 #include "experiments/approx/commands.hpp"
@@ -24,14 +24,6 @@ Knob knob_from(const std::string& text) {
     knob.tried.push_back(parse_in_range(value, {.above = -HUGE_VAL}, "--knob " + knob.name));
   }
   return knob;
-}
-
-Json candidate_json(const Candidate& candidate) {
-  if (!candidate.failure.empty())
-    return {{"knobs", candidate.text()}, {"failure", candidate.failure}};
-  return {{"knobs", candidate.text()},
-          {"error", json_number(candidate.error)},
-          {"speedup", json_number(candidate.speedup)}};
 }
 
 struct Tune {
@@ -58,7 +50,7 @@ struct Tune {
     return tunable;
   }
 
-  /// Its inputs are seeds.
+  /// The inputs of a built-in kernel are seeds: three to tune on, and three held out.
   Tunable built_in() {
     if (!knobs.empty() || !tuning_inputs.empty() || !held_out_inputs.empty()) {
       throw UserError("--knob, --input and --held-out are for a command of your own, after --");
@@ -81,38 +73,31 @@ struct Tune {
     const Tunable tunable = command.empty() ? built_in() : own_program();
     if (!job.is_first()) return Status::fine;  // timings need the machine to themselves
     output.check({input.file});
-    Json document = new_document("tune", job.record(input.seed));
-    document.update({{"subject", command.empty() ? input.kernel : command[0]},
-                     {"budget", budget},
-                     {"interrupted", false},
-                     {"tuning_inputs", tuning_inputs},
-                     {"held_out_inputs", held_out_inputs},
-                     {"same_data", !input.file.empty()}});
+    TuneResult result;
+    result.run = job.record(input.seed);
+    result.subject = command.empty() ? input.kernel : command[0];
+    result.budget = budget;
+    result.tuning_inputs = tuning_inputs;
+    result.held_out_inputs = held_out_inputs;
+    result.has_same_data = !input.file.empty();
     Tuner tuner(tunable, tuning_inputs, budget, timeout);
-    const auto report_best = [&](const char* key, const std::string& prefix, bool combines) {
+    const auto find_best = [&](const std::string& prefix, bool combines) -> TriedKnobs {
       tuner.search(prefix, combines);
-      const Candidate best = tuner.best(prefix, combines);
-      document[key] = candidate_json(
-          tuner.confirm(best, held_out_inputs.empty() ? tuning_inputs : held_out_inputs));
+      return tuner.confirm(tuner.best(prefix, combines),
+                           held_out_inputs.empty() ? tuning_inputs : held_out_inputs);
     };
     try {
       if (command.empty()) {
-        document["measure"] = kernel_named(input.kernel).measure;
-        report_best("classic_held_out", tunable.knobs[0].name, false);
-        report_best("perforation_held_out", tunable.knobs[0].name, true);
+        result.measure = kernel_named(input.kernel).measure;
+        result.classic_held_out = find_best(tunable.knobs[0].name, false);
+        result.perforation_held_out = find_best(tunable.knobs[0].name, true);
       }
-      report_best(held_out_inputs.empty() ? "retimed" : "held_out", "", true);
+      (held_out_inputs.empty() ? result.retimed : result.held_out) = find_best("", true);
     } catch (const Interrupted&) {
-      document["interrupted"] = true;
+      result.is_interrupted = true;
     }
-    document["candidates"] = Json::array();
-    for (const Candidate& candidate : tuner.tried())
-      document["candidates"].push_back(candidate_json(candidate));
-    output.deliver(document);
-    if (!document.contains("held_out")) return Status::inconclusive;
-    const Json& held_out = document["held_out"];
-    return held_out.contains("error") && number_in(held_out["error"]) <= budget ? Status::fine
-                                                                                : Status::finding;
+    result.candidates.assign(tuner.tried().begin(), tuner.tried().end());
+    return output.deliver(result);
   }
 };
 

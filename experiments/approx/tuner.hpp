@@ -17,14 +17,12 @@ struct Tunable {
   bool is_lower_better = false;  ///< else any change of the quality is an error
 };
 
-struct Candidate {
-  std::map<std::string, double> knobs = {};
-  std::string failure = {};  ///< how it crashed or hung, if it did
-  double error = 0;          ///< on its worst input
-  double speedup = 1;        ///< the geometric mean over the inputs
+using KnobValues = std::map<std::string, double>;
 
-  /// "a=1,b=0.5"
-  [[nodiscard]] std::string text() const;
+struct Candidate : TriedKnobs {
+  explicit Candidate(KnobValues knob_values = {});
+
+  KnobValues values;  ///< `knobs` is their text
 };
 
 /// Runs candidates in child processes. Ctrl-C throws Interrupted, and `tried` keeps the finished.
@@ -34,36 +32,37 @@ class Tuner {
   Tuner(Tunable tunable, std::vector<std::string> inputs, double budget, double time_limit);
 
   /// Tries each value of each knob alone. Then it adds to the best candidate, one at a time,
-  /// whichever of the surviving values gains most. Only knobs that start with `prefix` take part.
+  /// whichever of the surviving values gains most. The second part is left out unless it
+  /// `combines`. Only knobs that start with `prefix` take part.
   void search(const std::string& prefix, bool combines);
 
-  /// The fastest so far that keeps a fifth of the budget in hand, among those with such knobs.
+  /// The fastest so far within 80% of the budget, among those that this `search` would try.
   [[nodiscard]] Candidate best(const std::string& prefix, bool combines) const;
 
-  /// On other inputs, in turns with the plain run.
+  /// Measures the candidate again on these inputs, in turns with the plain run.
   Candidate confirm(Candidate candidate, const std::vector<std::string>& inputs);
 
   [[nodiscard]] const std::vector<Candidate>& tried() const { return tried_; }
 
  private:
   struct Measured {
-    Result result;
+    KernelRun result;
     std::string failure;
   };
 
   Measured measure(const Candidate& candidate, const std::string& input);
-  Result measure_plain(const std::string& input);
-  void score(Candidate& candidate, const Measured& measured, const Result& plain,
+  KernelRun measure_plain(const std::string& input);
+  void score(Candidate& candidate, const Measured& measured, const KernelRun& plain,
              double weight) const;
-  [[nodiscard]] bool is_idle(const std::string& knob, const Candidate& among) const;
-  Candidate attempt(Candidate candidate);
+  [[nodiscard]] bool lacks_base_knob(const std::string& knob, const Candidate& among) const;
+  Candidate attempt(const KnobValues& values);
 
   Tunable tunable_;
   std::vector<std::string> inputs_;
   double budget_;
   double time_limit_;
   double longest_plain_ = 0;
-  std::vector<Result> plain_;
+  std::vector<KernelRun> plain_;
   std::vector<Candidate> tried_;
   Progress progress_{"tuning", true};
 };

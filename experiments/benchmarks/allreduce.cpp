@@ -9,7 +9,7 @@
 namespace redscope {
 namespace {
 
-void race(const Group& group, int count) {
+void time_reducers(const Group& group, int count) {
   RandomStream random({group.rank()});
   std::vector<double> input(static_cast<std::size_t>(count));
   for (double& value : input) value = (random.uniform() - 0.5) / (0.01 + random.uniform());
@@ -28,6 +28,7 @@ void race(const Group& group, int count) {
           layer.allreduce(input, output);
         });
   }
+  // About 1,000 calls in a turn for one value, and one call for a million.
   const std::vector<double> times = time_in_turns(contenders, 1 + 200'000 / (200 + count));
   if (group.rank() != 0) return;
   fmt::print("{} ranks, count {:>7}: native {:8.2f} us; MPI_Allreduce {:.2f}x ({:+.2f} us)",
@@ -43,6 +44,6 @@ void race(const Group& group, int count) {
 int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   for (const int count : {1, 1 << 10, 1 << 20})
-    redscope::race(redscope::Group(MPI_COMM_WORLD), count);
+    redscope::time_reducers(redscope::Group(MPI_COMM_WORLD), count);
   MPI_Finalize();
 }

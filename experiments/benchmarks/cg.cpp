@@ -9,9 +9,9 @@
 namespace redscope::cg {
 namespace {
 
-constexpr std::size_t kIterations = 100;
+constexpr std::size_t kIterations = 100;  // as in Nekbone, and redscope-cg's default
 
-void race(const Job& job, const Triple& on_each_rank) {
+void time_solves(const Job& job, const Triple& on_each_rank) {
   const Group world = job.world();
   const auto [x, y, z] = on_each_rank;
   System system(job, world, {ProblemKind::nekbone, {x * world.size(), y, z}});
@@ -37,8 +37,8 @@ void race(const Job& job, const Triple& on_each_rank) {
 
 int main(int argc, char** argv) {
   return redscope::run_program(argc, argv, [](const redscope::Job& job) {
-    redscope::cg::race(job, {8, 4, 4});
-    redscope::cg::race(job, {8, 8, 8});
+    redscope::cg::time_solves(job, {8, 4, 4});
+    redscope::cg::time_solves(job, {8, 8, 8});
     return redscope::Status::fine;
   });
 }

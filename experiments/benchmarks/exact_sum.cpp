@@ -16,7 +16,7 @@
 namespace redscope {
 namespace {
 
-constexpr std::int64_t kLong = 2'000'000;
+constexpr std::int64_t kLong = 2'000'000;  // enough terms to hide the cost of rounding the sum
 
 using Draw = double (*)(std::mt19937_64&);
 
@@ -49,6 +49,7 @@ double thread_seconds() {
 
 template <typename Work>
 double seconds_per_term(std::int64_t terms, Work work) {
+  // At least about 50,000 terms between two readings of the clock, to hide their cost.
   const std::int64_t repeats = std::max<std::int64_t>(50'000 / terms, 1);
   const double start = thread_seconds();
   for (std::int64_t i = 0; i < repeats; ++i) {

@@ -38,11 +38,12 @@ struct Contender {
 };
 
 /// Sets a counter for each contender: the median of its turns.
-void race(benchmark::State& state, const std::vector<Contender>& contenders) {
+void measure_in_turns(benchmark::State& state, const std::vector<Contender>& contenders) {
   using Clock = std::chrono::steady_clock;
   std::vector<std::vector<double>> times(contenders.size());
   for ([[maybe_unused]] auto turn : state) {
     for (std::size_t i = 0; i < contenders.size(); ++i) {
+      // A turn lasts 20 ms, and reads the clock only once in about 100,000 values.
       const std::size_t batch = 1 + 100'000 / contenders[i].values;
       const auto start = Clock::now();
       std::chrono::duration<double, std::nano> spent{};
@@ -73,13 +74,14 @@ void against_textbook(benchmark::State& state) {
   const auto values = uniform_values(state.range(0));
   TextbookSampler textbook(values);
   const std::size_t count = values.size();
-  race(state,
-       {{"serial", count, [&] { return std::accumulate(values.begin(), values.end(), 0.0); }},
-        {"textbook", count, [&] { return textbook.fora() + textbook.rola() + textbook.rora(); }},
-        tuned("tuned", values, kAllThree),
-        tuned("only_fora", values, sampling({Family::fora})),
-        tuned("only_rola", values, sampling({Family::rola})),
-        tuned("only_rora", values, sampling({Family::rora}))});
+  measure_in_turns(
+      state,
+      {{"serial", count, [&] { return std::accumulate(values.begin(), values.end(), 0.0); }},
+       {"textbook", count, [&] { return textbook.fora() + textbook.rola() + textbook.rora(); }},
+       tuned("tuned", values, kAllThree),
+       tuned("only_fora", values, sampling({Family::fora})),
+       tuned("only_rola", values, sampling({Family::rola})),
+       tuned("only_rora", values, sampling({Family::rora}))});
   auto& counters = state.counters;
   counters["speedup"] = counters["textbook"] / counters["tuned"];
   counters["speedup_apart"] =
@@ -96,14 +98,15 @@ void two_threads(benchmark::State& state) {
       return static_cast<double>(tallies[Family::rora].results.size());
     };
   };
-  race(state, {{"one", kTrials * values.size(), on(1)}, {"two", kTrials * values.size(), on(2)}});
+  measure_in_turns(
+      state, {{"one", kTrials * values.size(), on(1)}, {"two", kTrials * values.size(), on(2)}});
   state.counters["speedup"] = state.counters["one"] / state.counters["two"];
 }
 
 void ten_times_the_values(benchmark::State& state) {
   const auto usual = uniform_values(state.range(0));
   const auto large = uniform_values(10 * state.range(0));
-  race(state, {tuned("usual", usual, kAllThree), tuned("large", large, kAllThree)});
+  measure_in_turns(state, {tuned("usual", usual, kAllThree), tuned("large", large, kAllThree)});
   state.counters["slowdown"] = state.counters["large"] / state.counters["usual"];
 }
 

@@ -18,7 +18,7 @@ struct Cost {
   double bytes;
 };
 
-/// Over all ranks' messages.
+/// The total of all ranks' messages.
 double bytes_delivered = 0;
 
 void count_bytes() {

@@ -1,10 +1,8 @@
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/trees/reducer_file.hpp"
+#include "experiments/hogwild/hogwild_result.hpp"
 #include "experiments/hogwild/schemes.hpp"
-#include "experiments/hogwild/sparsity.hpp"
 #include "experiments/learning/comparison.hpp"
 #include "experiments/learning/task_options.hpp"
 #include "src/program/cores.hpp"
@@ -13,23 +11,24 @@
 namespace redscope::learning {
 namespace {
 
+/// Fixed, so that the yardsticks are the same on every machine.
 constexpr std::size_t kYardstickWorkers = 8;
-constexpr std::uint64_t kMostWorkers = 1024;
+constexpr std::uint64_t kMostWorkers = 1024;  // a chosen limit
 
 bool spans_ranks(Scheme scheme) { return scheme >= Scheme::sync; }
 bool is_simulated(Scheme scheme) {
   return scheme == Scheme::simulated || scheme == Scheme::simulated_atomic;
 }
 
-class Hogwild {
+class HogwildCommand {
  public:
-  explicit Hogwild(const Job& job) : job_(job) {
+  explicit HogwildCommand(const Job& job) : job_(job) {
     options_.text("PROBLEM", data_.problem, "svm (default), completion, cuts or softmax");
     data_.declare(options_);
     options_.list("--terminals A,B,...", data_.terminals,
                   "Of an edge list (default: s and t, or the least and greatest)");
     options_.heading("Schemes");
-    options_.list("--scheme S,...", words_,
+    options_.list("--scheme S,...", scheme_words_,
                   list_names(kSchemes) + " (default: hogwild; average on several ranks)");
     options_.count("--threads K", threads_, {1, kMostWorkers},
                    "For each rank (default: its share of the cores)");
@@ -40,7 +39,7 @@ class Hogwild {
     options_.text("--reducer R", reducer_, "Across ranks (default: native)");
     options_.count("--batch B", batch_, {1, 1'000'000},
                    "A worker's examples in a synchronous step (default: by problem)");
-    options_.count("--first M", first_, {1, static_cast<std::uint64_t>(job.size())},
+    options_.count("--first M", winners_, {1, static_cast<std::uint64_t>(job.size())},
                    "backup: the gradients that count (default: all but one)");
     options_.list("--workers W,...", workers_, "simulated: up to 1024 (default: 64)");
     options_.count("--delay D", delay_, {0, kMostWorkers - 1},
@@ -58,47 +57,41 @@ class Hogwild {
     check_output(job_, output_, {data_.train, data_.test, reducer_});
     std::vector<Contender> contenders = chosen_contenders();
     task_ = data_.load(job_);
-    schedule_ = data_.schedule_for(task_->usual);
+    schedule_ = data_.schedule_for(task_->default_schedule);
+    // Each synchronous step adds up the whole model, so a larger model gets a larger batch.
     if (batch_ == 0)
       batch_ = std::max<std::size_t>(
           16, task_->blocks * task_->width / 256 / (1 + task_->support(0).size() * task_->width));
     if (runs_ == 0) runs_ = contenders.size() > 1 ? 3 : 1;
     if (runs_ > 1) add_yardsticks(contenders);
 
-    Json document = new_document("hogwild", job_.record(seed_));
-    const Sparsity sparsity = sparsity_of(*task_);
-    document["problem"] = {{"name", data_.problem},
-                           {"source", data_.source()},
-                           {"description", task_->description},
-                           {"epochs", schedule_.epochs},
-                           {"step", schedule_.step},
-                           {"decay", schedule_.decay}};
-    document["sparsity"] = {
-        {"omega", sparsity.omega}, {"delta", sparsity.delta}, {"rho_at_least", sparsity.rho}};
-    document["threads"] = threads_;
-    document["batch"] = batch_;
-    if (task_->best_quality) document["minimum_cut"] = *task_->best_quality;
-    compare(job_, contenders, runs_, task_->quality_key, document);
-    if (!job_.is_first()) return Status::fine;
-    output_.deliver(document);
-    return status_of_comparison(document);
+    HogwildResult result;
+    result.run = job_.record(seed_);
+    result.problem = {data_.problem, data_.source(), task_->description, schedule_};
+    result.judged_by = task_->judged_by;
+    result.sparsity = sparsity_of(*task_);
+    result.threads = threads_;
+    result.batch = batch_;
+    result.minimum_cut = task_->best_quality;
+    compare(job_, contenders, runs_, result);
+    return job_.is_first() ? output_.deliver(result) : Status::fine;
   }
 
  private:
   std::vector<Contender> chosen_contenders() {
-    if (words_.empty() && data_.problem.empty() && job_.size() == 1)
-      words_ = {"hogwild", "serial", "lock", "round-robin", "aig"};
-    if (words_.empty()) words_ = {job_.size() > 1 ? "average" : "hogwild"};
+    if (scheme_words_.empty() && data_.problem.empty() && job_.size() == 1)
+      scheme_words_ = {"hogwild", "serial", "lock", "round-robin", "aig"};
+    if (scheme_words_.empty()) scheme_words_ = {job_.size() > 1 ? "average" : "hogwild"};
     if (data_.problem.empty()) data_.problem = "svm";
     if (threads_ == 0) threads_ = share_of_cores(job_);
     warn_of_crowding(job_, static_cast<unsigned>(threads_));
-    if (first_ == 0) first_ = static_cast<std::uint64_t>(std::max(job_.size() - 1, 1));
+    if (winners_ == 0) winners_ = static_cast<std::uint64_t>(std::max(job_.size() - 1, 1));
     if (workers_.empty())
       workers_ = {std::to_string(options_.was_given("--delay") ? delay_ + 1 : 64)};
     job_.together([&] { reducer_from(reducer_); });
 
     std::vector<Contender> contenders;
-    for (const std::string& word : words_) {
+    for (const std::string& word : scheme_words_) {
       const Scheme scheme = find_named(kSchemes, word, "scheme");
       if (!is_simulated(scheme)) {
         contenders.push_back({word, trainer(spans_ranks(scheme), [=, this](std::uint64_t k) {
@@ -116,7 +109,7 @@ class Hogwild {
           return simulation(delay, scheme == Scheme::simulated, seed_ + k);
         };
         contenders.push_back(
-            {fmt::format("{} {}", word, workers), trainer(false, simulate), "simulated"});
+            {fmt::format("{} {}", word, workers), trainer(false, simulate), Role::simulated});
       }
     }
     return contenders;
@@ -131,10 +124,10 @@ class Hogwild {
     const Group world = job_.world();
     const SyncSettings settings{reducer_from(reducer_), seed_ + repetition, batch_};
     if (scheme == Scheme::average) return averaging(world, settings, threads_);
-    return synchronous(*task_, world, settings, scheme == Scheme::backup ? first_ : world.size());
+    return synchronous(*task_, world, settings, scheme == Scheme::backup ? winners_ : world.size());
   }
 
-  /// Repetitions share their order of the examples, unless it is what `varies_seed`.
+  /// All repetitions take the examples in the same order, unless `varies_seed`.
   [[nodiscard]] std::function<Outcome(std::uint64_t)> trainer(
       bool on_all_ranks, const std::function<EpochRunner(std::uint64_t)>& make_runner,
       bool varies_seed = false) const {
@@ -147,12 +140,12 @@ class Hogwild {
   void add_yardsticks(std::vector<Contender>& contenders) const {
     const auto under = [this](const char* reducer) {
       return [=, this](std::uint64_t k) {
-        return synchronous_alone(*task_, kYardstickWorkers,
-                                 {Reducer::named(reducer), seed_ + k, batch_});
+        return synchronous_in_one_process(*task_, kYardstickWorkers,
+                                          {Reducer::named(reducer), seed_ + k, batch_});
       };
     };
-    contenders.push_back({"sync, random trees", trainer(false, under("rora")), "trees"});
-    contenders.push_back({"sync, other seeds", trainer(false, under("canon"), true), "seeds"});
+    contenders.push_back({"sync, random trees", trainer(false, under("rora")), Role::trees});
+    contenders.push_back({"sync, other seeds", trainer(false, under("canon"), true), Role::seeds});
   }
 
   const Job& job_;
@@ -160,14 +153,14 @@ class Hogwild {
                        "Trains with and without locks, beside the noise of reduction order."};
   TaskOptions data_;
   Output output_;
-  std::vector<std::string> words_;
+  std::vector<std::string> scheme_words_;
   std::vector<std::string> workers_;
   std::string reducer_ = "native";
   std::uint64_t threads_ = 0;
   std::uint64_t runs_ = 0;
   std::uint64_t seed_ = 1;
   std::uint64_t batch_ = 0;
-  std::uint64_t first_ = 0;
+  std::uint64_t winners_ = 0;
   std::uint64_t delay_ = 0;
 
   std::unique_ptr<Task> task_;
@@ -178,6 +171,7 @@ class Hogwild {
 }  // namespace redscope::learning
 
 int main(int argc, char** argv) {
-  return redscope::run_program(
-      argc, argv, [](const redscope::Job& job) { return redscope::learning::Hogwild(job).run(); });
+  return redscope::run_program(argc, argv, [](const redscope::Job& job) {
+    return redscope::learning::HogwildCommand(job).run();
+  });
 }

@@ -3,7 +3,6 @@
 #include <array>
 #include <functional>
 #include <span>
-#include <string_view>
 
 #include "experiments/learning/outcome.hpp"
 #include "reducers/trees/reducer.hpp"
@@ -12,32 +11,31 @@
 namespace redscope::learning {
 
 enum class Scheme {
+  // On threads.
   serial,
   lock,
   round_robin,
-  aig,
+  aig,  ///< a lock for each block that an example touches
   hogwild,
-  hogwild_atomic,  // on threads
+  hogwild_atomic,
+  // On one thread that plays many workers.
   simulated,
   simulated_atomic,
+  // Across ranks.
   sync,
   backup,
-  average,  // across ranks
+  average,
 };
 
-inline constexpr std::array kSchemes{
-    Scheme::serial,  Scheme::lock,           Scheme::round_robin, Scheme::aig,
-    Scheme::hogwild, Scheme::hogwild_atomic, Scheme::simulated,   Scheme::simulated_atomic,
-    Scheme::sync,    Scheme::backup,         Scheme::average};
-
-constexpr std::string_view name(Scheme scheme) {
-  constexpr std::array kNames{"serial",  "lock",           "round-robin", "aig",
-                              "hogwild", "hogwild-atomic", "simulated",   "simulated-atomic",
-                              "sync",    "backup",         "average"};
-  return kNames[static_cast<std::size_t>(scheme)];
+constexpr auto words_of(Scheme) {
+  return std::array{"serial",  "lock",           "round-robin", "aig",
+                    "hogwild", "hogwild-atomic", "simulated",   "simulated-atomic",
+                    "sync",    "backup",         "average"};
 }
 
-/// How updates got in each other's way, among those that were watched.
+inline constexpr std::array kSchemes = all_values<Scheme>();
+
+/// How updates got in each other's way, among those that were measured.
 struct Collisions {
   double updates = 0;
   double staleness = 0;  ///< the other updates that landed between a read and its write, in all
@@ -75,17 +73,18 @@ struct SyncSettings {
   std::size_t batch;  ///< examples of each worker in a step
 };
 
-/// Each rank is a worker, and the first `counted` to finish a step count.
+/// Each rank is a worker, and only the first `winners` to finish a step contribute.
 EpochRunner synchronous(const Task& task, const Group& group, const SyncSettings& settings,
-                        std::size_t counted);
+                        std::size_t winners);
 
 /// One process stands for all workers, and gets the bits that as many ranks would.
-EpochRunner synchronous_alone(const Task& task, std::size_t workers, const SyncSettings& settings);
+EpochRunner synchronous_in_one_process(const Task& task, std::size_t workers,
+                                       const SyncSettings& settings);
 
 /// Each rank runs Hogwild on its share of an epoch, and then the models are averaged.
 EpochRunner averaging(const Group& group, const SyncSettings& settings, std::size_t threads);
 
-/// The epochs of a schedule.
+/// Runs the epochs of a schedule, and stops early if the loss is not finite.
 Outcome train(const Task& task, const Schedule& schedule, Seeds seeds,
               const EpochRunner& run_epoch);
 

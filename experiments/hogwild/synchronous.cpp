@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "experiments/hogwild/race.hpp"
+#include "experiments/hogwild/backup_race.hpp"
 #include "experiments/hogwild/schemes.hpp"
 #include "reducers/blocks.hpp"
 #include "reducers/mpi/collectives.hpp"
@@ -10,14 +10,14 @@ namespace redscope::learning {
 namespace {
 
 /// What all synchronous schemes do in a step, apart from adding up the workers' changes.
-class Steps {
+class SynchronousSteps {
  public:
-  Steps(const Task& task, std::size_t workers, std::size_t batch)
+  SynchronousSteps(const Task& task, std::size_t workers, std::size_t batch)
       : workers_(workers), batch_(batch) {
     // A block that k examples of a step change at once would overshoot, so its sum is cut by √k.
-    for (const std::uint32_t users : degrees(task)) {
+    for (const std::uint32_t degree : degrees(task)) {
       const double at_once =
-          static_cast<double>(users * workers * batch) / static_cast<double>(task.examples);
+          static_cast<double>(degree * workers * batch) / static_cast<double>(task.examples);
       damping_.insert(damping_.end(), task.width,
                       static_cast<float>(1 / std::sqrt(std::max(at_once, 1.0))));
     }
@@ -58,14 +58,14 @@ class Steps {
 }  // namespace
 
 EpochRunner synchronous(const Task& task, const Group& group, const SyncSettings& settings,
-                        std::size_t counted) {
-  return [=, steps = Steps(task, group.size(), settings.batch),
+                        std::size_t winners) {
+  return [=, steps = SynchronousSteps(task, group.size(), settings.batch),
           layer = Collectives(group.communicator(), settings.reducer, {settings.tree_seed})](
              const Epoch& epoch) mutable {
     Model changes(epoch.model.size());
     return steps.run(epoch, [&](std::size_t first) -> const Model& {
-      const bool has_backups = counted < group.size();
-      Race race(group, counted);
+      const bool has_backups = winners < group.size();
+      BackupRace race(group, winners);
       const bool has_finished = steps.find_changes(epoch, first, group.rank(), changes.data(),
                                                    [&] { return has_backups && race.is_lost(); });
       if (has_backups && !race.settle(has_finished)) std::ranges::fill(changes, 0.0F);
@@ -75,8 +75,9 @@ EpochRunner synchronous(const Task& task, const Group& group, const SyncSettings
   };
 }
 
-EpochRunner synchronous_alone(const Task& task, std::size_t workers, const SyncSettings& settings) {
-  return [=, steps = Steps(task, workers, settings.batch),
+EpochRunner synchronous_in_one_process(const Task& task, std::size_t workers,
+                                       const SyncSettings& settings) {
+  return [=, steps = SynchronousSteps(task, workers, settings.batch),
           calls = std::uint64_t{0}](const Epoch& epoch) mutable {
     const std::size_t size = epoch.model.size();
     Model all(workers * size);

@@ -10,19 +10,21 @@ namespace {
 
 constexpr auto kRelaxed = std::memory_order_relaxed;
 
-/// Watching every update would itself make the threads collide.
-constexpr std::size_t kUpdatesPerWatched = 64;
+/// Measuring an update reads the other threads' counters, which itself makes the threads collide.
+/// So only one update in this many is measured.
+constexpr std::size_t kWatchEvery = 64;
 
 template <class Ready>
 void spin_until(Ready ready) {
   for (int tries = 0; !ready(); ++tries) {
+    // A chosen count: spin through a short wait, but yield if threads outnumber the cores.
     if (tries > 200) std::this_thread::yield();
   }
 }
 
-class Team {
+class ThreadTeam {
  public:
-  Team(const Epoch& epoch, Scheme scheme, std::size_t threads)
+  ThreadTeam(const Epoch& epoch, Scheme scheme, std::size_t threads)
       : epoch_(epoch),
         scheme_(scheme),
         done_(threads),
@@ -35,13 +37,14 @@ class Team {
     const std::size_t threads = done_.size();
     for (std::size_t i = thread, count = 0; i < epoch_.order.size(); i += threads) {
       if (i + threads < epoch_.order.size()) epoch_.task.prefetch(epoch_.order[i + threads]);
-      run_update(i, update, count % kUpdatesPerWatched == 0 ? &seen : nullptr);
+      run_update(i, update, count % kWatchEvery == 0 ? &seen : nullptr);
       done_[thread].count.store(++count, kRelaxed);
     }
     return seen;
   }
 
  private:
+  /// Apart by two cache lines of 64 bytes, since some processors fetch lines in pairs.
   struct alignas(128) Counter {
     std::atomic<std::size_t> count = 0;
   };
@@ -120,7 +123,7 @@ class Team {
 
 Collisions run_on_threads(const Epoch& epoch, Scheme scheme, std::size_t threads) {
   if (scheme == Scheme::serial) threads = 1;
-  Team team(epoch, scheme, threads);
+  ThreadTeam team(epoch, scheme, threads);
   // Round robin would wait for ever for a thread that could not be started.
   std::vector<std::future<Collisions>> others;
   std::promise<void> all_started;

@@ -4,13 +4,14 @@
 
 #include "experiments/hogwild/schemes.hpp"
 #include "reducers/random/random_stream.hpp"
+#include "support/stopwatch.hpp"
 
 namespace redscope::learning {
 namespace {
 
-constexpr std::size_t kExamplesScored = 5000;
+constexpr std::size_t kExamplesScored = 5000;  // a chosen limit on the cost of each epoch's score
 
-/// Over evenly spaced examples.
+/// Estimated from evenly spaced examples.
 double mean_loss(const Task& task, const Model& model) {
   if (!std::ranges::all_of(model, [](float value) { return std::isfinite(value); }))
     return HUGE_VAL;
@@ -30,30 +31,30 @@ Outcome train(const Task& task, const Schedule& schedule, Seeds seeds,
               const EpochRunner& run_epoch) {
   Outcome outcome;
   outcome.model = task.start(seeds.start);
-  outcome.progress = {{0, 0, mean_loss(task, outcome.model)}};
+  outcome.progress.add(0, 0, mean_loss(task, outcome.model));
+  const std::vector<double>& losses = outcome.progress.score;
   std::vector<std::uint32_t> order(task.examples);
   std::iota(order.begin(), order.end(), 0U);
   RandomStream random({seeds.sampling, Purpose::sampling});
   Collisions seen;
   double rate = schedule.step;
-  for (std::uint64_t epoch = 0;
-       epoch < schedule.epochs && std::isfinite(outcome.progress.back().score); ++epoch) {
+  for (std::uint64_t epoch = 0; epoch < schedule.epochs && std::isfinite(losses.back()); ++epoch) {
     const Stopwatch watch;
     random.shuffle(std::span(order));
     seen += run_epoch({task, order, static_cast<float>(rate), outcome.model});
-    const double seconds = outcome.progress.back().seconds + watch.seconds();
-    outcome.progress.push_back(
-        {static_cast<double>(epoch + 1), seconds, mean_loss(task, outcome.model)});
+    const double seconds = outcome.seconds() + watch.seconds();
+    outcome.progress.add(static_cast<double>(epoch + 1), seconds, mean_loss(task, outcome.model));
     rate *= schedule.decay;
   }
-  // A cut is a real one whatever the step, and its loss starts at almost nothing.
-  const double most = task.quality_key == "cut" ? 1e38 : 2 * outcome.progress.front().score + 1;
-  outcome.has_diverged = !(outcome.progress.back().score <= most);
+  // A run has diverged if its loss has about doubled. For a cut the loss starts near zero and may
+  // rise, and every finite model rounds to a valid cut, so there only overflow counts.
+  const double most = task.judged_by == Quality::cut ? 1e38 : 2 * losses.front() + 1;
+  outcome.has_diverged = !(losses.back() <= most);
   if (!outcome.has_diverged) outcome.quality = task.quality(outcome.model);
   if (seen.updates > 0) {
-    outcome.figures = {{"mean_staleness", seen.staleness / seen.updates},
-                       {"max_staleness", seen.most_staleness},
-                       {"lost_share", seen.overwrites / std::max(seen.writes, 1.0)}};
+    outcome.mean_staleness = seen.staleness / seen.updates;
+    outcome.max_staleness = seen.most_staleness;
+    outcome.lost_share = seen.overwrites / std::max(seen.writes, 1.0);
   }
   return outcome;
 }

@@ -1,3 +1,8 @@
+# What the results of hogwild and stale share.
+add_library(redscope_learning_results STATIC training_report.cpp training_result.cpp)
+target_link_libraries(redscope_learning_results PUBLIC redscope_plots)
+target_compile_options(redscope_learning_results PRIVATE -O1)  # builds faster, and nothing here is hot
+
 add_library(redscope_learning STATIC
   classifiers.cpp comparison.cpp completion.cpp cuts.cpp minimum_cut.cpp planted.cpp task_options.cpp)
 target_link_libraries(redscope_learning PUBLIC redscope_datasets redscope_program PRIVATE Boost::headers)

@@ -14,9 +14,10 @@
 namespace redscope::learning {
 namespace {
 
-constexpr std::size_t kMostClasses = 256;
+constexpr std::size_t kMostClasses =
+    256;  // a byte's labels, as in IDX files; the scores fit on the stack
 
-/// A linear one. It renumbers the labels from 0, in rising order.
+/// A linear classifier. It renumbers the labels from 0, in rising order.
 class Classifier : public Task {
  public:
   explicit Classifier(Split<Examples> data)
@@ -40,7 +41,7 @@ class Classifier : public Task {
     blocks = std::max(train_.dimension, test_.dimension);
     require_memory(static_cast<double>(blocks * classes_) * 16,
                    fmt::format("a model of {} features", blocks));
-    quality_key = "test_accuracy";
+    judged_by = Quality::test_accuracy;
     description = fmt::format("{} of {}, and {} to test", counted(examples, "example"),
                               counted(blocks, "feature"), counted(test_.labels.size()));
   }
@@ -83,15 +84,16 @@ class Svm final : public Classifier {
   Svm(Split<Examples> data, double lambda) : Classifier(std::move(data)) {
     if (classes_ > 2)
       throw UserError(fmt::format("svm takes two labels, not {}; try softmax", classes_));
-    usual = {8, std::min(1 / mean_square_length(), 0.5 / lambda), 0.6};
-    const std::vector<std::uint32_t> users = degrees(*this);
+    default_schedule = {8, std::min(1 / mean_square_length(), 0.5 / lambda), 0.6};
+    const std::vector<std::uint32_t> degree = degrees(*this);
     for (const std::uint32_t feature : train_.features) {
-      shrinkage_.push_back(static_cast<float>(2 * lambda / users[feature]));
+      shrinkage_.push_back(static_cast<float>(2 * lambda / degree[feature]));
     }
   }
 
   void prefetch(std::size_t example) const override {
     const std::size_t first = train_.starts[example];
+    // The first eight cache lines of each array, at 16 entries to a line of 64 bytes.
     const std::size_t end = std::min(train_.starts[example + 1], first + 128);
     for (std::size_t i = first; i < end; i += 16) {
       __builtin_prefetch(&train_.features[i]);
@@ -104,7 +106,7 @@ class Svm final : public Classifier {
     const std::size_t count = support(example).size();
     const float* const z = train_.values.data() + train_.starts[example];
     const float* const shrinkage = shrinkage_.data() + train_.starts[example];
-    std::array<float, 8> sums{};  // a fixed order that fills a vector
+    std::array<float, 8> sums{};  // partial sums, which vectorise in a fixed order
     std::size_t i = 0;
     for (; i + sums.size() <= count; i += sums.size()) {
       for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += x[i + j] * z[i + j];
@@ -127,7 +129,7 @@ class Softmax final : public Classifier {
  public:
   explicit Softmax(Split<Examples> data) : Classifier(std::move(data)) {
     width = classes_;
-    usual = {4, 3 / mean_square_length(), 0.4};
+    default_schedule = {4, 3 / mean_square_length(), 0.4};
   }
 
   float step(std::size_t example, float rate, const float* x, float* changes) const override {
@@ -143,6 +145,7 @@ class Softmax final : public Classifier {
     const float shortfall = top - scores[label];
     float total = 0;
     for (std::size_t j = 0; j < classes; ++j) {
+      // e^-40 is far below a float's rounding error beside the top score's e^0.
       const double power = std::fmax(scores[j] - top, -40) * std::numbers::log2e;
       total += scores[j] = static_cast<float>(portable_exp2(power));
     }

@@ -1,7 +1,6 @@
 #include "experiments/learning/comparison.hpp"
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 
 #include "support/progress.hpp"
 
@@ -35,26 +34,12 @@ class ModelSpread {
   double count_ = 0;
 };
 
-Json run_json(const Outcome& outcome) {
-  Json run{{"diverged", outcome.has_diverged}};
-  if (!outcome.has_diverged) run["quality"] = json_number(outcome.quality);
-  run["seconds"] = outcome.progress.back().seconds;
-  for (const auto& [key, value] : outcome.figures) run[key] = json_number(value);
-  for (const auto& [passes, seconds, score] : outcome.progress) {
-    run["progress"]["passes"].push_back(passes);
-    run["progress"]["seconds"].push_back(seconds);
-    run["progress"]["score"].push_back(json_number(score));
-  }
-  return run;
-}
-
 }  // namespace
 
-Outcome compare(const Job& job, const std::vector<Contender>& contenders, std::uint64_t runs,
-                const std::string& quality_key, Json& document) {
+Model compare(const Job& job, const std::vector<Contender>& contenders, std::uint64_t runs,
+              TrainingResult& result) {
   std::vector<ModelSpread> spreads(contenders.size());
-  Json entries = Json::array();
-  Outcome first;
+  Model first;
   const std::size_t total = runs * contenders.size();
   std::optional<Progress> progress;
   if (total > 1) progress.emplace("training", job.is_first());  // a lone run has nothing to keep
@@ -64,34 +49,20 @@ Outcome compare(const Job& job, const std::vector<Contender>& contenders, std::u
     const std::size_t whose = done % contenders.size();
     const Contender& contender = contenders[whose];
     Outcome outcome = contender.run(done / contenders.size());
-    if (whose == entries.size())
-      entries.push_back({{"name", contender.name}, {"role", contender.role}});
-    if (job.is_first()) entries[whose]["runs"].push_back(run_json(outcome));
-    if (job.is_first() && !outcome.has_diverged) spreads[whose].add(outcome.model);
-    if (++done == 1) first = std::move(outcome);
+    if (job.is_first()) {
+      if (done == whose) result.trainers.push_back({contender.name, contender.role});
+      result.trainers[whose].runs.push_back(outcome);
+      if (!outcome.has_diverged) spreads[whose].add(outcome.model);
+    }
+    if (++done == 1) first = std::move(outcome.model);
     if (progress)
       keeps_going[0] =
           progress->keep_going(static_cast<double>(done) / static_cast<double>(total)) ? 1 : 0;
   }
-  for (std::size_t i = 0; i < entries.size(); ++i) {
-    if (const auto spread = spreads[i].relative())
-      entries[i]["model_spread"] = json_number(*spread);
-  }
-  document["quality"] = quality_key;
-  if (!first.has_diverged) document[quality_key] = json_number(first.quality);
-  if (job.is_first()) document["train_seconds"] = first.progress.back().seconds;
-  document["interrupted"] = done < total;
-  document["contenders"] = std::move(entries);
+  for (std::size_t i = 0; i < result.trainers.size(); ++i)
+    result.trainers[i].model_spread = spreads[i].relative();
+  result.is_interrupted = done < total;
   return first;
-}
-
-Status status_of_comparison(const Json& document) {
-  for (const Json& contender : document["contenders"]) {
-    for (const Json& run : contender["runs"]) {
-      if (run["diverged"] == true) return Status::finding;
-    }
-  }
-  return document["interrupted"] == true ? Status::inconclusive : Status::fine;
 }
 
 }  // namespace redscope::learning

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "experiments/learning/outcome.hpp"
+#include "experiments/learning/training_result.hpp"
 #include "src/program/program.hpp"
 
 namespace redscope::learning {
@@ -13,15 +13,12 @@ namespace redscope::learning {
 struct Contender {
   std::string name;
   std::function<Outcome(std::uint64_t)> run;
-  std::string role = "contender";  ///< or "simulated"; or the yardsticks "trees" and "seeds"
+  Role role = Role::contender;
 };
 
-/// Collective. Runs the contenders in turns, `runs` times each, and adds `contenders`,
-/// `interrupted`, and the first run's quality under `quality_key` to the document. Ctrl-C keeps
-/// the finished runs. Returns the first run's outcome.
-Outcome compare(const Job& job, const std::vector<Contender>& contenders, std::uint64_t runs,
-                const std::string& quality_key, Json& document);
-
-Status status_of_comparison(const Json& document);
+/// Collective. Runs the contenders in turns, `runs` times each, and gives the first rank's result
+/// its `trainers`. Ctrl-C keeps the finished runs. Returns the model of the first run.
+Model compare(const Job& job, const std::vector<Contender>& contenders, std::uint64_t runs,
+              TrainingResult& result);
 
 }  // namespace redscope::learning

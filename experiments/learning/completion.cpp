@@ -29,8 +29,8 @@ class Completion final : public Task {
     width = rank + 1;
     require_memory(static_cast<double>(blocks * width) * 16,
                    fmt::format("a model of rank {}", rank));
-    usual = {30, 0.05, 0.9};
-    quality_key = "test_rmse";
+    default_schedule = {30, 0.05, 0.9};
+    judged_by = Quality::test_rmse;
     description =
         fmt::format("{} in a {} by {} matrix, and {} to test; rank {}", counted(examples, "rating"),
                     counted(rows_), counted(columns), counted(test_.size()), rank);
@@ -44,10 +44,10 @@ class Completion final : public Task {
     for (const auto& [row, column, value] : data.train) {
       terms_.push_back({{row, rows_ + column}, static_cast<float>((value - mean_) / scale_), {}});
     }
-    users_ = degrees(*this);
+    degree_ = degrees(*this);
     for (Term& term : terms_) {
       for (const std::size_t side : {0U, 1U})
-        term.shrinkage[side] = static_cast<float>(mu / users_[term.blocks[side]]);
+        term.shrinkage[side] = static_cast<float>(mu / degree_[term.blocks[side]]);
     }
   }
 
@@ -62,7 +62,7 @@ class Completion final : public Task {
     const float* const right = values + n;
     const float error = term.value - prediction(left, right);
     const float pull = rate * error;
-    // More than all of a value cannot be shrunk away.
+    // The regulariser may shrink a value to zero, but not past it.
     const float left_loses = std::min(rate * term.shrinkage[0], 1.0F);
     const float right_loses = std::min(rate * term.shrinkage[1], 1.0F);
     for (std::size_t j = 0; j < n; ++j) {
@@ -78,7 +78,7 @@ class Completion final : public Task {
     RandomStream random({seed, Purpose::model});
     Model model(blocks * width);
     for (std::size_t i = 0; i < model.size(); ++i) {
-      if (i % width != 0 && users_[i / width] > 0)
+      if (i % width != 0 && degree_[i / width] > 0)
         model[i] = static_cast<float>(0.1 * random.bell());
     }
     return model;
@@ -110,7 +110,7 @@ class Completion final : public Task {
 
   std::vector<Term> terms_;
   std::vector<Rating> test_;
-  std::vector<std::uint32_t> users_;
+  std::vector<std::uint32_t> degree_;
   std::uint32_t rows_ = 0;
   double mean_ = 0;
   double scale_ = 1;

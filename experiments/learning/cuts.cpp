@@ -12,7 +12,8 @@
 namespace redscope::learning {
 namespace {
 
-constexpr std::size_t kMostTerminals = 64;
+constexpr std::size_t kMostTerminals =
+    64;  // a chosen limit: each node has a value for each terminal
 
 /// Moves a point to the nearest one of the simplex (Michelot 1986).
 void project(std::span<float> point) {
@@ -50,8 +51,8 @@ class Cuts final : public Task {
     }
     if (terms_.empty()) throw UserError("no edge of the graph has a weight and a free node");
     examples = terms_.size();
-    usual = {300, 0.2 * static_cast<double>(examples) / total, 0.985};
-    quality_key = "cut";
+    default_schedule = {300, 0.2 * static_cast<double>(examples) / total, 0.985};
+    judged_by = Quality::cut;
     description = fmt::format("{} and {}; terminals: {}", counted(blocks, "node"),
                               counted(graph_.edges.size(), "edge"), graph_.about_terminals);
     if (width == 2) best_quality = minimum_cut(graph_);
@@ -93,7 +94,8 @@ class Cuts final : public Task {
     return model;
   }
 
-  /// The weight of a real cut: by the best threshold for two terminals, and else by the nearest.
+  /// The weight of the cut that the model rounds to: at the best threshold for two terminals, and
+  /// else with each node at its nearest terminal.
   [[nodiscard]] double quality(const Model& model) const override {
     return cut_weight(model, width == 2 ? best_threshold(model) : 0);
   }

@@ -1,27 +1,48 @@
 #pragma once
 
-#include <map>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "experiments/learning/task.hpp"
-#include "support/stopwatch.hpp"
 
 namespace redscope::learning {
 
-struct ProgressPoint {
-  double passes;
-  double seconds;
-  double score;  ///< the mean loss, or a log-likelihood
+/// Three lists of equal length, with an entry for the start and for each epoch or clock.
+struct LearningCurve {
+  std::vector<double> passes;
+  std::vector<double> seconds;
+  std::vector<double> score;  ///< the mean loss, or a log-likelihood
+
+  void add(double passes_done, double seconds_spent, double score_reached) {
+    passes.push_back(passes_done);
+    seconds.push_back(seconds_spent);
+    score.push_back(score_reached);
+  }
 };
 
-/// What one training run gave. It is complete on the first rank.
-struct Outcome {
-  Model model;
-  double quality = 0;
+/// What is saved of one training run.
+struct TrainingRun {
+  [[nodiscard]] double seconds() const { return progress.seconds.back(); }
+
   bool has_diverged = false;
-  std::vector<ProgressPoint> progress;
-  std::map<std::string, double> figures;  ///< by their keys in the result document
+  double quality = 0;  ///< meaningless if it has diverged
+  LearningCurve progress;
+  std::optional<double> max_staleness;  ///< in updates under Hogwild, and in clocks on a table
+
+  // Of the schemes whose updates can collide.
+  std::optional<double> mean_staleness;
+  std::optional<double> lost_share;  ///< of the writes
+
+  // Of runs on a parameter table.
+  std::optional<double> slack;
+  std::optional<double> wpc;
+  std::optional<double> delay;
+  std::optional<double> bytes_sent;
+};
+
+/// A run and the model that it trained. Only the first rank has all of it.
+struct Outcome : TrainingRun {
+  Model model;
 };
 
 }  // namespace redscope::learning

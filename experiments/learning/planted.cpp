@@ -8,7 +8,8 @@
 namespace redscope::learning {
 
 Examples planted_words(std::size_t count) {
-  constexpr std::size_t kWords = 36;
+  constexpr std::size_t kWords =
+      36;  // of weight 1/6 each, which gives an example a length of about 1
   RandomStream random({});
   Examples examples;
   std::vector<std::size_t> words;
@@ -44,7 +45,7 @@ Examples planted_images(std::size_t count) {
 
 std::vector<Rating> planted_ratings(std::size_t count, std::uint64_t seed) {
   RandomStream random({seed});
-  const std::size_t side = 10 + count / 100;
+  const std::size_t side = 10 + count / 100;  // up to 100 ratings in a row
   std::vector<std::array<double, 4>> factors(2 * side);
   for (auto& factor : factors) std::ranges::generate(factor, [&] { return 0.7 * random.bell(); });
   std::vector<Rating> ratings;

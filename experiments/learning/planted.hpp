@@ -7,7 +7,8 @@
 /// Generated problems with a known answer. The same size always gives the same data.
 namespace redscope::learning {
 
-/// Sparse, with twice as many features as examples. Each feature leans 7 to 3 to one label.
+/// Sparse, with twice as many features as examples. A feature occurs under one label
+/// 7 times out of 10.
 Examples planted_words(std::size_t count);
 
 /// Dense: ten 8 by 8 patterns under noise.

@@ -8,25 +8,33 @@
 #include <vector>
 
 #include "src/input/datasets.hpp"
+#include "support/names.hpp"
 
 namespace redscope::learning {
 
-/// Blocks of equal width, one after the other.
+/// The parameters, in blocks of equal width. A block belongs to a feature, a row or a node.
 using Model = std::vector<float>;
 
 struct Schedule {
   std::uint64_t epochs = 0;
   double step = 0;
-  double decay = 0;  ///< of the step, in each epoch
+  double decay = 0;  ///< the factor by which each epoch shrinks the step
 };
+
+/// How a trained model is judged. Each word is also a key of the result document.
+enum class Quality { test_accuracy, test_rmse, cut, final_log_likelihood };
+
+constexpr auto words_of(Quality) {
+  return std::array{"test_accuracy", "test_rmse", "cut", "final_log_likelihood"};
+}
 
 struct Seeds {
-  std::uint64_t start = 1;
-  std::uint64_t sampling = 1;
+  std::uint64_t start = 1;     ///< picks the first model
+  std::uint64_t sampling = 1;  ///< picks the order of the examples
 };
 
-/// A sum of terms, each of which depends on a few blocks of a model. A task does only arithmetic:
-/// how the blocks are read and written is up to a scheme, and that is what the experiments vary.
+/// An objective for SGD: a sum over examples, each of which depends on a few blocks of the model.
+/// A task does only the arithmetic. The experiments vary how the blocks are read and written.
 class Task {
  public:
   virtual ~Task() = default;
@@ -34,7 +42,7 @@ class Task {
   /// The blocks that an example depends on, in rising order.
   [[nodiscard]] virtual std::span<const std::uint32_t> support(std::size_t example) const = 0;
 
-  /// A hint that the example is the next.
+  /// A hint that this example comes next.
   virtual void prefetch(std::size_t example) const { __builtin_prefetch(support(example).data()); }
 
   /// Given the values of those blocks, finds what a step adds to them. Returns the example's loss.
@@ -43,14 +51,14 @@ class Task {
 
   [[nodiscard]] virtual Model start(std::uint64_t /*seed*/) const { return Model(blocks * width); }
 
-  /// The figure that `quality_key` names.
+  /// The figure that `judged_by` names.
   [[nodiscard]] virtual double quality(const Model& model) const = 0;
 
   std::size_t examples = 0;
   std::size_t blocks = 0;
   std::size_t width = 1;
-  Schedule usual;
-  std::string quality_key;
+  Schedule default_schedule;  ///< chosen for each task, not derived
+  Quality judged_by = Quality::test_accuracy;
   std::string description;
   std::optional<double> best_quality;  ///< where an exact method gives it
 };
@@ -110,7 +118,7 @@ struct Update {
   }
 };
 
-/// The examples that use each block.
+/// For each block, the number of examples that use it.
 inline std::vector<std::uint32_t> degrees(const Task& task) {
   std::vector<std::uint32_t> counts(task.blocks);
   for (std::size_t example = 0; example < task.examples; ++example) {

@@ -36,16 +36,16 @@ Split<std::vector<Rating>> held_out(const std::vector<Rating>& all) {
 }
 
 template <class Generate, class Read>
-auto split_of(const TaskOptions& given, std::size_t usual_size, Generate generate, Read read) {
-  if (given.train.empty()) return held_out(generate(given.size > 0 ? given.size : usual_size));
+auto split_of(const TaskOptions& given, std::size_t default_size, Generate generate, Read read) {
+  if (given.train.empty()) return held_out(generate(given.size > 0 ? given.size : default_size));
   auto train = read(given.train);
   if (given.test.empty()) return held_out(train);
   return Split<decltype(train)>{std::move(train), read(given.test)};
 }
 
 std::unique_ptr<Task> task_of(const TaskOptions& given) {
-  const auto regulariser = [&](double usual) {
-    return given.regulariser < 0 ? usual : given.regulariser;
+  const auto regulariser = [&](double fallback) {
+    return given.regulariser < 0 ? fallback : given.regulariser;
   };
   if (given.problem == "svm") {
     return svm_task(split_of(given, 20'000, planted_words, read_examples), regulariser(0.5));
@@ -99,6 +99,7 @@ std::unique_ptr<Task> TaskOptions::load(const Job& job) const {
   require_files(job);
   std::unique_ptr<Task> task;
   job.together([&] {
+    // Rough sizes of a generated rating, and of an example with some dozens of features.
     const double bytes_each = problem == "completion" ? 64 : 1200;
     require_memory(static_cast<double>(size) * bytes_each * job.ranks_on_node(),
                    "the generated problem");
@@ -107,10 +108,10 @@ std::unique_ptr<Task> TaskOptions::load(const Job& job) const {
   return task;
 }
 
-Schedule TaskOptions::schedule_for(const Schedule& usual) const {
-  return {schedule.epochs > 0 ? schedule.epochs : usual.epochs,
-          schedule.step > 0 ? schedule.step : usual.step,
-          schedule.decay > 0 ? schedule.decay : usual.decay};
+Schedule TaskOptions::schedule_for(const Schedule& defaults) const {
+  return {schedule.epochs > 0 ? schedule.epochs : defaults.epochs,
+          schedule.step > 0 ? schedule.step : defaults.step,
+          schedule.decay > 0 ? schedule.decay : defaults.decay};
 }
 
 }  // namespace redscope::learning

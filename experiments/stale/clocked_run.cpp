@@ -5,34 +5,36 @@
 #include <thread>
 
 #include "reducers/random/random_stream.hpp"
+#include "support/stopwatch.hpp"
 
 namespace redscope::learning {
 namespace {
 
-/// Holds a worker back. Its shard goes on serving meanwhile, as a server's own thread would.
+/// Slows a worker down. Its shard goes on serving meanwhile, as a server's own thread would.
 class Straggler {
  public:
   Straggler(const Group& group, const Clocking& clocking, std::uint64_t seed)
       : group_(group), clocking_(clocking), seed_(seed) {}
 
-  void before_pass(std::size_t pass, Table& table) {
+  void before_pass(std::size_t pass, ParameterTable& table) {
     if (clocking_.stragglers != Stragglers::turns || pass % group_.size() != group_.rank()) return;
     sleep(clocking_.delay, table);
   }
 
-  void after_work(double seconds, Table& table) {
+  void after_work(double seconds, ParameterTable& table) {
     if (clocking_.stragglers != Stragglers::background || clocking_.delay == 0) return;
     const auto slot = static_cast<std::uint64_t>(watch_.seconds() / clocking_.delay);
-    if (RandomStream({seed_, Purpose::delay, slot}, group_.rank()).below(10) == 0) owed_ += seconds;
-    if (owed_ > 0) owed_ -= sleep(owed_, table);
+    if (RandomStream({seed_, Purpose::delay, slot}, group_.rank()).below(10) == 0)
+      sleep_owed_ += seconds;
+    if (sleep_owed_ > 0) sleep_owed_ -= sleep(sleep_owed_, table);
   }
 
  private:
   /// Returns the time that it took.
-  static double sleep(double seconds, Table& table) {
+  static double sleep(double seconds, ParameterTable& table) {
     const Stopwatch watch;
     for (; watch.seconds() < seconds; table.serve())
-      std::this_thread::sleep_for(std::chrono::microseconds(50));
+      std::this_thread::sleep_for(std::chrono::microseconds(50));  // short, to answer promptly
     return watch.seconds();
   }
 
@@ -40,13 +42,14 @@ class Straggler {
   Clocking clocking_;
   std::uint64_t seed_;
   Stopwatch watch_;
-  double owed_ = 0;
+  double sleep_owed_ = 0;
 };
 
 }  // namespace
 
 Outcome run_clocks(const Group& group, Worker& worker, const Clocking& clocking,
                    std::uint64_t passes, const Reducer& reducer, std::uint64_t seed) {
+  // The 1e-9 keeps a quotient that rounds to just above a whole number from adding a clock.
   const auto clocks =
       static_cast<std::size_t>(std::ceil(static_cast<double>(passes) / clocking.wpc - 1e-9));
   const auto passes_after = [&](std::size_t clock) {
@@ -61,7 +64,7 @@ Outcome run_clocks(const Group& group, Worker& worker, const Clocking& clocking,
     scores[times.size()] += worker.shard_score(first_row, rows);
     times.push_back(times.empty() ? 0 : watch.seconds());
   };
-  const std::unique_ptr<Table> table =
+  const std::unique_ptr<ParameterTable> table =
       clocking.slack == 0
           ? merged_table(group, worker.shape, {group.communicator(), reducer, {seed}}, on_shard)
           : sharded_table(group, worker.shape, clocking.slack, on_shard);
@@ -95,12 +98,12 @@ Outcome run_clocks(const Group& group, Worker& worker, const Clocking& clocking,
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, times.data(), static_cast<int>(times.size()), MPI_DOUBLE,
                           MPI_MAX, group.communicator()));
   for (std::size_t clock = 0; clock <= clocks; ++clock)
-    outcome.progress.push_back({passes_after(clock), times[clock], scores[clock]});
-  outcome.figures = {{"slack", clocking.slack},
-                     {"wpc", clocking.wpc},
-                     {"delay", clocking.delay},
-                     {"max_staleness", group.greatest(static_cast<double>(table->max_staleness()))},
-                     {"bytes_sent", std::round(sums.sum(table->bytes_sent() - bytes_before))}};
+    outcome.progress.add(passes_after(clock), times[clock], scores[clock]);
+  outcome.slack = static_cast<double>(clocking.slack);
+  outcome.wpc = clocking.wpc;
+  outcome.delay = clocking.delay;
+  outcome.max_staleness = group.greatest(static_cast<double>(table->max_staleness()));
+  outcome.bytes_sent = std::round(sums.sum(table->bytes_sent() - bytes_before));
   return outcome;
 }
 

@@ -9,9 +9,9 @@ namespace redscope::learning {
 namespace {
 
 /// log Γ(n + prior) - log Γ(prior).
-class RisingLog {
+class LogRisingFactorial {
  public:
-  explicit RisingLog(double prior) : prior_(prior) {
+  explicit LogRisingFactorial(double prior) : prior_(prior) {
     for (std::size_t n = 0; n < small_.size(); ++n) small_[n] = computed(static_cast<double>(n));
   }
   double operator()(float n) const {
@@ -19,7 +19,7 @@ class RisingLog {
   }
 
  private:
-  static constexpr std::size_t kSmall = 512;
+  static constexpr std::size_t kSmall = 512;  // counts below this are looked up, in 4 KB
   [[nodiscard]] double computed(double n) const {
     return std::lgamma(n + prior_) - std::lgamma(prior_);
   }
@@ -34,12 +34,12 @@ class Lda final : public Worker {
       : settings_(settings),
         totals_row_(corpus.words),
         random_({seed, Purpose::sampling, group.rank()}),
-        of_topic_(settings.alpha),
-        of_word_(settings.beta),
-        of_total_(settings.beta * static_cast<double>(corpus.words)),
+        topic_term_(settings.alpha),
+        word_term_(settings.beta),
+        total_term_(settings.beta * static_cast<double>(corpus.words)),
         weights_(settings.topics),
         sums_(settings.topics) {
-    const RisingLog of_length(settings.alpha * static_cast<double>(settings.topics));
+    const LogRisingFactorial length_term(settings.alpha * static_cast<double>(settings.topics));
     std::vector<bool> is_used(corpus.words + 1);
     is_used[totals_row_] = true;
     for (std::size_t d = group.rank(); d < corpus.documents.size(); d += group.size()) {
@@ -47,7 +47,7 @@ class Lda final : public Worker {
       documents_.push_back(
           {words, std::vector<std::uint16_t>(words.size()), std::vector<float>(settings.topics)});
       for (const std::uint32_t word : words) is_used[word] = true;
-      lengths_score_ -= of_length(static_cast<float>(words.size()));
+      lengths_score_ -= length_term(static_cast<float>(words.size()));
     }
     shape = {is_used.size(), settings.topics};
     for (std::uint32_t row = 0; row < is_used.size(); ++row) {
@@ -56,7 +56,7 @@ class Lda final : public Worker {
     units = documents_.size();
   }
 
-  void start(Table& table) override {
+  void start(ParameterTable& table) override {
     for (Document& document : documents_) {
       for (std::size_t i = 0; i < document.words.size(); ++i) {
         document.topics[i] = static_cast<std::uint16_t>(random_.below(settings_.topics));
@@ -65,7 +65,7 @@ class Lda final : public Worker {
     }
   }
 
-  void work(std::size_t, std::size_t unit, Table& table) override {
+  void work(std::size_t, std::size_t unit, ParameterTable& table) override {
     Document& document = documents_[unit];
     const auto alpha = static_cast<float>(settings_.alpha);
     const auto beta = static_cast<float>(settings_.beta);
@@ -79,10 +79,10 @@ class Lda final : public Worker {
       count(document, i, -1, table);
       weigh(document.topics[i]);
       // p(k) ∝ (document's k + α)(word's k + β)/(all k + Vβ)
-      const float* const of_word = table.row(document.words[i]);
+      const float* const word_counts = table.row(document.words[i]);
       float sum = 0;
       for (std::size_t k = 0; k < sums_.size(); ++k)
-        sums_[k] = sum += weights_[k] * (of_word[k] + beta);
+        sums_[k] = sum += weights_[k] * (word_counts[k] + beta);
       const float drawn = sum * static_cast<float>(random_.uniform());
       document.topics[i] = static_cast<std::uint16_t>(std::count_if(
           sums_.begin(), sums_.end() - 1, [&](float below) { return below <= drawn; }));
@@ -94,22 +94,22 @@ class Lda final : public Worker {
   double own_score() override {
     double score = lengths_score_;
     for (const Document& document : documents_) {
-      for (const float count : document.counts) score += of_topic_(count);
+      for (const float count : document.counts) score += topic_term_(count);
     }
     return score;
   }
 
   [[nodiscard]] double shard_score(std::size_t first_row,
                                    std::span<const float> rows) const override {
-    const std::size_t of_words =
+    const std::size_t word_cells =
         std::min(rows.size(), (totals_row_ - std::min(first_row, totals_row_)) * shape.width);
     double score = 0;
-    for (const float count : rows.first(of_words)) score += of_word_(count);
-    for (const float total : rows.subspan(of_words)) score -= of_total_(total);
+    for (const float count : rows.first(word_cells)) score += word_term_(count);
+    for (const float total : rows.subspan(word_cells)) score -= total_term_(total);
     return score;
   }
 
-  [[nodiscard]] bool is_conserved(const Group& group, const Model& table) const override {
+  [[nodiscard]] bool has_every_update(const Group& group, const Model& table) const override {
     Model counted(shape.rows * shape.width);
     for (const Document& document : documents_) {
       for (std::size_t i = 0; i < document.words.size(); ++i) {
@@ -128,7 +128,7 @@ class Lda final : public Worker {
     std::vector<float> counts;
   };
 
-  void count(Document& document, std::size_t token, float change, Table& table) const {
+  void count(Document& document, std::size_t token, float change, ParameterTable& table) const {
     const std::size_t topic = document.topics[token];
     document.counts[topic] += change;
     table.add(document.words[token], topic, change);
@@ -138,9 +138,9 @@ class Lda final : public Worker {
   LdaSettings settings_;
   std::size_t totals_row_;
   RandomStream random_;
-  RisingLog of_topic_;
-  RisingLog of_word_;
-  RisingLog of_total_;
+  LogRisingFactorial topic_term_;
+  LogRisingFactorial word_term_;
+  LogRisingFactorial total_term_;
   std::vector<float> weights_;
   std::vector<float> sums_;
   std::vector<Document> documents_;

@@ -1,14 +1,14 @@
 #include <fmt/core.h>
 
 #include <cmath>
-#include <nlohmann/json.hpp>
 #include <numeric>
 
 #include "analysis/trees/reducer_file.hpp"
 #include "experiments/learning/comparison.hpp"
 #include "experiments/learning/planted.hpp"
 #include "experiments/learning/task_options.hpp"
-#include "experiments/stale/experiments.hpp"
+#include "experiments/stale/clocked_run.hpp"
+#include "experiments/stale/stale_result.hpp"
 #include "plots/wording.hpp"
 #include "support/memory_limit.hpp"
 #include "support/names.hpp"
@@ -16,30 +16,30 @@
 namespace redscope::learning {
 namespace {
 
-constexpr std::size_t kTopWords = 10;
-constexpr double kMostCells = 1e9;
-constexpr double kMostClocks = 1e6;
+constexpr std::size_t kTopWords = 10;  // chosen to fit a line
+constexpr double kMostCells = 1e9;     // keeps a message's length within MPI's int
+constexpr double kMostClocks = 1e6;    // a chosen limit: the result saves a score for each
 
 /// Each topic's commonest words.
-Json top_words(const Model& table, std::size_t topics, const std::vector<std::string>& vocabulary) {
+std::vector<std::vector<std::string>> top_words(const Model& table, std::size_t topics,
+                                                const std::vector<std::string>& vocabulary) {
   std::vector<std::size_t> words(table.size() / topics - 1);
-  Json all = Json::array();
+  std::vector<std::vector<std::string>> all(topics);
   for (std::size_t topic = 0; topic < topics; ++topic) {
     std::iota(words.begin(), words.end(), 0);
     std::ranges::stable_sort(words, std::greater{},
                              [&](std::size_t word) { return table[word * topics + topic]; });
-    Json& list = all.emplace_back(Json::array());
     for (const std::size_t word : std::span(words).first(std::min(kTopWords, words.size()))) {
       if (table[word * topics + topic] > 0)
-        list.push_back(vocabulary.empty() ? std::to_string(word + 1) : vocabulary[word]);
+        all[topic].push_back(vocabulary.empty() ? std::to_string(word + 1) : vocabulary[word]);
     }
   }
   return all;
 }
 
-class Stale {
+class StaleCommand {
  public:
-  explicit Stale(const Job& job) : job_(job) {
+  explicit StaleCommand(const Job& job) : job_(job) {
     data_.problem = "lda";
     options_.text("PROBLEM", data_.problem, "lda (default) or completion");
     data_.declare(options_);
@@ -49,10 +49,10 @@ class Stale {
     options_.count("--slack S", clocking_.slack, {0, 1000},
                    "The clocks that a read may lack (default: 0)");
     options_.real("--wpc W", clocking_.wpc, {}, "Work per clock, in passes (default: 1)");
-    options_.text("--stragglers KIND", stragglers_, list_names(kStragglers));
+    options_.text("--stragglers KIND", stragglers_, list_names(all_values<Stragglers>()));
     options_.real("--delay SECONDS", clocking_.delay, {.below = 3600},
                   "A straggler's sleep or slot (default: two passes)");
-    options_.text("--experiment NAME", experiment_, list_names(kExperiments));
+    options_.text("--experiment NAME", experiment_word_, list_names(all_values<Experiment>()));
     options_.count("--runs K", runs_, {1, 1000},
                    "Of each; more than 1 adds the yardsticks (default: 3 in an experiment)");
     options_.text("--reducer R", reducer_, "Merges the updates at slack 0 (default: native)");
@@ -67,31 +67,24 @@ class Stale {
   Status run() {
     if (!parse_or_answer(options_, job_)) return Status::fine;
     check_output(job_, output_, {data_.train, data_.test, vocabulary_path_, reducer_});
-    clocking_.stragglers = find_named(kStragglers, stragglers_, "kind of stragglers");
-    if (!experiment_.empty()) find_named(kExperiments, experiment_, "experiment");
-    if (runs_ == 0) runs_ = experiment_.empty() ? 1 : 3;
+    clocking_.stragglers = find_named(all_values<Stragglers>(), stragglers_, "kind of stragglers");
+    if (!experiment_word_.empty())
+      experiment_ = find_named(all_values<Experiment>(), experiment_word_, "experiment");
+    if (runs_ == 0) runs_ = experiment_ ? 3 : 1;
     load();
 
-    Json document = new_document("stale", job_.record(seed_));
-    document["problem"] = {{"name", data_.problem},
-                           {"source", data_.source()},
-                           {"epochs", schedule_.epochs},
-                           {"description", description_}};
-    if (!experiment_.empty()) document["experiment"] = experiment_;
-    const std::vector<Contender> all = contenders();
-    document["stragglers"] = name(clocking_.stragglers);
-    const Outcome first =
-        compare(job_, all, runs_, task_ ? task_->quality_key : "final_log_likelihood", document);
+    StaleResult result;
+    result.run = job_.record(seed_);
+    result.problem = {data_.problem, data_.source(), description_, {schedule_.epochs}};
+    result.judged_by = task_ ? task_->judged_by : Quality::final_log_likelihood;
+    result.experiment = experiment_;
+    const Model first_model = compare(job_, contenders(), runs_, result);
     if (!job_.is_first()) return Status::fine;
-    for (const char* key : {"max_staleness", "bytes_sent"}) {
-      document[key] = json_count(static_cast<std::uint64_t>(first.figures.at(key)));
-    }
-    if (!task_) {
-      document["log_likelihood"] = document["contenders"][0]["runs"][0]["progress"]["score"];
-      document["top_words"] = top_words(first.model, lda_.topics, vocabulary_);
-    }
-    output_.deliver(document);
-    return status_of_comparison(document);
+    result.stragglers = clocking_.stragglers;  // which an experiment may have chosen
+    result.max_staleness = static_cast<std::uint64_t>(result.first_run().max_staleness.value_or(0));
+    result.bytes_sent = static_cast<std::uint64_t>(result.first_run().bytes_sent.value_or(0));
+    if (!task_) result.top_words = top_words(first_model, lda_.topics, vocabulary_);
+    return output_.deliver(result);
   }
 
  private:
@@ -109,12 +102,13 @@ class Stale {
                                                      : (corpus_.words + 1) * lda_.topics);
       if (cells > kMostCells)
         throw UserError("the table would have more than the limit of 1e9 values");
+      // Floats: an allowance of 8 copies of the table, and an unconfirmed batch for each slack.
       require_memory(4 * cells * static_cast<double>(8 + clocking_.slack) * job_.ranks_on_node(),
                      "the table");
     });
     if (task_) description_ = task_->description;
-    schedule_ = data_.schedule_for(task_ ? Schedule{60, 0.03, 0.97}
-                                         : Schedule{experiment_.empty() ? 200U : 40U});
+    schedule_ =
+        data_.schedule_for(task_ ? Schedule{60, 0.03, 0.97} : Schedule{experiment_ ? 40U : 200U});
     if (static_cast<double>(schedule_.epochs) / clocking_.wpc > kMostClocks) {
       throw UserError("--epochs over --wpc is more than the limit of a million clocks");
     }
@@ -145,26 +139,25 @@ class Stale {
                               : lda_worker(corpus_, lda_, world, sampling_seed);
     Outcome outcome =
         run_clocks(world, *worker, clocking, passes, reducer_from(reducer), seed_ + repetition);
-    if (!worker->is_conserved(world, outcome.model))
+    if (!worker->has_every_update(world, outcome.model))
       throw std::logic_error("the table lost or repeated an update");
-    const double score = outcome.progress.back().score;
+    const double score = outcome.progress.score.back();
     outcome.quality = task_ ? task_->quality(outcome.model) : score;
+    // SGD has diverged if its loss has tripled: a chosen threshold.
     outcome.has_diverged =
-        !std::isfinite(outcome.quality) || (task_ && !(score < 3 * outcome.progress[0].score));
+        !std::isfinite(outcome.quality) || (task_ && !(score < 3 * outcome.progress.score[0]));
     return outcome;
   }
 
   std::vector<Contender> contenders() {
-    const bool has_delays = clocking_.stragglers != Stragglers::none || experiment_ == "stragglers";
-    const double pass_seconds =
-        has_delays ? train({}, 4, "native", seed_, 0).progress.back().seconds / 4 : 0;
+    const bool has_delays =
+        clocking_.stragglers != Stragglers::none || experiment_ == Experiment::stragglers;
+    const double pass_seconds = has_delays ? train({}, 4, "native", seed_, 0).seconds() / 4 : 0;
     if (clocking_.stragglers == Stragglers::none) clocking_.delay = 0;
     if (clocking_.stragglers != Stragglers::none && clocking_.delay == 0)
       clocking_.delay = 2 * pass_seconds;
     const std::vector<Clocking> clockings =
-        experiment_.empty()
-            ? std::vector{clocking_}
-            : clockings_of(find_named(kExperiments, experiment_, ""), clocking_, pass_seconds);
+        experiment_ ? clockings_of(*experiment_, clocking_, pass_seconds) : std::vector{clocking_};
     clocking_.stragglers = clockings[0].stragglers;
     const std::uint64_t passes = schedule_.epochs;
     std::vector<Contender> all;
@@ -176,10 +169,10 @@ class Stale {
     if (runs_ == 1) return all;
     all.push_back({"BSP, random trees",
                    [=, this](std::uint64_t k) { return train({}, passes, "rora", seed_, k); },
-                   "trees"});
+                   Role::trees});
     all.push_back({"BSP, other seeds",
                    [=, this](std::uint64_t k) { return train({}, passes, "exact", seed_ + k, 0); },
-                   "seeds"});
+                   Role::seeds});
     return all;
   }
 
@@ -192,11 +185,12 @@ class Stale {
   Output output_;
   std::string vocabulary_path_;
   std::string stragglers_ = "none";
-  std::string experiment_;
+  std::string experiment_word_;
   std::string reducer_ = "native";
   std::uint64_t runs_ = 0;
   std::uint64_t seed_ = 1;
 
+  std::optional<Experiment> experiment_;
   std::unique_ptr<Task> task_;  // null for LDA
   Corpus corpus_;
   std::vector<std::string> vocabulary_;
@@ -208,6 +202,7 @@ class Stale {
 }  // namespace redscope::learning
 
 int main(int argc, char** argv) {
-  return redscope::run_program(
-      argc, argv, [](const redscope::Job& job) { return redscope::learning::Stale(job).run(); });
+  return redscope::run_program(argc, argv, [](const redscope::Job& job) {
+    return redscope::learning::StaleCommand(job).run();
+  });
 }

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "experiments/stale/post.hpp"
+#include "experiments/stale/mailbox.hpp"
 
 namespace redscope::learning {
 
@@ -18,12 +18,12 @@ class Shard {
         clocks_(workers),
         subscriptions_(workers) {}
 
-  void subscribe(Parcel subscription) {
+  void subscribe(RowMessage subscription) {
     subscriptions_[subscription.sender] = std::move(subscription.rows);
   }
 
   /// Returns true if the slowest worker has thereby finished another clock.
-  bool add(const Parcel& changes) {
+  bool add(const RowMessage& changes) {
     const float* change = changes.values.data();
     for (const std::uint32_t row : changes.rows) {
       changed_[row - first_row_] = true;
@@ -35,16 +35,16 @@ class Shard {
     return std::ranges::min(clocks_) > before;
   }
 
-  /// Calls `send(worker, parcel)` with each worker's rows that have changed since the last time.
+  /// Calls `send(worker, message)` with each worker's rows that have changed since the last time.
   template <class Send>
   void publish(Send send) {
     for (std::size_t worker = 0; worker < clocks_.size(); ++worker) {
-      Parcel parcel{Parcel::Kind::values, std::ranges::min(clocks_), clocks_[worker]};
+      RowMessage message{RowMessage::Kind::values, std::ranges::min(clocks_), clocks_[worker]};
       for (const std::uint32_t row : subscriptions_[worker]) {
         if (changed_[row - first_row_])
-          parcel.add_row(row, values().subspan((row - first_row_) * width_, width_));
+          message.add_row(row, values().subspan((row - first_row_) * width_, width_));
       }
-      send(worker, parcel);
+      send(worker, message);
     }
     changed_.assign(changed_.size(), false);
   }

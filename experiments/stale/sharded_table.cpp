@@ -1,21 +1,21 @@
 #include <algorithm>
 #include <thread>
 
+#include "experiments/stale/parameter_table.hpp"
 #include "experiments/stale/shard.hpp"
-#include "experiments/stale/table.hpp"
 
 namespace redscope::learning {
 namespace {
 
-/// A cached row is the shard's last word on it, plus this rank's changes that were not in that.
-class ShardedTable final : public Table {
+/// A cached row is the last value that its shard sent, plus this rank's changes since then.
+class ShardedTable final : public ParameterTable {
  public:
-  ShardedTable(const Group& group, TableShape shape, std::size_t slack, ShardWatcher watcher)
-      : Table(std::move(shape)),
+  ShardedTable(const Group& group, TableShape shape, std::size_t slack, ShardCallback on_shard)
+      : ParameterTable(std::move(shape)),
         group_(group),
         slack_(slack),
-        watcher_(std::move(watcher)),
-        post_(group),
+        on_shard_(std::move(on_shard)),
+        mailbox_(group),
         shards_{shape_.rows, group.size()},
         shard_(shards_.start(group.rank()), shards_.size(group.rank()), shape_.width, group.size()),
         views_(group.size()) {
@@ -23,13 +23,13 @@ class ShardedTable final : public Table {
     for (const std::uint32_t row : shape_.used_rows)
       views_[shards_.holding(row)].rows.push_back(row);
     for (std::size_t rank = 0; rank < group.size(); ++rank) {
-      send(rank, {.kind = Parcel::Kind::subscription, .rows = views_[rank].rows});
+      send(rank, {.kind = RowMessage::Kind::subscription, .rows = views_[rank].rows});
     }
   }
 
   void next_clock() override {
     for (std::size_t rank = 0; rank < group_.size(); ++rank) {
-      Parcel& changes = views_[rank].unconfirmed.emplace_back();
+      RowMessage& changes = views_[rank].unconfirmed.emplace_back();
       for (const std::uint32_t row : views_[rank].rows) {
         const auto cells = cells_of(batch_, row);
         if (std::ranges::all_of(cells, [](float change) { return change == 0; })) continue;
@@ -44,9 +44,9 @@ class ShardedTable final : public Table {
   }
 
   void serve() override {
-    // Only a clock that goes on to work has read anything.
+    // A clock's staleness counts only once it starts work, since until then it has read nothing.
     max_staleness_ = std::max(max_staleness_, std::exchange(clock_start_staleness_, 0));
-    take_parcels();
+    receive_messages();
   }
 
   void drain() override {
@@ -56,7 +56,7 @@ class ShardedTable final : public Table {
 
   std::vector<float> finish() override {
     drain();
-    serve_until([&] { return post_.is_idle(); });
+    serve_until([&] { return mailbox_.is_idle(); });
     std::vector<float> whole(cache_.size());
     std::ranges::copy(shard_.values(), whole.begin() + static_cast<std::ptrdiff_t>(
                                                            shard_.first_row() * shape_.width));
@@ -70,7 +70,7 @@ class ShardedTable final : public Table {
   struct View {
     std::vector<std::uint32_t> rows;
     std::size_t clocks_of_all = 0;
-    std::deque<Parcel> unconfirmed;  ///< the batches of this rank's last clocks
+    std::deque<RowMessage> unconfirmed;  ///< this rank's batches that the shard's values lack
   };
 
   [[nodiscard]] std::span<float> cells_of(std::vector<float>& table, std::size_t row) const {
@@ -81,30 +81,30 @@ class ShardedTable final : public Table {
     return clock_ - std::ranges::min_element(views_, {}, &View::clocks_of_all)->clocks_of_all;
   }
 
-  void send(std::size_t rank, const Parcel& parcel) {
-    bytes_sent_ += static_cast<double>(post_.send(rank, parcel));
+  void send(std::size_t rank, const RowMessage& message) {
+    bytes_sent_ += static_cast<double>(mailbox_.send(rank, message));
   }
 
   template <class Ready>
   void serve_until(Ready ready) {
-    for (take_parcels(); !ready(); take_parcels()) std::this_thread::yield();
+    for (receive_messages(); !ready(); receive_messages()) std::this_thread::yield();
   }
 
-  void take_parcels() {
-    post_.is_idle();
-    while (std::optional<Parcel> parcel = post_.receive()) {
-      if (parcel->kind == Parcel::Kind::subscription) {
-        shard_.subscribe(std::move(*parcel));
-      } else if (parcel->kind == Parcel::Kind::values) {
-        refresh(views_[parcel->sender], *parcel);
-      } else if (shard_.add(*parcel)) {
-        shard_.publish([&](std::size_t rank, const Parcel& values) { send(rank, values); });
-        watcher_(shard_.first_row(), shard_.values());
+  void receive_messages() {
+    mailbox_.is_idle();
+    while (std::optional<RowMessage> message = mailbox_.receive()) {
+      if (message->kind == RowMessage::Kind::subscription) {
+        shard_.subscribe(std::move(*message));
+      } else if (message->kind == RowMessage::Kind::values) {
+        refresh(views_[message->sender], *message);
+      } else if (shard_.add(*message)) {
+        shard_.publish([&](std::size_t rank, const RowMessage& values) { send(rank, values); });
+        on_shard_(shard_.first_row(), shard_.values());
       }
     }
   }
 
-  void refresh(View& view, const Parcel& fresh) {
+  void refresh(View& view, const RowMessage& fresh) {
     view.clocks_of_all = fresh.clocks_of_all;
     while (view.unconfirmed.size() > clock_ - fresh.clocks_of_reader) view.unconfirmed.pop_front();
     const std::size_t width = shape_.width;
@@ -113,8 +113,8 @@ class ShardedTable final : public Table {
       for (std::size_t j = 0; j < width; ++j)
         cache_[first + j] = fresh.values[k * width + j] + batch_[first + j];
     }
-    for (const Parcel& own : view.unconfirmed) {
-      auto refreshed = fresh.rows.begin();  // both lists rise
+    for (const RowMessage& own : view.unconfirmed) {
+      auto refreshed = fresh.rows.begin();  // both lists are sorted
       for (std::size_t k = 0; k < own.rows.size(); ++k) {
         while (refreshed != fresh.rows.end() && *refreshed < own.rows[k]) ++refreshed;
         if (refreshed == fresh.rows.end() || *refreshed != own.rows[k]) continue;
@@ -126,8 +126,8 @@ class ShardedTable final : public Table {
 
   Group group_;
   std::size_t slack_;
-  ShardWatcher watcher_;
-  Post post_;
+  ShardCallback on_shard_;
+  Mailbox mailbox_;
   Blocks shards_;
   Shard shard_;
   std::vector<View> views_;
@@ -137,9 +137,9 @@ class ShardedTable final : public Table {
 
 }  // namespace
 
-std::unique_ptr<Table> sharded_table(const Group& group, TableShape shape, std::size_t slack,
-                                     ShardWatcher watcher) {
-  return std::make_unique<ShardedTable>(group, std::move(shape), slack, std::move(watcher));
+std::unique_ptr<ParameterTable> sharded_table(const Group& group, TableShape shape,
+                                              std::size_t slack, ShardCallback on_shard) {
+  return std::make_unique<ShardedTable>(group, std::move(shape), slack, std::move(on_shard));
 }
 
 }  // namespace redscope::learning

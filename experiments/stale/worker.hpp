@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "experiments/learning/task.hpp"
-#include "experiments/stale/table.hpp"
+#include "experiments/stale/parameter_table.hpp"
 
 namespace redscope::learning {
 
@@ -13,8 +13,8 @@ class Worker {
   virtual ~Worker() = default;
 
   /// Adds this rank's part of the starting state.
-  virtual void start(Table& table) = 0;
-  virtual void work(std::size_t pass, std::size_t unit, Table& table) = 0;
+  virtual void start(ParameterTable& table) = 0;
+  virtual void work(std::size_t pass, std::size_t unit, ParameterTable& table) = 0;
 
   /// A clock's score is the sum, over the ranks, of these two.
   virtual double own_score() = 0;
@@ -23,8 +23,9 @@ class Worker {
     return 0;
   }
 
-  /// Collective. Whether the finished table, which the first rank has, agrees with what all hold.
-  [[nodiscard]] virtual bool is_conserved(const Group& /*group*/, const Model& /*table*/) const {
+  /// Collective. Whether the finished table agrees with a recount from every rank's state.
+  [[nodiscard]] virtual bool has_every_update(const Group& /*group*/,
+                                              const Model& /*table*/) const {
     return true;
   }
 
@@ -43,7 +44,7 @@ struct LdaSettings {
 std::unique_ptr<Worker> lda_worker(const Corpus& corpus, const LdaSettings& settings,
                                    const Group& group, std::uint64_t seed);
 
-/// The table is the task's model, and the score the mean loss met during a clock.
+/// The table is the task's model, and the score the mean loss of a clock's examples.
 std::unique_ptr<Worker> sgd_worker(const Task& task, const Schedule& schedule, const Group& group,
                                    Seeds seeds);
 

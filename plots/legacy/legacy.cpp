@@ -25,12 +25,6 @@ constexpr std::array kKinds{
     LegacyKind{"reveal", reveal_report},
     LegacyKind{"selftest", selftest_report},
     LegacyKind{"study", study_report, "redscope-study"},
-    LegacyKind{"hogwild", hogwild_report, "redscope-hogwild"},
-    LegacyKind{"stale", stale_report, "redscope-stale"},
-    LegacyKind{"approx", approx_report, "redscope-approx"},
-    LegacyKind{"speculation", speculation_report, "redscope-approx"},
-    LegacyKind{"tune", tune_report, "redscope-approx"},
-    LegacyKind{"flips", flips_report, "redscope-approx"},
 };
 
 }  // namespace

@@ -17,12 +17,6 @@ Report reveal_report(const Field& document);
 Report selftest_report(const Field& document);
 Report cluster_report(const Field& document);
 Report study_report(const Field& document);
-Report hogwild_report(const Field& document);
-Report stale_report(const Field& document);
-Report approx_report(const Field& document);
-Report speculation_report(const Field& document);
-Report tune_report(const Field& document);
-Report flips_report(const Field& document);
 
 /// A list of words as a shell takes them.
 std::string command_text(const Field& words);

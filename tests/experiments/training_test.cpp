@@ -88,8 +88,11 @@ TEST_CASE("synchronous SGD on ranks has the bits of its one-process twin") {
   const auto task = softmax_task({planted_images(300), planted_images(10)});
   for (const char* word : {"exact", "rora", "ring"}) {
     const SyncSettings settings{Reducer::named(word), 5, 7};
-    CHECK((train(*task, task->usual, {}, synchronous(*task, world, settings, world.size())).model ==
-           train(*task, task->usual, {}, synchronous_alone(*task, world.size(), settings)).model));
+    CHECK(
+        (train(*task, task->default_schedule, {}, synchronous(*task, world, settings, world.size()))
+             .model == train(*task, task->default_schedule, {},
+                             synchronous_in_one_process(*task, world.size(), settings))
+                           .model));
   }
 }
 
@@ -116,18 +119,18 @@ TEST_CASE("only overwriting loses updates") {
   }
   const Outcome added = count_with(task, simulation(31, false, 1));
   CHECK(added.quality == 20'000);
-  CHECK(added.figures.at("mean_staleness") == Approx(31).epsilon(0.01));
+  CHECK(added.mean_staleness.value() == Approx(31).epsilon(0.01));
   const Outcome overwritten = count_with(task, simulation(31, true, 1));
   CHECK(overwritten.quality < 2000);
-  CHECK(overwritten.figures.at("lost_share") > 0.5);
+  CHECK(overwritten.lost_share.value() > 0.5);
 }
 
 TEST_CASE("without concurrency every scheme has the serial bits") {
   if (!is_alone()) return;
   const auto task = completion_task({planted_ratings(500), planted_ratings(500)}, 3, 1);
-  const Model serial = train(*task, task->usual, {}, simulation(0, true, 1)).model;
+  const Model serial = train(*task, task->default_schedule, {}, simulation(0, true, 1)).model;
   for (const Scheme scheme : std::span(kSchemes).first(6)) {
-    CHECK((train(*task, task->usual, {}, [&](const Epoch& e) {
+    CHECK((train(*task, task->default_schedule, {}, [&](const Epoch& e) {
              return run_on_threads(e, scheme, 1);
            }).model == serial));
   }
@@ -151,7 +154,7 @@ TEST_CASE("the sparsity measures and the minimum cut are those of brute force") 
   CHECK(minimum_cut(graph) == least);
 
   const auto task = cuts_task(graph);
-  CHECK(train(*task, task->usual, {}, simulation(0, false, 1)).quality == least);
+  CHECK(train(*task, task->default_schedule, {}, simulation(0, false, 1)).quality == least);
   double most_overlaps = 0;
   for (std::size_t a = 0; a < task->examples; ++a) {
     double overlaps = 0;

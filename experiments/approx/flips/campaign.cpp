@@ -8,9 +8,12 @@
 namespace redscope::approx {
 namespace {
 
+/// A further clean run is the largest of all with a chance of at most 1 in 101, so noise is seldom
+/// mistaken for a flip's effect.
 constexpr std::uint64_t kRunsForNoise = 100;
-constexpr std::size_t kTimedTurns = 31;
-constexpr std::size_t kMostCleanIterations = 100'000;
+constexpr std::size_t kTimedTurns = 31;                // odd, so that the median is one of them
+constexpr std::size_t kMostCleanIterations = 100'000;  // only ends a solve that never converges
+constexpr double kBelowRoundoff = 1e-17;  // a tolerance under the unit roundoff, 1.1e-16
 
 }  // namespace
 
@@ -18,10 +21,12 @@ Campaign::Campaign(cg::System& system, double tolerance, std::uint64_t seed)
     : system_(system),
       request_{Protection::none, tolerance, kMostCleanIterations, seed},
       clean_(protected_solve(system, request_)),
-      converged_(protected_solve(system, {Protection::none, 1e-17, kMostCleanIterations, seed}).x),
+      converged_(
+          protected_solve(system, {Protection::none, kBelowRoundoff, kMostCleanIterations, seed})
+              .x),
       tolerated_(tolerance) {
   if (!clean_.has_converged) throw UserError("this problem does not converge even without a flip");
-  request_.most_iterations = 3 * clean_.iterations;
+  request_.most_iterations = kMostSlowdown * clean_.iterations;
   for (const double value : converged_) size_ = std::max(size_, std::abs(value));
   for (SolveRequest other = request_; other.tree_seed - seed < kRunsForNoise; ++other.tree_seed) {
     const cg::Field x = protected_solve(system, other).x;
@@ -45,7 +50,7 @@ Fault Campaign::fault(std::uint64_t number) const {
       element,
       {random.below(mesh.points()), random.below(mesh.points()), random.below(mesh.points())});
   return {kTargets[random.below(kTargets.size())], random.below(clean_.iterations), index,
-          number % 64};
+          number % kBitsOfDouble};
 }
 
 Effect Campaign::effect_of(const Fault& fault, Protection protection) {

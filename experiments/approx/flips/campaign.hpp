@@ -4,32 +4,24 @@
 
 namespace redscope::approx {
 
-enum class Effect {
-  masked,     ///< the bits of the clean run
-  noise,      ///< no further from those than random trees take a run
-  tolerated,  ///< further, but right to the tolerance that was asked for
-  detected,   ///< an alarm, and then one of the above
-  silent,     ///< a wrong answer that passes for a right one
-  crash,      ///< a breakdown, or three times the iterations and no end
-};
-
-inline constexpr std::array kEffectNames{"masked",   "noise",  "tolerated",
-                                         "detected", "silent", "crash"};
+/// A solve with a flip has crashed if it needs this many times the clean run's iterations: a chosen
+/// limit, which leaves room for a solver that recovers slowly.
+inline constexpr std::size_t kMostSlowdown = 3;
 
 /// Seeded flips in one problem, judged against its clean runs.
 class Campaign {
  public:
   Campaign(cg::System& system, double tolerance, std::uint64_t seed);
 
-  /// The bits take turns; all else is drawn from the seed and the number.
+  /// Flip `number` strikes bit `number` mod 64. Its place and iteration are drawn from the seed.
   [[nodiscard]] Fault fault(std::uint64_t number) const;
 
   Effect effect_of(const Fault& fault, Protection protection);
 
-  /// Without a flip, under the `number`-th random trees.
+  /// Whether a run without a flip raises an alarm. `number` picks its random trees.
   bool has_false_alarm(Protection protection, std::uint64_t number);
 
-  /// The time of a run without a flip over the unprotected one's: the median of turns.
+  /// The time of a run without a flip over the unprotected one's: the median of alternating runs.
   double cost_of(Protection protection);
 
   [[nodiscard]] std::size_t iterations() const { return clean_.iterations; }
@@ -43,10 +35,10 @@ class Campaign {
   cg::System& system_;
   SolveRequest request_;
   Solved clean_;
-  cg::Field converged_;
-  double size_ = 0;
+  cg::Field converged_;  // as exact as the solver can make x
+  double size_ = 0;      // of its largest entry
   double noise_ = 0;
-  double tolerated_ = 0;
+  double tolerated_ = 0;  // the relative error of x that still counts as right
 };
 
 }  // namespace redscope::approx

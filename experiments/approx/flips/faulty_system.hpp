@@ -1,24 +1,13 @@
 #pragma once
 
-#include <array>
 #include <optional>
-#include <string_view>
 
+#include "experiments/approx/flips/flips_result.hpp"
 #include "experiments/cg/system.hpp"
 
 namespace redscope::approx {
 
-enum class Target { x, r, p, w, operand, result };
-
-inline constexpr std::array kTargets{Target::x, Target::r,       Target::p,
-                                     Target::w, Target::operand, Target::result};
-
-constexpr std::string_view name(Target target) {
-  constexpr std::array kNames{"x", "r", "p", "w", "operand", "result"};
-  return kNames[static_cast<std::size_t>(target)];
-}
-
-/// One bit of a vector as an operation writes it, or of a reduction.
+/// The flip of one bit: in a vector as an operation writes it, or in a reduction.
 struct Fault {
   Target target;
   std::size_t iteration;

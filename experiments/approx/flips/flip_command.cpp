@@ -1,5 +1,3 @@
-#include <nlohmann/json.hpp>
-
 #include "experiments/approx/commands.hpp"
 #include "experiments/approx/flips/campaign.hpp"
 #include "experiments/cg/options.hpp"
@@ -9,38 +7,11 @@
 namespace redscope::approx {
 namespace {
 
-using Counts = std::array<std::uint64_t, kEffectNames.size()>;
-
-/// Of one protection. It holds only counts, so the ranks' add up.
-struct Effects {
-  Counts all{};
-  std::array<Counts, 64> by_bit{};
-  std::array<Counts, kTargets.size()> by_target{};
-  std::uint64_t clean_runs = 0;
-  std::uint64_t false_alarms = 0;
-
-  void count(const Fault& fault, Effect effect) {
-    const auto which = static_cast<std::size_t>(effect);
-    ++all[which];
-    ++by_bit[fault.bit][which];
-    ++by_target[static_cast<std::size_t>(fault.target)][which];
-  }
-};
-
-Json protection_json(Protection protection, const Effects& effects, double cost) {
-  Json json{{"name", name(protection)},
-            {"cost", cost},
-            {"clean_runs", effects.clean_runs},
-            {"false_alarms", effects.false_alarms}};
-  for (std::size_t which = 0; which < kEffectNames.size(); ++which) {
-    Json& effect = json["effects"][kEffectNames[which]] = {{"count", effects.all[which]}};
-    for (const Counts& counts : effects.by_bit) effect["by_bit"].push_back(counts[which]);
-    for (const Target target : kTargets) {
-      effect["by_target"][std::string(name(target))] =
-          effects.by_target[static_cast<std::size_t>(target)][which];
-    }
-  }
-  return json;
+void count_flip(const Fault& fault, Effect effect, FlipCounts& all) {
+  EffectCounts& counts = all.effects[static_cast<std::size_t>(effect)];
+  ++counts.count;
+  ++counts.by_bit[fault.bit];
+  ++counts.by_target[static_cast<std::size_t>(fault.target)];
 }
 
 struct Flip {
@@ -53,14 +24,14 @@ struct Flip {
 
   /// Each rank takes its share of the trials, and solves them alone.
   bool run_share(const Job& job, Campaign& campaign, std::span<const Protection> protections,
-                 std::span<Effects> effects) const {
+                 std::span<FlipCounts> effects) const {
     Progress progress("flipping", job.is_first());
     const std::uint64_t trials = std::max(flips, clean_runs);
     for (auto k = static_cast<std::uint64_t>(job.rank()); k < trials;
          k += static_cast<std::uint64_t>(job.size())) {
       const Fault fault = campaign.fault(k);
       for (std::size_t i = 0; i < protections.size(); ++i) {
-        if (k < flips) effects[i].count(fault, campaign.effect_of(fault, protections[i]));
+        if (k < flips) count_flip(fault, campaign.effect_of(fault, protections[i]), effects[i]);
         if (k >= clean_runs) continue;
         ++effects[i].clean_runs;
         if (campaign.has_false_alarm(protections[i], k)) ++effects[i].false_alarms;
@@ -80,26 +51,27 @@ struct Flip {
     const Group world = job.world();
     cg::System system(job, Group(MPI_COMM_SELF), solve.settings());
     Campaign campaign(system, solve.tolerance, seed);
-    std::vector<Effects> effects(protections.size());
+    std::vector<FlipCounts> effects(protections.size());
     const bool is_interrupted =
         !world.ranks_where(!run_share(job, campaign, protections, effects)).empty();
-    check_mpi(MPI_Allreduce(MPI_IN_PLACE, effects.data(),
-                            static_cast<int>(effects.size() * sizeof(Effects) / 8), MPI_UINT64_T,
-                            MPI_SUM, world.communicator()));
+    check_mpi(
+        MPI_Allreduce(MPI_IN_PLACE, effects.data(),
+                      static_cast<int>(effects.size() * sizeof(FlipCounts) / sizeof(std::uint64_t)),
+                      MPI_UINT64_T, MPI_SUM, world.communicator()));
     if (!job.is_first()) return Status::fine;
 
-    Json document = new_document("flips", job.record(seed));
-    document.update({{"problem", Document::of(solve.settings()).legacy_json()},
-                     {"iterations", campaign.iterations()},
-                     {"noise", campaign.noise()},
-                     {"interrupted", is_interrupted}});
-    document["problem"]["most_iterations"] = 3 * campaign.iterations();
+    FlipsResult result;
+    result.run = job.record(seed);
+    result.problem = solve.settings();
+    result.problem.most_iterations = kMostSlowdown * campaign.iterations();
+    result.iterations = campaign.iterations();
+    result.noise = campaign.noise();
+    result.is_interrupted = is_interrupted;
     for (std::size_t i = 0; i < protections.size(); ++i) {
-      document["protections"].push_back(
-          protection_json(protections[i], effects[i], campaign.cost_of(protections[i])));
+      result.protections.push_back(
+          {std::string(name(protections[i])), campaign.cost_of(protections[i]), effects[i]});
     }
-    output.deliver(document);
-    return is_interrupted ? Status::inconclusive : Status::fine;
+    return output.deliver(result);
   }
 };
 

@@ -11,7 +11,8 @@ namespace {
 using cg::Field;
 using cg::Iterate;
 
-constexpr std::size_t kIterationsInStretch = 32;
+/// In iterations: a chosen balance between the cost of a check and the work that an alarm repeats.
+constexpr std::size_t kCheckpointInterval = 32;
 
 // Estimates of what rounding can do, not bounds; a campaign counts the false alarms.
 constexpr double kChecksumSlack = 1e-13;
@@ -22,13 +23,12 @@ bool same_bits(const Field& a, const Field& b) {
   return a.empty() || std::memcmp(a.data(), b.data(), a.size() * sizeof(double)) == 0;
 }
 
-/// What one operation writes.
-struct Written {
+struct OperationOutput {
   Field first;
   Field second;
   cg::ResidualProducts products;
 
-  bool operator==(const Written& other) const {
+  bool operator==(const OperationOutput& other) const {
     return same_bits(first, other.first) && same_bits(second, other.second) &&
            bits(products.rr) == bits(other.products.rr);
   }
@@ -50,19 +50,21 @@ class GuardedOperations {
 
   void update_direction(Field& p, const Field& r, double beta) {
     if (!guards_all()) return faulty_.update_direction(p, r, beta);
-    guard(p, unused_, [&](Written& out) { faulty_.update_direction(out.first, r, beta); });
+    guard(p, unused_, [&](OperationOutput& out) { faulty_.update_direction(out.first, r, beta); });
   }
 
   double apply(Field& w, const Field& p) {
     if (!guards_all() && protection_ != Protection::checksum) return faulty_.apply(w, p);
-    const auto operation = [&](Written& out) { out.products.rr = faulty_.apply(out.first, p); };
+    const auto operation = [&](OperationOutput& out) {
+      out.products.rr = faulty_.apply(out.first, p);
+    };
     return guard(w, unused_, operation, &p).rr;
   }
 
   cg::ResidualProducts step(Field& x, Field& r, double alpha, const Field& p, const Field& w) {
     if (!guards_all() && protection_ != Protection::twice_critical)
       return faulty_.step(x, r, alpha, p, w);
-    return guard(x, r, [&](Written& out) {
+    return guard(x, r, [&](OperationOutput& out) {
       out.products = faulty_.step(out.first, out.second, alpha, p, w);
     });
   }
@@ -72,7 +74,7 @@ class GuardedOperations {
     return protection_ == Protection::twice || protection_ == Protection::vote;
   }
 
-  bool has_checksum(const Field& w, const Field& p) {
+  bool passes_checksum(const Field& w, const Field& p) {
     const double scale = probe_sizes_[0] * std::sqrt(system_.dot(w, w)) +
                          probe_sizes_[1] * std::sqrt(system_.dot(p, p));
     return std::isfinite(scale) &&
@@ -83,14 +85,14 @@ class GuardedOperations {
   template <class Operation>
   cg::ResidualProducts guard(Field& first, Field& second, Operation operation,
                              const Field* input = nullptr) {
-    Written written{std::move(first), std::move(second), {}};
-    const auto again = [&](Written& copy) -> Written& {
+    OperationOutput written{std::move(first), std::move(second), {}};
+    const auto again = [&](OperationOutput& copy) -> OperationOutput& {
       operation(copy = saved_);
       return copy;
     };
-    try_check_recover(written, saved_, faulty_.alarms, [&](Written& out) {
+    try_check_recover(written, saved_, faulty_.alarms, [&](OperationOutput& out) {
       operation(out);
-      if (protection_ == Protection::checksum) return has_checksum(out.first, *input);
+      if (protection_ == Protection::checksum) return passes_checksum(out.first, *input);
       const bool two_agree = out == again(copies_[0]);
       if (protection_ != Protection::vote) return two_agree;
       const bool others_agree = copies_[0] == again(copies_[1]);
@@ -106,8 +108,8 @@ class GuardedOperations {
   cg::System& system_;
   FaultySystem& faulty_;
   Protection protection_;
-  Written saved_;
-  std::array<Written, 2> copies_;
+  OperationOutput saved_;
+  std::array<OperationOutput, 2> copies_;
   Field unused_;
   Field probe_;
   Field applied_probe_;
@@ -120,7 +122,7 @@ bool is_consistent(cg::System& system, const Iterate& v, double largest_gap, Fie
   problem.gather_scatter.sum_copies(scratch = v.x);
   cg::multiply(scratch, scratch, problem.weights);
   problem.mask(scratch);
-  // A flip in the last rᵀr can feign convergence.
+  // A flip in the last rᵀr can look like convergence.
   if (scratch != v.x || system.dot(v.r, v.r) > 2 * v.products.rr) return false;
   system.apply(scratch, v.x);
   cg::add_multiple(scratch, problem.load, -1, scratch);
@@ -154,13 +156,15 @@ Solved protected_solve(cg::System& system, const SolveRequest& request) {
       protection == Protection::twice_batched || protection == Protection::residual;
   bool is_sound = has_checkpoints || advance(v, request.most_iterations);
   Iterate checkpoint;
-  Iterate twin;
+  Iterate repeat;
   while (has_checkpoints && is_sound && is_unfinished(v)) {
     is_sound = try_check_recover(v, checkpoint, faulty.alarms, [&](Iterate& at) {
-      if (!advance(at, kIterationsInStretch)) return false;
-      if (protection == Protection::residual) return is_consistent(system, at, largest_gap, twin.w);
-      return advance(twin = checkpoint, kIterationsInStretch) && same_bits(at.x, twin.x) &&
-             same_bits(at.r, twin.r) && same_bits(at.p, twin.p) && bits(at.beta) == bits(twin.beta);
+      if (!advance(at, kCheckpointInterval)) return false;
+      if (protection == Protection::residual)
+        return is_consistent(system, at, largest_gap, repeat.w);
+      return advance(repeat = checkpoint, kCheckpointInterval) && same_bits(at.x, repeat.x) &&
+             same_bits(at.r, repeat.r) && same_bits(at.p, repeat.p) &&
+             bits(at.beta) == bits(repeat.beta);
     });
   }
   const bool has_converged = is_sound && v.residual() <= goal;

@@ -7,13 +7,15 @@
 namespace redscope::approx {
 namespace {
 
-constexpr std::size_t kPointsInTask = 256;
+constexpr std::size_t kPointsInTask = 256;  // chosen: what the knob `drop` skips at a time
+/// A stage ends when no more than this share changes cluster. It is looser than kConvergedShare,
+/// since a stage only gives the next one its start.
 constexpr double kStageEndsAt = 0.01;
 
 /// Decides which points an iteration assigns (Meng, Chakradhar and Raghunathan 2009).
-class Chooser {
+class PointChooser {
  public:
-  Chooser(const Knobs& knobs, std::size_t points, std::uint64_t seed)
+  PointChooser(const Knobs& knobs, std::size_t points, std::uint64_t seed)
       : perforation_(knobs, "points"),
         is_selective_(knobs.value("points.selective") != 0),
         rotates_(knobs.value("points.rotate") != 0),
@@ -61,7 +63,7 @@ class Chooser {
   [[nodiscard]] bool is_wanted(const Clustering& clustering, std::uint32_t point,
                                std::size_t i) const {
     return !is_dropped_[i / kPointsInTask] &&
-           (prune_ == 0 || clustering.steadiness(point) < prune_);
+           (prune_ == 0 || clustering.times_unmoved(point) < prune_);
   }
 
   Perforation perforation_;
@@ -86,17 +88,17 @@ void best_effort_lloyd(Clustering& clustering, const Knobs& knobs, std::uint64_t
   const std::size_t parts = std::max<std::size_t>(count_of("relax"), 1);
   const std::size_t between_syncs = std::max<std::size_t>(count_of("sync"), 1);
   std::size_t stage = count_of("stages");
-  Chooser chooser(knobs, clustering.points(), seed);
+  PointChooser chooser(knobs, clustering.points(), seed);
   for (std::size_t iteration = 0; iteration < kMostIterations; ++iteration) {
     const auto chosen = chooser.choose(clustering, iteration, stage);
     const Blocks blocks{chosen.size(), parts};
     for (std::size_t part = 0; part < parts; ++part) {
       if (part > 0)
-        clustering.recentre_alone();  // the next iteration's centres, before this one ends
+        clustering.recentre_locally();  // the next iteration's centres, before this one ends
       clustering.assign(chosen.subspan(blocks.start(part), blocks.size(part)));
     }
     if (iteration % between_syncs != 0 && iteration + 1 < kMostIterations) {
-      clustering.recentre_alone();
+      clustering.recentre_locally();
     } else if (clustering.recentre() <=
                (stage > 0 ? std::max(converged, kStageEndsAt) : converged)) {
       if (stage-- == 0) return;

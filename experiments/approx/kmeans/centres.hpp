@@ -19,7 +19,7 @@ class CentreSearch {
   void find_nearest(const Points& points, std::span<const std::uint32_t> chosen,
                     std::uint32_t* nearest) const;
 
-  static constexpr std::size_t kGroup = 16;
+  static constexpr std::size_t kGroup = 16;  // the floats in a vector of AVX-512
 
   std::size_t padded;  ///< the centres, in whole groups
   std::vector<float> half_squares;

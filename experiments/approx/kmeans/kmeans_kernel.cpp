@@ -9,6 +9,7 @@
 namespace redscope::approx {
 namespace {
 
+/// Each rank plays this many workers under random trees, so that one rank has an order to vary too.
 constexpr std::size_t kWorkers = 8;
 
 Points share_of(const Points& points, std::size_t part, std::size_t parts) {
@@ -30,13 +31,13 @@ class Kmeans final : public Kernel {
     });
   }
 
-  Result plain() override { return timed(plain_lloyd); }
+  KernelRun plain() override { return timed(plain_lloyd); }
 
-  Result approximate(const Knobs& knobs) override {
+  KernelRun approximate(const Knobs& knobs) override {
     return timed([&](Clustering& clustering) { best_effort_lloyd(clustering, knobs, seed_); });
   }
 
-  double under_trees(std::uint64_t seed) override {
+  double quality_under_trees(std::uint64_t seed) override {
     std::vector<Points> shares;
     std::vector<Clustering> workers;
     for (std::size_t w = 0; w < kWorkers; ++w) shares.push_back(share_of(points_, w, kWorkers));
@@ -72,7 +73,7 @@ class Kmeans final : public Kernel {
   }
 
   template <class Algorithm>
-  Result timed(Algorithm algorithm) {
+  KernelRun timed(Algorithm algorithm) {
     const Stopwatch watch;
     Clustering clustering(points_, start_, sum_by("native", 0));
     algorithm(clustering);

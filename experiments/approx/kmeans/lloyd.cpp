@@ -37,8 +37,8 @@ void Clustering::assign(std::span<const std::uint32_t> chosen) {
         withdraw(piece[i]);
         state = {static_cast<std::uint16_t>(nearest[i])};
         ++own_[own_.size() - 2];
-      } else if (state.steadiness < UINT8_MAX) {
-        ++state.steadiness;
+      } else if (state.times_unmoved < UINT8_MAX) {
+        ++state.times_unmoved;
       }
       if (!state.is_counted) count(piece[i], 1);
     }
@@ -55,7 +55,7 @@ double Clustering::recentre() {
   return all[all.size() - 2] / std::max(all.back(), 1.0);
 }
 
-void Clustering::recentre_alone() {
+void Clustering::recentre_locally() {
   std::vector<double> all = own_;
   for (std::size_t i = 0; i < all.size(); ++i) all[i] += others_[i];
   move_to_means(all);

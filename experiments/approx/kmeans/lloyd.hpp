@@ -11,7 +11,8 @@ namespace redscope::approx {
 
 /// Lloyd's algorithm has converged when no more than this share of the points change cluster.
 inline constexpr double kConvergedShare = 1e-3;
-inline constexpr std::size_t kMostIterations = 500;
+inline constexpr std::size_t kMostIterations =
+    500;  // a chosen limit: a shortcut may never converge
 
 /// Adds the arrays of all ranks, in place.
 using SumAcrossRanks = std::function<void(std::span<double>)>;
@@ -32,12 +33,12 @@ class Clustering {
   /// since the last call that changed a point's cluster.
   double recentre();
 
-  /// The same with the other ranks' sums as they last were.
-  void recentre_alone();
+  /// Moves the centres without communication, using the other ranks' last known sums.
+  void recentre_locally();
 
-  /// The assignments in a row that left the point where it was.
-  [[nodiscard]] std::size_t steadiness(std::size_t point) const {
-    return states_[point].steadiness;
+  /// How many assignments in a row have left the point in its cluster.
+  [[nodiscard]] std::size_t times_unmoved(std::size_t point) const {
+    return states_[point].times_unmoved;
   }
   [[nodiscard]] std::size_t points() const { return states_.size(); }
   [[nodiscard]] const Points& centres() const { return centres_; }
@@ -46,7 +47,7 @@ class Clustering {
  private:
   struct PointState {
     std::uint16_t cluster = UINT16_MAX;
-    std::uint8_t steadiness = 0;
+    std::uint8_t times_unmoved = 0;
     bool is_counted = false;
   };
 

@@ -12,8 +12,8 @@
 namespace redscope::approx {
 namespace {
 
-constexpr std::size_t kDimension = 16;
-constexpr float kLargestCoordinate = 1e15F;
+constexpr std::size_t kDimension = 16;       // of generated points: one fills a cache line
+constexpr float kLargestCoordinate = 1e15F;  // sums of squares stay below a float's 3e38
 
 Points clouds(std::size_t count, std::size_t clusters, double drift, std::uint64_t seed) {
   require_memory(static_cast<double>(count) * kDimension * 12, "the generated points");
@@ -36,8 +36,8 @@ Points clouds(std::size_t count, std::size_t clusters, double drift, std::uint64
 
 }  // namespace
 
-Points load_points(const KernelInput& input, std::size_t usual_size, double drift) {
-  Points points = input.file.empty() ? clouds(input.size > 0 ? input.size : usual_size,
+Points load_points(const KernelInput& input, std::size_t default_size, double drift) {
+  Points points = input.file.empty() ? clouds(input.size > 0 ? input.size : default_size,
                                               input.clusters, drift, input.seed)
                                      : read_points(input.file);
   if (points.size() < input.clusters) {

@@ -7,9 +7,9 @@ namespace redscope::approx {
 
 /// The input's file, or overlapping clouds whose middles move by `drift` from the first point to
 /// the last. They are shifted to mean zero, which keeps the search accurate.
-Points load_points(const KernelInput& input, std::size_t usual_size, double drift);
+Points load_points(const KernelInput& input, std::size_t default_size, double drift);
 
-/// Distinct random ones of the first `among` points.
+/// The starting centres: distinct points, drawn at random from the first `among`.
 Points first_centres(const Points& points, std::size_t among, const KernelInput& input);
 
 }  // namespace redscope::approx

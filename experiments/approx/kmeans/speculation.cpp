@@ -14,9 +14,9 @@
 namespace redscope::approx {
 namespace {
 
-constexpr std::size_t kPointsInBatch = 128;
-constexpr float kPull = 1.0F / 16;
-constexpr std::size_t kOrdinaryRuns = 4;
+constexpr std::size_t kPointsInBatch = 128;  // chosen: they share one layout of the centres
+constexpr float kLearningRate = 1.0F / 16;   // so a centre remembers about its last 16 moves
+constexpr std::size_t kOrdinaryRuns = 4;     // of the first chunk: a chosen few, as each costs time
 
 /// Of two centres closer than `least`, the later moves to `point`. Without this, centres that
 /// share a cluster would stay so for ever, and no state could be rebuilt from recent inputs.
@@ -30,7 +30,7 @@ void relocate_duplicate(Points& centres, double least, const float* point) {
   }
 }
 
-/// Returns the sum of the square distances.
+/// Runs the points from `first` to `end` through the centres. Returns their square distances' sum.
 double feed(const Stream& stream, Points& centres, std::size_t first, std::size_t end,
             std::uint64_t variant = 0) {
   RandomStream random({stream.seed, Purpose::sampling, first}, variant);
@@ -50,7 +50,7 @@ double feed(const Stream& stream, Points& centres, std::size_t first, std::size_
       const double square = square_distance(point, centre, centres.dimension);
       total += square;
       farthest = std::max(farthest, {square, point});
-      const float pull = random.below(2) == 0 ? kPull : 0;
+      const float pull = random.below(2) == 0 ? kLearningRate : 0;
       for (std::size_t j = 0; j < centres.dimension; ++j)
         centre[j] += pull * (point[j] - centre[j]);
     }
@@ -60,7 +60,8 @@ double feed(const Stream& stream, Points& centres, std::size_t first, std::size_
   return total;
 }
 
-/// From each centre of one state to the nearest of the other, so their order does not matter.
+/// The sum of the square distances from each centre to the nearest in the other state, so that the
+/// order of the centres does not matter.
 double distance(const Points& a, const Points& b) {
   double total = 0;
   for (const auto& [from, to] : {std::pair(&a, &b), std::pair(&b, &a)}) {

@@ -1,4 +1,4 @@
-#include "experiments/stale/experiments.hpp"
+#include "experiments/stale/clockings.hpp"
 
 #include <fmt/core.h>
 

@@ -6,11 +6,11 @@
 
 namespace redscope::learning {
 
-/// One step of synchronous SGD with backup workers (Chen et al. 2016): the first `counted` ranks to
-/// finish count, and the others may give up as soon as they hear of it.
-class Race {
+/// One step of synchronous SGD with backup workers (Chen et al. 2016): only the first `winners`
+/// ranks to finish contribute, and the others may give up as soon as they hear of it.
+class BackupRace {
  public:
-  Race(const Group& group, std::size_t counted) : group_(group), counted_(counted) {}
+  BackupRace(const Group& group, std::size_t winners) : group_(group), winners_(winners) {}
 
   /// Whether enough others have finished.
   bool is_lost();
@@ -19,10 +19,10 @@ class Race {
   bool settle(bool has_finished);
 
  private:
-  void take_notice();
+  void receive_notice();
 
   Group group_;
-  std::size_t counted_;
+  std::size_t winners_;
   std::size_t notices_ = 0;
   double start_ = MPI_Wtime();
 };

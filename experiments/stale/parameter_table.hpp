@@ -17,19 +17,19 @@ struct TableShape {
   std::vector<std::uint32_t> used_rows = {};  ///< all that this rank will read or change
 };
 
-/// Told, in order, each time that a rank's shard holds all updates of one more clock.
-using ShardWatcher = std::function<void(std::size_t first_row, std::span<const float> rows)>;
+/// Called, in order, each time that a rank's shard holds all updates of one more clock.
+using ShardCallback = std::function<void(std::size_t first_row, std::span<const float> rows)>;
 
 /// A table of parameters that starts at zero and is only added to. Each rank works on a cache, and
 /// hands in its changes as a batch at the end of each clock (Cui et al. 2014).
 ///
 /// After t calls of `next_clock`, the cache holds every rank's updates of the clocks before
 /// t - slack, and all of this rank's own. Every rank must run the same number of clocks.
-class Table {
+class ParameterTable {
  public:
-  explicit Table(TableShape shape)
+  explicit ParameterTable(TableShape shape)
       : shape_(std::move(shape)), cache_(shape_.rows * shape_.width), batch_(cache_.size()) {}
-  virtual ~Table() = default;
+  virtual ~ParameterTable() = default;
 
   /// Valid until the next call of anything but `add`.
   [[nodiscard]] const float* row(std::size_t row) const { return &cache_[row * shape_.width]; }
@@ -64,12 +64,12 @@ class Table {
 };
 
 /// Slack 0: each clock ends with an allreduce of the batches.
-std::unique_ptr<Table> merged_table(const Group& group, TableShape shape, Collectives layer,
-                                    ShardWatcher watcher);
+std::unique_ptr<ParameterTable> merged_table(const Group& group, TableShape shape,
+                                             Collectives layer, ShardCallback on_shard);
 
 /// Collective. Each rank keeps a shard of the rows, and sends those that have changed to the ranks
 /// that use them.
-std::unique_ptr<Table> sharded_table(const Group& group, TableShape shape, std::size_t slack,
-                                     ShardWatcher watcher);
+std::unique_ptr<ParameterTable> sharded_table(const Group& group, TableShape shape,
+                                              std::size_t slack, ShardCallback on_shard);
 
 }  // namespace redscope::learning

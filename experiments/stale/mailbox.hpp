@@ -12,7 +12,7 @@
 namespace redscope::learning {
 
 /// Rows of a table on their way between a worker and a shard.
-struct Parcel {
+struct RowMessage {
   enum class Kind : std::uint32_t {
     subscription,  ///< the rows that a worker uses, without values
     changes,       ///< a worker's batch
@@ -20,8 +20,8 @@ struct Parcel {
   };
 
   Kind kind = Kind::changes;
-  std::uint32_t clocks_of_all = 0;     ///< `values` hold this many clocks of every worker,
-  std::uint32_t clocks_of_reader = 0;  ///< and exactly this many of their reader
+  std::uint32_t clocks_of_all = 0;     ///< `values` hold at least this many clocks of each worker
+  std::uint32_t clocks_of_reader = 0;  ///< `values` hold exactly this many of the receiver
   std::vector<std::uint32_t> rows = {};
   std::vector<float> values = {};
   std::size_t sender = 0;
@@ -32,17 +32,17 @@ struct Parcel {
   }
 };
 
-/// Delivers parcels between any two ranks in the order sent. Sending never waits.
-class Post {
+/// Delivers messages between any two ranks in the order sent. Sending never waits.
+class Mailbox {
  public:
-  explicit Post(const Group& group) : group_(group) {}
+  explicit Mailbox(const Group& group) : group_(group) {}
 
   /// Returns the bytes that left this rank.
-  std::size_t send(std::size_t rank, const Parcel& parcel);
+  std::size_t send(std::size_t rank, const RowMessage& message);
 
-  std::optional<Parcel> receive();
+  std::optional<RowMessage> receive();
 
-  /// Whether all that was sent has left.
+  /// Frees the sends that have completed, and returns whether all have.
   bool is_idle();
 
  private:
@@ -53,7 +53,7 @@ class Post {
 
   Group group_;
   std::list<Outgoing> outgoing_;
-  std::deque<Parcel> to_self_;
+  std::deque<RowMessage> to_self_;
 };
 
 }  // namespace redscope::learning

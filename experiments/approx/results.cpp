@@ -1,0 +1,112 @@
+#include "experiments/approx/results.hpp"
+
+#include "experiments/approx/flips/flips_result.hpp"
+#include "plots/any_result.hpp"
+
+namespace redscope::approx {
+
+void map_value(Mapping& json, KernelRun& run) {
+  json("quality", run.quality);
+  json("seconds", run.seconds);
+}
+
+void map_value(Mapping& json, Technique& technique) {
+  json("name", technique.name);
+  json("knobs", technique.knobs);
+  json("speedup", technique.speedup);
+  json("error", technique.error);
+}
+
+void map_value(Mapping& json, ApproxResult& result) {
+  map_header(json, result);
+  json("kernel", result.kernel);
+  json("measure", result.measure);
+  json("budget", result.budget);
+  json("plain", result.plain);
+  json("order_spread", result.order_spread);
+  json("techniques", result.techniques);
+  json("interrupted", result.is_interrupted);
+}
+
+void map_value(Mapping& json, SpeculationResult::Trial& trial) {
+  json("speedup", trial.speedup);
+  json("reexecuted", trial.reexecuted);
+  json("quality", trial.quality);
+  json("ordinary_quality", trial.ordinary_quality);
+}
+
+void map_value(Mapping& json, SpeculationResult& result) {
+  map_header(json, result);
+  json("points", result.points);
+  json("chunks", result.settings.chunks);
+  json.require(result.settings.chunks > 0, "chunks", "at least 1");
+  json("window", result.settings.window);
+  json("threads", result.settings.threads);
+  json("runs", result.trials);
+  json.require(!result.trials.empty(), "runs", "at least one");
+}
+
+void map_value(Mapping& json, TriedKnobs& tried) {
+  json("knobs", tried.knobs);
+  json.unless_empty("failure", tried.failure);
+  if (!tried.failure.empty()) return;
+  json("error", tried.error);
+  json("speedup", tried.speedup);
+}
+
+void map_value(Mapping& json, TuneResult& result) {
+  map_header(json, result);
+  json("subject", result.subject);
+  json("budget", result.budget);
+  json("interrupted", result.is_interrupted);
+  json("tuning_inputs", result.tuning_inputs);
+  json("held_out_inputs", result.held_out_inputs);
+  json("same_data", result.has_same_data);
+  json.unless_empty("measure", result.measure);
+  json("classic_held_out", result.classic_held_out);
+  json("perforation_held_out", result.perforation_held_out);
+  json("held_out", result.held_out);
+  json("retimed", result.retimed);
+  json("candidates", result.candidates);
+}
+
+void map_value(Mapping& json, EffectCounts& counts) {
+  json("count", counts.count);
+  json("by_bit", counts.by_bit);
+  Mapping by_target = json.member("by_target");
+  for (std::size_t i = 0; i < kTargets.size(); ++i)
+    by_target(name(kTargets[i]), counts.by_target[i]);
+}
+
+void map_value(Mapping& json, FlipsResult::Protected& protection) {
+  json("name", protection.name);
+  json("cost", protection.cost);
+  json("clean_runs", protection.counts.clean_runs);
+  json("false_alarms", protection.counts.false_alarms);
+  Mapping effects = json.member("effects");
+  for (std::size_t i = 0; i < kEffects.size(); ++i)
+    effects(name(kEffects[i]), protection.counts.effects[i]);
+}
+
+void map_value(Mapping& json, FlipsResult& result) {
+  map_header(json, result);
+  json("problem", result.problem);
+  json("iterations", result.iterations);
+  json("noise", result.noise);
+  json("interrupted", result.is_interrupted);
+  json("protections", result.protections);
+  json.require(!result.protections.empty(), "protections", "at least one");
+}
+
+}  // namespace redscope::approx
+
+namespace redscope {
+
+void add_approx_kinds(std::vector<Kind>& kinds) {
+  kinds.push_back(kind_of<approx::ApproxResult>());
+  kinds.push_back(kind_of<approx::SpeculationResult>());
+  kinds.push_back(kind_of<approx::TuneResult>());
+  kinds.push_back(kind_of<approx::FlipsResult>());
+}
+
+}  // namespace redscope

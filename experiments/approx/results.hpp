@@ -1,0 +1,93 @@
+#pragma once
+
+#include "experiments/approx/kmeans/speculation.hpp"
+#include "plots/report.hpp"
+#include "support/document.hpp"
+
+/// The results of `run`, `speculate` and `tune`. That of `flip` is in flips/.
+namespace redscope::approx {
+
+/// A smaller speed-up is reported as no gain: a chosen allowance for the noise of a timing.
+inline constexpr double kRealGain = 1.1;
+
+struct KernelRun {
+  double quality = 0;  ///< positive, and lower is better; infinite if the run broke down
+  double seconds = 0;  ///< without making the data or measuring the quality
+};
+
+/// A named setting of a kernel's knobs, and what it was measured to do.
+struct Technique {
+  std::string name;
+  std::string knobs;
+  double speedup = 1;
+  double error = 0;  ///< the relative loss of quality
+};
+
+struct ApproxResult : Result {
+  ApproxResult() : Result{"approx", "redscope-approx"} {}
+
+  std::string kernel;
+  std::string measure;  ///< what the quality is, in words
+  double budget = 0;
+  KernelRun plain;
+  double order_spread = 0;  ///< the relative spread of the quality under random trees
+  std::vector<Technique> techniques;
+  bool is_interrupted = false;
+};
+
+struct SpeculationResult : Result {
+  /// One seed, run speculatively and in order.
+  struct Trial {
+    double speedup = 1;
+    std::uint64_t reexecuted = 0;  ///< chunks whose guessed state was too far off
+    double quality = 0;
+    double ordinary_quality = 0;
+  };
+
+  SpeculationResult() : Result{"speculation", "redscope-approx"} {}
+
+  std::uint64_t points = 0;
+  Speculation settings;
+  std::vector<Trial> trials;  ///< at least one
+};
+
+/// A setting of knobs that the tuner ran.
+struct TriedKnobs {
+  std::string knobs;    ///< "a=1,b=0.5"; empty for the plain run
+  std::string failure;  ///< how it crashed or hung, if it did
+  double error = 0;     ///< on its worst input
+  double speedup = 1;   ///< the geometric mean over the inputs
+};
+
+struct TuneResult : Result {
+  TuneResult() : Result{"tune", "redscope-approx"} {}
+
+  std::string subject;
+  std::string measure;  ///< what a built-in kernel's quality is, in words
+  double budget = 0;
+  bool is_interrupted = false;
+  std::vector<std::string> tuning_inputs;
+  std::vector<std::string> held_out_inputs;
+  bool has_same_data = false;  ///< all inputs are seeds for one file
+  std::vector<TriedKnobs> candidates;
+
+  // The best candidates, measured again. Ctrl-C may leave any of them out.
+  std::optional<TriedKnobs> classic_held_out;      ///< with a built-in kernel's first knob alone
+  std::optional<TriedKnobs> perforation_held_out;  ///< with that knob and its refinements
+  std::optional<TriedKnobs> held_out;              ///< with all knobs
+  std::optional<TriedKnobs> retimed;  ///< in place of `held_out`, if there are no held-out inputs
+};
+
+void map_value(Mapping& json, ApproxResult& result);
+void map_value(Mapping& json, SpeculationResult& result);
+void map_value(Mapping& json, TuneResult& result);
+
+Verdict verdict_of(const ApproxResult& result);
+Verdict verdict_of(const SpeculationResult& result);
+Verdict verdict_of(const TuneResult& result);
+
+Report report_of(const ApproxResult& result);
+Report report_of(const SpeculationResult& result);
+Report report_of(const TuneResult& result);
+
+}  // namespace redscope::approx

@@ -1,0 +1,69 @@
+#include "experiments/stale/mailbox.hpp"
+
+#include <algorithm>
+#include <bit>
+
+namespace redscope::learning {
+namespace {
+
+constexpr int kRowMessageTag = 200;      // any tag that nothing else uses
+constexpr std::size_t kHeaderWords = 4;  // the kind, two counts of clocks, and the count of rows
+
+}  // namespace
+
+std::size_t Mailbox::send(std::size_t rank, const RowMessage& message) {
+  if (rank == group_.rank()) {
+    to_self_.emplace_back(message).sender = rank;
+    return 0;
+  }
+  auto& [words, request] = outgoing_.emplace_back();
+  words = {static_cast<std::uint32_t>(message.kind), message.clocks_of_all,
+           message.clocks_of_reader, static_cast<std::uint32_t>(message.rows.size())};
+  words.resize(kHeaderWords + message.rows.size() + message.values.size());
+  std::ranges::transform(message.values,
+                         std::ranges::copy(message.rows, words.data() + kHeaderWords).out,
+                         [](float value) { return std::bit_cast<std::uint32_t>(value); });
+  check_mpi(MPI_Isend(words.data(), static_cast<int>(words.size()), MPI_UINT32_T,
+                      static_cast<int>(rank), kRowMessageTag, group_.communicator(), &request));
+  return words.size() * sizeof words[0];
+}
+
+std::optional<RowMessage> Mailbox::receive() {
+  if (!to_self_.empty()) {
+    RowMessage message = std::move(to_self_.front());
+    to_self_.pop_front();
+    return message;
+  }
+  int has_come = 0;
+  MPI_Status status;
+  check_mpi(MPI_Iprobe(MPI_ANY_SOURCE, kRowMessageTag, group_.communicator(), &has_come, &status));
+  if (has_come == 0) return std::nullopt;
+  int count = 0;
+  check_mpi(MPI_Get_count(&status, MPI_UINT32_T, &count));
+  std::vector<std::uint32_t> words(static_cast<std::size_t>(count));
+  check_mpi(MPI_Recv(words.data(), count, MPI_UINT32_T, status.MPI_SOURCE, kRowMessageTag,
+                     group_.communicator(), MPI_STATUS_IGNORE));
+
+  const auto rows = std::span(words).subspan(kHeaderWords, words[3]);
+  const auto values = std::span(words).subspan(kHeaderWords + rows.size());
+  RowMessage message{static_cast<RowMessage::Kind>(words[0]),
+                     words[1],
+                     words[2],
+                     {rows.begin(), rows.end()},
+                     std::vector<float>(values.size()),
+                     static_cast<std::size_t>(status.MPI_SOURCE)};
+  std::ranges::transform(values, message.values.begin(),
+                         [](std::uint32_t word) { return std::bit_cast<float>(word); });
+  return message;
+}
+
+bool Mailbox::is_idle() {
+  outgoing_.remove_if([](Outgoing& one) {
+    int has_left = 0;
+    check_mpi(MPI_Test(&one.request, &has_left, MPI_STATUS_IGNORE));
+    return has_left != 0;
+  });
+  return outgoing_.empty();
+}
+
+}  // namespace redscope::learning
