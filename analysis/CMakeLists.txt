@@ -13,7 +13,7 @@ target_link_libraries(redscope_summands PUBLIC redscope_exact redscope_numbers)
 add_library(redscope_observation STATIC
   observation/ledger.cpp observation/measurement.cpp observation/observations.cpp
   observation/interposed_run.cpp observation/trace.cpp)
-target_link_libraries(redscope_observation PUBLIC redscope_collectives redscope_documents redscope_summands)
+target_link_libraries(redscope_observation PUBLIC redscope_documents redscope_summands)
 
 add_library(redscope_analysis STATIC
   data/generators.cpp data/ill_conditioned.cpp

@@ -5,7 +5,7 @@ if(REDSCOPE_LIBRARY_ONLY)
   return()
 endif()
 
-add_library(redscope_numbers STATIC numbers/float_type.cpp numbers/parse_real.cpp)
+add_library(redscope_numbers STATIC numbers/float_type.cpp numbers/join.cpp numbers/parse_real.cpp)
 target_link_libraries(redscope_numbers PUBLIC redscope_support)
 
 add_library(redscope_trees STATIC

@@ -1,38 +1,52 @@
 #pragma once
 
-#include <span>
-#include <vector>
-
 #include "analysis/observation/ledger.hpp"
 #include "reducers/mpi/call.hpp"
 #include "reducers/mpi/rows.hpp"
 
 namespace redscope {
 
-/// Holds the results of one call against its exact sums, and enters what it finds in a site.
+/// Counts a call on `ranks` ranks at its site, and returns its number there, from 0.
+inline std::uint64_t count_call(Site& site, const Call& call, std::size_t ranks) {
+  site.most_ranks = std::max(site.most_ranks, ranks);
+  site.has_many_orders |= call.join->has_many_orders(ranks);
+  site.least_count = std::min(site.least_count, call.count);
+  site.most_count = std::max(site.most_count, call.count);
+  return site.calls++;
+}
+
+/// Compares the results of one call with its exact sums, and records the errors in a site.
 class Measurement {
  public:
-  /// `number` is the call's at its site. The call's buffers are not used.
+  /// The call must be a floating-point sum; its buffers are not used. `number` is from
+  /// `count_call`.
   Measurement(const Call& call, Site& site, std::uint64_t number, bool rounds_to_nearest)
-      : call_(call), site_(site), number_(number), rounds_to_nearest_(rounds_to_nearest) {}
+      : call_(call),
+        type_(call.join->floats->type),
+        site_(site),
+        number_(number),
+        rounds_to_nearest_(rounds_to_nearest) {}
 
-  /// Takes the elements from `first` on. `results` are those of the ranks from `first_receiver` on,
-  /// laid out as the operands are; what a rank does not receive is not read. `sharers` ranks
-  /// measure these same sums, which the merged histogram counts once.
+  /// Measures the elements from `first` on. `results` has a row for each rank from `first_receiver`
+  /// on, laid out as the operands are; what a rank does not receive is not read. If several
+  /// `measuring_ranks` measure the same sums, each adds its fraction to the histogram.
   void add(const Rows& operands, const Rows& results, std::size_t first_receiver, std::size_t first,
-           std::size_t sharers);
+           std::size_t measuring_ranks);
 
   TracedCall traced;
 
  private:
+  /// A `Part` is a real number, or half of a complex one.
   template <class Part>
   void add_parts(const Rows& operands, const Rows& results, std::size_t first_receiver,
-                 std::size_t first, std::size_t sharers);
+                 std::size_t first, std::size_t measuring_ranks);
 
-  /// Returns the sum to fill in if this is the site's worst so far.
-  KeptSum* enter(double result, double weight);
+  /// Checks a result against `summands_`. Returns the sum to fill in if it is the site's worst so
+  /// far.
+  KeptSum* record_result(double result, double weight);
 
   const Call& call_;
+  ElementType type_;
   Site& site_;
   std::uint64_t number_;
   bool rounds_to_nearest_;

@@ -8,7 +8,7 @@
 
 namespace redscope {
 
-/// How a computed sum stands to the exact one.
+/// The error of a computed sum, and whether rounding can explain it.
 struct SumCheck {
   bool is_finite = true;   ///< of the operands; the figures below need it
   bool is_beyond = false;  ///< no tree of correctly rounded additions gives this result
@@ -34,7 +34,7 @@ class Summands {
   double high_ = -0.0;
   double low_ = 0;
   std::optional<ExactSum> wide_;
-  double sizes_ = 0;
+  double absolute_sum_ = 0;
   std::size_t nonzero_ = 0;
   int lowest_bit_ = INT_MAX;
   bool is_finite_ = true;

@@ -86,11 +86,10 @@ EpochRunner synchronous_in_one_process(const Task& task, std::size_t workers,
       for (std::size_t worker = 0; worker < workers; ++worker) {
         steps.find_changes(epoch, first, worker, &all[worker * size], [] { return false; });
       }
-      const Call call{Collective::allreduce, sum, sum};
-      Combiner(settings.reducer, call.shape(workers, {}, {settings.tree_seed, calls++}),
-               ElementType::f32, Operation::sum)
+      const Call call = Call::of_floats(Collective::allreduce, sum, sum);
+      Combiner(settings.reducer, call.shape(workers, {}, {settings.tree_seed, calls++}), *call.join)
           .combine({reinterpret_cast<std::byte*>(all.data()), size * sizeof(float), workers, size},
-                   0, call.output.data);
+                   0, call.output);
       return sum;
     });
   };

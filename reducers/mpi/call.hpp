@@ -3,38 +3,52 @@
 #include <cstddef>
 #include <span>
 
-#include "reducers/numbers/arithmetic.hpp"
-#include "reducers/numbers/elements.hpp"
+#include "reducers/numbers/join.hpp"
 #include "reducers/trees/segment.hpp"
 
 namespace redscope {
 
 enum class Collective { allreduce, reduce, reduce_scatter, scan, exscan };
 
-/// One rank's part in one reduction. It is in place if the output starts where the input does.
+/// One rank's arguments to one reduction. It is in place if the output starts where the input does.
 struct Call {
   Collective collective = Collective::allreduce;
-  InputElements input;
-  OutputElements output;
-  Operation operation = Operation::sum;
+  const Join* join = nullptr;
+  const std::byte* input = nullptr;
+  std::size_t count = 0;  ///< elements in the input
+  std::byte* output = nullptr;
+  std::size_t output_count = 0;      ///< elements that the output has room for
   int root = 0;                      ///< for `reduce`
   std::span<const int> shares = {};  ///< for `reduce_scatter`: how many results each rank gets
 
+  /// A sum or a product. An output of another type than the input has room for nothing.
+  static Call of_floats(Collective collective, InputElements input, OutputElements output,
+                        Operation operation = Operation::sum, int root = 0,
+                        std::span<const int> shares = {}) {
+    const Join& join = float_join(input.type, operation);
+    const std::size_t room = output.type == input.type ? output.count : 0;
+    return {collective, &join, input.data, input.count, output.data, room, root, shares};
+  }
+
+  [[nodiscard]] std::size_t element_bytes() const { return join->element_bytes; }
+  [[nodiscard]] std::size_t bytes() const { return count * element_bytes(); }
+  [[nodiscard]] bool is_scan() const {
+    return collective == Collective::scan || collective == Collective::exscan;
+  }
   [[nodiscard]] CallShape shape(std::size_t ranks, std::span<const std::uint32_t> node_leaders,
                                 Trial trial) const {
-    return {ranks,        input.count, element_bytes(input.type), static_cast<std::size_t>(root),
-            node_leaders, trial};
+    return {ranks, count, element_bytes(), static_cast<std::size_t>(root), node_leaders, trial};
   }
 };
 
-/// The part of a call's result that one rank receives.
-struct Receipt {
+/// The elements of a call's result that one rank receives.
+struct ReceivedPart {
   std::size_t first = 0;
   std::size_t count = 0;
-  std::size_t contributors = 0;  ///< it combines the ranks below this one
+  std::size_t contributors = 0;  ///< they combine the operands of ranks 0 to contributors - 1
 
   /// The call must be valid.
-  Receipt(const Call& call, std::size_t rank, std::size_t ranks);
+  ReceivedPart(const Call& call, std::size_t rank, std::size_t ranks);
 
   /// Copies to the output what this rank receives of the elements [at, at + length).
   void deliver(const Call& call, const std::byte* results, std::size_t at,
@@ -42,6 +56,6 @@ struct Receipt {
 };
 
 /// What is wrong with the call, as far as this rank can tell; null if nothing is.
-const char* fault_in(const Call& call, std::size_t rank, std::size_t ranks);
+const char* argument_error(const Call& call, std::size_t rank, std::size_t ranks);
 
 }  // namespace redscope

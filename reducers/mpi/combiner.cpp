@@ -1,7 +1,6 @@
 #include "reducers/mpi/combiner.hpp"
 
 #include <algorithm>
-#include <functional>
 
 #include "reducers/exact/default_float_environment.hpp"
 #include "reducers/mpi/exact_columns.hpp"
@@ -9,61 +8,45 @@
 namespace redscope {
 namespace {
 
-/// Joins whole rows: each into its left operand's place, and the last into `results`.
-template <class T, class Join>
-[[gnu::noinline]] void follow(const Tree& tree, const Rows& rows, T* results, Join join) {
-  if (rows.count <= 2) {  // every tree gives the same
-    const T* const first = rows.row<T>(0);
-    rows.count == 1 ? std::copy_n(first, rows.width, results)
-                    : std::transform(first, first + rows.width, rows.row<T>(1), results, join);
-    return;
-  }
+/// Joins two rows or more: each pair into its left operand's place, and the last into `results`.
+void follow_tree(const Tree& tree, const Rows& rows, const Join& join, std::byte* results) {
   std::size_t joins_left = rows.count - 1;
-  tree.fold([&](std::uint32_t rank) { return rank < rows.count ? rows.row<T>(rank) : nullptr; },
-            [&](T* left, T* right) {
-              if (left == nullptr || right == nullptr) return left == nullptr ? right : left;
-              T* const joined = --joins_left == 0 ? results : left;
-              std::transform(left, left + rows.width, right, joined, join);
-              return joined;
-            });
-}
-
-void follow(const Tree& tree, const Rows& rows, std::byte* results, ElementType type,
-            Operation operation) {
-  with_element(type, [&]<class T>(T) {
-    if (operation == Operation::sum) {
-      follow(tree, rows, reinterpret_cast<T*>(results), std::plus<T>{});
-    } else {
-      follow(tree, rows, reinterpret_cast<T*>(results), std::multiplies<T>{});
-    }
-  });
+  tree.fold(
+      [&](std::uint32_t rank) { return rank < rows.count ? rows.row<std::byte>(rank) : nullptr; },
+      [&](std::byte* left, std::byte* right) {
+        if (left == nullptr || right == nullptr) return left == nullptr ? right : left;
+        std::byte* const joined = --joins_left == 0 ? results : left;
+        join.apply(join.context, left, right, joined, rows.width);
+        return joined;
+      });
 }
 
 }  // namespace
 
-Combiner::Combiner(const Reducer& reducer, const CallShape& shape, ElementType type,
-                   Operation operation)
+Combiner::Combiner(const Reducer& reducer, const CallShape& shape, const Join& join)
     : reducer_(reducer),
       shape_(shape),
-      type_(type),
-      operation_(operation),
-      is_exact_(reducer.kind() == Reducer::Kind::exact && operation == Operation::sum) {
+      join_(join),
+      is_exact_(reducer.kind() == Reducer::Kind::exact && join.is_float_sum()) {
   if (reducer.is_replay() && shape.count > 0) segment_ = reducer.segment_at(shape, 0);
 }
 
 void Combiner::combine(const Rows& rows, std::size_t first, std::byte* results) {
   const DefaultFloatEnvironment environment;
-  if (is_exact_) return sum_columns_exactly(rows, type_, results);
-  if (rows.count <= 2) return follow(Tree{}, rows, results, type_, operation_);
+  if (is_exact_) return sum_columns_exactly(rows, join_.floats->type, results);
+  if (rows.count == 1)
+    return void(std::copy_n(rows.data, rows.width * join_.element_bytes, results));
+  if (!join_.has_many_orders(rows.count))  // so no tree need be drawn
+    return join_.apply(join_.context, rows.data, rows.row<std::byte>(1), results, rows.width);
   for (std::size_t done = 0; done < rows.width;) {
     const std::size_t element = first + done;
     if (element < segment_.first || element >= segment_.end) {
       segment_ = reducer_.segment_at(shape_, element);
     }
-    const std::size_t offset = done * element_bytes(type_);
+    const std::size_t offset = done * join_.element_bytes;
     const Rows part{rows.data + offset, rows.stride, rows.count,
                     std::min(rows.width - done, segment_.end - element)};
-    follow(segment_.tree, part, results + offset, type_, operation_);
+    follow_tree(segment_.tree, part, join_, results + offset);
     done += part.width;
   }
 }

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "reducers/mpi/rows.hpp"
-#include "reducers/numbers/elements.hpp"
+#include "reducers/numbers/join.hpp"
 #include "reducers/trees/reducer.hpp"
 
 namespace redscope {
@@ -12,9 +12,9 @@ namespace redscope {
 /// caller's floating-point environment nor changes it.
 class Combiner {
  public:
-  /// Throws a UserError if the reducer does not fit the call. The reducer and the shape's nodes
-  /// must outlive it.
-  Combiner(const Reducer& reducer, const CallShape& shape, ElementType type, Operation operation);
+  /// Throws a UserError if the reducer does not fit the call. The reducer, the join and the
+  /// shape's node leaders must outlive the Combiner.
+  Combiner(const Reducer& reducer, const CallShape& shape, const Join& join);
 
   [[nodiscard]] bool is_exact() const { return is_exact_; }
 
@@ -25,8 +25,7 @@ class Combiner {
  private:
   const Reducer& reducer_;
   CallShape shape_;
-  ElementType type_;
-  Operation operation_;
+  const Join& join_;
   bool is_exact_;
   Segment segment_;  // the one last used
 };

@@ -30,7 +30,7 @@ HWY_INLINE bool try_columns(Tag tag, const Rows& rows, std::size_t column, doubl
   return hn::AllTrue(tag, hn::Eq(lost, zero));
 }
 
-/// For floats one double does, within 29 binades.
+/// One double holds a sum of floats exactly if they span up to about 53 - 24 = 29 binades.
 template <class Tag>
 HWY_INLINE bool try_columns(Tag tag, const Rows& rows, std::size_t column, float* sums) {
   const hn::Rebind<float, Tag> floats;

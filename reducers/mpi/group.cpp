@@ -64,7 +64,7 @@ double Group::greatest(double mine) const {
 }
 
 bool Group::agrees_with(int root, std::span<const std::byte> mine) const {
-  constexpr std::size_t kPiece = 1 << 20;
+  constexpr std::size_t kPiece = 1 << 20;  // a chosen limit on the copy, and within MPI's int
   bool agrees = true;
   for (std::size_t at = 0; at < mine.size(); at += kPiece) {
     const auto piece = mine.subspan(at, std::min(kPiece, mine.size() - at));

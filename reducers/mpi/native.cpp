@@ -7,17 +7,17 @@
 
 namespace redscope {
 void run_native(const Group& group, const Call& call) {
-  if (call.input.count > INT_MAX)
-    throw UserError("the native call takes at most 2^31 - 1 elements");
-  const auto count = static_cast<int>(call.input.count);
+  if (call.count > INT_MAX) throw UserError("the native call takes at most 2^31 - 1 elements");
+  const auto& floats = call.join->floats;
+  if (!floats) throw UserError("the native call takes only floating-point sums and products");
+  const auto count = static_cast<int>(call.count);
   const bool may_be_in_place =
       call.collective != Collective::reduce || group.rank() == static_cast<std::size_t>(call.root);
-  const void* in = may_be_in_place && count > 0 && call.input.data == call.output.data
-                       ? MPI_IN_PLACE
-                       : call.input.data;
-  void* const out = call.output.data;
-  const MPI_Datatype type = datatype_of(call.input.type);
-  const MPI_Op op = call.operation == Operation::sum ? MPI_SUM : MPI_PROD;
+  const void* in =
+      may_be_in_place && count > 0 && call.input == call.output ? MPI_IN_PLACE : call.input;
+  void* const out = call.output;
+  const MPI_Datatype type = datatype_of(floats->type);
+  const MPI_Op op = floats->operation == Operation::sum ? MPI_SUM : MPI_PROD;
   const MPI_Comm comm = group.communicator();
   switch (call.collective) {
     case Collective::allreduce: return check_mpi(MPI_Allreduce(in, out, count, type, op, comm));

@@ -36,15 +36,15 @@ std::pair<MPI_Datatype, MPI_Op> pair_handles() {
 }
 
 bool allreduce_as_pairs(const Group& group, const Call& call) {
-  const auto* const terms = reinterpret_cast<const double*>(call.input.data);
-  std::vector<SumPair> sums(call.input.bytes() / sizeof(double));
+  const auto* const terms = reinterpret_cast<const double*>(call.input);
+  std::vector<SumPair> sums(call.bytes() / sizeof(double));
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i].high = terms[i];
   const auto [type, merge] = pair_handles();
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, sums.data(), static_cast<int>(sums.size()), type, merge,
                           group.communicator()));
   if (std::ranges::any_of(sums, [](const SumPair& sum) { return std::isnan(sum.low); }))
     return false;
-  std::ranges::transform(sums, reinterpret_cast<double*>(call.output.data), &SumPair::high);
+  std::ranges::transform(sums, reinterpret_cast<double*>(call.output), &SumPair::high);
   return true;
 }
 

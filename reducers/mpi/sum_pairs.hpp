@@ -14,11 +14,11 @@ struct SumPair {
 /// Needs the default floating-point environment.
 SumPair sum_of_pairs(const SumPair& a, const SumPair& b);
 
-/// The exact allreduce of doubles, in one of the library's own at twice the bytes. Returns false
+/// The exact allreduce of doubles, as one MPI_Allreduce of SumPairs. Returns false
 /// on all ranks, and leaves the output alone, if a sum does not fit its pair.
 bool allreduce_as_pairs(const Group& group, const Call& call);
 
-/// See `prepare_openings`.
+/// See `prepare_handshakes`.
 void prepare_sum_pairs();
 
 }  // namespace redscope

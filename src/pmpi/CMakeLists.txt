@@ -4,7 +4,7 @@ add_library(redscope_pmpi SHARED
   bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp bindings/c_uncovered.cpp
   bindings/fortran_control.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp)
 add_library(redscope::pmpi ALIAS redscope_pmpi)
-target_link_libraries(redscope_pmpi PRIVATE redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)
+target_link_libraries(redscope_pmpi PRIVATE redscope_collectives redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)
 target_link_options(redscope_pmpi PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
 # mpi.h need not mark its functions as exported; the version script hides all else.

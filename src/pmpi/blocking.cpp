@@ -8,7 +8,8 @@
 namespace redscope::pmpi {
 namespace {
 
-int replace(const Reduction& reduction, const std::function<int()>& native) {
+/// Runs the call under a reducer in place of the library's own order.
+int replace_blocking(const Reduction& reduction, const std::function<int()>& native) {
   const Session& session = reduction.session;
   Communicator& communicator = *reduction.communicator;
   int vote = static_cast<int>(reduction.choice);
@@ -16,26 +17,27 @@ int replace(const Reduction& reduction, const std::function<int()>& native) {
     check_mpi(PMPI_Allreduce(MPI_IN_PLACE, &vote, 1, MPI_INT, MPI_MIN,
                              communicator.group.communicator()));
   }
-  const Reducer& reducer = session.reducer(static_cast<Choice>(vote));
+  const Reducer& reducer = session.reducer(static_cast<ReducerChoice>(vote));
   if (reducer.kind() == Reducer::Kind::native) return native();
-  std::optional<Collectives>& layer = communicator.layers[static_cast<std::size_t>(vote)];
-  if (!layer)
-    layer.emplace(communicator.group.communicator(), reducer)
+  std::optional<Collectives>& collectives =
+      communicator.collectives[static_cast<std::size_t>(vote)];
+  if (!collectives)
+    collectives.emplace(communicator.group.communicator(), reducer)
         .set_node_leaders(communicator.node_leaders);
-  layer->run(reduction.call, reduction.trial);
-  reduction.finish_changed();
+  collectives->run(reduction.call, reduction.trial);
+  reduction.finish_replaced();
   return MPI_SUCCESS;
 }
 
 }  // namespace
 
 int run_blocking(Session& session, const Arguments& arguments, const std::function<int()>& native) {
-  const Inside inside;
+  const ReentryGuard guard;
   try {
     const std::optional<Reduction> reduction = Reduction::enter(session, arguments);
     if (!reduction) return native();
     return session.is_observing() ? observe_blocking(*reduction, native)
-                                  : replace(*reduction, native);
+                                  : replace_blocking(*reduction, native);
   } catch (const UserError& error) {  // on every rank, so the program may carry on
     say(fmt::format("{}: {}", arguments.name, error.what()));
     PMPI_Comm_call_errhandler(arguments.comm, MPI_ERR_ARG);

@@ -9,7 +9,7 @@ namespace {
 
 using Attribute = std::shared_ptr<Communicator>;
 
-/// Empty if some were started apart from us, since those number the world differently.
+/// Each member's rank in MPI_COMM_WORLD. Empty if some belong to another job, as after a spawn.
 std::vector<int> world_ranks(const Group& group) {
   std::vector<int> own(group.size());
   std::iota(own.begin(), own.end(), 0);

@@ -9,8 +9,8 @@
 
 namespace redscope::pmpi {
 
-/// Which of a session's reducers a call gets. Where the ranks differ, the first wins.
-enum class Choice : std::uint8_t { fixed, chosen, elsewhere };
+/// Which of a session's reducers a call gets. If ranks vote differently, the lowest value wins.
+enum class ReducerChoice : std::uint8_t { fixed, chosen, elsewhere };
 
 /// What the interposer keeps for one of the program's intracommunicators. MPI lets only one thread
 /// at a time start a collective on it, so it needs no lock.
@@ -19,13 +19,12 @@ struct Communicator {
   Communicator(MPI_Comm handle, const std::vector<std::uint32_t>& world_leaders);
 
   Group group;
-  /// Of its members, so every rank has the same. 0 for all ranks in their own order.
+  /// A digest of its members, so every rank has the same. 0 for those of MPI_COMM_WORLD, in order.
   std::uint64_t identity = 0;
   std::vector<std::uint32_t> node_leaders;
   std::uint64_t calls = 0;
-  std::array<std::optional<Collectives>, 3> layers;  ///< by Choice
-  std::vector<std::byte> sent;                       ///< buffers, kept from call to call
-  std::vector<std::byte> received;
+  std::array<std::optional<Collectives>, 3> collectives;  ///< by ReducerChoice
+  std::vector<std::byte> received;                        ///< a buffer, kept from call to call
 };
 
 /// Keeps a Communicator as an attribute, so that it goes when the program frees the handle.

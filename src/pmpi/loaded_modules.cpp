@@ -12,7 +12,7 @@ namespace redscope::pmpi {
 // Not by dladdr, which also searches the module's symbols, and takes a thousand times as long.
 Frame frame_at(const void* address) {
   Frame frame{"", reinterpret_cast<std::uintptr_t>(address)};
-  const auto claim = [](dl_phdr_info* module, std::size_t, void* state) {
+  const auto find_module = [](dl_phdr_info* module, std::size_t, void* state) {
     Frame& sought = *static_cast<Frame*>(state);
     const std::uint64_t offset = sought.offset - module->dlpi_addr;
     for (const auto& segment : std::span(module->dlpi_phdr, module->dlpi_phnum)) {
@@ -22,7 +22,7 @@ Frame frame_at(const void* address) {
     }
     return 0;
   };
-  if (dl_iterate_phdr(claim, &frame) == 0) return {"?", 0};
+  if (dl_iterate_phdr(find_module, &frame) == 0) return {"?", 0};
   std::error_code error;
   if (const auto path = std::filesystem::canonical(frame.module, error); !error)
     frame.module = path;

@@ -36,59 +36,62 @@ class PendingCall {
 
   int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
     const Session& session = reduction_.session;
-    // The votes come with the operands, and by then it is too late to start the library's call.
-    const auto is_native = [&](Choice choice) {
+    // The ranks' votes arrive with the operands, too late to start the library's call. So start
+    // it now if any vote could choose it.
+    const auto is_native = [&](ReducerChoice choice) {
       return session.reducer(choice).kind() == Reducer::Kind::native;
     };
-    if (session.is_observing() || is_native(Choice::chosen) ||
-        (!session.settings.sites.empty() && is_native(Choice::elsewhere))) {
-      if (const int code = native(&inner_[1]); code != MPI_SUCCESS) return code;
+    if (session.is_observing() || is_native(ReducerChoice::chosen) ||
+        (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere))) {
+      if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
     }
-    check_mpi(gather(records_, &inner_[0]));
+    check_mpi(gather(records_, &library_requests_[0]));
     code_ = new int(MPI_SUCCESS);
-    *request = outer_ = start_program_request(code_);
+    *request = program_request_ = start_program_request(code_);
     return MPI_SUCCESS;
   }
 
   /// True once the call is complete.
   bool advance() {
-    for (MPI_Request& request : inner_) {  // MPICH 5.0's Testall fails on a persistent collective
+    for (MPI_Request& request :
+         library_requests_) {  // MPICH 5.0's Testall fails on a persistent collective
       int is_done = 0;
       *code_ = PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
       if (*code_ != MPI_SUCCESS) break;
       if (is_done == 0) return false;
     }
     if (*code_ == MPI_SUCCESS) reduction_.session.is_observing() ? observe() : replace();
-    PMPI_Grequest_complete(outer_);
+    PMPI_Grequest_complete(program_request_);
     return true;
   }
 
  private:
   void observe() {
-    std::vector<std::byte> results(reduction_.call.input.bytes());
+    std::vector<std::byte> results(reduction_.call.bytes());
     copy_results(reduction_, results.data());
     observe_gathered(reduction_, records_, results.data());
   }
 
   void replace() {
-    Choice choice = Choice::elsewhere;
+    ReducerChoice choice = ReducerChoice::elsewhere;
     for (std::size_t rank = 0; rank < records_.ranks; ++rank)
       choice = std::min(choice, records_.header(rank).choice);
     const Reducer& reducer = reduction_.session.reducer(choice);
     if (reducer.kind() == Reducer::Kind::native) return;
     const Call& call = reduction_.call;
-    Combiner combiner(reducer, reduction_.shape(), call.input.type, call.operation);
-    combine_received(call, Receipt(call, reduction_.group().rank(), records_.ranks), combiner,
+    Combiner combiner(reducer, reduction_.shape(), *call.join);
+    combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
                      records_.operands(), records_.stride);
-    reduction_.finish_changed();
+    reduction_.finish_replaced();
   }
 
   Reduction reduction_;
   std::vector<std::byte> buffer_;
-  Records records_;
-  std::array<MPI_Request, 2> inner_{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
-  MPI_Request outer_ = MPI_REQUEST_NULL;
-  int* code_ = nullptr;  // owned by `outer_`
+  RankRecords records_;
+  std::array<MPI_Request, 2> library_requests_{MPI_REQUEST_NULL,
+                                               MPI_REQUEST_NULL};  // gather, native
+  MPI_Request program_request_ = MPI_REQUEST_NULL;
+  int* code_ = nullptr;  // owned by `program_request_`
 };
 
 std::mutex pending_mutex;
@@ -99,7 +102,7 @@ bool advance_all() {
   // Whoever has the lock is advancing our calls too.
   const std::unique_lock lock(pending_mutex, std::try_to_lock);
   if (!lock) return true;
-  const Inside inside;
+  const ReentryGuard guard;
   try {
     pending_count -= pending_calls.remove_if([](PendingCall& call) { return call.advance(); });
   } catch (const std::exception& error) {
@@ -124,12 +127,12 @@ int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Reque
 
 int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
                        const StartNative& native) {
-  const Inside inside;
+  const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
     if (!reduction) return native(request);
     return start_pending(std::move(*reduction), nullptr, request, native,
-                         [&](const Records& records, MPI_Request* own) {
+                         [&](const RankRecords& records, MPI_Request* own) {
                            return PMPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, records.data,
                                                   static_cast<int>(records.stride), MPI_BYTE,
                                                   arguments.comm, own);

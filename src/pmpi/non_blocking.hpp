@@ -12,7 +12,7 @@ namespace redscope::pmpi {
 
 /// Hands the program's own arguments to the library. Like all here, it returns an MPI error code.
 using StartNative = std::function<int(MPI_Request*)>;
-using StartGather = std::function<int(const Records&, MPI_Request*)>;
+using StartGather = std::function<int(const RankRecords&, MPI_Request*)>;
 
 int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
                        const StartNative& native);
@@ -26,16 +26,5 @@ int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Reque
 bool advance_pending_calls();
 
 void finish_pending_calls();
-
-/// A Wait in terms of its Test. `test` returns an error code, and sets its argument once it is
-/// done.
-template <class Test, class Wait>
-int wait_by_testing(Test test, Wait wait) {
-  while (advance_pending_calls()) {
-    int is_done = 0;
-    if (const int code = test(is_done); code != MPI_SUCCESS || is_done != 0) return code;
-  }
-  return wait();
-}
 
 }  // namespace redscope::pmpi

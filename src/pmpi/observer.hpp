@@ -8,31 +8,31 @@
 
 namespace redscope::pmpi {
 
-/// Goes before a rank's operands when all ranks gather them.
-struct alignas(8) Header {
+/// Goes before a rank's operands when all ranks gather them. The bit fields keep it to 16 bytes.
+struct alignas(8) RecordHeader {
   SiteId site = 0;
   std::uint64_t clock : 56 = 0;
-  Choice choice : 8 = Choice::chosen;
+  ReducerChoice choice : 8 = ReducerChoice::chosen;
 };
 
-/// A record from each rank: a Header, then a row of operands and perhaps one of results.
-struct Records {
+/// A record from each rank: a RecordHeader, then a row of operands and perhaps one of results.
+struct RankRecords {
   std::byte* data;
   std::size_t stride;
   std::size_t ranks;
 
   static std::size_t stride_for(const Call& call, std::size_t rows) {
-    return sizeof(Header) + (rows * call.input.bytes() + 7) / 8 * 8;
+    return sizeof(RecordHeader) + (rows * call.bytes() + 7) / 8 * 8;  // aligns the next header
   }
 
   /// Sizes `buffer` for `rows` rows a rank, and fills in this rank's header and operands.
-  Records(const Reduction& reduction, std::size_t rows, std::vector<std::byte>& buffer);
+  RankRecords(const Reduction& reduction, std::size_t rows, std::vector<std::byte>& buffer);
 
-  [[nodiscard]] const Header& header(std::size_t rank) const {
-    return *reinterpret_cast<const Header*>(data + rank * stride);
+  [[nodiscard]] const RecordHeader& header(std::size_t rank) const {
+    return *reinterpret_cast<const RecordHeader*>(data + rank * stride);
   }
   [[nodiscard]] std::byte* operands(std::size_t rank = 0) const {
-    return data + rank * stride + sizeof(Header);
+    return data + rank * stride + sizeof(RecordHeader);
   }
 };
 
@@ -43,6 +43,6 @@ void copy_results(const Reduction& reduction, std::byte* row);
 int observe_blocking(const Reduction& reduction, const std::function<int()>& native);
 
 /// Measures this rank's own results of a non-blocking call.
-void observe_gathered(const Reduction& reduction, const Records& records, std::byte* results);
+void observe_gathered(const Reduction& reduction, const RankRecords& records, std::byte* results);
 
 }  // namespace redscope::pmpi

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <vector>
 
 #include "src/pmpi/reduction.hpp"
@@ -12,25 +11,25 @@ namespace redscope::pmpi {
 // start is then a non-blocking call, whose request stands in for that one in every Wait and Test.
 
 /// Makes the in-place allgather of `bytes` a rank.
-using MakeGather = std::function<int(std::byte* records, int bytes, MPI_Request*)>;
+using MakeGather = int (*)(std::byte* records, int bytes, MPI_Comm, MPI_Request*);
 
-/// After the library has made `request` from these arguments.
-void adopt_persistent(const Arguments& arguments, MPI_Request request,
-                      const MakeGather& make_gather);
+/// Call it once the library has answered the program's own call with `code`, which is returned.
+int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
+                     MakeGather make_gather);
 
-bool has_persistent_calls();
+/// These take any requests, and pass on to the library those that are not persistent reductions.
+int handle_start(MPI_Request* request);
+int handle_start_all(int count, MPI_Request* requests);
+int handle_request_free(MPI_Request* request);
 
-/// These two take any request.
-int start_persistent(MPI_Request* request);
-void forget_persistent(MPI_Request request);
-
-/// While it lives, the started persistent reductions among these requests are replaced.
-class StandIns {
+/// While it lives, each started persistent reduction in the array is replaced by the request of its
+/// current start.
+class PersistentRequestSwap {
  public:
-  StandIns(int count, MPI_Request* requests);
-  ~StandIns();
-  StandIns(const StandIns&) = delete;
-  StandIns& operator=(const StandIns&) = delete;
+  PersistentRequestSwap(int count, MPI_Request* requests);
+  ~PersistentRequestSwap();
+  PersistentRequestSwap(const PersistentRequestSwap&) = delete;
+  PersistentRequestSwap& operator=(const PersistentRequestSwap&) = delete;
 
  private:
   std::vector<std::pair<MPI_Request*, MPI_Request>> replaced_;

@@ -4,13 +4,15 @@
 #include <climits>
 #include <numeric>
 
+#include "analysis/observation/measurement.hpp"
 #include "reducers/ops/datatypes.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::pmpi {
 namespace {
 
-/// A non-blocking call gets one exchange only, so each rank holds the operands of all.
+/// A non-blocking call gets one exchange only, so each rank holds the operands of all. This is a
+/// chosen limit on that memory.
 constexpr std::size_t kMostBytesNonBlocking = std::size_t{1} << 28;
 
 bool is_integer(MPI_Datatype type) {
@@ -45,8 +47,15 @@ bool is_integer(MPI_Datatype type) {
   return std::ranges::count(integers, type) > 0;
 }
 
-/// The datatype says nothing about a user's op: double-doubles are shipped as complex numbers.
-Reason reason_against(MPI_Op op, MPI_Datatype type) {
+/// The one place that decides which ops and datatypes are covered. Null for the others. The
+/// datatype says nothing about a user's op: some programs send double-doubles as complex numbers.
+const Join* join_for(MPI_Op op, MPI_Datatype datatype) {
+  const std::optional<ElementType> type = element_type_of(datatype);
+  if (!type || (op != MPI_SUM && op != MPI_PROD)) return nullptr;
+  return &float_join(*type, op == MPI_SUM ? Operation::sum : Operation::product);
+}
+
+Reason why_not_covered(MPI_Op op, MPI_Datatype type) {
   const std::array never_rounding{MPI_MIN,  MPI_MAX, MPI_MINLOC, MPI_MAXLOC, MPI_LAND,
                                   MPI_BAND, MPI_LOR, MPI_BOR,    MPI_LXOR,   MPI_BXOR};
   if (std::ranges::count(never_rounding, op) > 0)
@@ -56,7 +65,7 @@ Reason reason_against(MPI_Op op, MPI_Datatype type) {
                           : Reason{"another type than float or double"};
 }
 
-void set_call(Reduction& reduction, const Arguments& given, ElementType type) {
+void set_call(Reduction& reduction, const Arguments& given, const Join* join) {
   auto count = static_cast<std::size_t>(given.count);
   if (given.collective == Collective::reduce_scatter) {
     std::vector<int>& shares = reduction.shares;
@@ -69,22 +78,24 @@ void set_call(Reduction& reduction, const Arguments& given, ElementType type) {
   }
   const void* const in = given.in == MPI_IN_PLACE ? given.out : given.in;
   reduction.call = {given.collective,
-                    {static_cast<const std::byte*>(in), count, type},
-                    {static_cast<std::byte*>(given.out), count, type},
-                    given.op == MPI_SUM ? Operation::sum : Operation::product,
+                    join,
+                    static_cast<const std::byte*>(in),
+                    count,
+                    static_cast<std::byte*>(given.out),
+                    count,
                     given.root,
                     reduction.shares};
 }
 
-std::optional<Reason> reason_against(const Reduction& reduction, const Arguments& given) {
+std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
   const std::size_t ranks = reduction.group().size();
   // The library has the better message for these.
-  if (fault_in(reduction.call, reduction.group().rank(), ranks) != nullptr)
+  if (argument_error(reduction.call, reduction.group().rank(), ranks) != nullptr)
     return Reason{"a bad argument"};
-  if (!given.is_blocking && reduction.call.input.bytes() > kMostBytesNonBlocking / ranks) {
+  if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
     return Reason{"non-blocking, with over 256 MB on all ranks together"};
   }
-  for (const Choice choice : {Choice::chosen, Choice::elsewhere}) {
+  for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
     const Reducer& reducer = reduction.session.reducer(choice);
     try {
       if (reducer.is_replay()) static_cast<void>(reducer.segment_at(reduction.shape(), 0));
@@ -97,29 +108,33 @@ std::optional<Reason> reason_against(const Reduction& reduction, const Arguments
 
 /// A rank that has a result, where there is one.
 std::size_t tracing_rank(const Call& call, std::size_t ranks) {
-  const bool is_scan = call.collective == Collective::scan || call.collective == Collective::exscan;
-  return is_scan ? ranks - 1 : static_cast<std::size_t>(call.root);
+  return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
+}
+
+/// Gives the address from which this start of a call reads its operands. No step before it reads
+/// the program's buffer, and all later ones use this address. So a copy can be put in its place
+/// here: one with a flipped bit, or a host copy of device memory.
+const std::byte* read_operands(const Reduction& reduction) {
+  return reduction.choice == ReducerChoice::chosen
+             ? reduction.session.soft_error.maybe_flipped_operands(reduction.call)
+             : reduction.call.input;
 }
 
 void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
   const Group& group = reduction.group();
-  const Stack stack(session.stack_depth);
+  const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack.addresses());
   reduction.site = &site;
-  reduction.number_at_site = site.calls++;
+  reduction.number_at_site = count_call(site, reduction.call, group.size());
   reduction.choice = session.choice_for(site.id);
   reduction.clock = ++session.clock;
-  site.most_ranks = std::max(site.most_ranks, group.size());
-  site.has_many_orders = site.most_ranks > 2;
-  site.least_count = std::min(site.least_count, reduction.call.input.count);
-  site.most_count = std::max(site.most_count, reduction.call.input.count);
-  // Alone, a rank has nothing to compare, unless the whole job is held against a larger one.
+  // A one-rank call is traced only in a one-rank job, which `diff` may compare with a larger job.
   const bool is_traced = session.is_observing() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
-  if (reduction.choice == Choice::chosen) session.soft_error.maybe_strike_operands(reduction.call);
+  reduction.call.input = read_operands(reduction);
 }
 
 }  // namespace
@@ -129,10 +144,9 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
     session.count_uncovered(given.name, reason);
     return std::nullopt;
   };
-  const std::optional<ElementType> type = element_type_of(given.type);
-  if (!type || (given.op != MPI_SUM && given.op != MPI_PROD))
-    return uncovered(reason_against(given.op, given.type));
-  if (given.op == MPI_PROD && session.is_observing())
+  const Join* const join = join_for(given.op, given.type);
+  if (join == nullptr) return uncovered(why_not_covered(given.op, given.type));
+  if (session.is_observing() && !join->is_float_sum())
     return uncovered({"a product, which has no exact sum"});
   if (given.comm == MPI_COMM_NULL) return uncovered({"a bad argument"});
   if (given.collective == Collective::reduce_scatter && given.count > INT_MAX)
@@ -145,11 +159,11 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
                                given.large_shares != nullptr ? reduction->group().size() : 0);
   if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
     return uncovered({"a share past 2^31"});
-  set_call(*reduction, given, *type);
-  if (reduction->call.input.count == 0) return std::nullopt;
-  if (const auto reason = reason_against(*reduction, given)) return uncovered(*reason);
+  set_call(*reduction, given, join);
+  if (reduction->call.count == 0) return std::nullopt;
+  if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
 
-  // From what all ranks know alike: never an address, and never the site.
+  // All ranks must pick the same tree, so it may depend on neither an address nor the site.
   Communicator& communicator = *reduction->communicator;
   reduction->trial = {session.settings.seed ^ communicator.identity,
                       session.settings.keeps_one_tree ? 0 : communicator.calls++};
@@ -173,9 +187,9 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   return started;
 }
 
-void Reduction::finish_changed() const {
-  if (choice == Choice::chosen) {
-    session.soft_error.maybe_strike_results(call, Receipt(call, group().rank(), group().size()));
+void Reduction::finish_replaced() const {
+  if (choice == ReducerChoice::chosen) {
+    session.soft_error.maybe_flip_results(call, ReceivedPart(call, group().rank(), group().size()));
   }
   std::atomic_ref(site->changed_calls).fetch_add(1, std::memory_order_relaxed);
 }

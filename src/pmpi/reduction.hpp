@@ -24,10 +24,10 @@ struct Arguments {
   const MPI_Count* large_shares = nullptr;  ///< in place of `shares`
 };
 
-/// Those of a reduce-scatter with a share for each rank.
+/// The arguments of a reduce-scatter with a share for each rank.
 template <class Count>
-Arguments scattering(const char* name, const void* in, void* out, const Count* shares,
-                     MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+Arguments scatter_arguments(const char* name, const void* in, void* out, const Count* shares,
+                            MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
   Arguments arguments{name, Collective::reduce_scatter, in, out, 0, type, op, comm};
   if constexpr (std::is_same_v<Count, int>) {
     arguments.shares = shares;
@@ -59,7 +59,8 @@ struct Reduction {
     return call.shape(group().size(), communicator->node_leaders, trial);
   }
 
-  void finish_changed() const;
+  /// Call it once a reducer has written the results in the library's place.
+  void finish_replaced() const;
 
   Session& session;
   std::shared_ptr<Communicator> communicator;
@@ -69,8 +70,8 @@ struct Reduction {
   Site* site = nullptr;
   std::uint64_t number_at_site = 0;
   std::optional<std::uint64_t> number_in_trace;  ///< on the one rank that traces the call
-  std::uint64_t clock = 0;
-  Choice choice = Choice::chosen;  ///< this rank's vote
+  std::uint64_t clock = 0;                       ///< the session's, when the call started
+  ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
 };
 
 }  // namespace redscope::pmpi

@@ -9,10 +9,11 @@
 namespace redscope::pmpi {
 namespace {
 
-std::atomic<Session*> the_session = nullptr;
-thread_local bool is_inside = false;
+std::atomic<Session*> current_session = nullptr;
+thread_local bool is_in_interposer = false;
 
-/// The first rank traces the calls of the whole job; the others share a budget.
+/// How many calls this rank traces in full. Rank 0 traces those on MPI_COMM_WORLD, and gets the
+/// whole window. The others share four windows, a chosen limit on the size of the result.
 std::size_t trace_window(const InterposerSettings& settings, const Group& world) {
   return world.rank() == 0
              ? settings.trace_calls
@@ -35,15 +36,15 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers)
 }
 
 Session* Session::current() {
-  return is_inside ? nullptr : the_session.load(std::memory_order_acquire);
+  return is_in_interposer ? nullptr : current_session.load(std::memory_order_acquire);
 }
 
-void Session::set_current(Session* session) { the_session = session; }
+void Session::set_current(Session* session) { current_session = session; }
 
-Choice Session::choice_for(SiteId site) const {
-  if (std::ranges::count(fixed_, site) > 0) return Choice::fixed;
-  return chosen_.empty() || std::ranges::count(chosen_, site) > 0 ? Choice::chosen
-                                                                  : Choice::elsewhere;
+ReducerChoice Session::choice_for(SiteId site) const {
+  if (std::ranges::count(fixed_, site) > 0) return ReducerChoice::fixed;
+  return chosen_.empty() || std::ranges::count(chosen_, site) > 0 ? ReducerChoice::chosen
+                                                                  : ReducerChoice::elsewhere;
 }
 
 void Session::count_uncovered(std::string_view call, Reason reason) {
@@ -51,8 +52,8 @@ void Session::count_uncovered(std::string_view call, Reason reason) {
   ++ledger.uncovered[{call, reason}];
 }
 
-Inside::Inside() : was_inside_(std::exchange(is_inside, true)) {}
-Inside::~Inside() { is_inside = was_inside_; }
+ReentryGuard::ReentryGuard() : was_in_interposer_(std::exchange(is_in_interposer, true)) {}
+ReentryGuard::~ReentryGuard() { is_in_interposer = was_in_interposer_; }
 
 void say(std::string_view message) {
   std::fprintf(stderr, "redscope: %.*s\n", static_cast<int>(message.size()), message.data());

@@ -15,7 +15,7 @@ namespace redscope::pmpi {
 /// may call MPI from its own destructors.
 class Session {
  public:
-  /// The reducers come in the order of Choice. Collective.
+  /// The reducers come in the order of ReducerChoice. Collective.
   Session(InterposerSettings given, std::array<Reducer, 3> reducers);
 
   /// Null before MPI_Init, after MPI_Finalize, and inside the interposer's own calls.
@@ -23,10 +23,10 @@ class Session {
   static void set_current(Session* session);
 
   [[nodiscard]] bool is_observing() const { return settings.mode == Mode::observe; }
-  [[nodiscard]] const Reducer& reducer(Choice choice) const {
+  [[nodiscard]] const Reducer& reducer(ReducerChoice choice) const {
     return reducers_[static_cast<std::size_t>(choice)];
   }
-  [[nodiscard]] Choice choice_for(SiteId site) const;
+  [[nodiscard]] ReducerChoice choice_for(SiteId site) const;
 
   void count_uncovered(std::string_view call, Reason reason);
 
@@ -40,7 +40,7 @@ class Session {
   std::recursive_mutex mutex;
   Ledger ledger;
   SiteTable sites{ledger.sites, stack_depth};
-  std::uint64_t clock = 0;
+  std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
 
  private:
   std::array<Reducer, 3> reducers_;
@@ -49,15 +49,15 @@ class Session {
 };
 
 /// While one lives, this thread's MPI calls go straight to the library.
-class Inside {
+class ReentryGuard {
  public:
-  Inside();
-  ~Inside();
-  Inside(const Inside&) = delete;
-  Inside& operator=(const Inside&) = delete;
+  ReentryGuard();
+  ~ReentryGuard();
+  ReentryGuard(const ReentryGuard&) = delete;
+  ReentryGuard& operator=(const ReentryGuard&) = delete;
 
  private:
-  bool was_inside_;
+  bool was_in_interposer_;
 };
 
 /// "redscope: ..." on standard error.

@@ -11,7 +11,7 @@
 namespace redscope::pmpi {
 namespace {
 
-constexpr std::size_t kMostStacks = 4096;
+constexpr std::size_t kMostStacks = 4096;  // a chosen limit on memory, as under deep recursion
 
 /// libunwind caches what it decodes, and is ten times as fast as glibc. It is loaded privately,
 /// since as a dependency it would take over the program's exception handling.
@@ -23,7 +23,7 @@ decltype(&backtrace) fastest_unwinder() {
 
 }  // namespace
 
-Stack::Stack(std::size_t depth) {
+ReturnAddresses::ReturnAddresses(std::size_t depth) {
   if (depth == 0) return;
   static const auto unwind = fastest_unwinder();
   size_ = static_cast<std::size_t>(unwind(addresses_.data(), static_cast<int>(depth + kOwnFrames)));
@@ -51,7 +51,7 @@ Site& SiteTable::find(const char* call, std::span<void* const> addresses) {
     id.add_text(file).add(frame.offset);
     site.stack.push_back(std::move(frame));
   }
-  site.id = id.value() >> 16;
+  site.id = id.value() >> 16;  // 48 bits, for twelve hexadecimal digits
   Site*& entry = by_id_[site.id];
   if (entry == nullptr) entry = &sites_.emplace_back(std::move(site));
   return *(by_addresses_[key.value()] = entry);

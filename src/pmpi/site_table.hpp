@@ -9,15 +9,15 @@
 namespace redscope::pmpi {
 
 /// The return addresses of the current thread, the innermost first.
-class Stack {
+class ReturnAddresses {
  public:
   /// Takes `depth` frames beyond the interposer's own. With 0 it costs nothing.
-  explicit Stack(std::size_t depth);
+  explicit ReturnAddresses(std::size_t depth);
 
   [[nodiscard]] std::span<void* const> addresses() const { return {addresses_.data(), size_}; }
 
  private:
-  static constexpr std::size_t kOwnFrames = 8;  // at most
+  static constexpr std::size_t kOwnFrames = 8;  // room for the interposer's, which are dropped
 
   std::array<void*, kMostFrames + kOwnFrames> addresses_;
   std::size_t size_ = 0;

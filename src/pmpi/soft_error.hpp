@@ -23,18 +23,18 @@ class SoftError {
   [[nodiscard]] std::size_t rank() const { return rank_; }
   [[nodiscard]] const Strike& strike() const { return strike_; }
 
-  /// The program's own operands are left alone: the call gets a copy, which is kept here.
-  void maybe_strike_operands(Call& call);
-  void maybe_strike_results(const Call& call, const Receipt& receipt);
+  /// The call's input, or if the flip is due, a flipped copy. The program's buffer is left alone.
+  const std::byte* maybe_flipped_operands(const Call& call);
+  void maybe_flip_results(const Call& call, const ReceivedPart& received);
 
  private:
   bool is_due(const char* target);
-  void flip_in(std::byte* elements, std::size_t count, ElementType type);
+  void flip_in(std::byte* elements, std::size_t count, const Join& join);
 
   const InterposerSettings& settings_;
   RandomStream random_;
   std::size_t rank_;
-  bool is_here_;
+  bool is_on_this_rank_;
   std::atomic<std::uint64_t> calls_ = 0;
   std::vector<std::byte> operands_;
   Strike strike_;

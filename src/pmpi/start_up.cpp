@@ -18,24 +18,24 @@
 namespace redscope::pmpi {
 namespace {
 
-/// Taken by whichever end comes first.
-std::atomic<Session*> unreported = nullptr;
+/// Taken by whichever of MPI_Finalize, MPI_Abort and exit comes first, so that one alone reports.
+std::atomic<Session*> unreported_session = nullptr;
 pid_t rank_process = 0;  // a forked child inherits our exit handler
 
-/// Full paths, since the program may change its folder.
-void settle_outputs(InterposerSettings& settings, bool is_first) {
+/// Makes the paths absolute, since the program may change its folder.
+void resolve_output_paths(InterposerSettings& settings, bool is_first) {
   if (settings.json.empty() && settings.mode == Mode::observe)
     settings.json = "redscope-observe.json";
   if (std::filesystem::is_directory(settings.json)) {
     settings.json += fmt::format("/redscope-{}-{}.json", name(settings.mode), getpid());
   }
-  const auto settle = [&](std::string& path) {
+  const auto resolve = [&](std::string& path) {
     if (path.empty() || path == "-") return;
     if (is_first) require_writable(path);
     path = std::filesystem::absolute(path);
   };
-  settle(settings.json);
-  for (std::string& picture : settings.pictures) settle(picture);
+  resolve(settings.json);
+  for (std::string& picture : settings.pictures) resolve(picture);
 }
 
 /// A rank that lacks the interposer, or has other settings, would hang the first reduction.
@@ -45,6 +45,7 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
   digest.add_text(settings.chosen_reducer()).add_text(settings.elsewhere);
   for (const std::string& site : settings.sites) digest.add_text(site);
   for (const std::string& site : settings.fixed_sites) digest.add_text(site).add(0);
+  // The OR of all digests is the complement of the OR of their complements only if all are equal.
   std::array both{digest.value(), ~digest.value()};
   MPI_Request request = MPI_REQUEST_NULL;
   PMPI_Iallreduce(MPI_IN_PLACE, both.data(), 2, MPI_UINT64_T, MPI_BOR, MPI_COMM_WORLD, &request);
@@ -64,10 +65,10 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
 /// last, since it was set first.
 void report_at_finalize() {
   const auto on_delete = [](MPI_Comm, int, void*, void*) {
-    const Inside inside;
+    const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
-    if (Session* const session = unreported.exchange(nullptr)) report_all_ranks(*session);
+    if (Session* const session = unreported_session.exchange(nullptr)) report_all_ranks(*session);
     return MPI_SUCCESS;
   };
   int key = MPI_KEYVAL_INVALID;
@@ -92,28 +93,28 @@ void check_library() {
 void start_session() {
   if (rank_process != 0) return;
   rank_process = getpid();
-  const Inside inside;
+  const ReentryGuard guard;
   const DefaultFloatEnvironment environment;
   try {
     InterposerSettings settings = InterposerSettings::from_environment();
     if (settings.mode == Mode::off) return;
-    settle_outputs(settings, Group(MPI_COMM_WORLD).rank() == 0);
+    resolve_output_paths(settings, Group(MPI_COMM_WORLD).rank() == 0);
     std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
                         reducer_from(settings.elsewhere)};
     check_all_ranks_alike(settings);
-    unreported = new Session(std::move(settings), std::move(reducers));
+    unreported_session = new Session(std::move(settings), std::move(reducers));
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
   report_at_finalize();
-  prepare_openings();
-  Session::set_current(unreported);
+  prepare_handshakes();
+  Session::set_current(unreported_session);
 }
 
 void report_early_end() {
   if (getpid() != rank_process) return;
-  const Inside inside;
-  if (Session* const session = unreported.exchange(nullptr)) report_this_rank(*session);
+  const ReentryGuard guard;
+  if (Session* const session = unreported_session.exchange(nullptr)) report_this_rank(*session);
   await_report();
 }
 

@@ -1,6 +1,6 @@
 // MPI 4's persistent reductions, which Open MPI 4 has as an extension.
 
-#include "src/pmpi/persistent.hpp"
+#include "src/pmpi/handlers.hpp"
 
 #if defined(REDSCOPE_HAS_PERSISTENT) || defined(REDSCOPE_HAS_PERSISTENT_EXTENSION)
 
@@ -16,15 +16,9 @@ namespace {
 using namespace redscope::pmpi;
 using enum redscope::Collective;
 
-/// `code` is the library's answer to the program's own call.
-int adopted(int code, Arguments arguments, const MPI_Request* request) {
-  if (code != MPI_SUCCESS) return code;
-  arguments.is_blocking = false;
-  adopt_persistent(arguments, *request, [&](std::byte* records, int bytes, MPI_Request* gather) {
-    return ALLGATHER_INIT(MPI_IN_PLACE, 0, MPI_BYTE, records, bytes, MPI_BYTE, arguments.comm,
-                          MPI_INFO_NULL, gather);
-  });
-  return code;
+int make_gather(std::byte* records, int bytes, MPI_Comm comm, MPI_Request* gather) {
+  return ALLGATHER_INIT(MPI_IN_PLACE, 0, MPI_BYTE, records, bytes, MPI_BYTE, comm, MPI_INFO_NULL,
+                        gather);
 }
 
 }  // namespace
@@ -34,22 +28,25 @@ int adopted(int code, Arguments arguments, const MPI_Request* request) {
 #define PERSISTENT(Name, collective, Count)                                                     \
   int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm, \
            MPI_Info info, MPI_Request* request) {                                               \
-    return adopted(P##Name(in, out, count, type, op, comm, info, request),                      \
-                   {#Name, collective, in, out, count, type, op, comm}, request);               \
+    return adopt_persistent(P##Name(in, out, count, type, op, comm, info, request),             \
+                            {#Name, collective, in, out, count, type, op, comm}, request,       \
+                            make_gather);                                                       \
   }
 
-#define ROOTED(Name, Count)                                                                \
-  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root, \
-           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                           \
-    return adopted(P##Name(in, out, count, type, op, root, comm, info, request),           \
-                   {#Name, reduce, in, out, count, type, op, comm, root}, request);        \
+#define ROOTED(Name, Count)                                                                 \
+  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,  \
+           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                            \
+    return adopt_persistent(P##Name(in, out, count, type, op, root, comm, info, request),   \
+                            {#Name, reduce, in, out, count, type, op, comm, root}, request, \
+                            make_gather);                                                   \
   }
 
-#define SCATTERED(Name, Count)                                                            \
-  int Name(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op, \
-           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                          \
-    return adopted(P##Name(in, out, shares, type, op, comm, info, request),               \
-                   scattering(#Name, in, out, shares, type, op, comm), request);          \
+#define SCATTERED(Name, Count)                                                                  \
+  int Name(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,       \
+           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                                \
+    return adopt_persistent(P##Name(in, out, shares, type, op, comm, info, request),            \
+                            scatter_arguments(#Name, in, out, shares, type, op, comm), request, \
+                            make_gather);                                                       \
   }
 
 #define ALL_PERSISTENT(Prefix, suffix, Count)                               \

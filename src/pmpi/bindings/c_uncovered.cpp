@@ -1,6 +1,6 @@
 // Reductions that are only counted, so that a report can say that it does not cover them.
 
-#include "src/pmpi/bindings/uncovered.hpp"
+#include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;
 

@@ -5,8 +5,8 @@
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/session.hpp"
 
-// Open MPI's Fortran bindings bypass the C names, so they are defined here too. Other libraries'
-// reach them, but for mpi_f08's Init, Abort and Finalize.
+// Open MPI's Fortran bindings bypass the C names, so they are defined here too. MPICH's
+// reach the C names, except for mpi_f08's Init, Abort and Finalize.
 //
 // Every argument is an address. A handle of mpi_f08 holds just the integer of mpif.h, and its
 // optional `ierror` may be null, so one function serves all three bindings.

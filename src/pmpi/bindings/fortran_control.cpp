@@ -1,29 +1,30 @@
 // Starting, aborting and completing, under their Fortran names. The library's own Fortran routines
-// do the work, so no status, index or logical is translated here.
+// do the work, so no status, index or logical is translated here. Nor are the requests: a library
+// whose Fortran can make a covered persistent reduction goes on to the C wrappers.
 
 #include "src/pmpi/bindings/fortran.hpp"
-#include "src/pmpi/non_blocking.hpp"
-#include "src/pmpi/start_up.hpp"
+#include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;
 
 namespace {
 
+/// Calls a routine with an `ierror` of its own, and returns that.
 template <class... Addresses>
-void initialize(const FortranRoutine& routine, Fint ierror, Addresses... before) {
-  check_library();
+int code_of(const FortranRoutine& routine, Addresses... before_ierror) {
   MPI_Fint code = MPI_SUCCESS;
-  routine(before..., &code);
-  if (code == MPI_SUCCESS) start_session();
-  set_error(ierror, code);
+  routine(before_ierror..., &code);
+  return code;
 }
 
 }  // namespace
 
-FORTRAN_ROUTINE(mpi_init, MPI_INIT, (Fint ierror), initialize(library("mpi_init"), ierror);)
+FORTRAN_ROUTINE(mpi_init, MPI_INIT, (Fint ierror), const FortranRoutine init = library("mpi_init");
+                set_error(ierror, handle_init([&] { return code_of(init); }));)
 
 FORTRAN_ROUTINE(mpi_init_thread, MPI_INIT_THREAD, (Fint required, Fint provided, Fint ierror),
-                initialize(library("mpi_init_thread"), ierror, required, provided);)
+                const FortranRoutine init = library("mpi_init_thread");
+                set_error(ierror, handle_init([&] { return code_of(init, required, provided); }));)
 
 FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
                 set_error(ierror, MPI_Abort(PMPI_Comm_f2c(*comm), *code));)
@@ -31,10 +32,11 @@ FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
 // The arguments in brackets may hold commas.
 #define ITEMS(...) __VA_ARGS__
 
-#define TEST(name, NAME, parameters, arguments)                      \
-  FORTRAN_ROUTINE(name, NAME, (ITEMS parameters, Fint ierror),       \
-                  static const FortranRoutine test = library(#name); \
-                  advance_pending_calls(); test(ITEMS arguments, ierror);)
+#define TEST(name, NAME, parameters, arguments)          \
+  FORTRAN_ROUTINE(                                       \
+      name, NAME, (ITEMS parameters, Fint ierror),       \
+      static const FortranRoutine test = library(#name); \
+      set_error(ierror, handle_test(0, nullptr, [&] { return code_of(test, ITEMS arguments); }));)
 
 TEST(mpi_test, MPI_TEST, (Fint request, Fint flag, Fint status), (request, flag, status))
 TEST(mpi_testall, MPI_TESTALL, (Fint count, Fint requests, Fint flag, Fint statuses),
@@ -48,21 +50,19 @@ TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, (Fint request, Fint flag, F
      (request, flag, status))
 
 // `test_arguments` may use `&flag`, and `is_done` says when the Test has succeeded.
-#define WAIT(form, FORM, parameters, arguments, test_arguments, is_done)           \
-  FORTRAN_ROUTINE(mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror), \
-                  static const FortranRoutine test = library("mpi_test" #form);    \
-                  static const FortranRoutine wait = library("mpi_wait" #form);    \
-                  MPI_Fint code = MPI_SUCCESS;                                     \
-                  set_error(ierror, wait_by_testing(                               \
-                                        [&](int& flag) {                           \
-                                          test(ITEMS test_arguments, &code);       \
-                                          flag = is_done;                          \
-                                          return code;                             \
-                                        },                                         \
-                                        [&] {                                      \
-                                          wait(ITEMS arguments, &code);            \
-                                          return code;                             \
-                                        }));)
+#define WAIT(form, FORM, parameters, arguments, test_arguments, is_done) \
+  FORTRAN_ROUTINE(                                                       \
+      mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror),   \
+      static const FortranRoutine test = library("mpi_test" #form);      \
+      static const FortranRoutine wait = library("mpi_wait" #form);      \
+      const auto poll =                                                  \
+          [&](int& flag) {                                               \
+            const int code = code_of(test, ITEMS test_arguments);        \
+            flag = is_done;                                              \
+            return code;                                                 \
+          };                                                             \
+      set_error(ierror,                                                  \
+                handle_wait(0, nullptr, poll, [&] { return code_of(wait, ITEMS arguments); }));)
 
 WAIT(, , (Fint request, Fint status), (request, status), (request, &flag, status), flag != 0)
 WAIT(all, ALL, (Fint count, Fint requests, Fint statuses), (count, requests, statuses),

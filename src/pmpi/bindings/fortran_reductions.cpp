@@ -17,9 +17,9 @@ namespace {
 using redscope::pmpi::Fint;
 using redscope::pmpi::set_error;
 
-void* buffer(void* address) {
-  const auto is_among = [&](std::initializer_list<void*> signs) {
-    return address != nullptr && std::ranges::count(signs, address) > 0;
+void* c_buffer(void* address) {
+  const auto is_among = [&](std::initializer_list<void*> sentinels) {
+    return address != nullptr && std::ranges::count(sentinels, address) > 0;
   };
   if (is_among({&mpi_fortran_in_place, &mpi_fortran_in_place_, &mpi_fortran_in_place__,
                 &MPI_FORTRAN_IN_PLACE})) {
@@ -34,7 +34,8 @@ void* buffer(void* address) {
 /// `rest` is what the C function takes after the op.
 template <class Function, class Count, class... Rest>
 int call_c(Function function, void* in, void* out, Count count, Fint type, Fint op, Rest... rest) {
-  return function(buffer(in), buffer(out), count, PMPI_Type_f2c(*type), PMPI_Op_f2c(*op), rest...);
+  return function(c_buffer(in), c_buffer(out), count, PMPI_Type_f2c(*type), PMPI_Op_f2c(*op),
+                  rest...);
 }
 
 template <class... Given>

@@ -1,7 +1,7 @@
 // The reductions that are only counted, under their Fortran names.
 
 #include "src/pmpi/bindings/fortran.hpp"
-#include "src/pmpi/bindings/uncovered.hpp"
+#include "src/pmpi/handlers.hpp"
 
 #ifdef OPEN_MPI
 

@@ -119,9 +119,9 @@ bool gives_right_bits(Collectives& layer, const Reducer& reducer, const Group& g
   for (std::size_t i = 0; i < count && contributors > 0; ++i) {
     wanted[i] = expected<T>(reducer, shape, first + i, contributors, operation);
   }
-  layer.run(
-      {collective, input, output, operation, static_cast<int>(shape.root),
-       collective == Collective::reduce_scatter ? std::span(shares) : std::span<const int>()});
+  layer.run(Call::of_floats(
+      collective, input, output, operation, static_cast<int>(shape.root),
+      collective == Collective::reduce_scatter ? std::span(shares) : std::span<const int>()));
   return shape.count == 0 ||
          std::memcmp(output.data(), wanted.data(), shape.count * sizeof(T)) == 0;
 }

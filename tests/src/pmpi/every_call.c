@@ -89,10 +89,11 @@ int main(int argc, char** argv) {
   snprintf(name, sizeof name, "results.%d", rank);
   results = fopen(name, "w");
   for (int which = 0; which < kCalls; ++which) {
-    for (int in_place = 0; in_place < 2; ++in_place) {
-      run(which, in_place, -1);
-      run(which, in_place, (2 * which + in_place) % kCompletions);
-    }
+    /* Not a loop, so that each of the four has a stack of its own under any compiler. */
+    run(which, 0, -1);
+    run(which, 0, 2 * which % kCompletions);
+    run(which, 1, -1);
+    run(which, 1, (2 * which + 1) % kCompletions);
   }
   fclose(results);
 

@@ -47,13 +47,21 @@ def test_a_faulty_library_is_caught(under, count, fault, word):
     run, document = under("observe", "every_call", count, ranks=3, fault=fault)
     assert f"{word}: at " in run.stderr
     findings = [
-        (site["call"], site["beyond_rounding"], site["ranks_agree"]) for site in document["sites"]
+        (site["call"], site["calls"], site["beyond_rounding"], site["ranks_agree"])
+        for site in document["sites"]
     ]
-    faulty = [
-        (call, word == "WRONG", word == "WRONG") for call in ("MPI_Allreduce", "MPI_Iallreduce")
-    ]
-    caught = [finding for finding in findings if finding[1:] != (False, True)]
-    assert caught == findings[: len(caught)] and set(caught) == set(faulty)
+    # Each is made once in place and once not, from sites of their own. They are listed first.
+    faulty = 2 * ["MPI_Allreduce"] + 2 * ["MPI_Iallreduce"]
+    assert sorted(findings[:4]) == [(call, 1, word == "WRONG", word == "WRONG") for call in faulty]
+    assert {finding[2:] for finding in findings[4:]} == {(False, True)}
+
+
+def test_quiet_saves_a_result_that_report_names_later(under, redscope):
+    run, document = under("observe --quiet", "simulation", ranks=3)
+    assert run.stderr == "" and run.stdout.startswith("atoms 300")
+    frames = [frame for site in document["sites"] for frame in site["stack"]]
+    assert len(document["sites"]) == 5 and {frame["function"] for frame in frames} == {""}
+    assert "find_energy (simulation.cpp:" in redscope("report", "out.json").stdout
 
 
 @pytest.fixture

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "src/pmpi/blocking.hpp"
+#include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/persistent.hpp"
+#include "src/pmpi/start_up.hpp"
+
+// What the wrappers in bindings/ call, once they have translated their arguments. A handler is
+// given the MPI library's own routine as a callable, and like it returns an MPI error code.
+
+namespace redscope::pmpi {
+
+template <class Init>
+int handle_init(Init init) {
+  check_library();
+  const int code = init();
+  if (code == MPI_SUCCESS) start_session();
+  return code;
+}
+
+/// `library` is the PMPI function, and `given` what the program passed.
+template <class Function, class... Given>
+int handle_blocking(const Arguments& arguments, Function library, Given... given) {
+  const auto native = [&] { return library(given...); };
+  Session* const session = Session::current();
+  return session == nullptr ? native() : run_blocking(*session, arguments, std::ref(native));
+}
+
+template <class Function, class... Given>
+int handle_non_blocking(Arguments arguments, MPI_Request* request, Function library,
+                        Given... given) {
+  const auto native = [&](MPI_Request* own) { return library(given..., own); };
+  Session* const session = Session::current();
+  arguments.is_blocking = false;
+  return session == nullptr || request == nullptr
+             ? native(request)
+             : start_non_blocking(*session, arguments, request, std::ref(native));
+}
+
+/// The path of every Wait and Test. The library's `wait` would never see one of our pending calls
+/// complete, so while there are any, this advances them and polls. `test` sets its argument to
+/// nonzero once the wait is over.
+template <class Test, class Wait>
+int handle_wait(int count, MPI_Request* requests, Test test, Wait wait) {
+  const PersistentRequestSwap swap(count, requests);
+  while (advance_pending_calls()) {
+    int is_done = 0;
+    if (const int code = test(is_done); code != MPI_SUCCESS || is_done != 0) return code;
+  }
+  return wait();
+}
+
+/// A Test is a Wait that is over after one poll.
+template <class Test>
+int handle_test(int count, MPI_Request* requests, Test test) {
+  const auto once = [&](int& is_done) {
+    is_done = 1;
+    return test();
+  };
+  return handle_wait(count, requests, once, test);
+}
+
+/// For a persistent reduction from a Fortran binding that bypasses the C one.
+inline void count_persistent(std::string_view call) {
+  if (Session* const session = Session::current()) session->count_uncovered(call, {"persistent"});
+}
+
+inline void count_one_sided(std::string_view call, MPI_Op op) {
+  Session* const session = Session::current();
+  if (session != nullptr && (op == MPI_SUM || op == MPI_PROD))
+    session->count_uncovered(call, {"one-sided"});
+}
+
+}  // namespace redscope::pmpi
