@@ -2,8 +2,7 @@ add_library(redscope_tree_files STATIC trees/reducer_file.cpp trees/tree_json.cp
 target_link_libraries(redscope_tree_files PUBLIC redscope_documents redscope_trees)
 
 add_library(redscope_probing STATIC
-  documents/reveal_document.cpp documents/selftest_document.cpp
-  reveal/naming.cpp reveal/reveal.cpp
+  reveal/naming.cpp reveal/reveal.cpp reveal/reveal_result.cpp
   selftest/floating_point.cpp selftest/known_answers.cpp selftest/typed_cases.cpp)
 target_link_libraries(redscope_probing PUBLIC redscope_collectives redscope_tree_files PRIVATE redscope::redscope)
 
@@ -17,12 +16,13 @@ target_link_libraries(redscope_observation PUBLIC redscope_documents redscope_su
 
 add_library(redscope_analysis STATIC
   data/generators.cpp data/ill_conditioned.cpp
-  documents/sample_document.cpp documents/sample_wording.cpp trees/trees_result.cpp
   errors/bounds.cpp errors/estimates.cpp errors/node_sizes.cpp errors/reference.cpp
   errors/statistics.cpp
   exhaustive/distribution.cpp exhaustive/extremes.cpp exhaustive/family_size.cpp
   exhaustive/tree_count.cpp
-  family_results.cpp orders.cpp)
+  sample/orders.cpp sample/sample.cpp sample/sample_errors.cpp sample/sample_result.cpp
+  sample/sample_wording.cpp sample/tried_order.cpp
+  trees/trees_result.cpp)
 target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files
   PRIVATE Boost::headers PkgConfig::MPFR)

@@ -7,15 +7,22 @@ add_library(redscope_plots STATIC
 target_link_libraries(redscope_plots PUBLIC redscope_documents redscope_numbers)
 target_compile_options(redscope_plots PRIVATE -O1)  # builds faster, and nothing here is hot
 
+# Apart from the other kinds, since the study draws samples too.
+add_library(redscope_sample_report STATIC kinds/sample_ranks.cpp kinds/sample_report.cpp kinds/sample_tables.cpp)
+target_link_libraries(redscope_sample_report PUBLIC redscope_analysis redscope_plots)
+target_compile_options(redscope_sample_report PRIVATE -O1)
+
 # The reports on the results of `redscope` itself.
 add_library(redscope_kinds STATIC
   kinds/blame_report.cpp kinds/diff_report.cpp kinds/observe_report.cpp kinds/perturb_report.cpp
   kinds/sites.cpp kinds/vary_report.cpp
   kinds/kinds.cpp
+  kinds/reveal_report.cpp kinds/selftest_report.cpp
   kinds/trees_report.cpp)
-target_link_libraries(redscope_kinds PUBLIC redscope_analysis redscope_comparison redscope_plots redscope_probing)
+target_link_libraries(redscope_kinds PUBLIC redscope_analysis redscope_comparison redscope_plots redscope_probing redscope_sample_report)
 target_compile_options(redscope_kinds PRIVATE -O1)
 
 # LEGACY: every file here is a report that still reads JSON.
 file(GLOB legacy CONFIGURE_DEPENDS legacy/*.cpp)
+list(APPEND legacy kinds/sample_ranks.cpp kinds/sample_report.cpp kinds/sample_tables.cpp ../analysis/sample/sample_result.cpp)  # for legacy/study_charts.cpp
 target_sources(redscope_plots PRIVATE ${legacy})

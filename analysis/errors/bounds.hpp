@@ -3,8 +3,8 @@
 #include <cstddef>
 #include <optional>
 
+#include "analysis/data/problem.hpp"
 #include "analysis/errors/reference.hpp"
-#include "analysis/problem.hpp"
 #include "reducers/trees/tree.hpp"
 
 namespace redscope {

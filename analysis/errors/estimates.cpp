@@ -171,8 +171,8 @@ std::optional<double> predict_from_few(Family family, const Problem& problem,
   }
   if (few.empty() || rest > ulp(reference.rounded(), problem.type()) / 8) return std::nullopt;
   const auto outcomes = exact_distribution(family, few, problem.arithmetic());
-  const auto moments = outcomes ? error_statistics(*outcomes, reference).moments : std::nullopt;
-  return moments ? std::optional(moments->rms.absolute) : std::nullopt;
+  const auto rms = outcomes ? error_statistics(*outcomes, reference).rms : std::nullopt;
+  return rms ? std::optional(rms->absolute) : std::nullopt;
 }
 
 /// Every multiplication adds the same relative variance, unless one side is a power of two.

@@ -2,8 +2,8 @@
 
 #include <optional>
 
+#include "analysis/data/problem.hpp"
 #include "analysis/errors/reference.hpp"
-#include "analysis/problem.hpp"
 #include "reducers/trees/family.hpp"
 
 namespace redscope {

@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "analysis/problem.hpp"
+#include "analysis/data/problem.hpp"
 
 namespace redscope {
 
@@ -18,6 +18,9 @@ class Reference {
   /// False if the input has an infinity or a NaN.
   [[nodiscard]] bool is_finite() const;
   [[nodiscard]] bool is_zero() const;
+
+  /// Whether errors can be given in ulps. The ulp of 0 is the least subnormal, which is no use.
+  [[nodiscard]] bool has_ulps() const { return std::isfinite(rounded()) && !is_zero(); }
 
   /// Rounded once, to the problem's type.
   [[nodiscard]] double rounded() const;

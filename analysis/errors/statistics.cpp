@@ -8,11 +8,16 @@ namespace redscope {
 namespace {
 
 ErrorSize in_all_units(const Real& error, const Reference& reference) {
-  const double largest = largest_finite(reference.type());
-  const double last_place =
-      ulp(std::clamp(reference.rounded(), -largest, largest), reference.type());
-  return {to_double(error), to_double(error / reference.exact().size()),
-          to_double(error / last_place)};
+  ErrorSize size{to_double(error), {}, {}};
+  if (!reference.is_zero()) size.relative = to_double(error / reference.exact().size());
+  if (reference.has_ulps())
+    size.ulps = to_double(error / ulp(reference.rounded(), reference.type()));
+  return size;
+}
+
+Real distance_to_exact(double value, const Reference& reference) {
+  if (!std::isfinite(value)) return std::numeric_limits<Real>::infinity();
+  return abs(reference.exact().error(value));
 }
 
 /// Kept to single precision, so that the last bits of a machine's libm do not show in a result.
@@ -20,7 +25,12 @@ float student_factor(double degrees_of_freedom) {
   return static_cast<float>(quantile(boost::math::students_t(degrees_of_freedom), 0.975));
 }
 
-std::optional<Moments> moments(const Outcomes& outcomes, const Reference& reference) {
+}  // namespace
+
+ErrorStatistics error_statistics(const Outcomes& outcomes, const Reference& reference) {
+  ErrorStatistics found;
+  found.largest =
+      in_all_units(distance_to_exact(worst_result(outcomes, reference), reference), reference);
   Real count;
   Real sum;
   Real squares;
@@ -32,30 +42,31 @@ std::optional<Moments> moments(const Outcomes& outcomes, const Reference& refere
     sum += weight * error;
     squares += weight * error * error;
   }
-  if (count == 0) return std::nullopt;
+  if (count == 0) return found;
   const Real mean = sum / count;
-  Moments found{in_all_units(mean, reference), in_all_units(sqrt(squares / count), reference), {}};
+  found.mean = in_all_units(mean, reference);
+  found.rms = in_all_units(sqrt(squares / count), reference);
   if (count > 1) {
     const Real spread = outcomes.size() == 1 ? 0 : std::max(Real(0), squares - sum * mean);
-    const Real reach = student_factor(to_double(count - 1)) * sqrt(spread / (count - 1) / count);
-    found.mean_interval = {in_all_units(mean - reach, reference),
-                           in_all_units(mean + reach, reference)};
+    const Real half_width =
+        student_factor(to_double(count - 1)) * sqrt(spread / (count - 1) / count);
+    const ErrorSize low = in_all_units(mean - half_width, reference);
+    const ErrorSize high = in_all_units(mean + half_width, reference);
+    found.mean_interval = {low.absolute, high.absolute};
+    if (low.ulps && high.ulps) found.mean_interval_ulps = {*low.ulps, *high.ulps};
   }
   return found;
 }
 
-}  // namespace
-
-ErrorStatistics error_statistics(const Outcomes& outcomes, const Reference& reference) {
-  const auto distance = [&](double value) {
-    return std::isfinite(value) ? abs(reference.exact().error(value))
-                                : std::numeric_limits<Real>::infinity();
-  };
+double worst_result(const Outcomes& outcomes, const Reference& reference) {
   const double first = outcomes.front().value;
   const double last = outcomes.back().value;
-  const double worst = distance(first) > distance(last) ? first : last;
-  return {moments(outcomes, reference), in_all_units(distance(worst), reference), worst,
-          digits_left(distance(worst), reference.exact().size(), reference.type())};
+  return distance_to_exact(first, reference) > distance_to_exact(last, reference) ? first : last;
+}
+
+int correct_digits(double result, const Reference& reference) {
+  return digits_left(distance_to_exact(result, reference), reference.exact().size(),
+                     reference.type());
 }
 
 int shared_digits(const Outcomes& outcomes, FloatType type) {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <span>
 
-#include "analysis/outcomes.hpp"
+#include "analysis/errors/outcomes.hpp"
 #include "reducers/trees/family.hpp"
 
 namespace redscope {

@@ -10,34 +10,36 @@
 namespace redscope {
 namespace {
 
+/// Made before the first probe, since MPICH changes its algorithm after a communicator's fifth
+/// call.
+constexpr int kWarmUpCalls = 16;
+
 using Node = LinkedTree::Node;
 
-/// The buffers of a subject's calls, seen as real numbers.
+/// The buffers of a probed's calls, seen as real numbers.
 class Buffers {
  public:
-  explicit Buffers(const Subject& subject)
-      : subject_(subject),
-        size_(element_bytes(subject.type)),
-        input_(subject.count * size_),
+  explicit Buffers(const ProbedSum& probed)
+      : probed_(probed),
+        size_(element_bytes(probed.type)),
+        input_(probed.count * size_),
         output_(input_.size()) {}
 
   template <class Next>
   void sum_of(Next next) {
-    with_element(subject_.type, [&]<class T>(T) {
+    with_element(probed_.type, [&]<class T>(T) {
       using Part = decltype(std::real(T{}));
       std::generate_n(reinterpret_cast<Part*>(input_.data()), input_.size() / sizeof(Part),
                       [&] { return static_cast<Part>(next()); });
     });
-    subject_.sum(input(), {output_.data(), subject_.count, subject_.type});
+    probed_.sum(input(), {output_.data(), probed_.count, probed_.type});
   }
 
-  [[nodiscard]] InputElements input() const {
-    return {input_.data(), subject_.count, subject_.type};
-  }
+  [[nodiscard]] InputElements input() const { return {input_.data(), probed_.count, probed_.type}; }
   [[nodiscard]] std::span<const std::byte> output() const { return output_; }
 
   [[nodiscard]] double result(std::size_t element) const {
-    return with_element(subject_.type, [&]<class T>(T) -> double {
+    return with_element(probed_.type, [&]<class T>(T) -> double {
       return std::real(reinterpret_cast<const T*>(output_.data())[element]);
     });
   }
@@ -51,7 +53,7 @@ class Buffers {
   }
 
  private:
-  const Subject& subject_;
+  const ProbedSum& probed_;
   std::size_t size_;
   std::vector<std::byte> input_;
   std::vector<std::byte> output_;
@@ -61,10 +63,10 @@ class Buffers {
 /// element that answers them all alike has it too.
 class TreeSearch {
  public:
-  TreeSearch(const Group& group, const Subject& subject, Buffers& buffers, std::size_t element)
-      : answered_alike(subject.count, true),
+  TreeSearch(const Group& group, const ProbedSum& probed, Buffers& buffers, std::size_t element)
+      : answered_alike(probed.count, true),
         group_(group),
-        subject_(subject),
+        probed_(probed),
         buffers_(buffers),
         element_(element) {}
 
@@ -84,11 +86,11 @@ class TreeSearch {
     const double mine = group_.rank() == plus ? kHuge : group_.rank() == minus ? -kHuge : 1;
     buffers_.sum_of([&] { return mine; });
     ++probes;
-    for (std::size_t i = element_; i < subject_.count; ++i) {
+    for (std::size_t i = element_; i < probed_.count; ++i) {
       if (!buffers_.same_result(i, element_)) answered_alike[i] = false;
     }
     double result = buffers_.result(element_);
-    group_.broadcast(result, subject_.root);
+    group_.broadcast(result, probed_.root);
     return static_cast<double>(group_.size()) - result;
   }
 
@@ -114,42 +116,42 @@ class TreeSearch {
   }
 
   const Group& group_;
-  const Subject& subject_;
+  const ProbedSum& probed_;
   Buffers& buffers_;
   std::size_t element_;
   LinkedTree links_{group_.size()};
   RandomStream pivots_{StreamName{}};
 };
 
-void find_segments(const Group& group, const Subject& subject, Buffers& buffers,
-                   Revelation& found) {
+void find_segments(const Group& group, const ProbedSum& probed, Buffers& buffers,
+                   RevealResult& found) {
   constexpr std::size_t kUnknown = SIZE_MAX;
   std::vector<Tree> trees;
-  std::vector<std::size_t> tree_of(subject.count, kUnknown);  // right on the root only
-  for (std::size_t first = 0; first < subject.count; first = found.segments.back().end) {
-    group.broadcast(tree_of[first], subject.root);
+  std::vector<std::size_t> tree_of(probed.count, kUnknown);  // right on the root only
+  for (std::size_t first = 0; first < probed.count; first = found.segments.back().end) {
+    group.broadcast(tree_of[first], probed.root);
     if (tree_of[first] == kUnknown) {
-      TreeSearch search(group, subject, buffers, first);
+      TreeSearch search(group, probed, buffers, first);
       std::optional<Tree> tree = search.find();
       found.probes += search.probes;
       if (!tree) {
         found.treeless_element = first;
         return found.segments.clear();
       }
-      for (std::size_t i = first; i < subject.count; ++i) {
+      for (std::size_t i = first; i < probed.count; ++i) {
         if (search.answered_alike[i]) tree_of[i] = trees.size();
       }
       trees.push_back(std::move(*tree));
     }
     std::size_t end = first + 1;
-    while (end < subject.count && tree_of[end] == tree_of[first]) ++end;
-    group.broadcast(end, subject.root);
+    while (end < probed.count && tree_of[end] == tree_of[first]) ++end;
+    group.broadcast(end, probed.root);
     found.segments.push_back({first, end, trees[tree_of[first]]});
   }
 }
 
-void replay(const Group& group, const Subject& subject, Buffers& buffers, std::uint64_t seed,
-            Revelation& found) {
+void replay(const Group& group, const ProbedSum& probed, Buffers& buffers, std::uint64_t seed,
+            RevealResult& found) {
   std::optional<Collectives> twin;
   if (!found.segments.empty()) {
     twin.emplace(group.communicator(), Reducer::replaying("revealed", found.segments));
@@ -157,29 +159,34 @@ void replay(const Group& group, const Subject& subject, Buffers& buffers, std::u
   RandomStream random({seed, Purpose::data, group.rank()});
   std::vector<std::byte> wanted(buffers.output().size());
   bool agrees = true;
-  const std::size_t rounds = std::clamp<std::size_t>(100'000 / subject.count, 4, 1000);
+  // Chosen: about 100,000 sums in all, in 4 to 1,000 calls.
+  const std::size_t rounds = std::clamp<std::size_t>(100'000 / probed.count, 4, 1000);
   for (std::size_t round = 0; round < rounds; ++round) {
     buffers.sum_of([&] { return (random.uniform() - 0.5) / (0.01 + random.uniform()); });
-    if (subject.all_receive && !group.agrees_with(subject.root, buffers.output())) agrees = false;
+    if (probed.all_receive && !group.agrees_with(probed.root, buffers.output())) agrees = false;
     if (!twin) continue;
-    twin->allreduce(buffers.input(), {wanted.data(), subject.count, subject.type});
-    for (std::size_t i = 0; i < subject.count; ++i) {
-      if (!buffers.result_is(i, &wanted[i * element_bytes(subject.type)])) ++found.mismatches;
+    twin->allreduce(buffers.input(), {wanted.data(), probed.count, probed.type});
+    for (std::size_t i = 0; i < probed.count; ++i) {
+      if (!buffers.result_is(i, &wanted[i * element_bytes(probed.type)])) ++found.mismatches;
     }
-    found.replayed_sums += subject.count;
+    found.replayed_sums += probed.count;
   }
-  group.broadcast(found.mismatches, subject.root);
+  group.broadcast(found.mismatches, probed.root);
   found.disagreeing_ranks = group.ranks_where(!agrees);
 }
 
 }  // namespace
 
-Revelation reveal(const Group& group, const Subject& subject, std::uint64_t seed) {
-  Buffers buffers(subject);
+RevealResult reveal(const Group& group, const ProbedSum& probed, std::uint64_t seed) {
+  Buffers buffers(probed);
   for (int call = 0; call < kWarmUpCalls; ++call) buffers.sum_of([] { return 1; });
-  Revelation found;
-  find_segments(group, subject, buffers, found);
-  replay(group, subject, buffers, seed, found);
+  RevealResult found;
+  found.count = probed.count;
+  found.type = probed.type;
+  found.root = probed.root;
+  found.warm_up_calls = kWarmUpCalls;
+  find_segments(group, probed, buffers, found);
+  replay(group, probed, buffers, seed, found);
   return found;
 }
 

@@ -1,20 +1,11 @@
 #pragma once
 
-#include <string>
 #include <vector>
 
+#include "analysis/selftest/selftest_result.hpp"
 #include "reducers/mpi/group.hpp"
 
 namespace redscope {
-
-struct Check {
-  std::string name;
-  bool is_required = true;  ///< else the standard leaves it open, and a failure is no defect
-  bool passed = true;
-  std::string expected;
-  std::string got;
-  std::string where = {};  ///< the first case that failed
-};
 
 // Both are collective, and every rank gets the same checks.
 

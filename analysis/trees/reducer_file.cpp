@@ -2,40 +2,32 @@
 
 #include <fmt/core.h>
 
-#include <nlohmann/json.hpp>
-
 #include "analysis/trees/tree_json.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
 namespace {
 
-std::vector<Segment> segments_in(const Json& document) {
-  if (document["kind"] != "reveal") throw UserError("it is not a result of redscope reveal");
-  if (!document.value("confirmed", true)) throw UserError("reveal could not confirm its trees");
+/// The keys of a result of `reveal` that a replay needs. A file written by hand may have no others.
+struct RevealedTrees {
   std::vector<Segment> segments;
-  for (const Json& entry : document.at("trees")) {
-    const std::size_t next = segments.empty() ? 0 : segments.back().end;
-    const Json& elements = entry.at("elements");
-    const Json& last = elements.at(1);
-    if (elements.at(0) != next || !last.is_number_unsigned() || last < next || last >= INT64_MAX) {
-      throw UserError("the ranges of elements must follow each other, from 0");
-    }
-    segments.push_back({next, last.get<std::size_t>() + 1, tree_in(entry.at("tree"))});
-    if (segments.back().tree.order.size() != segments.front().tree.order.size()) {
-      throw UserError("its trees differ in their number of ranks");
-    }
-  }
-  if (segments.empty()) throw UserError("it holds no tree");
-  return segments;
+};
+
+void map_value(Mapping& json, RevealedTrees& file) {
+  bool is_confirmed = true;
+  json.only_if(false, "confirmed", is_confirmed);
+  if (!is_confirmed) throw UserError("reveal could not confirm its trees");
+  json("trees", file.segments);
+  if (file.segments.empty()) throw UserError("it holds no tree");
 }
 
 }  // namespace
 
 std::vector<Segment> read_revealed(const std::string& path) {
-  const Json document = read_document(path);
+  const Document document = Document::read(path);
   try {
-    return segments_in(document);
+    if (document.kind() != "reveal") throw UserError("it is not a result of redscope reveal");
+    return document.as<RevealedTrees>().segments;
   } catch (const std::exception& error) {
     throw UserError(fmt::format("cannot replay {}: {}", path, error.what()));
   }

@@ -5,7 +5,6 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
-#include "analysis/documents/sample_document.hpp"
 #include "analysis/errors/bounds.hpp"
 #include "src/program/spread_trials.hpp"
 #include "support/progress.hpp"
@@ -75,8 +74,12 @@ Json relative_errors(const Outcomes& outcomes, double rounded) {
   return {{"mean", total / trees}, {"max", largest}};
 }
 
-Json entry_of(const Measurement& measurement, const Problem& problem, SampleRun run) {
-  const double rounded = Reference(problem).rounded();
+Json entry_of(const Measurement& measurement, const Problem& problem, SampleOptions options) {
+  options.source =
+      fmt::format("{}, {}", measurement.label,
+                  has_their_generator(measurement) ? "their generator" : "full precision");
+  const SampleResult run = redscope::sample(problem, options);
+  const double rounded = run.reference.rounded;
   Json entry{{"label", measurement.label}, {"their_generator", has_their_generator(measurement)}};
   for (const FamilyResults& results : run.families) {
     entry["relative"][results.name] = relative_errors(results.outcomes, rounded);
@@ -87,9 +90,7 @@ Json entry_of(const Measurement& measurement, const Problem& problem, SampleRun 
   const auto [least, greatest] = std::ranges::minmax(problem.operands());
   entry["their_analytical"] = u * (n - 1) * n * std::max(-least, greatest) / std::abs(rounded);
   if (least >= 0) entry["their_robertazzi"] = rounded * rounded * n / 3 * (u * u / 12);
-  run.source = fmt::format("{}, {}", measurement.label,
-                           has_their_generator(measurement) ? "their generator" : "full precision");
-  entry["sample"] = sample_document(problem, run);
+  entry["sample"] = Document::of(run).legacy_json();
   return entry;
 }
 
@@ -103,13 +104,13 @@ Json Laboratory::measure(const Measurement& measurement) const {
   Json entry;
   job.together([&] {
     if (!job.is_first()) return;
-    SampleRun run{job.record(seed), "", "tuned", false, {}, {}};
-    run.families.push_back(one_tree_results(Family::canon, *problem,
-                                            random_tree(Family::canon, problem->count(), {})));
-    for (const Family family : measurement.families) {
-      run.families.push_back(sampled_results(family, std::move(sampled.tallies[family])));
-    }
-    entry = entry_of(measurement, *problem, std::move(run));
+    SampleOptions options;
+    options.run = job.record(seed);
+    options.orders = {{Family::canon}};
+    for (const Family family : measurement.families) options.orders.families.push_back(family);
+    options.trials = measurement.trials;
+    options.runner = [&](auto&&...) { return std::move(sampled.tallies); };
+    entry = entry_of(measurement, *problem, std::move(options));
   });
   return entry;
 }

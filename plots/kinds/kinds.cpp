@@ -1,5 +1,8 @@
 #include "plots/any_result.hpp"
 #include "plots/kinds/program_reports.hpp"
+#include "plots/kinds/reveal_report.hpp"
+#include "plots/kinds/sample_report.hpp"
+#include "plots/kinds/selftest_report.hpp"
 #include "plots/kinds/trees_report.hpp"
 #include "plots/legacy/legacy.hpp"
 #include "plots/wording.hpp"
@@ -8,6 +11,9 @@ namespace redscope {
 
 AnyResult open_result(const Document& document) {
   std::vector<Kind> kinds{
+      kind_of<SampleResult>(),
+      kind_of<RevealResult>(),
+      kind_of<SelftestResult>(),
       kind_of<TreesResult>(),
       kind_of<ObserveResult>("observe"),
       kind_of<PerturbResult>("perturb"),

@@ -21,9 +21,6 @@ struct LegacyKind {
 std::string_view name(const LegacyKind& kind) { return kind.word; }
 
 constexpr std::array kKinds{
-    LegacyKind{"sample", sample_report},
-    LegacyKind{"reveal", reveal_report},
-    LegacyKind{"selftest", selftest_report},
     LegacyKind{"study", study_report, "redscope-study"},
 };
 

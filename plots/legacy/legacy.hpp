@@ -12,9 +12,6 @@ namespace redscope {
 
 std::vector<Kind> legacy_kinds();
 
-Report sample_report(const Field& document);
-Report reveal_report(const Field& document);
-Report selftest_report(const Field& document);
 Report cluster_report(const Field& document);
 Report study_report(const Field& document);
 

@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <cmath>
 #include <map>
+#include <nlohmann/json.hpp>
 
+#include "plots/kinds/sample_report.hpp"
 #include "plots/legacy/study.hpp"
 #include "plots/wording.hpp"
 
@@ -40,7 +42,9 @@ std::vector<StudyMeasurement> study_measurements(const Field& list) {
 
 Histogram study_histogram(const StudyMeasurement& measurement,
                           const std::vector<std::string>& families) {
-  auto histogram = std::get<Histogram>(sample_report(measurement.field["sample"]).figures.front());
+  const Document saved = Document::of(0);
+  saved.legacy_json() = Json::parse(measurement.field["sample"].json_text());
+  Histogram histogram = histogram_of(saved.as<SampleResult>());
   std::erase_if(histogram.series, [&](const Series& series) {
     return std::ranges::count(families, series.name) == 0;
   });

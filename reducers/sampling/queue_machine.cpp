@@ -120,11 +120,11 @@ namespace redscope {
 
 HWY_EXPORT(feed_queue);
 
-void QueueMachine::start(const Program& program, Arithmetic arithmetic) {
-  const std::size_t room = std::max(state_.queue.size(), program.most_waiting() + 2 * kPadding);
+void QueueMachine::start(const StepSequence& sequence, Arithmetic arithmetic) {
+  const std::size_t room = std::max(state_.queue.size(), sequence.most_waiting() + 2 * kPadding);
   state_.queue.resize(room);
   state_.joined.resize(room);
-  state_.words = program.words().data();
+  state_.words = sequence.words().data();
   state_.arithmetic = arithmetic;
   state_.step = state_.waiting = state_.next_joined = state_.end_joined = 0;
 }

@@ -5,20 +5,20 @@
 #include <vector>
 
 #include "reducers/numbers/arithmetic.hpp"
-#include "reducers/sampling/program.hpp"
+#include "reducers/sampling/step_sequence.hpp"
 
 namespace redscope {
 
-/// Runs a program on a queue. The joins of one level do not depend on each other, so this is vector
-/// work; but the operands land all over the tree, so it suits RORA alone. Its plain twin is
-/// `evaluate` on `Program::on_queue`.
+/// Runs a sequence on a queue. The joins of one level do not depend on each other, so this is
+/// vector work; but the operands land all over the tree, so it suits RORA alone. Its plain twin is
+/// `evaluate` on `StepSequence::on_queue`.
 class QueueMachine {
  public:
   /// How many readable values must follow the operands given to `feed`.
   static constexpr std::size_t kPadding = 8;
 
-  /// The program must outlive the run.
-  void start(const Program& program, Arithmetic arithmetic);
+  /// The sequence must outlive the run.
+  void start(const StepSequence& sequence, Arithmetic arithmetic);
 
   /// Runs as far as these operands allow.
   void feed(std::span<const double> operands);

@@ -15,7 +15,7 @@ PerFamily<TrialResult> Sampler::run(Trial trial) {
   }
   if (options_.kind == SamplerKind::tuned) {
     if (wanted[Family::fora]) {
-      draw_program(Family::fora, trial);
+      draw_sequence(Family::fora, trial);
       results[Family::fora] = run_on_stack(operands_);
     }
     if (wanted[Family::rora] || wanted[Family::rola]) run_shuffled(trial, results);
@@ -30,8 +30,8 @@ TrialResult Sampler::run_explicit(Family family, Trial trial) {
 }
 
 TrialResult Sampler::run_on_stack(std::span<const double> operands) {
-  return {stack_.run(program_, operands, options_.arithmetic),
-          options_.heights ? program_.on_stack().height() : 0};
+  return {stack_.run(sequence_, operands, options_.arithmetic),
+          options_.heights ? sequence_.on_stack().height() : 0};
 }
 
 void Sampler::run_shuffled(Trial trial, PerFamily<TrialResult>& results) {
@@ -41,11 +41,11 @@ void Sampler::run_shuffled(Trial trial, PerFamily<TrialResult>& results) {
         options_.heights ? operands_.size() - 1 : 0};
   };
   if (!options_.families[Family::rora]) return shuffle({});
-  draw_program(Family::rora, trial);
+  draw_sequence(Family::rora, trial);
   if (uses_queue()) {
-    queue_.start(program_, options_.arithmetic);
+    queue_.start(sequence_, options_.arithmetic);
     shuffle([this](std::span<const double> batch) { queue_.feed(batch); });
-    results[Family::rora] = {queue_.result(), options_.heights ? program_.height_on_queue() : 0};
+    results[Family::rora] = {queue_.result(), options_.heights ? sequence_.height_on_queue() : 0};
   } else {
     shuffled_.clear();
     shuffle([this](auto batch) { shuffled_.insert(shuffled_.end(), batch.begin(), batch.end()); });
@@ -53,8 +53,8 @@ void Sampler::run_shuffled(Trial trial, PerFamily<TrialResult>& results) {
   }
 }
 
-void Sampler::draw_program(Family family, Trial trial) {
-  program_.draw(operands_.size(), RandomStream(trial.shape_stream(family)));
+void Sampler::draw_sequence(Family family, Trial trial) {
+  sequence_.draw(operands_.size(), RandomStream(trial.shape_stream(family)));
 }
 
 Tree Sampler::tree(Family family, Trial trial) {
@@ -62,8 +62,8 @@ Tree Sampler::tree(Family family, Trial trial) {
   if (options_.kind == SamplerKind::remy || family == Family::canon) {
     return random_tree(family, leaves, trial);
   }
-  if (has_any_shape(family)) draw_program(family, trial);
-  if (family == Family::fora) return {given_order(leaves), program_.on_stack()};
+  if (has_any_shape(family)) draw_sequence(family, trial);
+  if (family == Family::fora) return {given_order(leaves), sequence_.on_stack()};
 
   // The shuffle never looks at the values, so it takes the positions the same way.
   std::vector<double> positions(leaves);
@@ -74,7 +74,7 @@ Tree Sampler::tree(Family family, Trial trial) {
     for (const double position : batch) order.push_back(static_cast<std::uint32_t>(position));
   });
   if (family == Family::rola) return {std::move(order), left_to_right(leaves)};
-  return uses_queue() ? program_.on_queue(order) : Tree{std::move(order), program_.on_stack()};
+  return uses_queue() ? sequence_.on_queue(order) : Tree{std::move(order), sequence_.on_stack()};
 }
 
 }  // namespace redscope

@@ -60,12 +60,12 @@ class Sampler {
   TrialResult run_explicit(Family family, Trial trial);
   void run_shuffled(Trial trial, PerFamily<TrialResult>& results);
   TrialResult run_on_stack(std::span<const double> operands);
-  void draw_program(Family family, Trial trial);
+  void draw_sequence(Family family, Trial trial);
   [[nodiscard]] bool uses_queue() const { return operands_.size() >= options_.least_on_queue; }
 
   std::span<const double> operands_;
   SamplerOptions options_;
-  Program program_;
+  StepSequence sequence_;
   StackMachine stack_;
   QueueMachine queue_;
   Shuffler shuffler_;

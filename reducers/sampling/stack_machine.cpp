@@ -36,14 +36,14 @@ HWY_INLINE std::uint64_t long_runs(std::uint64_t steps) {
 }
 
 struct Machine {
-  const unsigned char* program;
+  const unsigned char* sequence;
   const double* next;  ///< operand
   double* top;         ///< one past
   std::size_t step = 0;
 
   [[nodiscard]] HWY_INLINE std::uint64_t window() const {
     std::uint64_t steps = 0;
-    std::memcpy(&steps, program + step / 8, sizeof steps);
+    std::memcpy(&steps, sequence + step / 8, sizeof steps);
     return steps >> (step % 8);
   }
 
@@ -91,10 +91,10 @@ struct Machine {
 };
 
 template <class Join>
-HWY_NOINLINE void run_steps(const Program& program, std::span<const double> operands, double* stack,
-                            Join join) {
+HWY_NOINLINE void run_steps(const StepSequence& sequence, std::span<const double> operands,
+                            double* stack, Join join) {
   constexpr std::ptrdiff_t kReach = 64 + kUsualRun;  // how far a window can read
-  Machine machine{reinterpret_cast<const unsigned char*>(program.words().data()), operands.data(),
+  Machine machine{reinterpret_cast<const unsigned char*>(sequence.words().data()), operands.data(),
                   stack};
   const double* end = operands.data() + operands.size();
   const std::size_t steps = 2 * operands.size() - 1;
@@ -111,9 +111,9 @@ HWY_NOINLINE void run_steps(const Program& program, std::span<const double> oper
   }
 }
 
-void run_on_stack(const Program& program, std::span<const double> operands, double* stack,
+void run_on_stack(const StepSequence& sequence, std::span<const double> operands, double* stack,
                   Arithmetic arithmetic) {
-  with_fixed(arithmetic, [&](auto join) { run_steps(program, operands, stack, join); });
+  with_fixed(arithmetic, [&](auto join) { run_steps(sequence, operands, stack, join); });
 }
 
 }  // namespace redscope::HWY_NAMESPACE
@@ -124,11 +124,11 @@ namespace redscope {
 
 HWY_EXPORT(run_on_stack);
 
-double StackMachine::run(const Program& program, std::span<const double> operands,
+double StackMachine::run(const StepSequence& sequence, std::span<const double> operands,
                          Arithmetic arithmetic) {
   constexpr std::size_t kMargin = 64;  // for pointers that run ahead or behind, and surplus pushes
-  stack_.resize(std::max(stack_.size(), program.most_waiting() + 3 * kMargin));
-  HWY_DYNAMIC_DISPATCH(run_on_stack)(program, operands, &stack_[kMargin], arithmetic);
+  stack_.resize(std::max(stack_.size(), sequence.most_waiting() + 3 * kMargin));
+  HWY_DYNAMIC_DISPATCH(run_on_stack)(sequence, operands, &stack_[kMargin], arithmetic);
   return stack_[kMargin];
 }
 

@@ -4,15 +4,15 @@
 #include <vector>
 
 #include "reducers/numbers/arithmetic.hpp"
-#include "reducers/sampling/program.hpp"
+#include "reducers/sampling/step_sequence.hpp"
 
 namespace redscope {
 
-/// Runs a program on a stack, which keeps the operands in their order. Its plain twin is
-/// `evaluate` on `Program::on_stack`.
+/// Runs a sequence on a stack, which keeps the operands in their order. Its plain twin is
+/// `evaluate` on `StepSequence::on_stack`.
 class StackMachine {
  public:
-  double run(const Program& program, std::span<const double> operands, Arithmetic arithmetic);
+  double run(const StepSequence& sequence, std::span<const double> operands, Arithmetic arithmetic);
 
  private:
   std::vector<double> stack_;

@@ -4,8 +4,8 @@
 
 namespace redscope {
 
-std::vector<double> Dealing::partial_results(std::span<const double> operands,
-                                             Arithmetic arithmetic) const {
+std::vector<double> Partition::partial_results(std::span<const double> operands,
+                                               Arithmetic arithmetic) const {
   const Blocks blocks{operands.size(), ranks};
   std::vector<double> partial(ranks, arithmetic.identity());
   for (std::size_t i = 0, rank = 0, end = blocks.start(1); i < operands.size(); ++i) {
@@ -16,7 +16,7 @@ std::vector<double> Dealing::partial_results(std::span<const double> operands,
   return partial;
 }
 
-Tree Dealing::whole_tree(const Tree& over_ranks, std::size_t count) const {
+Tree Partition::whole_tree(const Tree& over_ranks, std::size_t count) const {
   const Blocks blocks{count, ranks};
   Tree whole;
   whole.order.reserve(count);

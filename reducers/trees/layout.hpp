@@ -18,8 +18,8 @@ constexpr std::string_view name(Layout layout) {
   return layout == Layout::block ? "block" : "cyclic";
 }
 
-/// An array dealt out to ranks, each of which reduces its share from left to right.
-struct Dealing {
+/// How an array is divided among ranks. Each rank reduces its share from left to right.
+struct Partition {
   std::size_t ranks = 1;
   Layout layout = Layout::block;
 
@@ -30,7 +30,7 @@ struct Dealing {
   /// The tree over all `count` operands that `over_ranks` makes of the ranks' own loops.
   [[nodiscard]] Tree whole_tree(const Tree& over_ranks, std::size_t count) const;
 
-  bool operator==(const Dealing&) const = default;
+  bool operator==(const Partition&) const = default;
 };
 
 }  // namespace redscope

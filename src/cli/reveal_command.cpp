@@ -2,9 +2,10 @@
 
 #include <array>
 #include <climits>
-#include <nlohmann/json.hpp>
 
-#include "analysis/documents/reveal_document.hpp"
+#include "analysis/reveal/naming.hpp"
+#include "analysis/reveal/reveal.hpp"
+#include "plots/kinds/reveal_report.hpp"
 #include "reducers/ops/datatypes.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
@@ -73,14 +74,14 @@ Status run(const Job& job, const RevealOptions& given) {
   const auto sum = [&](InputElements in, OutputElements out) {
     check_mpi(call.sum(in.data, out.data, static_cast<int>(in.count), datatype_of(type), root));
   };
-  const Revelation found =
-      reveal(world, {sum, given.count, type, root, !call.has_root}, given.seed);
+  RevealResult found = reveal(world, {sum, given.count, type, root, !call.has_root}, given.seed);
   const std::vector<std::uint32_t> nodes = world.node_leaders();
   if (!job.is_first()) return Status::fine;
   const CallShape shape{ranks, given.count, element_bytes(type), given.root, nodes};
-  given.output.deliver(reveal_document(call.function, type, shape, found, job.record(given.seed)));
-  if (!found.disagreeing_ranks.empty()) return Status::finding;
-  return found.is_confirmed() ? Status::fine : Status::inconclusive;
+  found.run = job.record(given.seed);
+  found.call = call.function;
+  if (found.is_confirmed()) found.algorithms = matching_reducers(found.segments, shape);
+  return given.output.deliver(std::move(found));
 }
 
 }  // namespace

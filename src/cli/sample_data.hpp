@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/problem.hpp"
+#include "analysis/data/problem.hpp"
 #include "src/input/read_numbers.hpp"
 #include "src/program/command_line.hpp"
 

@@ -10,6 +10,7 @@
 namespace redscope {
 namespace {
 
+/// A chosen limit: every tree over the ranks is built in memory.
 constexpr std::uint64_t kMostRanks = 1 << 24;
 
 }  // namespace
@@ -37,7 +38,7 @@ Orders SampleOrders::orders() const {
   return orders;
 }
 
-std::vector<Dealing> SampleOrders::dealings(const Orders& orders) const {
+std::vector<Partition> SampleOrders::partitions(const Orders& orders) const {
   std::set<std::size_t> counts;
   for (const std::string& text : rank_counts)
     counts.insert(parse_count(text, {1, kMostRanks}, "--ranks"));
@@ -55,10 +56,10 @@ std::vector<Dealing> SampleOrders::dealings(const Orders& orders) const {
         "serial orders use no ranks; add a family or an algorithm, or leave out --ranks");
   }
   const Layout chosen = layout.empty() ? Layout::block : find_named(kLayouts, layout, "layout");
-  std::vector<Dealing> dealings;
-  dealings.reserve(counts.size());
-  for (const std::size_t ranks : counts) dealings.push_back({ranks, chosen});
-  return dealings;
+  std::vector<Partition> partitions;
+  partitions.reserve(counts.size());
+  for (const std::size_t ranks : counts) partitions.push_back({ranks, chosen});
+  return partitions;
 }
 
 }  // namespace redscope

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/orders.hpp"
+#include "analysis/sample/orders.hpp"
 #include "src/program/command_line.hpp"
 
 namespace redscope {
@@ -21,7 +21,7 @@ struct SampleOrders {
   [[nodiscard]] Orders orders() const;
 
   /// In rising order of ranks; empty if the trees are over the values themselves.
-  [[nodiscard]] std::vector<Dealing> dealings(const Orders& orders) const;
+  [[nodiscard]] std::vector<Partition> partitions(const Orders& orders) const;
 };
 
 }  // namespace redscope

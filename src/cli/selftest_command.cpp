@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <nlohmann/json.hpp>
 
-#include "analysis/documents/selftest_document.hpp"
+#include "analysis/selftest/selftest.hpp"
+#include "plots/kinds/selftest_report.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
 
@@ -20,15 +20,15 @@ Command selftest_command(CommandLine options) {
   return [given](const Job& job) {
     check_output(job, given->output);
     const Group world = job.world();
-    std::vector<Check> checks = check_known_answers(world, given->seed);
+    SelftestResult result;
+    result.checks = check_known_answers(world, given->seed);
     if (job.size() > 1) {
-      std::ranges::move(check_floating_point(world, given->seed), std::back_inserter(checks));
+      std::ranges::move(check_floating_point(world, given->seed),
+                        std::back_inserter(result.checks));
     }
     if (!job.is_first()) return Status::fine;
-    given->output.deliver(selftest_document(checks, job.record(given->seed)));
-    const auto is_defect = [](const Check& check) { return check.is_required && !check.passed; };
-    if (std::ranges::any_of(checks, is_defect)) return Status::finding;
-    return job.size() > 1 ? Status::fine : Status::inconclusive;
+    result.run = job.record(given->seed);
+    return given->output.deliver(std::move(result));
   };
 }
 

@@ -18,6 +18,7 @@ unsigned choose_threads(const Job& job, std::size_t operands, SamplerKind kind,
   const double thread_bytes = Sampler::bytes_per_operand(kind) * on_node;
   auto threads = static_cast<unsigned>(asked);
   if (asked == 0) {
+    // A fifth of the memory is left free, as a chosen margin.
     const double fitting = (0.8 * memory_limit() - shared_bytes) / thread_bytes;
     threads = static_cast<unsigned>(std::clamp<double>(fitting, 1, share_of_cores(job)));
   }
@@ -60,6 +61,52 @@ PerFamily<Tally> spread_trials(const Job& job, std::span<const double> operands,
     merge_on_first(job, tally.heights);
   }
   return tallies;
+}
+
+std::optional<SampleResult> spread_sample(const Job& job, const Problem* problem,
+                                          SampleOptions options, std::uint64_t threads) {
+  struct Request {
+    SamplerOptions sampler;
+    std::uint64_t trials = 0;
+  };
+  // In each round the first rank sends the others one request, or none to end their loop. A round
+  // starts with `together`, which is where they learn that `sample` has failed.
+  const auto run_round = [&](std::vector<Request> request,
+                             std::span<const double> operands) -> std::optional<PerFamily<Tally>> {
+    job.together([] {});
+    job.share(request);
+    if (request.empty()) return std::nullopt;
+    std::vector<double> shared;
+    if (job.size() > 1) {
+      shared.assign(operands.begin(), operands.end());
+      job.share(shared);
+      operands = shared;
+    }
+    return spread_trials(job, operands, request[0].sampler, options.run.seed, request[0].trials,
+                         threads);
+  };
+  if (problem == nullptr) {
+    while (run_round({}, {})) {
+    }
+    return std::nullopt;
+  }
+
+  bool is_in_round = false;  // an error in a round has reached the other ranks already
+  options.runner = [&](auto operands, const SamplerOptions& sampler, std::uint64_t trials) {
+    is_in_round = true;
+    PerFamily<Tally> tallies = run_round({{sampler, trials}}, operands).value();
+    is_in_round = false;
+    return tallies;
+  };
+  std::optional<SampleResult> result;
+  try {
+    result = sample(*problem, options);
+  } catch (const std::exception&) {
+    if (!is_in_round) job.together([] { throw; });
+    throw;
+  }
+  run_round({}, {});
+  return result;
 }
 
 }  // namespace redscope

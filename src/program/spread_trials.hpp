@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <span>
 
-#include "reducers/sampling/trials.hpp"
+#include "analysis/sample/sample.hpp"
 #include "src/program/job.hpp"
 
 namespace redscope {
@@ -17,5 +17,10 @@ PerFamily<Tally> spread_trials(const Job& job, std::span<const double> operands,
                                const SamplerOptions& options, std::uint64_t seed,
                                std::uint64_t trials, std::uint64_t threads,
                                std::uint64_t first = 0);
+
+/// `sample`, with its trials spread over the job's ranks. Collective: the first rank passes the
+/// problem and gets the result, and the others pass null.
+std::optional<SampleResult> spread_sample(const Job& job, const Problem* problem,
+                                          SampleOptions options, std::uint64_t threads);
 
 }  // namespace redscope

@@ -62,15 +62,15 @@ TEST_CASE("a whole tree gives what the tree over the ranks makes of their partia
   for (double& value : values) value = random.uniform() - 0.4;
   for (const Layout layout : kLayouts) {
     for (const std::size_t ranks : {1U, 2U, 7U, 23U, 30U}) {
-      const Dealing dealing{ranks, layout};
+      const Partition partition{ranks, layout};
       const Tree tree = random_tree(Family::rora, ranks, {1, 0});
-      CHECK(evaluate(dealing.whole_tree(tree, values.size()), values, {}) ==
-            evaluate(tree, dealing.partial_results(values, {}), {}));
+      CHECK(evaluate(partition.whole_tree(tree, values.size()), values, {}) ==
+            evaluate(tree, partition.partial_results(values, {}), {}));
     }
   }
   const Tree pair{{0, 1}, left_to_right(2)};
-  CHECK(text(Dealing{2, Layout::block}.whole_tree(pair, 5)) == "(((0 1) 2) (3 4))");
-  CHECK(text(Dealing{2, Layout::cyclic}.whole_tree(pair, 5)) == "(((0 2) 4) (1 3))");
+  CHECK(text(Partition{2, Layout::block}.whole_tree(pair, 5)) == "(((0 1) 2) (3 4))");
+  CHECK(text(Partition{2, Layout::cyclic}.whole_tree(pair, 5)) == "(((0 2) 4) (1 3))");
 }
 
 TEST_CASE("serial orders sort by magnitude, halve, or compensate") {

@@ -43,9 +43,9 @@ class Problem {
   }
 
   /// What is left to do across ranks, once each has reduced its share.
-  [[nodiscard]] Problem dealt(const Dealing& dealing) const {
+  [[nodiscard]] Problem across_ranks(const Partition& partition) const {
     return {reduction_ == Reduction::dot ? Reduction::sum : reduction_, type_,
-            dealing.partial_results(operands(), arithmetic())};
+            partition.partial_results(operands(), arithmetic())};
   }
 
  private:

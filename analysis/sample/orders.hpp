@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/family_results.hpp"
+#include "analysis/sample/tried_order.hpp"
 #include "reducers/trees/reducer.hpp"
 #include "reducers/trees/serial_orders.hpp"
 
@@ -17,9 +17,9 @@ struct Orders {
   };
 
   std::vector<Family> families;
-  std::vector<Reducer> reducers;  ///< `exact` and the library algorithms
-  std::vector<Revealed> revealed;
-  std::vector<SerialOrder> serial;
+  std::vector<Reducer> reducers = {};  ///< `exact` and the library algorithms
+  std::vector<Revealed> revealed = {};
+  std::vector<SerialOrder> serial = {};
 
   /// Takes a family, a reducer, a serial order or a revealed file, each once however often given.
   void add(const std::string& word_or_path);
@@ -28,9 +28,9 @@ struct Orders {
   [[nodiscard]] std::size_t revealed_ranks() const;
 
   /// What the reducers and the revealed trees give, with one operand on each rank.
-  [[nodiscard]] std::vector<FamilyResults> across_ranks(const Problem& problem) const;
+  [[nodiscard]] std::vector<TriedOrder> across_ranks(const Problem& problem) const;
 
-  [[nodiscard]] std::vector<FamilyResults> on_one_rank(const Problem& problem) const;
+  [[nodiscard]] std::vector<TriedOrder> on_one_rank(const Problem& problem) const;
 };
 
 }  // namespace redscope

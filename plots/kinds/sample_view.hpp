@@ -4,30 +4,20 @@
 #include <string>
 #include <vector>
 
-#include "plots/legacy/legacy.hpp"
+#include "plots/kinds/family_style.hpp"
+#include "plots/kinds/sample_report.hpp"
 
 namespace redscope {
 
 /// What the parts of a `sample` report share.
 struct SampleView {
-  struct Result {
-    double value = 0;
-    std::string count;
-    Wide share = 0;
-  };
-
-  struct Family {
-    Field field;
+  struct Order : FamilyResults {
     FamilyStyle style;
-    std::string coverage;
-    std::vector<Result> results;  ///< empty if only the extremes are known
 
-    /// One of the four, not an algorithm, a serial order or a revealed file.
-    [[nodiscard]] bool is_family() const { return style.name != field.key(); }
-    [[nodiscard]] bool is_random() const { return is_family() && coverage != "one"; }
+    [[nodiscard]] bool is_random() const { return family() && coverage != Coverage::one; }
   };
 
-  explicit SampleView(const Field& document);
+  explicit SampleView(const SampleResult& result);
 
   [[nodiscard]] bool in_ulps() const { return !axis.unit_name.empty(); }
 
@@ -37,13 +27,13 @@ struct SampleView {
   [[nodiscard]] std::optional<Wide> common_trials() const;
 
   /// An absolute error or bound in the axis' unit.
-  [[nodiscard]] Wide scaled(const Field& absolute) const { return absolute.number() / axis.unit; }
+  [[nodiscard]] Wide scaled(double absolute) const { return absolute / axis.unit; }
 
   FloatType type;
   bool has_reference;  ///< false if the rounded exact result is not finite
   ErrorAxis axis;
-  std::vector<Family> families;  ///< each gets a column
-  std::vector<Family> singles;   ///< algorithms and serial orders, which get rows
+  std::vector<Order> families;  ///< each gets a column
+  std::vector<Order> singles;   ///< algorithms and serial orders, which get rows
 };
 
 /// One column per family: the figures that fit a screen, and all of them.
@@ -59,11 +49,11 @@ struct SharedResult {
   std::vector<std::string> names;
 };
 
-std::vector<SharedResult> shared_results(const std::vector<SampleView::Family>& singles);
-Table singles_table(const SampleView& sample, const std::vector<SampleView::Family>& singles);
+std::vector<SharedResult> shared_results(const std::vector<SampleView::Order>& singles);
+Table singles_table(const SampleView& sample, const std::vector<SampleView::Order>& singles);
 
-/// For a list of rank counts: replaces what the report says of the last count alone.
-void report_rank_counts(const Field& document, const SampleView& sample, Report& report);
+/// Adds the tables, the chart and the data of a result with several rank counts.
+void report_rank_counts(const SampleResult& result, const SampleView& sample, Report& report);
 
 /// One row per distinct result. Empty if there are more than `most`, or only extremes.
 Table results_table(const SampleView& sample, std::size_t most);

@@ -1,4 +1,4 @@
-#include "analysis/family_results.hpp"
+#include "analysis/sample/tried_order.hpp"
 
 #include <fmt/core.h>
 
@@ -12,64 +12,55 @@
 namespace redscope {
 namespace {
 
-FamilyResults no_results(Family family, Coverage coverage) {
-  FamilyResults results;
+TriedOrder no_results(Family family, Coverage coverage) {
+  TriedOrder results;
   results.name = name(family);
-  results.family = family;
   results.coverage = coverage;
   return results;
 }
 
-void set_outcomes(FamilyResults& results, const Tally& tally) {
+void set_outcomes(TriedOrder& results, const Tally& tally) {
   std::uint64_t trees = 0;
   for (const auto& [value, seen] : tally.results) {
     results.outcomes.push_back({std::bit_cast<double>(value), std::to_string(seen.count)});
     trees += seen.count;
   }
   std::ranges::sort(results.outcomes, comes_before, &Outcome::value);
-  results.trees = std::to_string(trees);
+  results.trials = {std::to_string(trees)};
 }
 
 }  // namespace
 
-FamilyResults sampled_results(Family family, Tally tally) {
-  FamilyResults results = no_results(family, Coverage::sampled);
+TriedOrder sampled_results(Family family, Tally tally) {
+  TriedOrder results = no_results(family, Coverage::sampled);
   set_outcomes(results, tally);
   results.tally = std::move(tally);
   return results;
 }
 
-FamilyResults one_result(std::string name, double value) {
-  FamilyResults results;
+TriedOrder one_result(std::string name, double value) {
+  TriedOrder results;
   results.name = std::move(name);
   results.outcomes = {{value, "1"}};
-  results.trees = "1";
+  results.trials = {"1"};
   return results;
 }
 
-FamilyResults one_tree_results(std::string name, const Problem& problem, Tree tree) {
-  FamilyResults results =
+TriedOrder one_tree_results(std::string name, const Problem& problem, Tree tree) {
+  TriedOrder results =
       one_result(std::move(name), evaluate(tree, problem.operands(), problem.arithmetic()));
   results.tree = std::move(tree);
   return results;
 }
 
-FamilyResults one_tree_results(Family family, const Problem& problem, Tree tree,
-                               std::optional<std::uint64_t> trial) {
-  FamilyResults results = one_tree_results(std::string(name(family)), problem, std::move(tree));
-  results.family = family;
-  if (trial) results.tally.results[bits(results.outcomes[0].value)] = {1, *trial};
-  return results;
-}
-
-FamilyResults listed_tree_results(std::string name, const Problem& problem,
-                                  const std::vector<Tree>& trees) {
+TriedOrder listed_tree_results(std::string name, const Problem& problem,
+                               const std::vector<Tree>& trees) {
   if (trees.size() == 1) return one_tree_results(std::move(name), problem, trees[0]);
   Tally tally;
   for (const Tree& tree : trees) {
     ++tally.results[bits(evaluate(tree, problem.operands(), problem.arithmetic()))].count;
   }
-  FamilyResults results;
+  TriedOrder results;
   results.name = std::move(name);
   results.coverage = Coverage::all;
   set_outcomes(results, tally);
@@ -84,17 +75,17 @@ void require_exhaustible(Family family, std::size_t count) {
       count <= extremes_limit(Family::fora) ? "give --family canon,fora, or " : ""));
 }
 
-FamilyResults exhaustive_results(Family family, const Problem& problem) {
+TriedOrder exhaustive_results(Family family, const Problem& problem) {
   require_exhaustible(family, problem.count());
   if (problem.count() <= distribution_limit(family)) {
     if (auto outcomes = exact_distribution(family, problem.operands(), problem.arithmetic())) {
-      FamilyResults results = no_results(family, Coverage::all);
+      TriedOrder results = no_results(family, Coverage::all);
       results.outcomes = std::move(*outcomes);
-      results.trees = family_size(family, problem.count()).exact.value();
+      results.trials = {family_size(family, problem.count()).exact.value()};
       return results;
     }
   }
-  FamilyResults results = no_results(family, Coverage::extremes);
+  TriedOrder results = no_results(family, Coverage::extremes);
   for (const double value : extreme_results(family, problem.operands(), problem.arithmetic())) {
     results.outcomes.push_back({value, "1"});
   }

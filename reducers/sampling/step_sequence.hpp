@@ -10,12 +10,13 @@
 namespace redscope {
 
 /// A sequence of n pushes (bit 0) and n - 1 joins (bit 1) in which no join lacks its two operands.
-/// Run on a stack, the Catalan(n - 1) programs give each shape once. So they do on a queue, where
-/// a join takes the two oldest values: the program then lists the nodes level by level, from the
+/// Run on a stack, the Catalan(n - 1) sequences give each shape once. So they do on a queue, where
+/// a join takes the two oldest values: the sequence then lists the nodes level by level, from the
 /// deepest up.
-class Program {
+class StepSequence {
  public:
-  /// Draws uniformly from all programs, at about one random bit a step and without building a tree.
+  /// Draws uniformly from all sequences, at about one random bit a step and without building a
+  /// tree.
   void draw(std::size_t leaves, RandomStream random);
 
   [[nodiscard]] std::size_t leaves() const { return leaves_; }

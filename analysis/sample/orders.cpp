@@ -1,4 +1,4 @@
-#include "analysis/orders.hpp"
+#include "analysis/sample/orders.hpp"
 
 #include <fmt/core.h>
 
@@ -12,7 +12,7 @@
 namespace redscope {
 namespace {
 
-/// No ranks are launched, so nodes have to be assumed.
+/// No ranks are launched, so algorithms that work node by node assume this many ranks on each.
 constexpr std::string_view kRanksPerNode = ":32";
 
 template <class T>
@@ -55,8 +55,8 @@ std::size_t Orders::revealed_ranks() const {
   return revealed.empty() ? 0 : revealed.front().trees.front().order.size();
 }
 
-std::vector<FamilyResults> Orders::across_ranks(const Problem& problem) const {
-  std::vector<FamilyResults> results;
+std::vector<TriedOrder> Orders::across_ranks(const Problem& problem) const {
+  std::vector<TriedOrder> results;
   // The first element of a call that is long enough for no algorithm to fall back on another.
   const CallShape call{.ranks = problem.count(), .count = problem.count()};
   for (const Reducer& reducer : reducers) {
@@ -77,8 +77,8 @@ std::vector<FamilyResults> Orders::across_ranks(const Problem& problem) const {
   return results;
 }
 
-std::vector<FamilyResults> Orders::on_one_rank(const Problem& problem) const {
-  std::vector<FamilyResults> results;
+std::vector<TriedOrder> Orders::on_one_rank(const Problem& problem) const {
+  std::vector<TriedOrder> results;
   for (const SerialOrder order : serial) {
     const std::string word(name(order));
     if (order != SerialOrder::kahan) {

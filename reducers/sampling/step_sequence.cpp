@@ -1,11 +1,11 @@
-#include "reducers/sampling/program.hpp"
+#include "reducers/sampling/step_sequence.hpp"
 
 #include <algorithm>
 #include <array>
 #include <deque>
 
 #undef HWY_TARGET_INCLUDE
-#define HWY_TARGET_INCLUDE "reducers/sampling/program.cpp"
+#define HWY_TARGET_INCLUDE "reducers/sampling/step_sequence.cpp"
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
@@ -51,7 +51,7 @@ constexpr std::array<Low, 256> kLowOfByte = [] {
   return lows;
 }();
 
-/// By the cycle lemma exactly one rotation of the steps is a program: the one that starts at the
+/// By the cycle lemma exactly one rotation of the steps is a sequence: the one that starts at the
 /// walk's last lowest point. Returns that start, and a bound on the walk's span.
 std::array<std::size_t, 2> find_start(const std::uint64_t* words, std::size_t steps) {
   std::int64_t depth = 0;
@@ -95,8 +95,8 @@ void copy_bits(const std::uint64_t* HWY_RESTRICT from, std::size_t first, std::s
   copy_part(last - first);
 }
 
-std::size_t draw_program(RandomStream& random, std::size_t leaves, std::uint64_t* scratch,
-                         std::uint64_t* words) {
+std::size_t draw_sequence(RandomStream& random, std::size_t leaves, std::uint64_t* scratch,
+                          std::uint64_t* words) {
   const std::size_t steps = 2 * leaves - 1;
   draw_steps(random, steps, leaves - 1, scratch);
   const auto [start, span] = find_start(scratch, steps);
@@ -111,19 +111,19 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace redscope {
 
-HWY_EXPORT(draw_program);
+HWY_EXPORT(draw_sequence);
 
-void Program::draw(std::size_t leaves, RandomStream random) {
+void StepSequence::draw(std::size_t leaves, RandomStream random) {
   leaves_ = leaves;
   words_.assign((2 * leaves - 1) / 64 + 2, 0);
   unrotated_.resize(words_.size());
   most_waiting_ =
-      HWY_DYNAMIC_DISPATCH(draw_program)(random, leaves, unrotated_.data(), words_.data());
+      HWY_DYNAMIC_DISPATCH(draw_sequence)(random, leaves, unrotated_.data(), words_.data());
 }
 
-Shape Program::on_stack() const { return {leaves_, {words_.begin(), words_.end() - 1}}; }
+Shape StepSequence::on_stack() const { return {leaves_, {words_.begin(), words_.end() - 1}}; }
 
-Tree Program::on_queue(const std::vector<std::uint32_t>& order) const {
+Tree StepSequence::on_queue(const std::vector<std::uint32_t>& order) const {
   const Shape steps = on_stack();
   LinkedTree links(leaves_);
   std::deque<LinkedTree::Node> queue;
@@ -139,7 +139,7 @@ Tree Program::on_queue(const std::vector<std::uint32_t>& order) const {
   return links.tree(queue.front());
 }
 
-std::size_t Program::height_on_queue() const {
+std::size_t StepSequence::height_on_queue() const {
   // The last step is the root, and each level has two nodes for every join in the one above.
   std::size_t height = 0;
   for (std::size_t end = 2 * leaves_ - 1, width = 1; end > width; ++height) {

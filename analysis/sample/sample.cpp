@@ -1,0 +1,98 @@
+#include "analysis/sample/sample.hpp"
+
+#include <algorithm>
+
+#include "analysis/sample/sample_errors.hpp"
+#include "analysis/sample/sample_wording.hpp"
+
+namespace redscope {
+namespace {
+
+/// Chosen limits: 10,000 trials give a smooth histogram, and 1e9 additions keep the wait short.
+std::uint64_t usual_trials(std::size_t count) {
+  std::uint64_t trials = 10'000;
+  while (trials > 100 && trials * count > 1'000'000'000) trials /= 10;
+  return trials;
+}
+
+SampleMethod method_of(const SampleOptions& options) {
+  if (options.is_exhaustive) return SampleMethod::exhaustive;
+  if (options.replayed_trial) return SampleMethod::replay;
+  return options.sampler == SamplerKind::remy ? SampleMethod::remy : SampleMethod::tuned;
+}
+
+/// Evaluates the families, the reducers and the revealed trees over the problem's operands.
+std::vector<TriedOrder> try_orders(const Problem& problem, const SampleOptions& options,
+                                   bool& was_interrupted) {
+  const std::span<const double> operands = problem.operands();
+  const std::uint64_t trials = options.trials > 0 ? options.trials : usual_trials(problem.count());
+  SamplerOptions drawing{problem.arithmetic(), {}, options.wants_heights, options.sampler};
+  for (const Family family : options.orders.families)
+    drawing.families[family] = family != Family::canon;
+  PerFamily<Tally> tallies;
+  if (!options.is_exhaustive && !options.replayed_trial &&
+      std::ranges::count(drawing.families.values, true) > 0) {
+    tallies = options.runner ? options.runner(operands, drawing, trials)
+                             : run_trials(operands, drawing, {options.run.seed, trials},
+                                          options.threads, options.keep_going);
+  }
+
+  std::vector<TriedOrder> tried;
+  for (const Family family : options.orders.families) {
+    const std::string word(name(family));
+    if (family == Family::canon) {
+      tried.push_back(one_tree_results(word, problem, random_tree(family, problem.count(), {})));
+    } else if (options.is_exhaustive) {
+      tried.push_back(exhaustive_results(family, problem));
+    } else if (const auto trial = options.replayed_trial) {
+      Tree tree = Sampler(operands, drawing).tree(family, {options.run.seed, *trial});
+      TriedOrder& replayed = tried.emplace_back(one_tree_results(word, problem, std::move(tree)));
+      replayed.tally.results[bits(replayed.outcomes[0].value)] = {1, *trial};
+    } else {
+      tried.push_back(sampled_results(family, std::move(tallies[family])));
+      if (std::stoull(tried.back().trials.digits) < trials) was_interrupted = true;
+    }
+  }
+  std::ranges::move(options.orders.across_ranks(problem), std::back_inserter(tried));
+  return tried;
+}
+
+}  // namespace
+
+void require_exhaustible(const SampleOptions& options, std::size_t count) {
+  if (!options.is_exhaustive) return;
+  for (const Family family : options.orders.families) {
+    require_exhaustible(family,
+                        options.partitions.empty() ? count : options.partitions.back().ranks);
+  }
+}
+
+SampleResult sample(const Problem& problem, const SampleOptions& options) {
+  require_exhaustible(options, problem.count());
+  SampleResult result;
+  result.run = options.run;
+  result.input = {options.source, problem.count(), problem.type(), problem.reduction()};
+  result.method = method_of(options);
+  result.min_digits = options.min_digits;
+  result.notes = options.notes;
+
+  std::vector<TriedOrder> tried;
+  if (options.partitions.empty()) tried = try_orders(problem, options, result.interrupted);
+  for (const Partition& partition : options.partitions) {
+    for (TriedOrder& order :
+         try_orders(problem.across_ranks(partition), options, result.interrupted)) {
+      order.partition = partition;
+      tried.push_back(std::move(order));
+    }
+  }
+  std::ranges::move(options.orders.on_one_rank(problem), std::back_inserter(tried));
+  if (tried.empty()) throw UserError("kahan is a sum, and does not go with --op prod");
+
+  const Reference reference(problem);
+  measure_errors(problem, reference, options.partitions, tried, result);
+  add_notes(problem, reference, tried, result);
+  result.verdict = digits_to_trust(reference, tried, result);
+  return result;
+}
+
+}  // namespace redscope

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "analysis/sample/tried_order.hpp"
+
+namespace redscope {
+
+// Both come after `measure_errors`.
+
+/// Adds a sentence on whatever is unusual in the data or its results.
+void add_notes(const Problem& problem, const Reference& reference,
+               std::span<const TriedOrder> tried, SampleResult& result);
+
+/// A sentence on how many digits to trust, and on what evidence.
+std::string digits_to_trust(const Reference& reference, std::span<const TriedOrder> tried,
+                            const SampleResult& result);
+
+}  // namespace redscope

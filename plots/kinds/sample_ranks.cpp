@@ -1,0 +1,171 @@
+// The report on how a sum moves with the number of ranks.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <limits>
+
+#include "plots/kinds/sample_view.hpp"
+#include "plots/wording.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr double kMissing = std::numeric_limits<double>::quiet_NaN();
+
+using RankCount = SampleResult::RankCount;
+
+/// An order's results at one rank count. They are empty if it has none there.
+const FamilyResults& results_at(const RankCount& count, const FamilyResults& order) {
+  static const FamilyResults none;
+  const FamilyResults* found = find_family(count.families, order.name);
+  return found != nullptr ? *found : none;
+}
+
+/// The results at each rank count. A number that a result lacks reads as kMissing.
+struct Sweep {
+  const SampleView& sample;
+  const std::vector<RankCount>& counts;
+
+  /// Serial orders use no ranks.
+  [[nodiscard]] bool is_serial(const FamilyResults& order) const {
+    return find_family(counts[0].families, order.name) == nullptr;
+  }
+  [[nodiscard]] double in_unit(std::optional<double> error) const {
+    return error ? static_cast<double>(sample.scaled(*error)) : kMissing;
+  }
+  [[nodiscard]] double tree_rms(const FamilyResults& results) const {
+    return results.tree_error ? in_unit(results.tree_error->rms) : kMissing;
+  }
+  [[nodiscard]] double error_of(std::optional<double> value) const {
+    return value ? static_cast<double>(sample.axis.position(*value)) : kMissing;
+  }
+  [[nodiscard]] std::string unit() const { return sample.in_ulps() ? " (ulps)" : ""; }
+};
+
+std::string cell(double number, std::string (*format)(Wide)) {
+  return std::isnan(number) ? "" : format(number);
+}
+
+Table sweep_table(const Sweep& sweep) {
+  Table table{"By rank count", {{"ranks", "local error"}}};
+  for (const auto& family : sweep.sample.families) table.rows[0].push_back(family.style.name);
+  table.rows[0].insert(table.rows[0].end(), {"all errors", "digits"});
+  for (const RankCount& count : sweep.counts) {
+    Row row{counted(count.ranks), cell(sweep.in_unit(count.local_error), brief_signed)};
+    for (const auto& family : sweep.sample.families) {
+      row.push_back(cell(sweep.tree_rms(results_at(count, family)), brief));
+    }
+    double least = kMissing;
+    double greatest = kMissing;
+    double digits = kMissing;
+    for (const FamilyResults& family : count.families) {
+      least = std::fmin(least, sweep.error_of(family.least));
+      greatest = std::fmax(greatest, sweep.error_of(family.greatest));
+      digits = std::fmin(digits, family.correct_digits);
+    }
+    row.push_back(cell(least, brief_signed) +
+                  (least < greatest ? " to " + brief_signed(greatest) : ""));
+    row.push_back(cell(digits, brief));
+    table.rows.push_back(std::move(row));
+  }
+  return table;
+}
+
+/// The whole error of each algorithm at each count.
+Table algorithms_table(const Sweep& sweep) {
+  Table table{"Error of each algorithm" + sweep.unit(), {{"ranks"}}, Shown::on_page};
+  for (const RankCount& count : sweep.counts) table.rows[0].push_back(counted(count.ranks));
+  for (const auto& single : sweep.sample.singles) {
+    if (sweep.is_serial(single)) continue;
+    Row& row = table.rows.emplace_back(Row{single.style.name});
+    for (const RankCount& count : sweep.counts) {
+      row.push_back(cell(sweep.error_of(results_at(count, single).least), brief_signed));
+    }
+  }
+  return table;
+}
+
+Chart sweep_chart(const Sweep& sweep, const std::string& title) {
+  using enum Curve::Style;
+  const Axis ranks{"ranks", true};
+  Chart::Panel whole{"Least to greatest error of the result", ranks, {"error" + sweep.unit()}};
+  Chart::Panel parts{
+      "Size of the local error, and RMS of each tree's own", ranks, {"size" + sweep.unit(), true}};
+  const auto add = [&](Chart::Panel& panel, Curve curve, const auto& point_at) {
+    for (const RankCount& count : sweep.counts) {
+      const auto [y, top] = point_at(count);
+      curve.points.push_back({static_cast<double>(count.ranks), y, top});
+    }
+    panel.curves.push_back(std::move(curve));
+  };
+  const auto add_order = [&](const FamilyResults& order, const std::string& name,
+                             std::size_t colour, Curve::Style range_style,
+                             Curve::Style size_style) {
+    add(whole, {name, colour, range_style}, [&](const RankCount& count) {
+      const FamilyResults& family = results_at(count, order);
+      return std::pair(sweep.error_of(family.least), sweep.error_of(family.greatest));
+    });
+    add(parts, {name, colour, size_style}, [&](const RankCount& count) {
+      return std::pair(sweep.tree_rms(results_at(count, order)), 0.0);
+    });
+  };
+  for (const auto& family : sweep.sample.families) {
+    const bool is_one = family.coverage == Coverage::one;
+    add_order(family, family.style.name, family.style.colour, is_one ? line : band, line);
+  }
+  for (const auto& single : sweep.sample.singles) {
+    if (!sweep.is_serial(single)) {
+      add_order(single, "library algorithms", 4, points, points);
+    }
+  }
+  add(whole, {"local error", 5, line_and_points},
+      [&](const RankCount& count) { return std::pair(sweep.in_unit(count.local_error), 0.0); });
+  add(parts, {"local error", 5, line_and_points}, [&](const RankCount& count) {
+    return std::pair(std::abs(sweep.in_unit(count.local_error)), 0.0);
+  });
+  return {title, {whole, parts}};
+}
+
+std::vector<Row> sweep_data(const Sweep& sweep) {
+  std::vector<Row> rows{
+      {"ranks", "family", "least", "greatest", "local_error", "tree_rms", "rms", "max_abs"}};
+  const auto text = [](std::optional<double> number) {
+    return number ? fmt::format("{}", *number) : "";
+  };
+  for (const RankCount& count : sweep.counts) {
+    for (const FamilyResults& family : count.families) {
+      const auto& error = family.error;
+      rows.push_back({std::to_string(count.ranks), family.name, text(family.least),
+                      text(family.greatest), text(count.local_error),
+                      family.tree_error ? text(family.tree_error->rms) : "",
+                      error && error->rms ? text(error->rms->absolute) : "",
+                      error ? text(error->largest.absolute) : ""});
+    }
+  }
+  return rows;
+}
+
+}  // namespace
+
+void report_rank_counts(const SampleResult& result, const SampleView& sample, Report& report) {
+  const Sweep sweep{sample, result.by_ranks};
+  report.data = sweep_data(sweep);
+  report.facts.push_back(
+      {"ranks", fmt::format("{} layout; seed {}", name(result.layout), result.run.seed)});
+  if (!sample.has_reference) return;
+  report.facts.push_back(
+      {"table", fmt::format("errors{}: what the ranks' own loops lose, then the RMS of "
+                            "what each family's trees add to that",
+                            sample.in_ulps() ? " in ulps" : "")});
+  report.tables.push_back(sweep_table(sweep));
+  if (Table table = algorithms_table(sweep); table.rows.size() > 1)
+    report.tables.push_back(std::move(table));
+  std::vector<SampleView::Order> serial = sample.singles;
+  std::erase_if(serial, [&](const auto& single) { return !sweep.is_serial(single); });
+  if (!serial.empty()) report.tables.push_back(singles_table(sample, serial));
+  report.figures.emplace_back(sweep_chart(sweep, report.title));
+}
+
+}  // namespace redscope
