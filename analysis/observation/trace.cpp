@@ -20,7 +20,7 @@ void Trace::finish(std::uint64_t number, const TracedCall& call) {
   constexpr std::uint64_t kMostBlocks =
       1024;  // 8 kB, and places a difference within 0.2% of the run
   for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
-  blocks_.resize(std::max<std::size_t>(blocks_.size(), number / block_length_ + 1));
+  if (number / block_length_ >= blocks_.size()) blocks_.resize(number / block_length_ + 1);
   std::uint64_t& block = blocks_[number / block_length_];
   block =
       (block + Digest().add(number, call.fingerprint.operands, call.fingerprint.results).value()) &
