@@ -14,7 +14,7 @@
 namespace redscope {
 namespace {
 
-struct Request {
+struct DrawRequest {
   double a;
   double b;
   FloatType type;
@@ -36,18 +36,18 @@ double between(double a, double b, double share) {
   return std::isfinite(b - a) ? a + (b - a) * share : a * (1 - share) + b * share;
 }
 
-void uniform(Request& r) {
+void uniform(DrawRequest& r) {
   require(r.a < r.b, "LOW below HIGH");
   r.fill([&] { return between(r.a, r.b, r.random.uniform()); });
 }
 
-void exponential(Request& r) {
+void exponential(DrawRequest& r) {
   require(r.a > 0, "a RATE above 0");
   r.fill([&] { return (0 - portable_log(1 - r.random.uniform())) / r.a; });
 }
 
 /// Marsaglia's polar method.
-void normal(Request& r) {
+void normal(DrawRequest& r) {
   require(r.b >= 0, "a DEVIATION of at least 0");
   r.fill([&] {
     while (true) {
@@ -61,7 +61,7 @@ void normal(Request& r) {
   });
 }
 
-void log_uniform(Request& r) {
+void log_uniform(DrawRequest& r) {
   require(0 < r.a && r.a < r.b, "0 < LOW < HIGH");
   const double low = portable_log(r.a) * std::numbers::log2e;
   const double high = portable_log(r.b) * std::numbers::log2e;
@@ -70,7 +70,7 @@ void log_uniform(Request& r) {
 }
 
 /// Pollard and Norris's "subnormal": the type's bit patterns with the top two cleared, so [0, 2).
-void subnormal(Request& r) {
+void subnormal(DrawRequest& r) {
   const FloatTraits type = traits(r.type);
   const std::uint64_t hidden_bit = std::uint64_t{1} << (type.precision - 1);
   r.fill([&] {
@@ -82,9 +82,9 @@ void subnormal(Request& r) {
   });
 }
 
-/// Their generator: Marsaglia's multiply-with-carry with its second word zero. It has 65,536 values
-/// and no seed but theirs.
-void study(Request& r) {
+/// Pollard and Norris's generator: Marsaglia's multiply-with-carry with its second word zero. It
+/// has 65,536 values and no seed but theirs.
+void study(DrawRequest& r) {
   require(r.a < r.b, "LOW below HIGH");
   std::uint32_t state = 42;
   r.fill([&] {
@@ -93,7 +93,7 @@ void study(Request& r) {
   });
 }
 
-void condition(Request& r) {
+void condition(DrawRequest& r) {
   require(r.a >= 1, "a NUMBER of at least 1");
   fill_with_condition(r.values, r.a, r.type, r.random);
 }
@@ -103,7 +103,7 @@ struct Generator {
   std::string_view form;
   std::size_t parameters;
   std::array<double, 2> usual;
-  void (*fill)(Request&);
+  void (*fill)(DrawRequest&);
 };
 
 constexpr std::array<Generator, 7> kGenerators{{
@@ -139,8 +139,8 @@ std::vector<double> generate(const Distribution& distribution, std::size_t count
     std::array<double, 2> parameters = generator->usual;
     std::copy(given.begin(), given.end(), parameters.begin());
     std::vector<double> values(count);
-    Request request{parameters[0], parameters[1], type, RandomStream({seed, Purpose::data}),
-                    values};
+    DrawRequest request{parameters[0], parameters[1], type, RandomStream({seed, Purpose::data}),
+                        values};
     generator->fill(request);
     return values;
   } catch (const UserError& need) {

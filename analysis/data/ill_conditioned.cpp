@@ -10,7 +10,8 @@ namespace redscope {
 
 void fill_with_condition(std::span<double> values, double condition, FloatType type,
                          RandomStream& random) {
-  // Each of the last few values cancels another significand's worth of the sum.
+  // Each of the last few values cancels another significand's worth of the sum. Six spare bits
+  // bring the condition number within the 5% that is checked below.
   const auto needed =
       static_cast<std::size_t>(1 + (std::ilogb(condition) + 6) / traits(type).precision);
   const std::size_t free = values.size() - std::min(needed, values.size() - 1);

@@ -12,6 +12,7 @@ namespace redscope {
 namespace {
 
 /// σ²/u²: the variance of one relative rounding error, for significands spread log-uniformly.
+/// It is 1/(8 ln 2).
 constexpr double kRoundingVariance = 0.18;
 
 double square(double x) { return x * x; }
@@ -46,7 +47,7 @@ struct Residues {
       ties += is_tie;
       squares += square(error);
     }
-    // A tie goes either way, unless the one before it has left the sum even.
+    // A tie rounds up or down with the sum's last bit, which is known (even) only just after a tie.
     const double tie_share = ties / count;
     mean = (errors + tie_share * tie_errors) / count;
     mean_square = squares / count;
@@ -54,7 +55,7 @@ struct Residues {
   }
 
   /// In sorted data, the operands that FORA adds to its large sums are not typical of the rest.
-  void take_spread_from(const Nodes& nodes) {
+  void take_spread_from(const BinadeNodes& nodes) {
     mean_square = 0;
     for (const auto& [operand, weight] : nodes.ends) {
       mean_square += weight / nodes.expected * square(residue(operand, grid));
@@ -66,7 +67,7 @@ struct ErrorModel {
   double bias = 0;
   double variance = 0;
 
-  /// ROLA adds each operand once, so the only chance is which binade it meets.
+  /// ROLA adds each operand once. All that is random is the binade of the running sum at that time.
   void add_chain(double nodes, double operands, const Residues& residues) {
     const double share = nodes / operands;
     bias += nodes * residues.mean;
@@ -75,11 +76,12 @@ struct ErrorModel {
   }
 
   /// In a uniform shape, a node's smaller child has j leaves with chance C(j - 1)/(2·4^(j - 1)).
-  /// Its residue is that of j operands, until they are enough to smear it over the whole grid.
+  /// Its residue is that of j operands, until it is uniform over the grid, with variance grid²/12.
   void add_branches(double nodes, const Residues& residues) {
     const double smeared = square(residues.grid) / 12;
     const double scatter = std::max(0.0, residues.mean_square - square(residues.mean));
     double unassigned = nodes;
+    // A chosen limit. The children past it count as having four times as many leaves, 16,384.
     for (int j = 1; j <= 4096 && (j == 1 || j * scatter < smeared); ++j) {
       const double weight = nodes * scaled_catalan(j - 1) / 2;
       const double mean = -residue(j * residues.mean, residues.grid);
@@ -96,6 +98,7 @@ struct ErrorModel {
 template <class LastPlace>
 std::optional<double> drift_of_chain(const Problem& problem, double scale, LastPlace last_place) {
   auto steps = static_cast<double>(problem.count());
+  // Chosen thresholds: n·u of at least 1/4, and a total four standard deviations from zero.
   if (steps * unit_roundoff(problem.type()) < 0.25) return std::nullopt;
   double total = 0;
   double squares = 0;
@@ -136,7 +139,8 @@ double predict_sum(Family family, const Problem& problem, double operands_error)
 
   ErrorModel model;
   for (const auto& [binade, here] : nodes) {
-    if (here.expected * last_place(binade) <= heaviest / 4096) continue;  // not worth a pass
+    if (here.expected * last_place(binade) <= heaviest / 4096)
+      continue;  // a chosen cut-off: negligible
     Residues residues(operands, scale, last_place(binade));
     if (!has_any_order(family)) residues.take_spread_from(here);
     if (has_any_shape(family)) {
@@ -153,10 +157,12 @@ double predict_sum(Family family, const Problem& problem, double operands_error)
   return std::sqrt(square(model.bias + operands_error * scale) + model.variance) / scale;
 }
 
-/// If a few operands dwarf the rest, their roundings are too few to average, and few enough to
-/// count.
+/// If a few operands dwarf the rest, there are too few roundings for a statistical model. The exact
+/// distribution over those few is used instead.
 std::optional<double> predict_from_few(Family family, const Problem& problem,
                                        const Reference& reference) {
+  // Chosen limits: 10 operands are counted at once, and 1/64 or 1/8 of an ulp is taken as
+  // negligible.
   constexpr std::size_t kFew = 10;
   const auto size = [](double x) { return std::abs(x); };
   const double last_place = ulp(std::ranges::max(problem.operands(), {}, size), problem.type());

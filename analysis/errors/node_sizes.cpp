@@ -39,7 +39,7 @@ NodesByBinade over_intervals(std::span<const double> operands, double scale) {
       const double sum = prefix[start + k] - prefix[start];
       if (sum == 0) return;
       const double weight = chance_of_subtree(k, n) * sizes * starts;
-      Nodes& here = nodes[std::ilogb(sum)];
+      BinadeNodes& here = nodes[std::ilogb(sum)];
       here.expected += weight;
       for (const std::size_t end : {start, start + k - 1}) {
         here.ends.push_back({operands[end] * scale, weight / 2});

@@ -10,7 +10,7 @@
 namespace redscope {
 
 /// A tree's partial sums in one binade [2^b, 2^(b + 1)).
-struct Nodes {
+struct BinadeNodes {
   struct End {
     double operand;
     double weight;
@@ -21,7 +21,7 @@ struct Nodes {
   std::vector<End> ends;
 };
 
-using NodesByBinade = std::map<int, Nodes>;
+using NodesByBinade = std::map<int, BinadeNodes>;
 
 /// For a uniformly drawn tree of FORA, RORA or ROLA over `operands` times `scale`, by quadrature.
 NodesByBinade expected_nodes(Family family, std::span<const double> operands, double scale);

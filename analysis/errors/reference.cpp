@@ -9,6 +9,7 @@ namespace {
 
 using boost::multiprecision::mpfr_float;
 
+/// Even 2^31 roundings at this precision stay far below the 40 digits that are reported.
 constexpr mpfr_prec_t kProductBits = 256;
 
 mpfr_ptr raw(mpfr_float& x) { return x.backend().data(); }
@@ -31,7 +32,7 @@ mpfr_prec_t bits_spanned(std::span<const double> values) {
 }
 
 void add_up(const Problem& problem, Reference::Exact& exact) {
-  constexpr mpfr_prec_t kCarryBits = 32;
+  constexpr mpfr_prec_t kCarryBits = 32;  // there are fewer than 2^32 terms
   const mpfr_prec_t precision = bits_spanned(problem.x()) + bits_spanned(problem.y()) + kCarryBits;
   mpfr_float term;
   mpfr_float positive;

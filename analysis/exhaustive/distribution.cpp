@@ -10,6 +10,7 @@
 namespace redscope {
 namespace {
 
+// Chosen limits on time and memory: the pairs of partial results to join, and the results to keep.
 constexpr double kMostPairs = 8e9;
 constexpr std::size_t kMostKept = 8'000'000;  // 40 bytes each
 
@@ -40,7 +41,7 @@ class CountingMerger {
     const bool left_is_shorter = left.values.size() < right.values.size();
     const Cell& shorter = left_is_shorter ? left : right;
     const Cell& longer = left_is_shorter ? right : left;
-    charge(shorter.values.size() * longer.values.size());
+    check_cost(shorter.values.size() * longer.values.size());
     for (std::size_t i = 0; i < shorter.values.size(); ++i) {
       const TreeCount trees = shorter.before[i + 1] - shorter.before[i];
       for (std::size_t first = 0, end = 0; first < longer.values.size(); first = end) {
@@ -69,8 +70,9 @@ class CountingMerger {
   }
 
  private:
-  /// Small parts come first, so the mean cost of a split so far tends to understate the rest.
-  void charge(std::size_t pairs) {
+  /// Gives up if the mean cost of a split so far, times all splits, passes the limit. Small parts
+  /// come first, so that estimate tends to be low.
+  void check_cost(std::size_t pairs) {
     pairs_ += static_cast<double>(pairs);
     if (pairs_ / ++splits_ * all_splits_ > kMostPairs) throw TooManyResults{};
   }

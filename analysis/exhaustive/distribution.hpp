@@ -9,7 +9,8 @@
 
 namespace redscope {
 
-/// The most operands that `exact_distribution` takes.
+/// The most operands that `exact_distribution` takes. RORA has 3^n/2 splits, and FORA's count must
+/// fit a TreeCount.
 constexpr std::size_t distribution_limit(Family family) { return has_any_order(family) ? 14 : 128; }
 
 /// Every result of FORA, RORA or ROLA, with the number of members that give it. Empty, as soon as

@@ -12,7 +12,7 @@ bool matches(const std::string& word, std::span<const Segment> segments, const C
   const Reducer reducer = Reducer::named(word);
   CallShape long_call = call;
   long_call.count = std::max(call.count, call.ranks);
-  // Where an algorithm falls back on another, that one has the credit.
+  // On a short call, ring falls back on recursive doubling. Only the latter should then be named.
   if (canonical(reducer.segment_at(long_call, 0).tree) != segments.front().tree) return false;
   for (const Segment& segment : segments) {
     for (std::size_t element = segment.first; element < segment.end;) {

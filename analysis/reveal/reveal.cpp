@@ -16,7 +16,7 @@ constexpr int kWarmUpCalls = 16;
 
 using Node = LinkedTree::Node;
 
-/// The buffers of a probed's calls, seen as real numbers.
+/// The buffers of the probed calls, seen as real numbers.
 class Buffers {
  public:
   explicit Buffers(const ProbedSum& probed)
@@ -79,10 +79,11 @@ class TreeSearch {
   std::vector<bool> answered_alike;  ///< on the root
 
  private:
-  /// All ranks give 1 but for a huge pair that cancels. It swallows each 1 that it meets before it
-  /// does, so what is missing counts the leaves under the pair's lowest common ancestor.
+  /// Rank `plus` gives 2^120, rank `minus` gives -2^120, and the others 1. Each 1 that is added to
+  /// a huge value before the two cancel is lost. So the shortfall of the sum is the number of
+  /// leaves under the pair's lowest common ancestor.
   double leaves_above(Node plus, Node minus) {
-    constexpr double kHuge = 0x1p120;
+    constexpr double kHuge = 0x1p120;  // absorbs any count of ranks, and is finite as a float
     const double mine = group_.rank() == plus ? kHuge : group_.rank() == minus ? -kHuge : 1;
     buffers_.sum_of([&] { return mine; });
     ++probes;
@@ -94,8 +95,8 @@ class TreeSearch {
     return static_cast<double>(group_.size()) - result;
   }
 
-  /// The others fall into the subtrees that hang from a leaf's path to the top. A random leaf keeps
-  /// the probes near ranks·log(ranks), even for a chain.
+  /// Picks one leaf, and groups the others by where they join its path to the root. As in
+  /// quicksort, a random pick keeps the probes near ranks·log(ranks), even for a chain.
   std::optional<Node> subtree_of(const std::vector<Node>& leaves) {
     Node top = leaves[pivots_.below(leaves.size())];
     std::map<double, std::vector<Node>> siblings;
@@ -127,7 +128,7 @@ void find_segments(const Group& group, const ProbedSum& probed, Buffers& buffers
                    RevealResult& found) {
   constexpr std::size_t kUnknown = SIZE_MAX;
   std::vector<Tree> trees;
-  std::vector<std::size_t> tree_of(probed.count, kUnknown);  // right on the root only
+  std::vector<std::size_t> tree_of(probed.count, kUnknown);  // valid only on the root
   for (std::size_t first = 0; first < probed.count; first = found.segments.back().end) {
     group.broadcast(tree_of[first], probed.root);
     if (tree_of[first] == kUnknown) {

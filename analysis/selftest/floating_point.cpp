@@ -16,6 +16,7 @@ namespace {
 
 using Values = std::vector<double>;
 
+/// Far apart, since libraries choose their algorithm by the size of the message.
 constexpr std::array<std::size_t, 4> kCounts{1, 131, 4099, 100'003};
 constexpr bool kRequired = true;
 constexpr bool kOpen = false;
@@ -26,9 +27,9 @@ struct Comparison {
   Values got;
 };
 
-class Questions {
+class BitChecks {
  public:
-  Questions(const Group& group, std::uint64_t seed)
+  BitChecks(const Group& group, std::uint64_t seed)
       : group_(group), random_({seed, Purpose::data, group.rank()}) {}
 
   /// Tries `compare` at each count, several times while that is cheap.
@@ -55,7 +56,7 @@ class Questions {
   }
 
   /// Values whose sum is rounded.
-  Values rough(std::size_t count) {
+  Values inexact_values(std::size_t count) {
     Values values(count);
     for (double& value : values) value = (random_.uniform() - 0.5) / (0.01 + random_.uniform());
     return values;
@@ -92,15 +93,15 @@ class Questions {
   std::size_t round_ = 0;
 };
 
-void ask_about_rounding(Questions& library, const Group& group) {
+void ask_about_rounding(BitChecks& library, const Group& group) {
   const MPI_Comm comm = group.communicator();
   library.ask("all ranks get the same sum", kRequired, [&](std::size_t count) {
-    return library.across_ranks(library.allreduce(library.rough(count)));
+    return library.across_ranks(library.allreduce(library.inexact_values(count)));
   });
   // Each `other` turns the operands into a result.
   const auto ask_if_same = [&](std::string name, const std::function<void(Values&, int)>& other) {
     library.ask(std::move(name), kOpen, [&](std::size_t count) {
-      Values values = library.rough(count);
+      Values values = library.inexact_values(count);
       Values usual = library.allreduce(values);
       other(values, static_cast<int>(count));
       return Comparison{std::move(usual), std::move(values)};
@@ -124,13 +125,13 @@ void ask_about_rounding(Questions& library, const Group& group) {
     check_mpi(MPI_Bcast(values.data(), count, MPI_DOUBLE, 0, comm));
   });
   library.ask("a sum does not depend on the count or the element", kOpen, [&](std::size_t count) {
-    const Values one = library.rough(1);
+    const Values one = library.inexact_values(1);
     return Comparison{Values(count, library.allreduce(one)[0]),
                       library.allreduce(Values(count, one[0]))};
   });
 }
 
-void ask_about_special_values(Questions& library) {
+void ask_about_special_values(BitChecks& library) {
   constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
   constexpr double kTiny = std::numeric_limits<double>::denorm_min();
   struct Special {
@@ -177,7 +178,7 @@ Check check_rank_order(const Group& group) {
 }  // namespace
 
 std::vector<Check> check_floating_point(const Group& group, std::uint64_t seed) {
-  Questions library(group, seed);
+  BitChecks library(group, seed);
   ask_about_rounding(library, group);
   ask_about_special_values(library);
   library.checks.push_back(check_rank_order(group));

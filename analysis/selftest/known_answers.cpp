@@ -13,7 +13,7 @@ namespace {
 
 /// Below a vector register, across a few with a remainder, and past the eager limits.
 constexpr std::array<std::size_t, 4> kTypedCounts{1, 7, 131, 9001};
-/// The operands repeat, which keeps the known answers cheap.
+/// The operands repeat, which keeps the known answers cheap. A prime lines up with no vector width.
 constexpr std::size_t kPeriod = 61;
 
 struct NamedOp {
@@ -45,9 +45,9 @@ struct Failure {
 };
 
 /// One op on one type.
-class Trials {
+class KnownAnswerTest {
  public:
-  Trials(const Group& group, const TypedCases& type, PredefinedOp op, std::uint64_t seed)
+  KnownAnswerTest(const Group& group, const TypedCases& type, PredefinedOp op, std::uint64_t seed)
       : group_(group), type_(type), op_(op), ranks_(std::max<std::size_t>(group.size(), 2)) {
     RandomStream random({seed});
     operands_.resize(ranks_ * kPeriod * type.extent);
@@ -158,7 +158,8 @@ std::vector<Check> check_known_answers(const Group& group, std::uint64_t seed) {
   std::vector<Check> checks;
   for (const TypedCases& type : typed_cases()) {
     if (type.datatype == MPI_DATATYPE_NULL) continue;
-    for (const PredefinedOp op : type.ops) checks.push_back(Trials(group, type, op, seed).run());
+    for (const PredefinedOp op : type.ops)
+      checks.push_back(KnownAnswerTest(group, type, op, seed).run());
   }
   return checks;
 }

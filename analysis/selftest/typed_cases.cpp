@@ -14,13 +14,13 @@ namespace {
 using enum PredefinedOp;
 
 template <class Value>
-struct Located {
+struct ValueAndIndex {
   Value value;
   int index;
-  bool operator==(const Located&) const = default;
+  bool operator==(const ValueAndIndex&) const = default;
 };
 
-struct Draw {
+struct OperandSource {
   PredefinedOp op;
   std::size_t rank;
   std::size_t ranks;
@@ -35,7 +35,7 @@ struct Draw {
 };
 
 template <std::integral T>
-T drawn(T, const Draw& draw) {
+T drawn(T, const OperandSource& draw) {
   using Limits = std::numeric_limits<T>;
   if (draw.op == land || draw.op == lor || draw.op == lxor) {
     const bool is_rare = draw.random.below(2 * draw.ranks) == 0;
@@ -53,21 +53,21 @@ T drawn(T, const Draw& draw) {
 
 /// Whole numbers that need every bit of the type, so that a narrower one shows.
 template <std::floating_point T>
-T drawn(T, const Draw& draw) {
+T drawn(T, const OperandSource& draw) {
   if (draw.op == prod) return static_cast<T>(draw.factor());
   const int digits = std::min(std::numeric_limits<T>::digits, 62);
   return static_cast<T>(draw.within((std::uint64_t{1} << digits) / draw.ranks));
 }
 
 template <class Part>
-std::complex<Part> drawn(std::complex<Part>, const Draw& draw) {
+std::complex<Part> drawn(std::complex<Part>, const OperandSource& draw) {
   const Part real = drawn(Part{}, draw);
   return {real, draw.op == prod && draw.rank >= 3 ? 0 : drawn(Part{}, draw)};
 }
 
 /// With many ties, which the lowest index must win.
 template <class Value>
-Located<Value> drawn(Located<Value>, const Draw& draw) {
+ValueAndIndex<Value> drawn(ValueAndIndex<Value>, const OperandSource& draw) {
   return {static_cast<Value>(draw.within(2)), static_cast<int>(draw.random.below(1000))};
 }
 
@@ -95,7 +95,7 @@ T joined(PredefinedOp op, T a, T b) {
 }
 
 template <class Value>
-Located<Value> joined(PredefinedOp op, Located<Value> a, Located<Value> b) {
+ValueAndIndex<Value> joined(PredefinedOp op, ValueAndIndex<Value> a, ValueAndIndex<Value> b) {
   if (a.value == b.value) return {a.value, std::min(a.index, b.index)};
   return (a.value < b.value) == (op == minloc) ? a : b;
 }
@@ -111,7 +111,7 @@ std::string text_of(std::complex<Part> value) {
 }
 
 template <class Value>
-std::string text_of(Located<Value> pair) {
+std::string text_of(ValueAndIndex<Value> pair) {
   return fmt::format("{} at {}", pair.value, pair.index);
 }
 
@@ -171,12 +171,12 @@ std::vector<TypedCases> typed_cases() {
           cases_of<std::complex<double>>("MPI_C_DOUBLE_COMPLEX", MPI_C_DOUBLE_COMPLEX, complex),
           cases_of<std::complex<long double>>("MPI_C_LONG_DOUBLE_COMPLEX",
                                               MPI_C_LONG_DOUBLE_COMPLEX, complex),
-          cases_of<Located<float>>("MPI_FLOAT_INT", MPI_FLOAT_INT, located),
-          cases_of<Located<double>>("MPI_DOUBLE_INT", MPI_DOUBLE_INT, located),
-          cases_of<Located<long double>>("MPI_LONG_DOUBLE_INT", MPI_LONG_DOUBLE_INT, located),
-          cases_of<Located<short>>("MPI_SHORT_INT", MPI_SHORT_INT, located),
-          cases_of<Located<int>>("MPI_2INT", MPI_2INT, located),
-          cases_of<Located<long>>("MPI_LONG_INT", MPI_LONG_INT, located)};
+          cases_of<ValueAndIndex<float>>("MPI_FLOAT_INT", MPI_FLOAT_INT, located),
+          cases_of<ValueAndIndex<double>>("MPI_DOUBLE_INT", MPI_DOUBLE_INT, located),
+          cases_of<ValueAndIndex<long double>>("MPI_LONG_DOUBLE_INT", MPI_LONG_DOUBLE_INT, located),
+          cases_of<ValueAndIndex<short>>("MPI_SHORT_INT", MPI_SHORT_INT, located),
+          cases_of<ValueAndIndex<int>>("MPI_2INT", MPI_2INT, located),
+          cases_of<ValueAndIndex<long>>("MPI_LONG_INT", MPI_LONG_INT, located)};
 }
 
 }  // namespace redscope

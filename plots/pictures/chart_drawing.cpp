@@ -16,9 +16,9 @@ namespace {
 constexpr double kChartMargin = kLeftMargin + 0.16;
 
 /// An axis fitted to its data. gnuplot is given places from 0 to 1, whatever their magnitude.
-class Ruler {
+class FittedAxis {
  public:
-  explicit Ruler(const Axis& axis) : axis_(axis) {
+  explicit FittedAxis(const Axis& axis) : axis_(axis) {
     for (const auto& tick : axis.ticks) include(tick.first);
   }
 
@@ -106,7 +106,7 @@ LegendEntry styles_of(const Curve& curve) {
 }
 
 /// Lines of x, y and the top, with an empty one for each gap.
-std::string rows_of(const Curve& curve, const Ruler& x, const Ruler& y) {
+std::string rows_of(const Curve& curve, const FittedAxis& x, const FittedAxis& y) {
   std::string rows;
   const auto add = [&](double at, double value, double top) {
     const std::array row{x.place(at), y.place(value), y.place(top)};
@@ -130,8 +130,8 @@ std::string rows_of(const Curve& curve, const Ruler& x, const Ruler& y) {
 
 std::string plot(const Chart::Panel& panel, std::size_t number, Sheet sheet, double bottom,
                  bool is_small) {
-  Ruler x(panel.x);
-  Ruler y(panel.y);
+  FittedAxis x(panel.x);
+  FittedAxis y(panel.y);
   for (const Curve& curve : panel.curves) {
     for (const Curve::Point& point : curve.points) {
       x.include(point.x);

@@ -9,6 +9,7 @@
 namespace redscope {
 namespace {
 
+// In inches, chosen by eye.
 constexpr double kMargin = 0.15;
 constexpr double kTreeGap = 0.25;
 constexpr double kLeafPitch = 0.15;

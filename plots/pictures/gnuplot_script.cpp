@@ -6,8 +6,9 @@
 namespace redscope {
 namespace {
 
-constexpr double kWidth = 7;
-constexpr double kNarrowWidth = 3.8;
+// Lengths are in inches. All are chosen for legibility.
+constexpr double kWidth = 7;          // spans a printed page
+constexpr double kNarrowWidth = 3.8;  // fits a phone
 constexpr double kTitleLine = 0.2;
 constexpr std::size_t kTitleColumns = 76;
 constexpr std::size_t kTitleLines = 4;

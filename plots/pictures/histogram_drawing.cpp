@@ -38,7 +38,7 @@ class Scale {
   int exponent_ = 0;
 };
 
-/// In percent. A bar lower than a line is thick is drawn that high, so that a rare result shows.
+/// In percent. No bar is drawn lower than the thickness of a line, so that a rare result shows.
 double bar_height(Wide share, const Panel& panel) {
   return share == 0 ? 0 : static_cast<double>(100 * std::max(share, panel.top / 150));
 }

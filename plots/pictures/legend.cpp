@@ -10,6 +10,7 @@
 namespace redscope {
 namespace {
 
+// In inches, for 9-point type. gnuplot cannot measure text, so a character's width is an estimate.
 constexpr double kLegendLine = 0.22;
 constexpr double kCharacterWidth = 0.072;
 

@@ -7,9 +7,10 @@
 namespace redscope {
 namespace {
 
+// These limits are chosen by eye.
 constexpr std::size_t kMostBins = 96;
-constexpr std::size_t kFewBins = 12;
-constexpr Wide kHeadroom = 1.08L;
+constexpr std::size_t kFewBins = 12;  // up to this many filled bins, bars stand side by side
+constexpr Wide kHeadroom = 1.08L;     // the top of the axis, over the highest bar
 
 /// A zoom is worth its room if it magnifies this many times.
 constexpr Wide kLeastZoom = 3;

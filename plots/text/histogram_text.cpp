@@ -11,8 +11,9 @@ namespace redscope {
 namespace {
 
 constexpr std::array kBlocks{" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
+// In character cells, chosen by eye.
 constexpr std::size_t kWidestBin = 6;
-constexpr std::size_t kLeastCells = 16;
+constexpr std::size_t kLeastCells = 16;  // for the histogram, however narrow the terminal
 
 /// Bins laid out over the middle of a row of character cells.
 struct CellRuler {

@@ -7,9 +7,9 @@
 namespace redscope {
 namespace {
 
-constexpr std::size_t kScreenLines = 24;
-constexpr std::size_t kGap = 2;
-constexpr std::size_t kWidestGap = 5;
+constexpr std::size_t kScreenLines = 24;  // a standard terminal
+constexpr std::size_t kGap = 2;           // spaces between columns
+constexpr std::size_t kWidestGap = 5;     // where there is room to spare; chosen by eye
 constexpr std::string_view kBold = "1";
 
 std::string padding(const std::string& text, std::size_t width) {

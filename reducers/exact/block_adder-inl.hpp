@@ -70,7 +70,7 @@ HWY_INLINE BitRange find_range(std::size_t count, int precision, Load load) {
     const Vector a = load(i);
     const Vector b = load(std::min(i + lanes, count - lanes));
     largest = hn::Max(largest, hn::Max(hn::And(a, field), hn::And(b, field)));
-    // One less turns a zero's field into all ones, which takes it out of the minimum.
+    // Subtracting 1 turns a zero's exponent field into all ones, so the minimum ignores zeros.
     const Vector below_a = hn::BitCast(d, hn::Sub(hn::BitCast(di, a), one));
     const Vector below_b = hn::BitCast(d, hn::Sub(hn::BitCast(di, b), one));
     least = hn::Min(least, hn::Min(hn::And(below_a, field), hn::And(below_b, field)));
@@ -132,8 +132,10 @@ class BlockAdder {
  private:
   static constexpr int kSliceBits = 52;
   static constexpr int kPassBits = 2 * kSliceBits;
-  static constexpr std::size_t kBinsSetUpCost = 256;  // in terms added one by one
-  static constexpr int kPresumedWide = 15;            // blocks
+  /// A chosen estimate of what clearing and reading the bins costs, in terms added one by one.
+  static constexpr std::size_t kBinsSetUpCost = 256;
+  /// After a wide block, this many go to the bins unexamined, so only one in 16 pays for its range.
+  static constexpr int kPresumedWide = 15;
 
   static bool is_negative(double x) { return std::signbit(x); }
 
@@ -218,7 +220,8 @@ class BlockAdder {
       hn::Store(hn::BitCast(di, hn::ShiftRight<52>(hn::BitCast(du, field))), di, fields.data() + i);
       largest = hn::Max(largest, hn::BitCast(d, field));
     };
-    // The vector work runs a little ahead, in the slots that the bins' loads and stores leave free.
+    // Vector code splits the next terms while scalar code adds these to the bins, so the two
+    // overlap.
     const std::size_t lanes = hn::Lanes(d);
     const std::size_t lead = std::min<std::size_t>(32, block.size());
     for (std::size_t i = 0; i < lead; i += lanes) take_apart(i);

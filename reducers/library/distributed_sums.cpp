@@ -146,7 +146,8 @@ double redscope_total(const redscope_accumulator* sum, MPI_Comm comm) {
   return or_call_handler(redscope::total<double>({redscope::contents(*sum)}, comm), comm);
 }
 
-// The Fortran module's way in. `type` is an ElementType, and `y_count` is negative for a sum.
+// The entry point of the Fortran module. `type` is an ElementType, and `y_count` is negative for a
+// sum.
 #pragma GCC visibility push(default)
 extern "C" void redscope_fortran_reduce(int type, const void* x, size_t count, const void* y,
                                         ptrdiff_t y_count, const MPI_Fint* handle, void* result) {

@@ -13,16 +13,17 @@ HWY_BEFORE_NAMESPACE();
 namespace redscope::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-/// For eight steps, four bits each: how many earlier ones of those are of the same kind.
-constexpr std::array<std::uint64_t, 256> kRanks = [] {
-  std::array<std::uint64_t, 256> ranks{};
+/// For each pattern of eight steps, the lane that each step takes its value from: the number of
+/// earlier steps of the same kind, push or join. Four bits a step.
+constexpr std::array<std::uint64_t, 256> kLaneSources = [] {
+  std::array<std::uint64_t, 256> sources{};
   for (unsigned steps = 0; steps < 256; ++steps) {
     std::array<std::uint64_t, 2> seen{};
     for (unsigned step = 0; step < 8; ++step) {
-      ranks[steps] |= seen[steps >> step & 1]++ << (4 * step);
+      sources[steps] |= seen[steps >> step & 1]++ << (4 * step);
     }
   }
-  return ranks;
+  return sources;
 }();
 
 /// Joins all the pairs in the queue, ahead of their steps. Fewer than a vector of the earlier ones
@@ -49,7 +50,7 @@ HWY_INLINE std::span<const double> take_steps(Tag tag, QueueMachine::State& stat
                                               std::span<const double> operands) {
   const hn::RebindToUnsigned<Tag> integers;
   const std::size_t lanes = hn::Lanes(tag);
-  const auto rank_shifts = hn::ShiftLeft<2>(hn::Iota(integers, 0));
+  const auto source_shifts = hn::ShiftLeft<2>(hn::Iota(integers, 0));
   const auto* bytes = reinterpret_cast<const unsigned char*>(state.words);
   const double* operand = operands.data();
   const double* joined = &state.joined[state.next_joined];
@@ -58,11 +59,12 @@ HWY_INLINE std::span<const double> take_steps(Tag tag, QueueMachine::State& stat
   double* back = &state.queue[state.waiting];
   std::size_t step = state.step;
   const auto take = [&](std::uint64_t steps) HWY_ATTR {
-    const auto ranks = hn::IndicesFromVec(
-        tag, hn::And(hn::Shr(hn::Set(integers, kRanks[steps]), rank_shifts), hn::Set(integers, 7)));
+    const auto sources = hn::IndicesFromVec(
+        tag, hn::And(hn::Shr(hn::Set(integers, kLaneSources[steps]), source_shifts),
+                     hn::Set(integers, 7)));
     const auto is_join = hn::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&steps));
-    hn::StoreU(hn::IfThenElse(is_join, hn::TableLookupLanes(hn::LoadU(tag, joined), ranks),
-                              hn::TableLookupLanes(hn::LoadU(tag, operand), ranks)),
+    hn::StoreU(hn::IfThenElse(is_join, hn::TableLookupLanes(hn::LoadU(tag, joined), sources),
+                              hn::TableLookupLanes(hn::LoadU(tag, operand), sources)),
                tag, back);
     joined += hwy::PopCount(steps);
     operand += lanes - hwy::PopCount(steps);

@@ -9,9 +9,9 @@
 
 namespace redscope {
 
-/// Runs a sequence on a queue. The joins of one level do not depend on each other, so this is
-/// vector work; but the operands land all over the tree, so it suits RORA alone. Its plain twin is
-/// `evaluate` on `StepSequence::on_queue`.
+/// Runs a StepSequence on a queue. The joins of one level do not depend on each other, so they
+/// vectorise. The leaves do not keep the operands' order, so only RORA can use it. It is tested
+/// against `evaluate` on `StepSequence::on_queue`.
 class QueueMachine {
  public:
   /// How many readable values must follow the operands given to `feed`.

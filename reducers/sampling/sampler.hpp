@@ -16,7 +16,7 @@ namespace redscope {
 /// Both draw each family exactly uniformly, though one trial is a different tree in each.
 enum class SamplerKind {
   tuned,  ///< never builds a tree
-  remy,   ///< the plain twin: builds each tree, and evaluates it
+  remy,   ///< the simple version: builds each tree, and evaluates it
 };
 
 inline constexpr std::array kSamplerKinds{SamplerKind::tuned, SamplerKind::remy};
@@ -31,7 +31,8 @@ struct SamplerOptions {
   bool heights = false;
   SamplerKind kind = SamplerKind::tuned;
   ShuffleSizes shuffle_sizes = {};
-  /// Smaller RORA trees have levels too narrow for the queue. Like the sizes, only tests change it.
+  /// RORA trees with fewer leaves run on the stack, since their levels are too narrow to vectorise.
+  /// It decides which tree a seed gives, so only tests change it.
   std::size_t least_on_queue = 2048;
 };
 

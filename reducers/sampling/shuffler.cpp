@@ -12,9 +12,11 @@
 namespace redscope {
 namespace {
 
-constexpr std::size_t kLine = 8;  // doubles in a cache line
-constexpr std::size_t kMostBuckets = 256;
+constexpr std::size_t kCacheLine = 8;      // doubles in a cache line
+constexpr std::size_t kMostBuckets = 256;  // so that one random byte picks a bucket
 constexpr std::size_t kBatch = RandomLanes::kMostDraws;
+/// How many values are dealt before the buckets are checked for overflow. The buffer has this much
+/// slack.
 constexpr std::size_t kDealtBetweenChecks = 16 * kBatch;
 
 using Cursors = std::array<double*, kMostBuckets>;
@@ -34,34 +36,34 @@ void deal(std::span<const double> values, std::size_t buckets, Cursors& ends, Ra
     for (std::uint64_t& word : words) word &= 0x0101010101010101 * (buckets - 1);
     const std::size_t count = std::min(kBatch, values.size());
     std::size_t i = 0;
-    for (; i + kLine <= count; i += kLine) {
-      __builtin_prefetch(values.data() + i + 32 * kLine);
-      for (std::size_t j = i; j < i + kLine; ++j) place(values[j], labels[j]);
+    for (; i + kCacheLine <= count; i += kCacheLine) {
+      __builtin_prefetch(values.data() + i + 32 * kCacheLine);
+      for (std::size_t j = i; j < i + kCacheLine; ++j) place(values[j], labels[j]);
     }
     for (; i < count; ++i) place(values[i], labels[i]);
   }
 }
 
 /// Moves the values at `positions` from the bucket to `drawn`, filling each gap from the bucket's
-/// end. Meanwhile it fetches as much of `upcoming`.
+/// end. It also prefetches as many values from `upcoming`, the next bucket.
 template <class Join>
 double draw(std::span<double> bucket, std::span<const std::uint32_t> positions, double* drawn,
-            const double* upcoming, double chain, Join join) {
+            const double* upcoming, double running_result, Join join) {
   double* last = &bucket.back();
   const auto take = [&](std::size_t i) {
     double& place = bucket[positions[i]];
     const double value = place;
     place = *(last - i);
     drawn[i] = value;
-    chain = join(chain, value);
+    running_result = join(running_result, value);
   };
   std::size_t i = 0;
-  for (; i + kLine <= positions.size(); i += kLine) {
+  for (; i + kCacheLine <= positions.size(); i += kCacheLine) {
     __builtin_prefetch(upcoming + i, 0, 2);
-    for (std::size_t j = i; j < i + kLine; ++j) take(j);
+    for (std::size_t j = i; j < i + kCacheLine; ++j) take(j);
   }
   for (; i < positions.size(); ++i) take(i);
-  return chain;
+  return running_result;
 }
 
 }  // namespace
@@ -70,16 +72,17 @@ struct Shuffler::Pass {
   RandomLanes random;
   Arithmetic arithmetic;
   const Consumer& consume;
-  double chain;
+  double running_result;
 
-  void empty(std::span<double> bucket, const double* upcoming) {
+  void drain(std::span<double> bucket, const double* upcoming) {
     alignas(64) std::array<std::uint32_t, kBatch> positions;
     alignas(64) std::array<double, kBatch + kPadding> drawn;
     while (!bucket.empty()) {
       const std::size_t count = std::min(kBatch, bucket.size());
       random.draw(static_cast<std::uint32_t>(bucket.size()), count, positions);
-      chain = with_fixed(arithmetic, [&](auto join) {
-        return draw(bucket, {positions.data(), count}, drawn.data(), upcoming, chain, join);
+      running_result = with_fixed(arithmetic, [&](auto join) {
+        return draw(bucket, {positions.data(), count}, drawn.data(), upcoming, running_result,
+                    join);
       });
       std::fill_n(&drawn[count], kPadding, 0.0);
       if (consume) consume({drawn.data(), count});
@@ -89,7 +92,7 @@ struct Shuffler::Pass {
   }
 };
 
-double* Shuffler::Room::reserve(std::size_t count) {
+double* Shuffler::Buffer::reserve(std::size_t count) {
   if (count > count_) {
     constexpr std::size_t kHugePage = std::size_t{1} << 21;
     const std::size_t unit = count * sizeof(double) >= kHugePage ? kHugePage : 64;
@@ -111,20 +114,20 @@ void Shuffler::deal_and_draw(std::span<const double> values, std::size_t depth, 
   const auto capacity =
       static_cast<std::size_t>(mean + sizes_.spare_deviations * std::sqrt(mean)) + 1;
   // An odd number of lines apart, so that the buckets' ends fall into different cache sets.
-  const std::size_t stride = ((capacity / kLine + 1) | 1) * kLine;
-  if (rooms_.size() == depth) rooms_.emplace_back();
-  double* const room = rooms_[depth].reserve((buckets + 1) * stride + kDealtBetweenChecks);
+  const std::size_t stride = ((capacity / kCacheLine + 1) | 1) * kCacheLine;
+  if (buffers_.size() == depth) buffers_.emplace_back();
+  double* const buffer = buffers_[depth].reserve((buckets + 1) * stride + kDealtBetweenChecks);
 
   Cursors ends{};
   const auto contents = [&](std::size_t bucket) {
-    return std::span(room + bucket * stride, ends[bucket]);
+    return std::span(buffer + bucket * stride, ends[bucket]);
   };
   // A deal that overfills a bucket is thrown away. That biases nothing: whatever the buckets'
   // sizes, every order is as likely as any other.
   for (std::size_t dealt = 0; dealt < values.size();) {
     if (dealt == 0) {
       for (std::size_t bucket = 0; bucket < buckets; ++bucket)
-        ends[bucket] = room + bucket * stride;
+        ends[bucket] = buffer + bucket * stride;
     }
     const std::size_t count = std::min(kDealtBetweenChecks, values.size() - dealt);
     deal(values.subspan(dealt, count), buckets, ends, pass.random);
@@ -138,7 +141,7 @@ void Shuffler::deal_and_draw(std::span<const double> values, std::size_t depth, 
     if (contents(bucket).size() > sizes_.most_undealt) {
       deal_and_draw(contents(bucket), depth + 1, pass);
     } else {
-      pass.empty(contents(bucket), room + (bucket + 1) * stride);
+      pass.drain(contents(bucket), buffer + (bucket + 1) * stride);
     }
   }
 }
@@ -149,12 +152,12 @@ double Shuffler::shuffle(std::span<const double> values, const StreamName& strea
   if (values.size() > sizes_.most_undealt) {
     deal_and_draw(values, 0, pass);
   } else {
-    if (rooms_.empty()) rooms_.emplace_back();
-    double* const copy = rooms_[0].reserve(values.size());
+    if (buffers_.empty()) buffers_.emplace_back();
+    double* const copy = buffers_[0].reserve(values.size());
     std::copy(values.begin(), values.end(), copy);
-    pass.empty({copy, values.size()}, copy);
+    pass.drain({copy, values.size()}, copy);
   }
-  return pass.chain;
+  return pass.running_result;
 }
 
 }  // namespace redscope

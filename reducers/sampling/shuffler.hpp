@@ -11,11 +11,13 @@
 
 namespace redscope {
 
-/// These decide which order a seed gives, so only tests use other values than the defaults.
+/// These decide which order a seed gives, so only tests use other values than the defaults. The
+/// defaults keep what is shuffled in place to 512 KiB, and usual buckets near 64 KiB, for the
+/// cache.
 struct ShuffleSizes {
   std::size_t most_undealt = 1 << 16;  ///< more values than this are dealt into buckets first
   std::size_t bucket = 1 << 13;        ///< the size to aim for, with at most 256 buckets
-  double spare_deviations = 6;         ///< a bucket's room beyond its mean size
+  double spare_deviations = 6;         ///< a bucket's spare room, in standard deviations
 };
 
 /// An exactly uniform shuffle that stays in the cache (Rao 1961, Sandelius 1962): deal each value
@@ -28,8 +30,8 @@ class Shuffler {
 
   explicit Shuffler(ShuffleSizes sizes = {}) : sizes_(sizes) {}
 
-  /// Hands `values` to `consume` in a random order, and returns what that order gives from left
-  /// to right: that chain of operations is slow on its own, and free beside the drawing.
+  /// Hands `values` to `consume` in a random order, and returns their left-to-right result in that
+  /// order (ROLA's). Each addition waits for the one before, so the drawing hides its latency.
   double shuffle(std::span<const double> values, const StreamName& stream, Arithmetic arithmetic,
                  const Consumer& consume);
 
@@ -37,7 +39,7 @@ class Shuffler {
   struct Pass;
 
   /// Uninitialised doubles, on huge pages where there are many.
-  class Room {
+  class Buffer {
    public:
     double* reserve(std::size_t count);
 
@@ -49,7 +51,7 @@ class Shuffler {
   void deal_and_draw(std::span<const double> values, std::size_t depth, Pass& pass);
 
   ShuffleSizes sizes_;
-  std::deque<Room> rooms_;  // one for each depth of dealing
+  std::deque<Buffer> buffers_;  // one for each depth of dealing
 };
 
 }  // namespace redscope

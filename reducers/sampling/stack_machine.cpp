@@ -16,8 +16,10 @@ namespace hn = hwy::HWY_NAMESPACE;
 
 /// Pushes come in runs, each ended by a join, and only one run in 512 is longer than this.
 constexpr std::ptrdiff_t kUsualRun = 8;
-/// A window of steps is what one unaligned load is sure to hold. It has 28 joins on average.
+/// The steps that one 64-bit load is sure to hold, wherever in a byte they start.
 constexpr std::ptrdiff_t kWindow = 56;
+/// A window has 28 joins on average, with a standard deviation of 3.7, so nearly all have this
+/// many.
 constexpr std::ptrdiff_t kJoinsPerWindow = 18;
 
 /// Copies a usual run and whatever follows it: a fixed length needs no branch.
@@ -35,7 +37,7 @@ HWY_INLINE std::uint64_t long_runs(std::uint64_t steps) {
   return pushes;
 }
 
-struct Machine {
+struct StackCursor {
   const unsigned char* sequence;
   const double* next;  ///< operand
   double* top;         ///< one past
@@ -94,20 +96,20 @@ template <class Join>
 HWY_NOINLINE void run_steps(const StepSequence& sequence, std::span<const double> operands,
                             double* stack, Join join) {
   constexpr std::ptrdiff_t kReach = 64 + kUsualRun;  // how far a window can read
-  Machine machine{reinterpret_cast<const unsigned char*>(sequence.words().data()), operands.data(),
-                  stack};
+  StackCursor cursor{reinterpret_cast<const unsigned char*>(sequence.words().data()),
+                     operands.data(), stack};
   const double* end = operands.data() + operands.size();
   const std::size_t steps = 2 * operands.size() - 1;
   std::array<double, 2 * kReach> padded_tail;
-  for (bool is_padded = false; machine.step < steps;) {
-    if (HWY_UNLIKELY(end - machine.next < kReach) && !is_padded) {
-      std::fill(std::copy(machine.next, end, padded_tail.begin()), padded_tail.end(), 0.0);
-      machine.next = padded_tail.data();
+  for (bool is_padded = false; cursor.step < steps;) {
+    if (HWY_UNLIKELY(end - cursor.next < kReach) && !is_padded) {
+      std::fill(std::copy(cursor.next, end, padded_tail.begin()), padded_tail.end(), 0.0);
+      cursor.next = padded_tail.data();
       end = padded_tail.data() + padded_tail.size();
       is_padded = true;
     }
-    if (machine.take_window(join)) continue;
-    for (int run = 0; run < 8 && machine.step < steps; ++run) machine.take_run(join);
+    if (cursor.take_window(join)) continue;
+    for (int run = 0; run < 8 && cursor.step < steps; ++run) cursor.take_run(join);
   }
 }
 

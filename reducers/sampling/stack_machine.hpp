@@ -8,7 +8,7 @@
 
 namespace redscope {
 
-/// Runs a sequence on a stack, which keeps the operands in their order. Its plain twin is
+/// Runs a StepSequence on a stack, which keeps the operands in their order. It is tested against
 /// `evaluate` on `StepSequence::on_stack`.
 class StackMachine {
  public:

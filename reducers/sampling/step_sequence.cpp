@@ -9,12 +9,12 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
-// Compiled for each target for the sake of its population count.
+// Compiled for each vector target, so that PopCount is one instruction where the CPU has it.
 HWY_BEFORE_NAMESPACE();
 namespace redscope::HWY_NAMESPACE {
 
-/// Random bits, of which uniformly chosen surplus ones are flipped until `joins` of the first
-/// `steps` are set. By symmetry, every such sequence is as likely as any other.
+/// Sets exactly `joins` of the first `steps` bits, with every choice equally likely. It draws
+/// random bits, and then flips randomly chosen ones until the count is right.
 void draw_steps(RandomStream& stream, std::size_t steps, std::size_t joins, std::uint64_t* words) {
   RandomStream random = stream;  // a copy can stay in registers
   std::size_t set = 0;
@@ -34,13 +34,13 @@ void draw_steps(RandomStream& stream, std::size_t steps, std::size_t joins, std:
 }
 
 /// The lowest point of a walk that rises at a push and falls at a join, and its last visit there.
-struct Low {
+struct LowestPoint {
   int depth;
   unsigned step;
 };
 
-constexpr std::array<Low, 256> kLowOfByte = [] {
-  std::array<Low, 256> lows{};
+constexpr std::array<LowestPoint, 256> kLowestPointOfByte = [] {
+  std::array<LowestPoint, 256> lows{};
   for (unsigned byte = 0; byte < 256; ++byte) {
     int depth = 0;
     for (unsigned step = 0; step < 8; ++step) {
@@ -51,8 +51,8 @@ constexpr std::array<Low, 256> kLowOfByte = [] {
   return lows;
 }();
 
-/// By the cycle lemma exactly one rotation of the steps is a sequence: the one that starts at the
-/// walk's last lowest point. Returns that start, and a bound on the walk's span.
+/// By the cycle lemma exactly one rotation of the steps gives every join two operands: the one that
+/// starts at the walk's last lowest point. Returns that start, and a bound on the walk's span.
 std::array<std::size_t, 2> find_start(const std::uint64_t* words, std::size_t steps) {
   std::int64_t depth = 0;
   std::int64_t lowest = 0;
@@ -64,7 +64,7 @@ std::array<std::size_t, 2> find_start(const std::uint64_t* words, std::size_t st
       std::int64_t here = depth;
       for (unsigned shift = 0; shift < 64; shift += 8) {
         const std::uint64_t byte = words[i] >> shift & 0xff;
-        const Low low = kLowOfByte[byte];
+        const LowestPoint low = kLowestPointOfByte[byte];
         start = here + low.depth <= lowest ? 64 * i + shift + low.step : start;
         lowest = std::min(lowest, here + low.depth);
         here += 8 - 2 * static_cast<std::int64_t>(hwy::PopCount(byte));

@@ -9,10 +9,10 @@
 
 namespace redscope {
 
-/// A sequence of n pushes (bit 0) and n - 1 joins (bit 1) in which no join lacks its two operands.
-/// Run on a stack, the Catalan(n - 1) sequences give each shape once. So they do on a queue, where
-/// a join takes the two oldest values: the sequence then lists the nodes level by level, from the
-/// deepest up.
+/// A tree's shape as n pushes (bit 0) and n - 1 joins (bit 1), in which every join has two
+/// operands: on a stack, "push push join push join" is (a + b) + c. The Catalan(n - 1) sequences
+/// give each shape once. The same is true on a queue, where a join takes the two oldest values; the
+/// sequence then lists the nodes level by level, from the deepest up.
 class StepSequence {
  public:
   /// Draws uniformly from all sequences, at about one random bit a step and without building a
@@ -24,7 +24,7 @@ class StepSequence {
   /// The steps from the lowest bit up, then zeros to the end of that word and for one more.
   [[nodiscard]] const std::vector<std::uint64_t>& words() const { return words_; }
 
-  /// At least the number of values that wait at any one time.
+  /// An upper bound on the values that are on the stack or the queue at once.
   [[nodiscard]] std::size_t most_waiting() const { return most_waiting_; }
 
   [[nodiscard]] Shape on_stack() const;

@@ -11,7 +11,9 @@ PerFamily<Tally> run_trials(std::span<const double> operands, const SamplerOptio
                             const TrialRange& range, unsigned threads,
                             const KeepGoing& keep_going) {
   const std::uint64_t total = range.size();
-  const std::uint64_t chunk = 1 + 50'000 / (operands.size() + 50);  // about a millisecond
+  // A thread takes about 50,000 operands' worth of trials at a time, counting 50 for a trial's
+  // set-up. Both are chosen, so that the shared counter is seldom touched and a stop is prompt.
+  const std::uint64_t chunk = 1 + 50'000 / (operands.size() + 50);
   std::atomic<std::uint64_t> taken = 0;
 
   const auto work = [&](const KeepGoing& report) {

@@ -20,7 +20,8 @@ Nodes ranks_from(std::size_t first, std::size_t ranks) {
   return nodes;
 }
 
-/// In each round, the first of every `radix` survivors adds the others, the nearest first.
+/// In each round, the ranks that still hold a sum form groups of `radix`. The first of a group adds
+/// the others, the nearest first.
 Node join_knomial(LinkedTree& links, Nodes nodes, std::size_t radix) {
   for (std::size_t gap = 1; gap < nodes.size(); gap *= radix) {
     for (std::size_t child = gap; child < nodes.size(); child += gap) {
@@ -31,7 +32,7 @@ Node join_knomial(LinkedTree& links, Nodes nodes, std::size_t radix) {
   return nodes[0];
 }
 
-/// The first neighbours pair up until a power of two is left, and those double recursively.
+/// The lowest ranks add in pairs until a power of two is left. Those then use recursive doubling.
 Node join_doubling(LinkedTree& links, const Nodes& nodes) {
   Nodes left(std::bit_floor(nodes.size()));
   const std::size_t pairs = nodes.size() - left.size();
@@ -78,13 +79,13 @@ Segment recursive_doubling(const CallShape& call, std::size_t, std::size_t) {
 }
 
 /// Recursive halving pairs the same ranks as doubling does. With too few elements to halve,
-/// Open MPI goes linear.
+/// Open MPI uses its linear algorithm.
 Segment rabenseifner(const CallShape& call, std::size_t element, std::size_t) {
   return (call.count < std::bit_floor(call.ranks) ? linear : recursive_doubling)(call, element, 0);
 }
 
-/// Block b goes round from rank b; the first blocks are one longer. With fewer elements than ranks,
-/// Open MPI doubles recursively.
+/// Block b travels round the ring from rank b; the first blocks are one longer. With fewer elements
+/// than ranks, Open MPI uses recursive doubling.
 Segment ring(const CallShape& call, std::size_t element, std::size_t) {
   if (call.count < call.ranks) return recursive_doubling(call, element, 0);
   const Blocks blocks{call.count, call.ranks};

@@ -20,7 +20,7 @@ Tree Partition::whole_tree(const Tree& over_ranks, std::size_t count) const {
   const Blocks blocks{count, ranks};
   Tree whole;
   whole.order.reserve(count);
-  // Each step tells whether its subtree holds any operand.
+  // The fold's value is 1 if a subtree holds any operand, and 0 if all its ranks are empty.
   over_ranks.fold(
       [&](std::uint32_t rank) {
         for (std::size_t i = 0, share = blocks.size(rank); i < share; ++i) {

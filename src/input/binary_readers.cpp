@@ -67,6 +67,7 @@ std::string_view after_key(std::string_view dictionary, std::string_view key) {
 }
 
 NpyHeader read_npy_header(ByteSource& bytes) {
+  // A chosen limit, so that a damaged length cannot ask for gigabytes.
   constexpr std::size_t kLongestHeader = 1 << 20;
   const auto damaged = [&] { return bytes.error("the .npy header is cut short or damaged"); };
   const std::string_view start = bytes.peek(12);

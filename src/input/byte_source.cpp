@@ -15,7 +15,7 @@ namespace {
 
 namespace io = boost::iostreams;
 
-constexpr std::streamsize kChunk = 1 << 16;
+constexpr std::streamsize kChunk = 1 << 16;  // bytes in one read: the size of a Linux pipe
 constexpr std::string_view kGzipMagic = "\x1f\x8b\x08";
 
 /// A Boost.Iostreams source that can show its first bytes without seeking back.

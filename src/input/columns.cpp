@@ -10,7 +10,7 @@ namespace redscope {
 namespace {
 
 std::string listing(const Columns& columns) {
-  constexpr std::size_t kMostListed = 30;
+  constexpr std::size_t kMostListed = 30;  // a chosen limit, to keep the message short
   std::string text = fmt::format("{} column{}", columns.count, columns.count == 1 ? "" : "s");
   if (columns.names.empty()) return text + " without names";
   for (std::size_t i = 0; i < std::min(columns.names.size(), kMostListed); ++i) {

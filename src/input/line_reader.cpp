@@ -7,10 +7,12 @@
 namespace redscope {
 namespace {
 
+// Chosen limits on reading ahead, so that an unclosed quote cannot swallow the file.
 constexpr std::size_t kLookAheadBytes = 1 << 20;
 constexpr std::size_t kMostLinesInQuotes = 100;
 
-/// Searches in short windows, so that a file without one of the two characters stays cheap.
+/// Searches in short windows, so that a file with no CR, or no LF, is not scanned to its end
+/// for each line.
 std::size_t find_line_break(std::string_view text, std::size_t start) {
   constexpr std::size_t kWindow = 256;
   for (; start < text.size(); start += kWindow) {

@@ -9,6 +9,8 @@
 
 namespace redscope {
 
+/// In bytes. A line is held whole, so this chosen limit bounds the memory for a file without
+/// breaks.
 inline constexpr std::size_t kLongestLine = 250'000'000;
 
 struct Line {

@@ -38,7 +38,7 @@ void refuse_text_options(const ByteSource& bytes, const ReadOptions& options) {
 }
 
 void require_text(ByteSource& bytes) {
-  constexpr std::size_t kExamined = 4096;
+  constexpr std::size_t kExamined = 4096;  // bytes; a chosen limit
   constexpr std::string_view kWide = "UTF-16 text; save it as UTF-8, or use iconv -f UTF-16";
   constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kOtherFormats{{
       {"\xFF\xFE", kWide},

@@ -98,7 +98,7 @@ Preamble find_preamble(const std::vector<SampledRow>& rows, const TableShape& sh
       best = merit;
     }
   }
-  // A row of words and numbers may be data with a fault, so it is never passed over unasked.
+  // A row of words and numbers may be data with a fault, so only --skip-lines skips it.
   if (best == 1) return {std::nullopt, header.value_or(0)};
   if (!header) return {header, data};
   std::size_t first = *header + 1;

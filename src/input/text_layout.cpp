@@ -14,11 +14,12 @@
 namespace redscope {
 namespace {
 
+// Chosen limits: the lines that decide the layout, and the comments searched for a header.
 constexpr std::size_t kSampledLines = 1000;
 constexpr std::size_t kCommentsKept = 20;
 
 /// The first lines of a text.
-struct Sample {
+struct FirstLines {
   std::vector<std::string> comments;  ///< the last of those that open the text
   std::vector<Line> lines;            ///< without comments and blank rows
   std::optional<char> delimiter;      ///< from --delimiter or a spreadsheet's "sep=;"
@@ -34,8 +35,8 @@ std::optional<char> parse_delimiter(const std::string& word) {
   return word[0];
 }
 
-Sample take_sample(LineReader& lines, const ReadOptions& options) {
-  Sample sample;
+FirstLines take_sample(LineReader& lines, const ReadOptions& options) {
+  FirstLines sample;
   sample.delimiter = parse_delimiter(options.delimiter);
   for (auto ahead = lines.look_ahead(1); !ahead.empty(); ahead = lines.look_ahead(1)) {
     const std::string_view text = ahead[0].text;
@@ -115,7 +116,7 @@ bool is_list(std::span<const SampledRow> data, const TextLayout& layout,
     return layout.delimiter == ',' && std::ranges::all_of(data.first(data.size() - 1), continues) &&
            data.back().cells.size() <= data[0].filled;
   }
-  // Above equal rows, a title may be a header whose names hold blanks.
+  // If all rows are equally long, a title line may really be a header with blanks in its names.
   const auto is_full = [&](const SampledRow& row) { return row.filled == layout.columns.count; };
   return options.all_columns || !layout.has_title || !std::ranges::all_of(data, is_full);
 }
@@ -143,7 +144,7 @@ void note_skipped(const std::vector<SampledRow>& rows, const Preamble& preamble,
 }  // namespace
 
 TextLayout find_layout(LineReader& lines, const ReadOptions& options) {
-  const Sample sample = take_sample(lines, options);
+  const FirstLines sample = take_sample(lines, options);
   if (sample.lines.empty()) throw lines.source().error("there are no numbers in it");
   TextLayout layout;
   // Under a header that --column names in full, there is one column, whatever commas it holds.

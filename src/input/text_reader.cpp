@@ -53,7 +53,7 @@ class TextReader {
   [[nodiscard]] Rounded number_in(std::string_view cell, const Line& line) const {
     const char decimal = layout_.decimal;
     if (const auto number = parse_real(cell, options_.type, decimal)) return *number;
-    // A lone 1,234 may be a slip of the decimal mark, unless the user has named the mark.
+    // A single 1,234 may be a mistyped 1.234, unless --decimal has named the mark.
     const bool doubtful =
         options_.decimal.empty() && parse_real(cell, FloatType::f64, decimal == '.' ? ',' : '.');
     if (const auto plain = without_thousands(cell, decimal); plain && !doubtful) {
@@ -115,7 +115,8 @@ class TextReader {
   }
 
   Numbers read_table() {
-    // Tabs are blanks too, but a table of them still shows where a cell is missing.
+    // Tab-separated numbers without a header are one list, like those separated by spaces. They
+    // are still read as a table, which catches a missing cell.
     const bool flatten = layout_.delimiter == '\t' && layout_.columns.names.empty() &&
                          !layout_.has_title && options_.columns.empty() && options_.wanted == 1;
     const auto chosen =

@@ -88,19 +88,19 @@ TableShape::TableShape(const std::vector<SampledRow>& rows) {
     if (has_number(row)) votes.push_back(row.cells.size());
   }
   padded_width = majority(votes, std::size_t{0});
-  std::vector<int> lead(padded_width);  // of numbers over words
+  std::vector<int> numeric_score(padded_width);  // by column: numbers raise it, and words lower it
   for (const SampledRow& row : rows) {
     if (row.cells.size() != padded_width || !has_number(row)) continue;
     width = std::max(width, row.filled);
     for (std::size_t i = 0; i < row.filled; ++i) {
       if (is_number(row.cells[i])) {
-        lead[i] += 3;  // a tie between one title and one row of data goes to the data
+        numeric_score[i] += 3;  // a tie between one title and one row of data goes to the data
       } else if (!marks_missing_value(row.cells[i])) {
-        lead[i] -= 2;
+        numeric_score[i] -= 2;
       }
     }
   }
-  for (std::size_t i = 0; i < width; ++i) numeric.push_back(lead[i] > 0);
+  for (std::size_t i = 0; i < width; ++i) numeric.push_back(numeric_score[i] > 0);
 }
 
 bool TableShape::holds_data(const SampledRow& row) const {

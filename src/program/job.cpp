@@ -14,7 +14,7 @@ namespace {
 constexpr std::size_t kLargestMessage = std::size_t{1} << 27;  // MPI counts are ints
 
 std::optional<int> rank_from_launcher() {
-  // SimGrid sets only the last, and the ranks of its jobs all join.
+  // SimGrid sets only the last. That is no rank, but its programs go on to ask MPI for theirs.
   for (const char* variable :
        {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SMPI_GLOBAL_SIZE"}) {
     if (const char* const rank = std::getenv(variable)) return std::atoi(rank);
@@ -64,7 +64,7 @@ void Job::together(const std::function<void()>& step) const {
     cause = cause_of(error);
     failed_rank = rank_;
   }
-  // The library's allreduce may be what is on trial.
+  // Not MPI_Allreduce, since `selftest` and `reveal` must work where that call is faulty.
   MPI_Reduce(is_first() ? MPI_IN_PLACE : &failed_rank, is_first() ? &failed_rank : nullptr, 1,
              MPI_INT, MPI_MIN, 0, MPI_COMM_WORLD);
   MPI_Bcast(&failed_rank, 1, MPI_INT, 0, MPI_COMM_WORLD);

@@ -14,6 +14,7 @@ namespace {
 unsigned choose_threads(const Job& job, std::size_t operands, SamplerKind kind,
                         std::uint64_t asked) {
   const auto on_node = static_cast<double>(operands) * job.ranks_on_node();
+  // Up to three arrays on a rank: the input, its products and the copy that is broadcast.
   const double shared_bytes = 3 * sizeof(double) * on_node;
   const double thread_bytes = Sampler::bytes_per_operand(kind) * on_node;
   auto threads = static_cast<unsigned>(asked);

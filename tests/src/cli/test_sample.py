@@ -37,6 +37,11 @@ def test_a_bad_file_ends_every_rank_with_one_message(redscope):
     assert done.stderr.count("forces.txt:2:") == 1
 
 
+def test_a_refusal_after_loading_ends_every_rank(redscope):
+    done = redscope("sample", "-", "--exhaustive", stdin="1 " * 30, ranks=3, status=2)
+    assert done.stderr.count("--exhaustive takes at most") == 1
+
+
 @pytest.mark.parametrize("sampler", ["tuned", "remy"])
 @pytest.mark.parametrize("name", ["fora", "rora", "rola"])
 def test_the_worst_trial_can_be_replayed(redscope, sampler, name):
