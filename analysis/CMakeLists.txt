@@ -21,7 +21,7 @@ add_library(redscope_analysis STATIC
   exhaustive/distribution.cpp exhaustive/extremes.cpp exhaustive/family_size.cpp
   exhaustive/tree_count.cpp
   sample/orders.cpp sample/sample.cpp sample/sample_errors.cpp sample/sample_result.cpp
-  sample/sample_wording.cpp sample/tried_order.cpp
+  sample/sample_wording.cpp sample/evaluated_family.cpp
   trees/trees_result.cpp)
 target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files

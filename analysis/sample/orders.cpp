@@ -55,8 +55,8 @@ std::size_t Orders::revealed_ranks() const {
   return revealed.empty() ? 0 : revealed.front().trees.front().order.size();
 }
 
-std::vector<TriedOrder> Orders::across_ranks(const Problem& problem) const {
-  std::vector<TriedOrder> results;
+std::vector<EvaluatedFamily> Orders::across_ranks(const Problem& problem) const {
+  std::vector<EvaluatedFamily> results;
   // The first element of a call that is long enough for no algorithm to fall back on another.
   const CallShape call{.ranks = problem.count(), .count = problem.count()};
   for (const Reducer& reducer : reducers) {
@@ -77,8 +77,8 @@ std::vector<TriedOrder> Orders::across_ranks(const Problem& problem) const {
   return results;
 }
 
-std::vector<TriedOrder> Orders::on_one_rank(const Problem& problem) const {
-  std::vector<TriedOrder> results;
+std::vector<EvaluatedFamily> Orders::on_one_rank(const Problem& problem) const {
+  std::vector<EvaluatedFamily> results;
   for (const SerialOrder order : serial) {
     const std::string word(name(order));
     if (order != SerialOrder::kahan) {

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "analysis/sample/tried_order.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 #include "reducers/trees/reducer.hpp"
 #include "reducers/trees/serial_orders.hpp"
 
@@ -28,9 +28,9 @@ struct Orders {
   [[nodiscard]] std::size_t revealed_ranks() const;
 
   /// What the reducers and the revealed trees give, with one operand on each rank.
-  [[nodiscard]] std::vector<TriedOrder> across_ranks(const Problem& problem) const;
+  [[nodiscard]] std::vector<EvaluatedFamily> across_ranks(const Problem& problem) const;
 
-  [[nodiscard]] std::vector<TriedOrder> on_one_rank(const Problem& problem) const;
+  [[nodiscard]] std::vector<EvaluatedFamily> on_one_rank(const Problem& problem) const;
 };
 
 }  // namespace redscope

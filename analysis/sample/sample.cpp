@@ -22,8 +22,8 @@ SampleMethod method_of(const SampleOptions& options) {
 }
 
 /// Evaluates the families, the reducers and the revealed trees over the problem's operands.
-std::vector<TriedOrder> try_orders(const Problem& problem, const SampleOptions& options,
-                                   bool& was_interrupted) {
+std::vector<EvaluatedFamily> try_orders(const Problem& problem, const SampleOptions& options,
+                                        bool& was_interrupted) {
   const std::span<const double> operands = problem.operands();
   const std::uint64_t trials = options.trials > 0 ? options.trials : usual_trials(problem.count());
   SamplerOptions drawing{problem.arithmetic(), {}, options.wants_heights, options.sampler};
@@ -37,7 +37,7 @@ std::vector<TriedOrder> try_orders(const Problem& problem, const SampleOptions& 
                                           options.threads, options.keep_going);
   }
 
-  std::vector<TriedOrder> tried;
+  std::vector<EvaluatedFamily> tried;
   for (const Family family : options.orders.families) {
     const std::string word(name(family));
     if (family == Family::canon) {
@@ -46,7 +46,8 @@ std::vector<TriedOrder> try_orders(const Problem& problem, const SampleOptions& 
       tried.push_back(exhaustive_results(family, problem));
     } else if (const auto trial = options.replayed_trial) {
       Tree tree = Sampler(operands, drawing).tree(family, {options.run.seed, *trial});
-      TriedOrder& replayed = tried.emplace_back(one_tree_results(word, problem, std::move(tree)));
+      EvaluatedFamily& replayed =
+          tried.emplace_back(one_tree_results(word, problem, std::move(tree)));
       replayed.tally.results[bits(replayed.outcomes[0].value)] = {1, *trial};
     } else {
       tried.push_back(sampled_results(family, std::move(tallies[family])));
@@ -76,10 +77,10 @@ SampleResult sample(const Problem& problem, const SampleOptions& options) {
   result.min_digits = options.min_digits;
   result.notes = options.notes;
 
-  std::vector<TriedOrder> tried;
+  std::vector<EvaluatedFamily> tried;
   if (options.partitions.empty()) tried = try_orders(problem, options, result.interrupted);
   for (const Partition& partition : options.partitions) {
-    for (TriedOrder& order :
+    for (EvaluatedFamily& order :
          try_orders(problem.across_ranks(partition), options, result.interrupted)) {
       order.partition = partition;
       tried.push_back(std::move(order));

@@ -8,7 +8,7 @@
 namespace redscope {
 namespace {
 
-bool is_random(const TriedOrder& order) {
+bool is_random(const EvaluatedFamily& order) {
   return order.family() && order.family() != Family::canon;
 }
 
@@ -26,7 +26,7 @@ FamilyResults::Heights heights_of(const Tally& tally) {
 }
 
 /// Without the statistics that the order's coverage does not support.
-ErrorStatistics errors_of(const TriedOrder& order, const Reference& reference) {
+ErrorStatistics errors_of(const EvaluatedFamily& order, const Reference& reference) {
   ErrorStatistics errors = error_statistics(order.outcomes, reference);
   if (order.coverage != Coverage::sampled)
     errors.mean_interval = errors.mean_interval_ulps = std::nullopt;
@@ -34,7 +34,7 @@ ErrorStatistics errors_of(const TriedOrder& order, const Reference& reference) {
   return errors;
 }
 
-void measure_order(TriedOrder& order, const Reference& reference) {
+void measure_order(EvaluatedFamily& order, const Reference& reference) {
   TreeCount not_finite;
   for (const auto& [value, count] : order.outcomes) {
     if (!std::isfinite(value)) not_finite += TreeCount::from_decimal(count);
@@ -61,7 +61,7 @@ void measure_order(TriedOrder& order, const Reference& reference) {
 }
 
 /// `leaf_error` is the error that the leaves of the trees have already.
-void add_prediction(TriedOrder& order, const Problem& leaves, const Reference& reference,
+void add_prediction(EvaluatedFamily& order, const Problem& leaves, const Reference& reference,
                     double leaf_error) {
   const std::optional<Family> family = order.family();
   if (!family || family == Family::canon || !reference.is_finite()) return;
@@ -77,13 +77,13 @@ FamilyResults as_saved(FamilyResults results) {
 
 /// Splits each error into the part that the ranks make on their own, and the tree's.
 SampleResult::RankCount split_errors(const Partition& partition, const Problem& problem,
-                                     const Reference& reference, std::span<TriedOrder> tried) {
+                                     const Reference& reference, std::span<EvaluatedFamily> tried) {
   const Problem partial = problem.across_ranks(partition);
   const Reference of_partial(partial);
   SampleResult::RankCount count{partition.ranks, {}, {}};
   if (reference.is_finite() && of_partial.is_finite())
     count.local_error = reference.error(of_partial);
-  for (TriedOrder& order : tried) {
+  for (EvaluatedFamily& order : tried) {
     if (order.partition != partition) continue;
     if (count.local_error) {
       add_prediction(order, partial, of_partial, *count.local_error);
@@ -113,16 +113,17 @@ void add_reference_and_bounds(const Problem& problem, const Reference& reference
 }  // namespace
 
 void measure_errors(const Problem& problem, const Reference& reference,
-                    std::span<const Partition> partitions, std::span<TriedOrder> tried,
+                    std::span<const Partition> partitions, std::span<EvaluatedFamily> tried,
                     SampleResult& result) {
   add_reference_and_bounds(problem, reference, result);
-  for (TriedOrder& order : tried) measure_order(order, reference);
-  result.digits = std::ranges::min_element(tried, {}, &TriedOrder::correct_digits)->correct_digits;
+  for (EvaluatedFamily& order : tried) measure_order(order, reference);
+  result.digits =
+      std::ranges::min_element(tried, {}, &EvaluatedFamily::correct_digits)->correct_digits;
   for (const Partition& partition : partitions) {
     result.layout = partition.layout;
     result.by_ranks.push_back(split_errors(partition, problem, reference, tried));
   }
-  for (TriedOrder& order : tried) {
+  for (EvaluatedFamily& order : tried) {
     if (order.partition && order.partition != partitions.back()) continue;
     if (!order.partition) add_prediction(order, problem, reference, 0);
     if (order.tree) {

@@ -1,13 +1,13 @@
 #pragma once
 
-#include "analysis/sample/tried_order.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 
 namespace redscope {
 
 /// Measures each order's results against the reference, and enters them in `result` beside the
 /// bounds and the estimates.
 void measure_errors(const Problem& problem, const Reference& reference,
-                    std::span<const Partition> partitions, std::span<TriedOrder> tried,
+                    std::span<const Partition> partitions, std::span<EvaluatedFamily> tried,
                     SampleResult& result);
 
 }  // namespace redscope

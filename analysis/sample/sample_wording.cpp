@@ -22,14 +22,14 @@ std::size_t count_inputs(const Problem& problem, Test test) {
 
 bool is_not_finite(double x) { return !std::isfinite(x); }
 
-bool has_result_out_of_range(std::span<const TriedOrder> tried) {
-  return std::ranges::any_of(tried, [](const TriedOrder& order) {
+bool has_result_out_of_range(std::span<const EvaluatedFamily> tried) {
+  return std::ranges::any_of(tried, [](const EvaluatedFamily& order) {
     return std::ranges::any_of(order.outcomes, is_not_finite, &Outcome::value);
   });
 }
 
 void note_range(const Problem& problem, const Reference& reference,
-                std::span<const TriedOrder> tried, SampleResult& result) {
+                std::span<const EvaluatedFamily> tried, SampleResult& result) {
   std::vector<std::string>& notes = result.notes;
   const std::string_view type = name(problem.type());
   const std::string_view leaves_range =
@@ -55,9 +55,9 @@ void note_range(const Problem& problem, const Reference& reference,
 }
 
 void note_extremes(std::vector<std::string>& notes, const Problem& problem,
-                   std::span<const TriedOrder> tried) {
+                   std::span<const EvaluatedFamily> tried) {
   std::vector<std::string> causes;
-  for (const TriedOrder& results : tried) {
+  for (const EvaluatedFamily& results : tried) {
     const std::optional<Family> family = results.family();
     if (results.coverage != Coverage::extremes || !family) continue;
     const std::size_t limit = distribution_limit(*family);
@@ -73,10 +73,10 @@ void note_extremes(std::vector<std::string>& notes, const Problem& problem,
 }
 
 /// What was looked at, as in "the worst of 3,001 orders tried".
-std::string evidence_of(std::span<const TriedOrder> tried, bool is_across_ranks) {
+std::string evidence_of(std::span<const EvaluatedFamily> tried, bool is_across_ranks) {
   std::uint64_t orders = 0;
   std::vector<std::string_view> exhausted;
-  for (const TriedOrder& results : tried) {
+  for (const EvaluatedFamily& results : tried) {
     if (results.coverage == Coverage::sampled || results.coverage == Coverage::one ||
         !results.family()) {
       orders += std::stoull(results.trials.digits);
@@ -98,7 +98,7 @@ std::string evidence_of(std::span<const TriedOrder> tried, bool is_across_ranks)
 }  // namespace
 
 void add_notes(const Problem& problem, const Reference& reference,
-               std::span<const TriedOrder> tried, SampleResult& result) {
+               std::span<const EvaluatedFamily> tried, SampleResult& result) {
   std::vector<std::string>& notes = result.notes;
   if (result.interrupted)
     notes.emplace_back("Interrupted: these are the trials that had finished.");
@@ -120,12 +120,12 @@ void add_notes(const Problem& problem, const Reference& reference,
   note_extremes(notes, problem, tried);
 }
 
-std::string digits_to_trust(const Reference& reference, std::span<const TriedOrder> tried,
+std::string digits_to_trust(const Reference& reference, std::span<const EvaluatedFamily> tried,
                             const SampleResult& result) {
   if (!reference.is_finite()) return "Trust no digits: the input is not finite, so no result is.";
   const std::string evidence = evidence_of(tried, !result.by_ranks.empty());
   double largest_error = 0;
-  for (const TriedOrder& order : tried) {
+  for (const EvaluatedFamily& order : tried) {
     if (order.error) largest_error = std::max(largest_error, order.error->largest.absolute);
   }
   if (has_result_out_of_range(tried)) {

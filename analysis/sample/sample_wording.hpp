@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/sample/tried_order.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 
 namespace redscope {
 
@@ -8,10 +8,10 @@ namespace redscope {
 
 /// Adds a sentence on whatever is unusual in the data or its results.
 void add_notes(const Problem& problem, const Reference& reference,
-               std::span<const TriedOrder> tried, SampleResult& result);
+               std::span<const EvaluatedFamily> tried, SampleResult& result);
 
 /// A sentence on how many digits to trust, and on what evidence.
-std::string digits_to_trust(const Reference& reference, std::span<const TriedOrder> tried,
+std::string digits_to_trust(const Reference& reference, std::span<const EvaluatedFamily> tried,
                             const SampleResult& result);
 
 }  // namespace redscope

@@ -1,4 +1,4 @@
-#include "analysis/sample/tried_order.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 
 #include <fmt/core.h>
 
@@ -12,14 +12,14 @@
 namespace redscope {
 namespace {
 
-TriedOrder no_results(Family family, Coverage coverage) {
-  TriedOrder results;
+EvaluatedFamily no_results(Family family, Coverage coverage) {
+  EvaluatedFamily results;
   results.name = name(family);
   results.coverage = coverage;
   return results;
 }
 
-void set_outcomes(TriedOrder& results, const Tally& tally) {
+void set_outcomes(EvaluatedFamily& results, const Tally& tally) {
   std::uint64_t trees = 0;
   for (const auto& [value, seen] : tally.results) {
     results.outcomes.push_back({std::bit_cast<double>(value), std::to_string(seen.count)});
@@ -31,36 +31,36 @@ void set_outcomes(TriedOrder& results, const Tally& tally) {
 
 }  // namespace
 
-TriedOrder sampled_results(Family family, Tally tally) {
-  TriedOrder results = no_results(family, Coverage::sampled);
+EvaluatedFamily sampled_results(Family family, Tally tally) {
+  EvaluatedFamily results = no_results(family, Coverage::sampled);
   set_outcomes(results, tally);
   results.tally = std::move(tally);
   return results;
 }
 
-TriedOrder one_result(std::string name, double value) {
-  TriedOrder results;
+EvaluatedFamily one_result(std::string name, double value) {
+  EvaluatedFamily results;
   results.name = std::move(name);
   results.outcomes = {{value, "1"}};
   results.trials = {"1"};
   return results;
 }
 
-TriedOrder one_tree_results(std::string name, const Problem& problem, Tree tree) {
-  TriedOrder results =
+EvaluatedFamily one_tree_results(std::string name, const Problem& problem, Tree tree) {
+  EvaluatedFamily results =
       one_result(std::move(name), evaluate(tree, problem.operands(), problem.arithmetic()));
   results.tree = std::move(tree);
   return results;
 }
 
-TriedOrder listed_tree_results(std::string name, const Problem& problem,
-                               const std::vector<Tree>& trees) {
+EvaluatedFamily listed_tree_results(std::string name, const Problem& problem,
+                                    const std::vector<Tree>& trees) {
   if (trees.size() == 1) return one_tree_results(std::move(name), problem, trees[0]);
   Tally tally;
   for (const Tree& tree : trees) {
     ++tally.results[bits(evaluate(tree, problem.operands(), problem.arithmetic()))].count;
   }
-  TriedOrder results;
+  EvaluatedFamily results;
   results.name = std::move(name);
   results.coverage = Coverage::all;
   set_outcomes(results, tally);
@@ -75,17 +75,17 @@ void require_exhaustible(Family family, std::size_t count) {
       count <= extremes_limit(Family::fora) ? "give --family canon,fora, or " : ""));
 }
 
-TriedOrder exhaustive_results(Family family, const Problem& problem) {
+EvaluatedFamily exhaustive_results(Family family, const Problem& problem) {
   require_exhaustible(family, problem.count());
   if (problem.count() <= distribution_limit(family)) {
     if (auto outcomes = exact_distribution(family, problem.operands(), problem.arithmetic())) {
-      TriedOrder results = no_results(family, Coverage::all);
+      EvaluatedFamily results = no_results(family, Coverage::all);
       results.outcomes = std::move(*outcomes);
       results.trials = {family_size(family, problem.count()).exact.value()};
       return results;
     }
   }
-  TriedOrder results = no_results(family, Coverage::extremes);
+  EvaluatedFamily results = no_results(family, Coverage::extremes);
   for (const double value : extreme_results(family, problem.operands(), problem.arithmetic())) {
     results.outcomes.push_back({value, "1"});
   }
