@@ -4,6 +4,7 @@
 find_library(SIMGRID_LIBRARY simgrid)
 find_path(SMPI_INCLUDE_DIR smpi_helpers.h PATH_SUFFIXES smpi)
 
+# Sets `result` to the full paths of the given targets' sources.
 function(sources_of result)
   foreach(target IN LISTS ARGN)
     get_target_property(sources ${target} SOURCES)

@@ -24,5 +24,4 @@ target_compile_options(redscope_kinds PRIVATE -O1)
 
 # LEGACY: every file here is a report that still reads JSON.
 file(GLOB legacy CONFIGURE_DEPENDS legacy/*.cpp)
-list(APPEND legacy kinds/sample_ranks.cpp kinds/sample_report.cpp kinds/sample_tables.cpp ../analysis/sample/sample_result.cpp)  # for legacy/study_charts.cpp
 target_sources(redscope_plots PRIVATE ${legacy})

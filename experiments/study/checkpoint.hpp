@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <string>
 
 #include "reducers/sampling/tally.hpp"
@@ -9,28 +8,31 @@
 
 namespace redscope::study {
 
-/// The tallies of the trials [0, trials).
-struct Sampled {
+/// The tallies of the trials [0, trials) on one array.
+struct FinishedTrials {
+  std::string key;  ///< names all that the results depend on
   std::uint64_t trials = 0;
-  PerFamily<Tally> tallies;
+  PerFamily<Tally> tallies = {};
 };
 
-/// The trials that are done, by measurement. With an empty path it keeps nothing.
+/// A file of finished trials, from which a study resumes. With an empty path it keeps nothing.
 class Checkpoint {
  public:
-  /// Reads the file if there is one. Throws a UserError if that is something else.
-  Checkpoint(std::string path, const RunRecord& run);
-  ~Checkpoint();
-  Checkpoint(const Checkpoint&) = delete;
-  Checkpoint& operator=(const Checkpoint&) = delete;
+  struct Contents : Result {
+    Contents() : Result{"study-checkpoint", "redscope-study"} {}
 
-  /// `key` must name all that the results depend on.
-  [[nodiscard]] Sampled load(const std::string& key) const;
-  void save(const std::string& key, const Sampled& sampled);
+    std::vector<FinishedTrials> measurements;
+  };
+
+  /// Reads the file if there is one. Throws a UserError if that is damaged or something else.
+  Checkpoint(std::string path, const RunRecord& run);
+
+  [[nodiscard]] FinishedTrials load(const std::string& key) const;
+  void save(const FinishedTrials& finished);
 
  private:
   std::string path_;
-  std::unique_ptr<Json> document_;
+  Contents contents_;
 };
 
 }  // namespace redscope::study

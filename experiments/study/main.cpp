@@ -1,7 +1,3 @@
-#include <fmt/core.h>
-
-#include <nlohmann/json.hpp>
-
 #include "experiments/cg/cluster.hpp"
 #include "experiments/study/measurement.hpp"
 #include "src/program/spread_trials.hpp"
@@ -14,17 +10,23 @@ namespace {
 
 enum class Part { positive, mixed, distributions, heights, sizes, cg };
 
-constexpr std::array kParts{Part::positive, Part::mixed, Part::distributions,
-                            Part::heights,  Part::sizes, Part::cg};
-
-constexpr std::string_view name(Part part) {
-  constexpr std::array kNames{"positive", "mixed", "distributions", "heights", "sizes", "cg"};
-  return kNames[static_cast<std::size_t>(part)];
+constexpr auto words_of(Part) {
+  return std::array{"positive", "mixed", "distributions", "heights", "sizes", "cg"};
 }
+
+constexpr auto kParts = all_values<Part>();
 
 constexpr std::uint64_t kPublishedCount = 2'000'000;
 constexpr std::uint64_t kPublishedTrials = 50'000;
+
+/// The number of values at which the published table for U(0,1) is reproduced.
 constexpr std::uint64_t kCountOfFirstTable = 100'000;
+
+/// Without --full. Chosen so that the whole study takes about a minute.
+constexpr std::uint64_t kDefaultTrials = 400;
+
+/// Errors by height need many trees of each height, so they are measured on a short array.
+constexpr std::uint64_t kCountForHeights = 256;
 
 struct Settings {
   bool is_full = false;
@@ -51,9 +53,9 @@ struct Settings {
         "  mpirun -np 64 redscope-study --full --only positive --plot positive.html");
   }
 
-  void fill_in() {
+  void apply_defaults() {
     for (const std::string& part : parts) find_named(kParts, part, "part");
-    if (trials == 0) trials = is_full ? kPublishedTrials : 400;
+    if (trials == 0) trials = is_full ? kPublishedTrials : kDefaultTrials;
     if (is_full && checkpoint.empty()) checkpoint = "study-checkpoint.json";
     if (output.pictures.empty() && output.json.empty()) output.pictures = {"study.html"};
   }
@@ -63,14 +65,15 @@ struct Settings {
   }
 };
 
-std::vector<Measurement> main_measurements(const Settings& given) {
-  std::vector<Measurement> all;
+std::vector<MeasurementPlan> main_plans(const Settings& given) {
+  std::vector<MeasurementPlan> all;
   const std::vector rora{Family::rora};
   for (const char* generator : {"study", "uniform"}) {
-    const Measurement positive{"U(0,1)", {generator, {0, 1}}, given.count, given.trials};
-    const Measurement mixed{"U(-1,1)", {generator, {-1, 1}}, given.count, given.trials};
+    const MeasurementPlan positive{"U(0,1)", {generator, {0, 1}}, given.count, given.trials};
+    const MeasurementPlan mixed{"U(-1,1)", {generator, {-1, 1}}, given.count, given.trials};
     if (given.has(Part::positive) || given.has(Part::distributions)) all.push_back(positive);
     if (given.has(Part::positive) && given.count > kCountOfFirstTable) {
+      // The array is shorter, so it can afford more trees.
       all.push_back({positive.label, positive.distribution, kCountOfFirstTable,
                      std::max(given.trials, std::min(kPublishedTrials, 10 * given.trials))});
     }
@@ -85,31 +88,30 @@ std::vector<Measurement> main_measurements(const Settings& given) {
   return all;
 }
 
-void measure_sums(const Laboratory& lab, const Settings& given, Json& document) {
-  for (const Measurement& measurement : main_measurements(given)) {
-    document["measurements"].push_back(lab.measure(measurement));
-  }
+void measure_sums(const Measurer& measurer, const Settings& given, StudyResult& result) {
+  for (const MeasurementPlan& plan : main_plans(given))
+    result.measurements.push_back(measurer.measure(plan));
   for (std::uint64_t count = 10; given.has(Part::sizes) && count < given.count; count *= 10) {
-    document["sizes"].push_back(lab.measure({"U(0,1)", {"uniform", {0, 1}}, count, given.trials}));
+    result.sizes.push_back(measurer.measure({"U(0,1)", {"uniform", {0, 1}}, count, given.trials}));
   }
-  lab.job.together([&] {
-    if (!given.has(Part::heights) || !lab.job.is_first()) return;
+  measurer.job.together([&] {
+    if (!given.has(Part::heights) || !measurer.job.is_first()) return;
     const std::uint64_t trials =
         given.is_full ? 5'000'000 : std::min(given.trials, kPublishedTrials) * 500;
-    document["by_height"] =
-        errors_by_height({"U(0,1)", {"study", {0, 1}}, 256, trials}, given.seed);
+    result.by_height =
+        errors_by_height({"U(0,1)", {"study", {0, 1}}, kCountForHeights, trials}, given.seed);
   });
 }
 
-void compare_algorithms(const Job& job, const Settings& given, Json& document) {
+void compare_algorithms(const Job& job, const Settings& given, StudyResult& result) {
   if (const std::string obstacle = cg::obstacle_to_simulation(); !obstacle.empty()) {
-    document["no_cluster"] = obstacle;
+    result.no_cluster = obstacle;
     return;
   }
   // 128 or 8 elements on each of 72 ranks.
   const cg::SolveOptions solve{"nekbone-untimed", given.is_full ? "48x16x12" : "12x8x6"};
-  document["cluster"] = Document::of(cg::simulate_cluster(job, solve, {"fat-tree"})).legacy_json();
-  if (document["cluster"]["interrupted"] == true) document["interrupted"] = true;
+  result.cluster = cg::simulate_cluster(job, solve, {"fat-tree"});
+  result.interrupted = result.cluster->interrupted;
 }
 
 Status run(const Job& job) {
@@ -118,7 +120,7 @@ Status run(const Job& job) {
   Settings given;
   given.declare(options);
   if (!parse_or_answer(options, job)) return Status::fine;
-  given.fill_in();
+  given.apply_defaults();
   check_output(job, given.output, {given.checkpoint});
   std::unique_ptr<Checkpoint> checkpoint;
   job.together([&] {
@@ -127,26 +129,24 @@ Status run(const Job& job) {
   });
 
   const Stopwatch watch;
-  Json document = new_document("study", job.record(given.seed));
-  document.update({{"full", given.is_full},
-                   {"count", given.count},
-                   {"trials", given.trials},
-                   {"interrupted", false},
-                   {"measurements", Json::array()},
-                   {"sizes", Json::array()}});
+  StudyResult result;
+  result.run = job.record(given.seed);
+  result.is_full = given.is_full;
+  result.count = given.count;
+  result.trials = given.trials;
   try {
-    measure_sums({job, given.seed, given.threads, *checkpoint}, given, document);
-    if (given.has(Part::cg)) compare_algorithms(job, given, document);
+    measure_sums({job, given.seed, given.threads, *checkpoint}, given, result);
+    if (given.has(Part::cg)) compare_algorithms(job, given, result);
   } catch (const Interrupted&) {
-    document["interrupted"] = true;
+    result.interrupted = true;
   }
   if (!job.is_first()) return Status::fine;
-  document["seconds"] = watch.seconds();
-  given.output.deliver(document);
+  result.seconds = watch.seconds();
+  const Status status = given.output.deliver(result);
   for (const std::string& picture : given.output.pictures) tell("the report is " + picture);
-  if (document["interrupted"] == false) return Status::fine;
-  if (!given.checkpoint.empty()) tell("the same command resumes from " + given.checkpoint);
-  return Status::inconclusive;
+  if (result.interrupted && !given.checkpoint.empty())
+    tell("the same command resumes from " + given.checkpoint);
+  return status;
 }
 
 }  // namespace

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <map>
-#include <nlohmann/json.hpp>
 
-#include "analysis/errors/bounds.hpp"
+#include "analysis/errors/reference.hpp"
+#include "analysis/sample/sample.hpp"
 #include "src/program/spread_trials.hpp"
 #include "support/progress.hpp"
 
@@ -15,13 +15,9 @@ namespace {
 /// Values summed by each rank between two checkpoints: a few seconds' work.
 constexpr std::uint64_t kWorkInSlice = 1'000'000'000;
 
-Problem problem_of(const Measurement& measurement, std::uint64_t seed) {
+Problem problem_of(const MeasurementPlan& plan, std::uint64_t seed) {
   return {Reduction::sum, FloatType::f64,
-          generate(measurement.distribution, measurement.count, FloatType::f64, seed)};
-}
-
-bool has_their_generator(const Measurement& measurement) {
-  return measurement.distribution.name == "study";
+          generate(plan.distribution, plan.count, FloatType::f64, seed)};
 }
 
 std::uint64_t trials_in(const Tally& tally) {
@@ -30,104 +26,99 @@ std::uint64_t trials_in(const Tally& tally) {
   return trials;
 }
 
-Sampled sample(const Laboratory& lab, const Measurement& measurement, const Problem& problem) {
-  const Job& job = lab.job;
-  std::string key =
-      fmt::format("{} {}, {} values, {} trials, seed {}", measurement.distribution.name,
-                  measurement.label, measurement.count, measurement.trials, lab.seed);
+/// Runs the trials that the checkpoint lacks, a slice at a time, and saves after each slice.
+PerFamily<Tally> finish_trials(const Measurer& measurer, const MeasurementPlan& plan,
+                               const Problem& problem) {
+  const Job& job = measurer.job;
+  std::string key = fmt::format("{} {}, {} values, {} trials, seed {}", plan.distribution.name,
+                                plan.label, plan.count, plan.trials, measurer.seed);
   SamplerOptions options{problem.arithmetic(), {}};
-  for (const Family family : measurement.families) {
+  for (const Family family : plan.families) {
     options.families[family] = true;
     key += fmt::format(", {}", name(family));
   }
-  Sampled sampled;
-  job.together([&] { sampled = lab.checkpoint.load(key); });
-  std::vector<std::uint64_t> done{sampled.trials};
+  FinishedTrials finished = measurer.checkpoint.load(key);
+  std::vector<std::uint64_t> done{finished.trials};
   const std::uint64_t slice =
-      (1 + kWorkInSlice / measurement.count) * static_cast<std::uint64_t>(job.size());
-  for (job.share(done); done[0] < measurement.trials; job.share(done)) {
-    const std::uint64_t end = std::min(measurement.trials, done[0] + slice);
-    const PerFamily<Tally> more =
-        spread_trials(job, problem.operands(), options, lab.seed, end, lab.threads, done[0]);
+      (1 + kWorkInSlice / plan.count) * static_cast<std::uint64_t>(job.size());
+  for (job.share(done); done[0] < plan.trials; job.share(done)) {
+    const std::uint64_t end = std::min(plan.trials, done[0] + slice);
+    const PerFamily<Tally> more = spread_trials(job, problem.operands(), options, measurer.seed,
+                                                end, measurer.threads, done[0]);
     // A slice that Ctrl-C cut short has gaps, so it is dropped.
-    done[0] = trials_in(more[measurement.families[0]]) == end - done[0] ? end : 0;
+    done[0] = trials_in(more[plan.families[0]]) == end - done[0] ? end : 0;
     job.share(done);
     if (done[0] == 0) throw Interrupted{};
-    sampled.trials = end;
-    for (const Family family : kFamilies) sampled.tallies[family] += more[family];
-    job.together([&] { lab.checkpoint.save(key, sampled); });
+    finished.trials = end;
+    for (const Family family : kFamilies) finished.tallies[family] += more[family];
+    job.together([&] { measurer.checkpoint.save(finished); });
   }
-  return sampled;
+  return finished.tallies;
 }
 
-/// The study's measure: the size of the error against the rounded exact sum, over that sum.
-Json relative_errors(const Outcomes& outcomes, double rounded) {
+RelativeErrors relative_errors(const FamilyResults& results, double rounded) {
   double trees = 0;
   double total = 0;
   double largest = 0;
-  for (const auto& [value, count] : outcomes) {
+  for (const auto& [value, count] : results.outcomes) {
     const double error = std::abs((value - rounded) / rounded);
     trees += std::stod(count);
     total += std::stod(count) * error;
     largest = std::max(largest, error);
   }
-  return {{"mean", total / trees}, {"max", largest}};
+  return {results.name, total / trees, largest};
 }
 
-Json entry_of(const Measurement& measurement, const Problem& problem, SampleOptions options) {
-  options.source =
-      fmt::format("{}, {}", measurement.label,
-                  has_their_generator(measurement) ? "their generator" : "full precision");
-  const SampleResult run = redscope::sample(problem, options);
-  const double rounded = run.reference.rounded;
-  Json entry{{"label", measurement.label}, {"their_generator", has_their_generator(measurement)}};
-  for (const FamilyResults& results : run.families) {
-    entry["relative"][results.name] = relative_errors(results.outcomes, rounded);
-  }
-  // Their two formulas, as they applied them.
+/// Adds the figures of the published tables. The two formulas are applied as they were there.
+void add_table_figures(const Problem& problem, MeasuredSum& sum) {
+  const double rounded = sum.sample.reference.rounded;
+  for (const FamilyResults& results : sum.sample.families)
+    sum.relative.push_back(relative_errors(results, rounded));
   const auto n = static_cast<double>(problem.count());
   const double u = unit_roundoff(FloatType::f64);
   const auto [least, greatest] = std::ranges::minmax(problem.operands());
-  entry["their_analytical"] = u * (n - 1) * n * std::max(-least, greatest) / std::abs(rounded);
-  if (least >= 0) entry["their_robertazzi"] = rounded * rounded * n / 3 * (u * u / 12);
-  entry["sample"] = Document::of(run).legacy_json();
-  return entry;
+  sum.their_analytical = u * (n - 1) * n * std::max(-least, greatest) / std::abs(rounded);
+  if (least >= 0) sum.their_robertazzi = rounded * rounded * n / 3 * (u * u / 12);
 }
 
 }  // namespace
 
-Json Laboratory::measure(const Measurement& measurement) const {
+MeasuredSum Measurer::measure(const MeasurementPlan& plan) const {
   std::optional<Problem> problem;
-  job.together([&] { problem = problem_of(measurement, seed); });
+  job.together([&] { problem = problem_of(plan, seed); });
   if (!problem) return {};
-  Sampled sampled = sample(*this, measurement, *problem);
-  Json entry;
+  PerFamily<Tally> tallies = finish_trials(*this, plan, *problem);
+  MeasuredSum sum;
+  sum.label = plan.label;
+  sum.has_their_generator = plan.distribution.name == "study";
   job.together([&] {
     if (!job.is_first()) return;
     SampleOptions options;
     options.run = job.record(seed);
+    options.source = sum.label + ", " + sum.generator();
     options.orders = {{Family::canon}};
-    for (const Family family : measurement.families) options.orders.families.push_back(family);
-    options.trials = measurement.trials;
-    options.runner = [&](auto&&...) { return std::move(sampled.tallies); };
-    entry = entry_of(measurement, *problem, std::move(options));
+    for (const Family family : plan.families) options.orders.families.push_back(family);
+    options.trials = plan.trials;
+    options.runner = [&](auto&&...) { return std::move(tallies); };
+    sum.sample = sample(*problem, options);
+    add_table_figures(*problem, sum);
   });
-  return entry;
+  return sum;
 }
 
-Json errors_by_height(const Measurement& measurement, std::uint64_t seed) {
-  const Problem problem = problem_of(measurement, seed);
+ErrorsByHeight errors_by_height(const MeasurementPlan& plan, std::uint64_t seed) {
+  const Problem problem = problem_of(plan, seed);
   const Reference reference(problem);
   SamplerOptions options{problem.arithmetic(), {}, true};
   options.families[Family::rora] = true;
   Sampler sampler(problem.operands(), options);
   std::map<std::size_t, std::map<double, std::uint64_t>> counts;  // by height, then by result
-  for (std::uint64_t trial = 0; trial < measurement.trials; ++trial) {
+  for (std::uint64_t trial = 0; trial < plan.trials; ++trial) {
     const TrialResult result = sampler.run({seed, trial})[Family::rora];
     ++counts[result.height][result.value];
   }
   const double size = std::abs(reference.rounded());
-  Json heights = Json::array();
+  ErrorsByHeight errors{plan.label, plan.count, plan.trials};
   for (const auto& [height, results] : counts) {
     std::uint64_t trees = 0;
     double squares = 0;
@@ -139,16 +130,11 @@ Json errors_by_height(const Measurement& measurement, std::uint64_t seed) {
       largest = std::max(largest, error);
     }
     const double steps = static_cast<double>(height) * unit_roundoff(FloatType::f64);
-    heights.push_back({{"height", height},
-                       {"trees", trees},
-                       {"rms_relative", std::sqrt(squares / static_cast<double>(trees))},
-                       {"max_relative", largest},
-                       {"bound_relative", steps / (1 - steps) * reference.condition()}});
+    errors.heights.push_back(
+        {height, trees, std::sqrt(squares / static_cast<double>(trees)), largest,
+         steps / (1 - steps) * reference.condition()});  // γ(height)·Σ|x| / |Σx|
   }
-  return {{"label", measurement.label},
-          {"count", measurement.count},
-          {"trials", measurement.trials},
-          {"heights", std::move(heights)}};
+  return errors;
 }
 
 }  // namespace redscope::study

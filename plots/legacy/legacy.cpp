@@ -20,9 +20,7 @@ struct LegacyKind {
 
 std::string_view name(const LegacyKind& kind) { return kind.word; }
 
-constexpr std::array kKinds{
-    LegacyKind{"study", study_report, "redscope-study"},
-};
+constexpr std::array<LegacyKind, 0> kKinds{};
 
 }  // namespace
 

@@ -12,9 +12,6 @@ namespace redscope {
 
 std::vector<Kind> legacy_kinds();
 
-Report cluster_report(const Field& document);
-Report study_report(const Field& document);
-
 /// A list of words as a shell takes them.
 std::string command_text(const Field& words);
 

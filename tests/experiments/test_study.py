@@ -1,8 +1,15 @@
 """The study at a small size, and its checkpoints."""
 
 import json
+import math
+import re
+import statistics
+from itertools import accumulate
+from pathlib import Path
 
 import pytest
+
+U = 2.0**-53
 
 
 @pytest.fixture
@@ -10,25 +17,103 @@ def study(tool):
     return tool("redscope-study")
 
 
-def test_canon_has_the_published_errors(study):
-    document = study.json("--only", "positive,mixed", "--trials", 10)
-    relative = {
-        (entry["label"], entry["sample"]["input"]["count"]): entry
-        for entry in document["measurements"]
+def their_values(count, low, high):
+    """Pollard and Norris's generator: Marsaglia's multiply-with-carry, from the seed 42."""
+    state = 42
+    for _ in range(count):
+        state = 36969 * (state & 0xFFFF) + (state >> 16)
+        yield low + (high - low) * (((state & 0xFFFF) << 16) * 2.328306437080797e-10)
+
+
+def printed_column(report, label, heading):
+    """One column of the table for `label`, by the names of its rows."""
+    header, *rows = next(part for part in report.split("\n\n") if part.startswith(label)).split(
+        "\n"
+    )
+    end = header.index(heading) + len(heading)
+    return {re.split("  +", row)[0]: row[end - 9 : end].strip() for row in rows}
+
+
+def test_the_published_and_the_recomputed_tables_agree_with_python(study, tmp_path):
+    report = study("--only", "positive,mixed", "--trials", 10, "--json", "r.json").stdout
+    samples = {
+        (entry["label"], entry["sample"]["input"]["count"]): entry["sample"]
+        for entry in json.loads((tmp_path / "r.json").read_text())["measurements"]
         if entry["their_generator"]
     }
-    assert f"{relative['U(0,1)', 100_000]['relative']['canon']['mean']:.3e}" == "1.062e-14"
-    assert f"{relative['U(-1,1)', 2_000_000]['relative']['canon']['mean']:.3e}" == "6.124e-12"
-    assert f"{relative['U(-1,1)', 2_000_000]['their_analytical']:.3e}" == "7.951e-07"
-    assert relative["U(0,1)", 2_000_000]["their_robertazzi"] == pytest.approx(6.848e-16, rel=0.01)
+    for label, low, n, heading in (
+        ("U(0,1)", 0, 100_000, "1e5"),
+        ("U(-1,1)", -1, 2_000_000, "2e6"),
+    ):
+        published = printed_column(report, label, "published")
+        recomputed = printed_column(report, label, "theirs " + heading)
+        values = list(their_values(n, low, 1))
+        exact = math.fsum(values)
+        *_, left_to_right = accumulate(values)
+        assert (
+            published["Canon"]
+            == recomputed["Canon"]
+            == f"{abs((left_to_right - exact) / exact):.3e}"
+        )
+        wilkinson = (n - 1) * U * math.fsum(map(abs, values)) / abs(exact)
+        assert recomputed["Wilkinson"] == f"{wilkinson:.3e}"
+        analytical = (n - 1) * U * n * max(map(abs, values)) / abs(exact)
+        assert recomputed['"Analytical"'] == f"{analytical:.3e}"
+        if low < 0:  # the other table's figure follows from no formula that we know
+            assert published['"Analytical"'] == f"{analytical:.3e}"
+
+        for family in ("rora", "rola"):
+            errors = [
+                abs((result["value"] - exact) / exact)
+                for result in samples[label, n]["families"][family]["results"]
+                for _ in range(result["count"])
+            ]
+            row, mean = family.upper() + " mean", statistics.fmean(errors)
+            assert recomputed[row] == f"{mean:.3e}"
+            # Other trees were drawn for the published mean, so allow four standard errors.
+            assert abs(float(published[row]) - mean) < 4 * statistics.stdev(errors) / math.sqrt(
+                len(errors)
+            )
+            if family == "rora":
+                assert recomputed["RORA max"] == f"{max(errors):.3e}"
+
+    n = 2_000_000
+    measured_mean = math.fsum(their_values(n, 0, 1)) / n
+    for heading, mean in (("published", 0.5), ("theirs 2e6", measured_mean)):
+        robertazzi = mean**2 * n**3 * (U**2 / 12) / 3
+        assert printed_column(report, "U(0,1)", heading)['"Robertazzi"'] == f"{robertazzi:.3e}"
 
 
 def test_the_page_has_every_figure(study, tmp_path):
     parts = "positive,mixed,distributions,heights,sizes"
-    study("--only", parts, "--count", 5000, "--trials", 20, ranks=3)
+    report = study("--only", parts, "--count", 5000, "--trials", 20, ranks=3).stdout
     page = (tmp_path / "study.html").read_text()
     assert page.count('<figure class="wide">') == 7
-    assert "6.702e-16" in page and "8.358e-12" in page
+    figures = re.findall(r"\d\.\d{3}e-\d\d", report)
+    assert figures and all(figure in page for figure in figures)
+
+
+def test_errors_keep_to_the_bound_of_their_height(study):
+    by_height = study.json("--only", "heights", "--trials", 10)["by_height"]
+    assert sum(row["trees"] for row in by_height["heights"]) == by_height["trials"] > 0
+    for row in by_height["heights"]:
+        assert math.log2(by_height["count"]) <= row["height"] < by_height["count"]
+        gamma = row["height"] * U / (1 - row["height"] * U)  # no value is negative
+        assert row["bound_relative"] == pytest.approx(gamma, rel=4 * U, abs=0)
+        assert 0 < row["rms_relative"] <= row["max_relative"] * (1 + 4 * U) <= gamma
+
+
+def test_a_checkpoint_of_an_earlier_release_is_used(study, tmp_path):
+    def families(*more):
+        document = study.json("--only", "mixed", "--count", 1000, "--trials", 10, *more)
+        return document["measurements"][0]["sample"]["families"]
+
+    saved = json.loads(Path(__file__).with_name("study-checkpoint.json").read_text())
+    next(iter(saved["measurements"].values()))["rola"] = [[-3.75, 10, 0]]  # no tree gives this
+    (tmp_path / "c.json").write_text(json.dumps(saved))
+    resumed, whole = families("--checkpoint", "c.json"), families()
+    assert resumed["rola"]["results"] == [{"value": -3.75, "count": 10}]
+    assert resumed["fora"] == whole["fora"] and resumed["rora"] == whole["rora"]
 
 
 def test_a_resumed_run_has_the_bits_of_a_whole_one(study, tmp_path):
