@@ -16,6 +16,10 @@ if(PROJECT_IS_TOP_LEVEL)  # a parent project decides these itself
   if(CMAKE_Fortran_COMPILER)
     enable_language(Fortran)
   endif()
+  # Each library is one unit, so its headers are read once. Since every build is like this, private
+  # names that clash are an error on the spot, and the compiler names both files.
+  option(CMAKE_UNITY_BUILD "Compile each library as one unit" ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
   if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
   endif()

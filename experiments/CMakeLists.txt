@@ -5,11 +5,9 @@ include(simulated.cmake)
 # defines `void add_NAME_kinds(std::vector<Kind>&)`.
 function(redscope_experiment name)
   install(TARGETS redscope-${name} DESTINATION bin)
-  if(TARGET redscope_${name}_results)  # LEGACY: the condition
-    target_link_libraries(redscope_${name}_results PUBLIC redscope_plots)
-    target_compile_options(redscope_${name}_results PRIVATE -O1)  # builds faster, and nothing here is hot
-    set_property(GLOBAL APPEND PROPERTY REDSCOPE_EXPERIMENTS ${name})
-  endif()
+  target_link_libraries(redscope_${name}_results PUBLIC redscope_plots)
+  target_compile_options(redscope_${name}_results PRIVATE -O1)  # builds faster, and nothing here is hot
+  set_property(GLOBAL APPEND PROPERTY REDSCOPE_EXPERIMENTS ${name})
 endfunction()
 
 add_subdirectory(cg)

@@ -14,14 +14,8 @@ target_compile_options(redscope_sample_report PRIVATE -O1)
 
 # The reports on the results of `redscope` itself.
 add_library(redscope_kinds STATIC
-  kinds/blame_report.cpp kinds/diff_report.cpp kinds/observe_report.cpp kinds/perturb_report.cpp
-  kinds/sites.cpp kinds/vary_report.cpp
-  kinds/kinds.cpp
-  kinds/reveal_report.cpp kinds/selftest_report.cpp
-  kinds/trees_report.cpp)
-target_link_libraries(redscope_kinds PUBLIC redscope_analysis redscope_comparison redscope_plots redscope_probing redscope_sample_report)
+  kinds/blame_report.cpp kinds/diff_report.cpp kinds/kinds.cpp kinds/observe_report.cpp
+  kinds/perturb_report.cpp kinds/reveal_report.cpp kinds/selftest_report.cpp kinds/sites.cpp
+  kinds/trees_report.cpp kinds/vary_report.cpp)
+target_link_libraries(redscope_kinds PUBLIC redscope_comparison redscope_probing redscope_sample_report)
 target_compile_options(redscope_kinds PRIVATE -O1)
-
-# LEGACY: every file here is a report that still reads JSON.
-file(GLOB legacy CONFIGURE_DEPENDS legacy/*.cpp)
-target_sources(redscope_plots PRIVATE ${legacy})

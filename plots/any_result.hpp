@@ -25,8 +25,6 @@ class AnyResult {
     report = [result] { return finished(report_of(*result), *result); };
   }
 
-  AnyResult(const Json& legacy);  // LEGACY
-
   std::function<Document()> document;
   std::function<Report()> report;
 };

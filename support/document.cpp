@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include <cerrno>
-#include <charconv>
-#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <nlohmann/json.hpp>
@@ -105,48 +103,5 @@ std::string Document::one_line() const { return dumped(*json_, -1); }
 std::vector<std::uint8_t> Document::bytes() const { return Json::to_cbor(*json_); }
 
 std::string valid_utf8(std::string_view text) { return Json::parse(dumped(text, -1)); }
-
-// LEGACY
-Json new_document(std::string_view kind, const RunRecord& run) {
-  return {{"format", kFormat},
-          {"kind", kind},
-          {"run",
-           {{"version", version()},
-            {"arguments", run.arguments},
-            {"seed", json_count(run.seed)},
-            {"ranks", run.ranks},
-            {"mpi_library", run.mpi_library}}}};
-}
-
-Json json_number(double value) {
-  if (std::isfinite(value)) return value;
-  if (std::isnan(value)) return "nan";
-  return value > 0 ? "inf" : "-inf";
-}
-
-Json json_count(std::uint64_t count) {
-  return count <= (std::uint64_t{1} << 53) ? Json(count) : Json(std::to_string(count));
-}
-
-Json json_count(const std::string& decimal) {
-  return decimal.size() < 20 ? json_count(std::stoull(decimal)) : Json(decimal);
-}
-
-double number_in(const Json& value) {
-  if (!value.is_string()) return value.get<double>();
-  const auto& text = value.get_ref<const std::string&>();
-  double number = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  if (error != std::errc{} || end != text.data() + text.size()) {
-    throw UserError(fmt::format("the document has \"{:.40}\" where a number belongs", text));
-  }
-  return number;
-}
-
-std::string document_text(const Json& document) {
-  return document.dump(1, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-Json read_document(const std::string& path) { return Document::read(path).legacy_json(); }
 
 }  // namespace redscope

@@ -59,8 +59,6 @@ class Document {
   [[nodiscard]] std::string one_line() const;
   [[nodiscard]] std::vector<std::uint8_t> bytes() const;  ///< CBOR
 
-  [[nodiscard]] Json& legacy_json() const { return *json_; }
-
  private:
   Document();
 
@@ -69,14 +67,5 @@ class Document {
 
 /// With U+FFFD for each byte that is not UTF-8, as a saved document has it.
 std::string valid_utf8(std::string_view text);
-
-// LEGACY: for results that are not typed yet.
-Json new_document(std::string_view kind, const RunRecord& run);
-Json json_number(double value);
-Json json_count(std::uint64_t count);
-Json json_count(const std::string& decimal);
-double number_in(const Json& value);
-std::string document_text(const Json& document);
-Json read_document(const std::string& path);
 
 }  // namespace redscope

@@ -4,7 +4,6 @@
 #include "plots/kinds/sample_report.hpp"
 #include "plots/kinds/selftest_report.hpp"
 #include "plots/kinds/trees_report.hpp"
-#include "plots/legacy/legacy.hpp"
 #include "plots/wording.hpp"
 
 namespace redscope {
@@ -23,7 +22,6 @@ AnyResult open_result(const Document& document) {
       kind_of<DiffResult>(),
   };
   for (Kind& kind : experiment_kinds()) kinds.push_back(std::move(kind));
-  for (Kind& kind : legacy_kinds()) kinds.push_back(std::move(kind));  // LEGACY
   return find_named(kinds, printable(document.kind()), "report for a result of the kind")
       .open(document);
 }

@@ -3,7 +3,6 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <nlohmann/json.hpp>
 #include <redscope/perforate.hpp>
 
 #include "analysis/compare/printout.hpp"
