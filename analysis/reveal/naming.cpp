@@ -1,7 +1,6 @@
-#include "analysis/reveal/naming.hpp"
-
 #include <algorithm>
 
+#include "analysis/reveal/reveal.hpp"
 #include "reducers/trees/algorithms.hpp"
 #include "reducers/trees/reducer.hpp"
 

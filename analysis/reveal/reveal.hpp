@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <functional>
+#include <span>
 
 #include "analysis/reveal/reveal_result.hpp"
 #include "reducers/mpi/group.hpp"
@@ -23,5 +24,10 @@ struct ProbedSum {
 /// Finds the trees by probing, and replays them on random data. Collective; all get the result.
 /// The caller fills in its `run`, `call` and `algorithms`.
 RevealResult reveal(const Group& group, const ProbedSum& probed, std::uint64_t seed);
+
+/// The words of the reducers that follow these canonical trees on this call. On few ranks, several
+/// do.
+std::vector<std::string> matching_reducers(std::span<const Segment> segments,
+                                           const CallShape& call);
 
 }  // namespace redscope

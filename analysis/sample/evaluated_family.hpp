@@ -1,8 +1,7 @@
 #pragma once
 
-#include <cstdint>
 #include <optional>
-#include <string>
+#include <string_view>
 
 #include "analysis/sample/sample_result.hpp"
 #include "reducers/sampling/tally.hpp"
@@ -21,17 +20,31 @@ struct EvaluatedFamily : FamilyResults {
 
 EvaluatedFamily sampled_results(Family family, Tally tally);
 
-EvaluatedFamily one_tree_results(std::string name, const Problem& problem, Tree tree);
-EvaluatedFamily one_result(std::string name, double value);
+EvaluatedFamily one_tree_results(std::string_view name, const Problem& problem, Tree tree);
+EvaluatedFamily one_result(std::string_view name, double value);
 
 /// Each tree counts once.
-EvaluatedFamily listed_tree_results(std::string name, const Problem& problem,
+EvaluatedFamily listed_tree_results(std::string_view name, const Problem& problem,
                                     const std::vector<Tree>& trees);
 
-/// Throws a UserError if `exhaustive_results` cannot take that many operands.
-void require_exhaustible(Family family, std::size_t count);
-
 /// The whole distribution of FORA, RORA or ROLA where that is in reach, and else its extremes.
+/// The problem has at most `extremes_limit(family)` values.
 EvaluatedFamily exhaustive_results(Family family, const Problem& problem);
+
+/// Measures each order's results against the reference, and enters them in `result` beside the
+/// bounds and the estimates.
+void measure_errors(const Problem& problem, const Reference& reference,
+                    std::span<const Partition> partitions, std::span<EvaluatedFamily> tried,
+                    SampleResult& result);
+
+// Both come after `measure_errors`.
+
+/// Adds a sentence on whatever is unusual in the data or its results.
+void add_notes(const Problem& problem, const Reference& reference,
+               std::span<const EvaluatedFamily> tried, SampleResult& result);
+
+/// A sentence on how many digits to trust, and on what evidence.
+std::string digits_to_trust(const Reference& reference, std::span<const EvaluatedFamily> tried,
+                            const SampleResult& result);
 
 }  // namespace redscope

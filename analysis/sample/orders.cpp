@@ -80,7 +80,7 @@ std::vector<EvaluatedFamily> Orders::across_ranks(const Problem& problem) const 
 std::vector<EvaluatedFamily> Orders::on_one_rank(const Problem& problem) const {
   std::vector<EvaluatedFamily> results;
   for (const SerialOrder order : serial) {
-    const std::string word(name(order));
+    const std::string_view word = name(order);
     if (order != SerialOrder::kahan) {
       results.push_back(one_tree_results(word, problem, serial_tree(order, problem.operands())));
     } else if (problem.reduction() != Reduction::prod) {

@@ -1,9 +1,11 @@
 #include "analysis/sample/sample.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
-#include "analysis/sample/sample_errors.hpp"
-#include "analysis/sample/sample_wording.hpp"
+#include "analysis/exhaustive/extremes.hpp"
+#include "support/user_error.hpp"
 
 namespace redscope {
 namespace {
@@ -39,7 +41,7 @@ std::vector<EvaluatedFamily> try_orders(const Problem& problem, const SampleOpti
 
   std::vector<EvaluatedFamily> tried;
   for (const Family family : options.orders.families) {
-    const std::string word(name(family));
+    const std::string_view word = name(family);
     if (family == Family::canon) {
       tried.push_back(one_tree_results(word, problem, random_tree(family, problem.count(), {})));
     } else if (options.is_exhaustive) {
@@ -62,9 +64,13 @@ std::vector<EvaluatedFamily> try_orders(const Problem& problem, const SampleOpti
 
 void require_exhaustible(const SampleOptions& options, std::size_t count) {
   if (!options.is_exhaustive) return;
+  if (!options.partitions.empty()) count = options.partitions.back().ranks;
   for (const Family family : options.orders.families) {
-    require_exhaustible(family,
-                        options.partitions.empty() ? count : options.partitions.back().ranks);
+    if (family == Family::canon || count <= extremes_limit(family)) continue;
+    throw UserError(fmt::format(
+        "--exhaustive takes at most {} values for {}, and there are {}; {}sample with --trials",
+        extremes_limit(family), name(family), count,
+        count <= extremes_limit(Family::fora) ? "give --family canon,fora, or " : ""));
   }
 }
 

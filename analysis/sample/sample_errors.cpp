@@ -1,9 +1,8 @@
-#include "analysis/sample/sample_errors.hpp"
-
 #include <algorithm>
 
 #include "analysis/errors/estimates.hpp"
 #include "analysis/exhaustive/tree_count.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 
 namespace redscope {
 namespace {

@@ -1,11 +1,10 @@
-#include "analysis/sample/sample_wording.hpp"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "analysis/exhaustive/distribution.hpp"
+#include "analysis/sample/evaluated_family.hpp"
 
 namespace redscope {
 namespace {

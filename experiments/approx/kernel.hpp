@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <optional>
 #include <redscope/perforate.hpp>
 #include <string>
 #include <vector>

@@ -1,8 +1,7 @@
-#include "experiments/cg/checked_sum.hpp"
-
 #include <fmt/core.h>
 
 #include "analysis/observation/summands.hpp"
+#include "experiments/cg/dot_products.hpp"
 
 namespace redscope::cg {
 namespace {

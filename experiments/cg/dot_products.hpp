@@ -3,6 +3,7 @@
 #include <functional>
 #include <numeric>
 #include <optional>
+#include <stdexcept>
 
 #include "experiments/cg/mesh.hpp"
 #include "experiments/cg/vector_kernels.hpp"
@@ -25,6 +26,15 @@ inline RankSum rank_sum(const Group& group, const Reducer& reducer, std::uint64_
     return layer.sum(mine);
   };
 }
+
+/// A sum that rounding cannot explain. Every rank throws it, and the first rank's has the details.
+struct WrongSum : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Wraps `unchecked` so that each rank's result is checked against the exact sum. The check uses a
+/// gather and a broadcast, since the allreduce is what it doubts.
+RankSum checked(RankSum unchecked, const Group& group);
 
 /// Each rank adds its own partial sums from left to right.
 inline GlobalSum global_sum(RankSum across_ranks) {

@@ -1,7 +1,7 @@
 #include "experiments/cg/sweep.hpp"
 
 #include "analysis/trees/reducer_file.hpp"
-#include "experiments/cg/checked_sum.hpp"
+#include "experiments/cg/dot_products.hpp"
 #include "support/progress.hpp"
 
 namespace redscope::cg {

@@ -1,5 +1,5 @@
 add_library(redscope_hogwild STATIC
-  backup_race.cpp simulation.cpp sparsity.cpp synchronous.cpp threads.cpp training.cpp)
+  simulation.cpp sparsity.cpp synchronous.cpp threads.cpp training.cpp)
 target_link_libraries(redscope_hogwild PUBLIC redscope_learning PRIVATE Threads::Threads)
 
 add_library(redscope_hogwild_results STATIC hogwild_report.cpp)

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "experiments/learning/minimum_cut.hpp"
 #include "experiments/learning/task.hpp"

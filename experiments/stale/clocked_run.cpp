@@ -1,9 +1,7 @@
-#include "experiments/stale/clocked_run.hpp"
-
-#include <algorithm>
 #include <cmath>
 #include <thread>
 
+#include "experiments/stale/worker.hpp"
 #include "reducers/random/random_stream.hpp"
 #include "support/stopwatch.hpp"
 

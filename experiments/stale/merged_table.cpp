@@ -1,4 +1,3 @@
-#include <algorithm>
 
 #include "experiments/stale/parameter_table.hpp"
 

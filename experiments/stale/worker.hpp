@@ -2,7 +2,8 @@
 
 #include <memory>
 
-#include "experiments/learning/task.hpp"
+#include "experiments/learning/outcome.hpp"
+#include "experiments/stale/clockings.hpp"
 #include "experiments/stale/parameter_table.hpp"
 
 namespace redscope::learning {
@@ -47,5 +48,10 @@ std::unique_ptr<Worker> lda_worker(const Corpus& corpus, const LdaSettings& sett
 /// The table is the task's model, and the score the mean loss of a clock's examples.
 std::unique_ptr<Worker> sgd_worker(const Task& task, const Schedule& schedule, const Group& group,
                                    Seeds seeds);
+
+/// Collective. Runs the passes, and leaves `quality` to the caller. `seed` picks the trees and the
+/// background load.
+Outcome run_clocks(const Group& group, Worker& worker, const Clocking& clocking,
+                   std::uint64_t passes, const Reducer& reducer, std::uint64_t seed);
 
 }  // namespace redscope::learning

@@ -223,13 +223,10 @@ Table range_table(const SampleView& sample) {
   return table;
 }
 
-std::vector<SharedResult> shared_results(const std::vector<Order>& singles) {
-  std::map<double, std::vector<std::string>, bool (*)(double, double)> names(comes_before);
+SharedResults shared_results(const std::vector<Order>& singles) {
+  SharedResults names(comes_before);
   for (const Order& single : singles) names[single.outcomes[0].value].push_back(single.style.name);
-  std::vector<SharedResult> results;
-  results.reserve(names.size());
-  for (auto& [value, list] : names) results.push_back({value, std::move(list)});
-  return results;
+  return names;
 }
 
 Table singles_table(const SampleView& sample, const std::vector<Order>& singles) {

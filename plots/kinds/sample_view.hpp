@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -43,13 +44,10 @@ Table full_table(const SampleView& sample);
 /// Each family's least and greatest result.
 Table range_table(const SampleView& sample);
 
-/// The algorithms and serial orders that gave one and the same result.
-struct SharedResult {
-  double value = 0;
-  std::vector<std::string> names;
-};
+/// For each result, in rising order, the algorithms and serial orders that gave it.
+using SharedResults = std::map<double, std::vector<std::string>, bool (*)(double, double)>;
 
-std::vector<SharedResult> shared_results(const std::vector<SampleView::Order>& singles);
+SharedResults shared_results(const std::vector<SampleView::Order>& singles);
 Table singles_table(const SampleView& sample, const std::vector<SampleView::Order>& singles);
 
 /// Adds the tables, the chart and the data of a result with several rank counts.

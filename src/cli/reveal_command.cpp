@@ -3,7 +3,6 @@
 #include <array>
 #include <climits>
 
-#include "analysis/reveal/naming.hpp"
 #include "analysis/reveal/reveal.hpp"
 #include "plots/kinds/reveal_report.hpp"
 #include "reducers/ops/datatypes.hpp"

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/observation/summands.hpp"
-#include "experiments/approx/flips/recovery.hpp"
 #include "reducers/numbers/bit_flip.hpp"
 
 namespace redscope::approx {

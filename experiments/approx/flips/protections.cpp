@@ -3,8 +3,6 @@
 #include <algorithm>
 #include <cstring>
 
-#include "experiments/approx/flips/recovery.hpp"
-
 namespace redscope::approx {
 namespace {
 
