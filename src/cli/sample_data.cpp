@@ -52,11 +52,19 @@ LoadedProblem generated(const SampleData& data, Reduction reduction, std::uint64
 /// The two factors of a dot product. One --column serves both files.
 Numbers read_pair(const std::vector<std::string>& files, const ReadOptions& options) {
   if (options.columns.size() > 2) throw UserError("two files take one or two --column options");
+  if (options.variables.size() > 2) throw UserError("two files take one or two --variable options");
   std::array<Numbers, 2> parts;
   for (std::size_t i = 0; i < 2; ++i) {
     ReadOptions own = options;
     if (options.columns.size() == 2) own.columns = {options.columns[i]};
+    if (options.variables.size() == 2) own.variables = {options.variables[i]};
     parts[i] = read_numbers(files[i], own);
+    if (parts[i].fill_values > 0) {
+      throw UserError(
+          fmt::format("{} has fill values, so it cannot be paired with another file's values; put "
+                      "both variables in one file",
+                      parts[i].source));
+    }
   }
   auto& [both, second] = parts;
   if (both.arrays[0].size() != second.arrays[0].size()) {
@@ -124,9 +132,10 @@ LoadedProblem captured(const SampleData& data) {
 }  // namespace
 
 void SampleData::declare(CommandLine& options) {
-  options.texts("FILE", files, "Text, CSV, .npy, Matrix Market or raw; - is standard input");
+  options.texts("FILE", files, "Text, CSV, .npy, HDF5, NetCDF, Matrix Market or raw; - is stdin");
   options.heading("Data");
   options.texts("--column NAME|N", reading.columns, "A table's column; twice for a dot product");
+  options.texts("--variable NAME", reading.variables, "An array of an HDF5, NetCDF or .npy file");
   options.text("--site ID", site, "A site of a result of observe (default: the worst)");
   options.text("--dist FORM", distribution, "Generate the data, such as 'uniform(0,1)'");
   options.count("--count N", count, {1, kMostLeaves}, "How many values to generate");
@@ -142,8 +151,8 @@ void SampleData::declare(CommandLine& options) {
   options.text("--byte-order ORDER", reading.byte_order, "little (default) or big, with --raw");
   options.count("--skip-bytes N", reading.skip_bytes, {}, "Pass over a header, with --raw");
   options.excludes("--dist",
-                   {"FILE", "--site", "--column", "--all-columns", "--delimiter", "--decimal",
-                    "--skip-lines", "--raw", "--byte-order", "--skip-bytes"});
+                   {"FILE", "--site", "--column", "--variable", "--all-columns", "--delimiter",
+                    "--decimal", "--skip-lines", "--raw", "--byte-order", "--skip-bytes"});
 }
 
 LoadedProblem SampleData::load(std::uint64_t seed) const {

@@ -2,33 +2,17 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <limits>
 
+#include "src/input/binary_words.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/columns.hpp"
 #include "src/input/formats.hpp"
+#include "src/input/npy_header.hpp"
 #include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 
 namespace redscope {
 namespace {
-
-std::uint64_t to_integer(std::string_view bytes, bool big_endian) {
-  std::uint64_t word = 0;
-  for (std::size_t i = 0; i < bytes.size(); ++i) {
-    word = word << 8 | static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
-  }
-  return word;
-}
-
-double from_half(std::uint64_t word) {
-  const auto exponent = static_cast<int>(word >> 10 & 31);
-  const auto fraction = static_cast<double>(word & 1023);
-  double size =
-      exponent == 0 ? fraction * 0x1p-24 : (1024 + fraction) * power_of_two(exponent - 25);
-  if (exponent == 31) size = fraction == 0 ? std::numeric_limits<double>::infinity() : std::nan("");
-  return word >> 15 == 0 ? size : -size;
-}
 
 struct Encoding {
   FloatType type;
@@ -54,43 +38,7 @@ struct Encoding {
   }
 };
 
-struct NpyHeader {
-  Encoding encoding;
-  bool fortran_order;
-  std::vector<std::size_t> shape;
-};
-
-/// What follows `'key':` in a Python dictionary.
-std::string_view after_key(std::string_view dictionary, std::string_view key) {
-  const std::size_t colon = dictionary.find(':', dictionary.find(key));
-  return colon == std::string_view::npos ? "" : trim(dictionary.substr(colon + 1));
-}
-
-NpyHeader read_npy_header(ByteSource& bytes) {
-  // A chosen limit, so that a damaged length cannot ask for gigabytes.
-  constexpr std::size_t kLongestHeader = 1 << 20;
-  const auto damaged = [&] { return bytes.error("the .npy header is cut short or damaged"); };
-  const std::string_view start = bytes.peek(12);
-  if (start.size() < 12) throw damaged();
-  const int version = static_cast<unsigned char>(start[6]);
-  if (version < 1 || version > 3) {
-    throw bytes.error(fmt::format(".npy version {} is not one of 1, 2 and 3", version));
-  }
-  const std::size_t offset = version == 1 ? 10 : 12;
-  const std::size_t length = to_integer(start.substr(8, offset - 8), false);
-  if (length > kLongestHeader || bytes.peek(offset + length).size() < offset + length) {
-    throw damaged();
-  }
-  const std::string_view text = bytes.peek(0).substr(offset, length);
-  bytes.consume(offset + length);
-
-  const std::string_view descr = after_key(text, "descr");
-  const std::string_view order = after_key(text, "fortran_order");
-  std::string_view shape = after_key(text, "shape");
-  if (descr.empty() || !(order.starts_with("True") || order.starts_with("False")) ||
-      !shape.starts_with('(') || !contains(shape, ')')) {
-    throw damaged();
-  }
+Encoding npy_encoding(const ByteSource& bytes, std::string_view descr) {
   const std::string_view dtype =
       descr[0] == '[' ? "structured" : descr.substr(1, descr.find(descr[0], 1) - 1);
   if (dtype.size() != 3 || !contains("<>", dtype[0]) || dtype[1] != 'f' ||
@@ -103,18 +51,7 @@ NpyHeader read_npy_header(ByteSource& bytes) {
   const FloatType type = dtype[2] == '8'   ? FloatType::f64
                          : dtype[2] == '4' ? FloatType::f32
                                            : FloatType::f16;
-  NpyHeader header{{type, dtype[0] == '>'}, order.starts_with("True"), {}};
-  for (shape = trim(shape.substr(1, shape.find(')') - 1)); !shape.empty();) {
-    const std::size_t comma = std::min(shape.find(','), shape.size());
-    std::string_view word = trim(shape.substr(0, comma));
-    if (word.ends_with('L')) word.remove_suffix(1);  // Python 2
-    const auto extent = parse_count(word);
-    if (!extent) throw damaged();
-    if (*extent == 0) throw bytes.error("there are no numbers in it");
-    header.shape.push_back(*extent);
-    shape = trim(shape.substr(std::min(comma + 1, shape.size())));
-  }
-  return header;
+  return {type, dtype[0] == '>'};
 }
 
 std::vector<double> in_row_order(const std::vector<double>& by_column,
@@ -146,7 +83,9 @@ void skip(ByteSource& bytes, std::size_t count) {
 
 Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
   NpyHeader header = read_npy_header(bytes);
+  const Encoding encoding = npy_encoding(bytes, header.descr);
   std::vector<std::size_t>& shape = header.shape;
+  if (std::ranges::count(shape, 0) > 0) throw bytes.error("there are no numbers in it");
   const bool by_column = !options.columns.empty() || options.wanted > 1;
   if (!by_column) std::erase(shape, 1);
   if (shape.size() > 2 && !options.all_columns) {
@@ -162,7 +101,7 @@ Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
   values.expect(chosen.empty() ? declared : static_cast<double>(rows));
 
   for (std::size_t i = 0; static_cast<double>(i) < declared; ++i) {
-    const auto value = header.encoding.read(bytes);
+    const auto value = encoding.read(bytes);
     if (!value) {
       throw bytes.error(fmt::format("it is cut short, after {} of {:.0f} values", i, declared));
     }
@@ -176,7 +115,7 @@ Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
     throw bytes.error("more bytes follow the array; save one array to a file");
   }
   Numbers numbers = values.finish(columns.describe(chosen));
-  numbers.stored_type = header.encoding.type;
+  numbers.stored_type = encoding.type;
   if (chosen.empty() && header.fortran_order) {
     numbers.arrays[0] = in_row_order(numbers.arrays[0], shape);
   }

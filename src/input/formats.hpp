@@ -14,6 +14,7 @@ inline constexpr std::string_view kNpyMagic = "\x93NUMPY";
 Numbers read_text(LineReader& lines, const ReadOptions& options);
 Numbers read_matrix_market(LineReader& lines, const ReadOptions& options);
 Numbers read_npy(ByteSource& bytes, const ReadOptions& options);
+Numbers read_variables(ByteSource& bytes, const ReadOptions& options);
 Numbers read_raw(ByteSource& bytes, const ReadOptions& options);
 
 /// The stored entries and their mirror images, numbered from 1. All are finite as floats.

@@ -5,6 +5,7 @@
 #include <array>
 #include <utility>
 
+#include "src/input/fields/open_fields.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
@@ -40,11 +41,16 @@ void refuse_text_options(const ByteSource& bytes, const ReadOptions& options) {
 void require_text(ByteSource& bytes) {
   constexpr std::size_t kExamined = 4096;  // bytes; a chosen limit
   constexpr std::string_view kWide = "UTF-16 text; save it as UTF-8, or use iconv -f UTF-16";
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 7> kOtherFormats{{
+  constexpr std::string_view kUnseekable =
+      "HDF5 or NetCDF, which cannot be read from a pipe or gzip; give the plain file";
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kOtherFormats{{
       {"\xFF\xFE", kWide},
       {"\xFE\xFF", kWide},
       {"PK\x03\x04", "a zip archive, such as .npz or .xlsx; unzip the array, or save it as CSV"},
-      {"\x89HDF", "HDF5; save the data set as .npy or text"},
+      {"\x89HDF", kUnseekable},
+      {"CDF\1", kUnseekable},
+      {"CDF\2", kUnseekable},
+      {"CDF\5", kUnseekable},
       {"\3757zXZ", "compressed with xz; pipe it in through xzcat"},
       {"BZh9", "compressed with bzip2; pipe it in through bzcat"},
       {"\x28\xB5\x2F\xFD", "compressed with zstd; pipe it in through zstdcat"},
@@ -71,6 +77,11 @@ Numbers read_numbers(const std::string& path, const ReadOptions& options) {
   check_options(options);
   ByteSource bytes(path);
   const bool is_npy = bytes.peek(kNpyMagic.size()).starts_with(kNpyMagic);
+  if (!options.variables.empty() ||
+      (!is_npy && options.raw.empty() && path != "-" && is_field_file(path))) {
+    refuse_text_options(bytes, options);
+    return read_variables(bytes, options);
+  }
   if (is_npy || !options.raw.empty()) {
     refuse_text_options(bytes, options);
     if (options.raw.empty()) return read_npy(bytes, options);

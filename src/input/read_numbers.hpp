@@ -13,16 +13,17 @@ namespace redscope {
 /// How to read a file; docs/input.md describes the flags. What is left empty is found from the
 /// file, or refused where the file is ambiguous.
 struct ReadOptions {
-  FloatType type = FloatType::f64;    ///< text is rounded once, straight to this type
-  std::vector<std::string> columns;   ///< names, or numbers from 1; none, or one for each array
-  std::size_t wanted = 1;             ///< arrays to return: 2 for a dot product from one file
-  bool all_columns = false;           ///< every number of a table, row by row
-  std::string delimiter;              ///< a character, "tab" or "space"
-  std::string decimal;                ///< "point" or "comma"
-  std::string raw;                    ///< the type of a raw binary file, such as "f32"
-  std::string byte_order = "little";  ///< or "big"; raw only
-  std::size_t skip_bytes = 0;         ///< raw only
-  std::size_t skip_lines = 0;         ///< text only
+  FloatType type = FloatType::f64;     ///< text is rounded once, straight to this type
+  std::vector<std::string> columns;    ///< names, or numbers from 1; none, or one for each array
+  std::vector<std::string> variables;  ///< of HDF5, NetCDF or npy; none, or one for each array
+  std::size_t wanted = 1;              ///< arrays to return: 2 for a dot product from one file
+  bool all_columns = false;            ///< every number of a table, row by row
+  std::string delimiter;               ///< a character, "tab" or "space"
+  std::string decimal;                 ///< "point" or "comma"
+  std::string raw;                     ///< the type of a raw binary file, such as "f32"
+  std::string byte_order = "little";   ///< or "big"; raw only
+  std::size_t skip_bytes = 0;          ///< raw only
+  std::size_t skip_lines = 0;          ///< text only
 };
 
 struct Numbers {
@@ -30,6 +31,7 @@ struct Numbers {
   std::string source;                       ///< such as "melt-atoms.csv, column energy"
   std::optional<FloatType> stored_type;     ///< the type in a binary file
   std::vector<std::string> notes;           ///< sentences on what was skipped, assumed or lost
+  std::size_t fill_values = 0;              ///< elements that were left out as holding no data
 };
 
 /// Reads text, CSV, .npy, Matrix Market or raw binary, gzipped or not; "-" is standard input.

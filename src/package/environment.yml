@@ -13,8 +13,10 @@ dependencies:
   - elfutils
   - fmt
   - gnuplot
+  - hdf5
   - libboost-devel
   - libhwy
+  - libnetcdf
   - mpfr
   - nlohmann_json
   - zlib

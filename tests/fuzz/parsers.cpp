@@ -10,6 +10,8 @@
 #include "plots/any_result.hpp"
 #include "plots/render.hpp"
 #include "src/input/datasets.hpp"
+#include "src/input/fields/open_fields.hpp"
+#include "src/input/fields/own_formats.hpp"
 #include "src/input/read_numbers.hpp"
 
 namespace {
@@ -39,6 +41,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   options.all_columns = true;
   options.type = FloatType::f16;
   attempt([&] { read_numbers(path, options); });
+  attempt([&] { require_whole_classic_netcdf(path); });
+  if (text.starts_with("\x93NUMPY")) {
+    attempt([&] {
+      const auto fields = open_fields(path);
+      for (std::size_t i = 0; i < fields->variables().size(); ++i) fields->digest(i);
+    });
+  }
   attempt([&] { read_examples(path); });
   Names names;
   attempt([&] { read_ratings(path, names, names); });

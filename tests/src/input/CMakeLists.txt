@@ -1,2 +1,8 @@
 redscope_unit_tests(input SOURCES test_formats.cpp test_text.cpp
                     LIBRARIES redscope_input PkgConfig::MPFR)
+
+# One folder below the build's top, as bin/ is, so that it finds the readers' modules.
+add_executable(dump_fields dump_fields.cpp)
+target_link_libraries(dump_fields PRIVATE redscope_input)
+set_target_properties(dump_fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+redscope_program_tests(test_fields.py)

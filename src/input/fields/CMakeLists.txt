@@ -1,0 +1,24 @@
+target_sources(redscope_input PRIVATE
+  boxes.cpp classic_netcdf.cpp npy_arrays.cpp number_decoder.cpp open_fields.cpp stored_fields.cpp)
+target_link_libraries(redscope_input PRIVATE ${CMAKE_DL_LIBS})
+
+# Each library is behind a module that is loaded on first use, so that redscope starts without it.
+function(redscope_field_module name)
+  add_library(redscope_${name} MODULE ${name}_module.cpp)
+  target_link_libraries(redscope_${name} PRIVATE fmt::fmt ${ARGN})
+  target_compile_options(redscope_${name} PRIVATE -O1)  # builds faster; the library does the work
+  set_target_properties(redscope_${name} PROPERTIES PREFIX "" OUTPUT_NAME ${name}-reader
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib/redscope INSTALL_RPATH $ORIGIN/..)
+  add_dependencies(redscope_input redscope_${name})
+endfunction()
+
+find_package(HDF5 1.10.3 COMPONENTS C)  # prefers the serial build
+if(HDF5_FOUND)
+  redscope_field_module(hdf5 HDF5::HDF5 $<$<BOOL:${HDF5_IS_PARALLEL}>:MPI::MPI_CXX>)
+  target_sources(redscope_hdf5 PRIVATE hdf5_types.cpp)
+  target_compile_definitions(redscope_hdf5 PRIVATE H5_USE_110_API)
+endif()
+pkg_check_modules(NetCDF IMPORTED_TARGET netcdf>=4.6)
+if(NetCDF_FOUND)
+  redscope_field_module(netcdf PkgConfig::NetCDF)
+endif()

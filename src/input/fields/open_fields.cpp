@@ -1,0 +1,113 @@
+#include "src/input/fields/open_fields.hpp"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include <cstdlib>
+#include <fstream>
+#include <optional>
+
+#include "src/input/fields/own_formats.hpp"
+#include "src/input/fields/stored_fields.hpp"
+#include "src/input/formats.hpp"
+#include "support/characters.hpp"
+#include "support/files.hpp"
+
+namespace redscope {
+namespace {
+
+enum class FieldFormat { none, npy, classic_netcdf, hdf5 };
+
+FieldFormat field_format(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error)) return FieldFormat::none;
+  std::ifstream file(path, std::ios::binary);
+  std::string head(8, '\0');
+  // HDF5's signature is at 0, or after a user block of 512, 1024, 2048, ... bytes.
+  for (std::streamoff at = 0; file.seekg(at); at = std::max<std::streamoff>(512, 2 * at)) {
+    file.read(head.data(), 8);
+    if (head == "\x89HDF\r\n\x1a\n") return FieldFormat::hdf5;
+    if (at > 0) continue;
+    if (head.starts_with(kNpyMagic)) return FieldFormat::npy;
+    if (head.starts_with("CDF") && contains("\1\2\5", head[3])) return FieldFormat::classic_netcdf;
+  }
+  return FieldFormat::none;
+}
+
+/// Turns off HDF5's file locks, which some file systems lack and a writer may still hold. NetCDF
+/// offers no way but the environment. That is put back, since the user's program inherits it.
+class WithoutFileLocks {
+ public:
+  WithoutFileLocks() {
+    if (const char* const value = std::getenv(kName)) before_ = value;
+    setenv(kName, "FALSE", 1);
+  }
+  ~WithoutFileLocks() { before_ ? setenv(kName, before_->c_str(), 1) : unsetenv(kName); }
+  WithoutFileLocks(const WithoutFileLocks&) = delete;
+  WithoutFileLocks& operator=(const WithoutFileLocks&) = delete;
+
+ private:
+  static constexpr const char* kName = "HDF5_USE_FILE_LOCKING";
+  std::optional<std::string> before_;
+};
+
+/// `library` is "HDF5" or "NetCDF". Its module stays loaded.
+StoredFile list_with(std::string_view library, const std::string& path) {
+  const std::string name = lower_case(library);
+  const auto module = installed_file(fmt::format("lib/redscope/{}-reader.so", name));
+  if (!std::filesystem::exists(module)) {
+    throw UserError(
+        fmt::format("{0}: this redscope was built without {1}; install {1} (lib{2}-dev on Debian), "
+                    "and build redscope again",
+                    path, library, name));
+  }
+  const WithoutFileLocks unlocked;
+  void* const handle = dlopen(module.c_str(), RTLD_LAZY | RTLD_LOCAL);
+  void* const entry = handle == nullptr ? nullptr : dlsym(handle, "redscope_list_arrays");
+  if (entry == nullptr) {
+    throw UserError(fmt::format(
+        "{}: the reader of {} does not load; install the library that it was built with: {}", path,
+        library, dlerror()));
+  }
+  StoredFile file;
+  try {
+    // NetCDF takes some relative paths for URLs.
+    const auto place = std::filesystem::absolute(path);
+    reinterpret_cast<decltype(&redscope_list_arrays)>(entry)(
+        std::filesystem::canonical(place.parent_path()) / place.filename(), file);
+  } catch (const UserError& error) {
+    throw UserError(fmt::format("{}: cannot be read as {}: {}", path, library, error.what()));
+  }
+  return file;
+}
+
+StoredFile list_hdf5_or_netcdf4(const std::string& path) {
+  StoredFile file = list_with("HDF5", path);
+  if (!file.is_netcdf4) return file;
+  const std::size_t count = file.arrays.size();
+  file = {};  // HDF5 refuses to open a file twice with different settings
+  file = list_with("NetCDF", path);
+  if (file.arrays.size() >= count) return file;
+  file = {};  // NetCDF passed over a type that it does not know
+  return list_with("HDF5", path);
+}
+
+}  // namespace
+
+bool is_field_file(const std::string& path) { return field_format(path) != FieldFormat::none; }
+
+std::unique_ptr<FieldFile> open_fields(const std::string& path) {
+  switch (field_format(path)) {
+    case FieldFormat::npy: return fields_of(path, list_npy(path));
+    case FieldFormat::hdf5: return fields_of(path, list_hdf5_or_netcdf4(path));
+    case FieldFormat::classic_netcdf:
+      require_whole_classic_netcdf(path);
+      return fields_of(path, list_with("NetCDF", path));
+    case FieldFormat::none: break;
+  }
+  const Descriptor readable(path, O_RDONLY | O_NONBLOCK);  // or throws with the cause
+  throw UserError(fmt::format("{}: it is not an HDF5, NetCDF or npy file", path));
+}
+
+}  // namespace redscope
