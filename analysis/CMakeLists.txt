@@ -28,7 +28,9 @@ target_link_libraries(redscope_analysis
   PRIVATE Boost::headers PkgConfig::MPFR)
 
 add_library(redscope_comparison STATIC
-  compare/alignment.cpp compare/blame_result.cpp compare/diff.cpp compare/first_difference.cpp
-  compare/printout.cpp compare/variation.cpp compare/vary_result.cpp observation/frame_names.cpp)
+  compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp
+  compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
+  compare/reading.cpp compare/reference_run.cpp compare/timings.cpp compare/variation.cpp
+  compare/vary_result.cpp observation/frame_names.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})

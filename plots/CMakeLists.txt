@@ -2,8 +2,8 @@ add_library(redscope_plots STATIC
   any_result.cpp bins.cpp render.cpp wording.cpp
   pictures/chart_drawing.cpp pictures/csv.cpp pictures/forest_drawing.cpp pictures/gnuplot_process.cpp
   pictures/gnuplot_script.cpp pictures/histogram_drawing.cpp pictures/html.cpp
-  pictures/legend.cpp pictures/panels.cpp
-  text/forest_text.cpp text/histogram_text.cpp text/report_text.cpp)
+  pictures/field_map_drawing.cpp pictures/legend.cpp pictures/panels.cpp
+  text/field_map_text.cpp text/forest_text.cpp text/histogram_text.cpp text/report_text.cpp)
 target_link_libraries(redscope_plots PUBLIC redscope_documents redscope_numbers)
 target_compile_options(redscope_plots PRIVATE -O1)  # builds faster, and nothing here is hot
 
@@ -16,6 +16,6 @@ target_compile_options(redscope_sample_report PRIVATE -O1)
 add_library(redscope_kinds STATIC
   kinds/blame_report.cpp kinds/diff_report.cpp kinds/kinds.cpp kinds/observe_report.cpp
   kinds/perturb_report.cpp kinds/reveal_report.cpp kinds/selftest_report.cpp kinds/sites.cpp
-  kinds/trees_report.cpp kinds/vary_report.cpp)
+  kinds/check_report.cpp kinds/outputs.cpp kinds/trees_report.cpp kinds/vary_report.cpp)
 target_link_libraries(redscope_kinds PUBLIC redscope_comparison redscope_probing redscope_sample_report)
 target_compile_options(redscope_kinds PRIVATE -O1)

@@ -29,6 +29,7 @@ struct MakePrintable {
   void operator()(Series& series) const { all(series.name, series.remark); }
   void operator()(Forest& forest) const { all(forest.title, forest.groups); }
   void operator()(TreeDrawing& tree) const { all(tree.caption); }
+  void operator()(FieldMap& map) const { all(map.title); }
   void operator()(Chart& chart) const { all(chart.title, chart.panels); }
   void operator()(Chart::Panel& p) const { all(p.caption, p.x, p.y, p.curves); }
   void operator()(Curve& curve) const { all(curve.name, curve.tag); }

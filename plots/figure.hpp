@@ -119,6 +119,29 @@ struct Chart {
   bool is_small = false;
 };
 
-using Figure = std::variant<Histogram, Forest, Chart>;
+/// The digits that each tile of an array keeps.
+struct FieldMap {
+  struct Side {
+    std::string label;
+    std::uint64_t length = 1;  ///< in elements
+    std::uint64_t tiles = 1;
+    std::uint64_t worst = 0;  ///< the index of the worst element
+  };
+
+  std::string title;
+  Side rows;
+  Side columns;
+  std::vector<double> digits;  ///< row by row; NaN where nothing changed
+
+  /// The fewest digits and the most.
+  [[nodiscard]] std::pair<double, double> range() const {
+    std::pair<double, double> range(17, 0);
+    for (const double tile : digits)
+      range = {std::fmin(range.first, tile), std::fmax(range.second, tile)};
+    return {std::min(range.first, range.second), range.second};
+  }
+};
+
+using Figure = std::variant<Histogram, Forest, Chart, FieldMap>;
 
 }  // namespace redscope

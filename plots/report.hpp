@@ -27,8 +27,8 @@ struct Table {
   std::vector<std::string> details = {};  ///< if any, a text to go below each row but the header
 };
 
-/// A line of someone else's text. `marks` has, for each code point, '^' where order moves it, '~'
-/// where it is noise, and else a space.
+/// A line of someone else's text. `marks` has, for each code point, '^' where order moves it, '?'
+/// where it changes anyway, '~' in a timing, and else a space.
 struct ListedLine {
   std::string number;
   std::string text;
@@ -58,8 +58,10 @@ struct Report {
   std::vector<Section> sections;  ///< with these, a page leaves `figures` to the pictures
   std::vector<std::string> notes;
   Verdict verdict;
-  std::string command;    ///< repeats the run in a shell
-  std::vector<Row> data;  ///< for CSV: a header, then rows whose numbers round-trip
+  bool is_verdict_first = false;  ///< on a terminal, where it otherwise comes last
+  std::string advice_heading;     ///< stands before the advice if the verdict does not
+  std::string command;            ///< repeats the run in a shell
+  std::vector<Row> data;          ///< for CSV: a header, then rows whose numbers round-trip
 };
 
 }  // namespace redscope

@@ -12,6 +12,7 @@ namespace redscope {
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_letter(char c) { return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z'); }
+constexpr bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '_'; }
 constexpr bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\f'; }
 constexpr bool is_sign(char c) { return c == '+' || c == '-'; }
 constexpr bool contains(std::string_view text, char c) { return text.find(c) < text.size(); }

@@ -11,6 +11,7 @@
 #include <cstring>
 #include <thread>
 
+#include "support/stopwatch.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -58,6 +59,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command, const ChildO
     const int ours = options.streams[static_cast<std::size_t>(stream)];
     if (ours != stream) posix_spawn_file_actions_adddup2(&actions, ours, stream);
   }
+  if (!options.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, options.folder.c_str());
   posix_spawnattr_t attributes;
   posix_spawnattr_init(&attributes);
   if (has_own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
@@ -93,8 +96,14 @@ std::optional<int> ChildProcess::wait_for(double seconds) {
 void ChildProcess::stop() {
   if (status_) return;
   const pid_t target = has_own_group_ ? -id_ : id_;
-  kill(target, SIGTERM);  // mpirun needs a moment to end its ranks
-  if (!wait_for(5) || has_own_group_) kill(target, SIGKILL);
+  kill(target, SIGTERM);
+  // mpirun needs a moment to end its ranks, and may outlive a shell that started it.
+  constexpr double kGraceSeconds = 5;
+  const Stopwatch grace;
+  while (grace.seconds() < kGraceSeconds &&
+         (!wait_for(0.01) || (has_own_group_ && kill(target, 0) == 0)))
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  if (!status_ || has_own_group_) kill(target, SIGKILL);
   wait();
 }
 

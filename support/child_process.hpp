@@ -18,6 +18,7 @@ struct ChildOptions {
   std::array<int, 3> streams{0, 1, 2};  ///< our descriptors for its input, output and errors
   bool has_own_group = false;  ///< then Ctrl-C does not reach it, and `stop` ends all of it
   bool leaves_job = false;     ///< then it does not take itself for one of our MPI ranks
+  std::string folder = {};     ///< to run in, if not ours
 };
 
 /// A running program. It uses posix_spawn, since fork can break an MPI library's pinned memory.

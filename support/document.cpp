@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -47,8 +48,29 @@ bool is_nested_too_deeply(std::string_view text) {
   return depth > kDeepestNesting;
 }
 
-std::string dumped(const Json& json, int indent) {
-  return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+std::string dumped(const Json& json) {
+  return json.dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+/// A record of plain values, or a list that ends in a number, takes one line, so that a change to
+/// it shows as one line in version control.
+void append_indented(std::string& text, const Json& json, std::size_t depth) {
+  const auto is_plain = [](const Json& item) { return item.is_primitive() && !item.is_binary(); };
+  if (json.is_binary()) {
+    text.append(json.get_binary().begin(), json.get_binary().end());
+  } else if (json.is_primitive() || json.empty() ||
+             (std::all_of(json.begin(), json.end(), is_plain) &&
+              (json.is_object() || json.back().is_number()))) {
+    text += dumped(json);
+  } else {
+    text += json.is_object() ? '{' : '[';
+    for (auto item = json.begin(); item != json.end(); ++item) {
+      text.append(item == json.begin() ? "\n" : ",\n").append(depth + 1, ' ');
+      if (json.is_object()) text += dumped(item.key()) + ": ";
+      append_indented(text, *item, depth + 1);
+    }
+    text.append("\n").append(depth, ' ') += json.is_object() ? '}' : ']';
+  }
 }
 
 }  // namespace
@@ -98,10 +120,16 @@ Document Document::from_bytes(const std::vector<std::uint8_t>& bytes) {
 }
 
 std::string Document::kind() const { return json_->at("kind"); }
-std::string Document::text() const { return dumped(*json_, 1) + '\n'; }
-std::string Document::one_line() const { return dumped(*json_, -1); }
+std::string Document::text() const {
+  std::string text;
+  append_indented(text, *json_, 0);
+  text += '\n';
+  return text;
+}
+
+std::string Document::one_line() const { return dumped(*json_); }
 std::vector<std::uint8_t> Document::bytes() const { return Json::to_cbor(*json_); }
 
-std::string valid_utf8(std::string_view text) { return Json::parse(dumped(text, -1)); }
+std::string valid_utf8(std::string_view text) { return Json::parse(dumped(text)); }
 
 }  // namespace redscope

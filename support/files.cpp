@@ -6,7 +6,6 @@
 
 #include <cstring>
 #include <fstream>
-#include <sstream>
 
 #include "support/user_error.hpp"
 
@@ -17,7 +16,7 @@ namespace fs = std::filesystem;
 
 fs::path make_folder(std::initializer_list<fs::path> parents) {
   for (const fs::path& parent : parents) {
-    std::string name = parent / ".redscope-XXXXXX";
+    std::string name = parent / (std::string(kOwnFilePrefix) + "XXXXXX");
     if (mkdtemp(name.data()) != nullptr) return name;
   }
   throw UserError(
@@ -30,8 +29,14 @@ fs::path installed_file(const std::string& relative) {
   return fs::canonical("/proc/self/exe").parent_path().parent_path() / relative;
 }
 
-std::string contents_of(const fs::path& path) {
-  return (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+std::string contents_of(const fs::path& path, std::uint64_t offset, std::uint64_t most) {
+  std::ifstream file(path, std::ios::binary | std::ios::ate);
+  if (!file)
+    throw UserError(fmt::format("cannot read {}: {}", path.string(), std::strerror(errno)));
+  const auto size = static_cast<std::uint64_t>(file.tellg());
+  std::string bytes(std::min(most, size - std::min(offset, size)), '\0');
+  file.seekg(static_cast<std::streamoff>(offset)).read(bytes.data(), std::ssize(bytes));
+  return bytes;
 }
 
 Descriptor::Descriptor(const std::string& path, int flags)

@@ -10,7 +10,12 @@ namespace redscope {
 /// A part of redscope, by its path below the prefix that holds the running program's bin/.
 std::filesystem::path installed_file(const std::string& relative);
 
-std::string contents_of(const std::filesystem::path& path);
+/// At most `most` bytes, from `offset` on. Throws a UserError if the file cannot be read.
+std::string contents_of(const std::filesystem::path& path, std::uint64_t offset = 0,
+                        std::uint64_t most = UINT64_MAX);
+
+/// How the names of our own hidden files and folders start.
+inline constexpr const char* kOwnFilePrefix = ".redscope-";
 
 /// An open file, which no child inherits unless it is handed over.
 class Descriptor {

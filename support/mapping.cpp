@@ -52,10 +52,19 @@ bool Mapping::has(std::string_view key) const {
 
 Mapping Mapping::item(std::size_t index) {
   Json& value = (*json_)[index];
+  if (value.is_binary()) value = Json::parse(value.get_binary());
   Mapping place(is_reading_ && value.is_null() ? nullptr : &value, is_reading_);
   place.parent_ = this;
   place.index_ = index;
   return place;
+}
+
+void Mapping::pack_item(std::size_t index) {
+  Json& value = (*json_)[index];
+  if (is_reading_ || !value.is_object()) return;
+  const std::string text = value.dump(-1, ' ', false, Json::error_handler_t::replace);
+  if (text.find("\"subtype\":") != std::string::npos) return;  // it holds a packed list itself
+  value = Json::binary({text.begin(), text.end()});
 }
 
 std::size_t Mapping::open_list(std::size_t length) {

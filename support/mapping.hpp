@@ -4,6 +4,7 @@
 #include <concepts>
 #include <cstdint>
 #include <limits>
+#include <map>
 #include <nlohmann/json_fwd.hpp>
 #include <optional>
 #include <string>
@@ -64,6 +65,11 @@ class Mapping {
   template <class T>
   void derived(std::string_view key, T value) {
     if (!is_reading_) (*this)(key, value);
+  }
+
+  template <class T>
+  void derived(std::string_view key, std::optional<T> value) {
+    if (value) derived(key, *value);
   }
 
   /// The keys of `part` among this object's own. They are there if the key `marker` is.
@@ -127,6 +133,11 @@ class Mapping {
     map_value(place, value);
   }
 
+  /// An object takes ten times as much memory as its text, so those of a long list are kept as
+  /// text, in a binary value, once they are written.
+  static constexpr std::size_t kLongList = 1000;
+  void pack_item(std::size_t index);
+
   /// Null if it is missing.
   [[nodiscard]] Json* json() const { return json_; }
 
@@ -182,7 +193,23 @@ void map_value(Mapping& json, Enum& value) {
 template <class T>
 void map_value(Mapping& json, std::vector<T>& items) {
   items.resize(json.open_list(items.size()));
-  for (std::size_t i = 0; i < items.size(); ++i) json.map_item(i, items[i]);
+  for (std::size_t i = 0; i < items.size(); ++i) {
+    json.map_item(i, items[i]);
+    if (i >= Mapping::kLongList) json.pack_item(i);
+  }
+}
+
+template <class Key, class T>
+void map_value(Mapping& json, std::pair<Key, T>& pair) {
+  json.as_list(pair.first, pair.second);
+}
+
+/// As a list of pairs.
+template <class Key, class T>
+void map_value(Mapping& json, std::map<Key, T>& map) {
+  std::vector<std::pair<Key, T>> pairs(map.begin(), map.end());
+  map_value(json, pairs);
+  if (json.is_reading()) map = {pairs.begin(), pairs.end()};
 }
 
 template <class T, std::size_t N>

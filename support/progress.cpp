@@ -14,8 +14,14 @@ std::atomic<bool> is_interrupted = false;
 void handle_interruptions(void (*handler)(int)) {
   struct sigaction action {};
   action.sa_handler = handler;
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
-  for (const int signal : {SIGINT, SIGTERM}) sigaction(signal, &action, nullptr);
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP}) {
+    struct sigaction before {};
+    sigaction(signal, nullptr, &before);
+    if (signal == SIGHUP && before.sa_handler == SIG_IGN) continue;  // under nohup
+    // A second Ctrl-C ends us at once. The others often come twice, and must not orphan a child.
+    action.sa_flags = static_cast<int>(SA_RESTART | (signal == SIGINT ? SA_RESETHAND : 0));
+    sigaction(signal, &action, nullptr);
+  }
 }
 
 }  // namespace

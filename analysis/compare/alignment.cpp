@@ -1,33 +1,105 @@
 #include <algorithm>
-#include <numeric>
 #include <span>
 #include <unordered_map>
 
+#include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
 #include "support/digest.hpp"
 
 namespace redscope {
 namespace {
 
+using LineList = std::span<const std::uint32_t>;
+
+/// What two lines must share to be paired, from the most to the least.
+enum class Likeness { all_numbers, label, skeleton };
+
+std::uint64_t line_key(const Printout& printout, std::uint32_t index, Likeness likeness) {
+  const Printout::Line& line = printout.lines()[index];
+  // A whole number before other numbers is taken for a step or a rank, which names its line.
+  const bool has_label = line.numbers > 1 && is_whole_number(printout.number(line.first_number));
+  const std::uint32_t numbers = likeness == Likeness::all_numbers          ? line.numbers
+                                : likeness == Likeness::label && has_label ? 1
+                                                                           : 0;
+  Digest key;
+  key.add(line.skeleton);
+  for (std::uint32_t i = 0; i < numbers; ++i)
+    key.add(std::hash<std::string_view>()(printout.number(line.first_number + i)));
+  return key.value();
+}
+
 /// Consecutive lines of one skeleton, such as a solver's iterations.
 struct Block {
   std::uint64_t skeleton;
-  std::vector<std::size_t> lines;
+  LineList lines;
 };
 
-std::vector<Block> blocks_of(const Printout& printout) {
-  std::vector<Block> blocks;
-  for (std::size_t line = 0; line < printout.size(); ++line) {
-    if (blocks.empty() || blocks.back().skeleton != printout[line].skeleton) {
-      blocks.push_back({printout[line].skeleton, {}});
+struct AlignedSide {
+  explicit AlignedSide(const Printout& text)
+      : printout(text), partners(text.lines().size(), kNoLine) {
+    for (std::uint32_t line = 0; line < partners.size(); ++line) {
+      if (!text.lines()[line].is_left_out) lines.push_back(line);
     }
-    blocks.back().lines.push_back(line);
+    for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
+      while (end < lines.size() && skeleton(lines[end]) == skeleton(lines[first])) ++end;
+      blocks.push_back({skeleton(lines[first]), LineList(lines).subspan(first, end - first)});
+    }
   }
-  return blocks;
+
+  [[nodiscard]] std::uint64_t skeleton(std::uint32_t line) const {
+    return printout.lines()[line].skeleton;
+  }
+
+  /// Those of these lines that have no partner yet, sorted by their keys.
+  [[nodiscard]] auto free_lines(LineList among, Likeness likeness) const {
+    std::vector<std::pair<std::uint64_t, std::uint32_t>> keyed;
+    for (const std::uint32_t line : among) {
+      if (partners[line] == kNoLine) keyed.emplace_back(line_key(printout, line, likeness), line);
+    }
+    std::ranges::sort(keyed);
+    return keyed;
+  }
+
+  const Printout& printout;
+  std::vector<std::uint32_t> partners;
+  std::vector<std::uint32_t> lines;
+  std::vector<Block> blocks;
+};
+
+/// Pairs the k-th free line of each key with the k-th.
+void pair_up(AlignedSide& a, LineList ours, AlignedSide& b, LineList theirs, Likeness likeness) {
+  const auto left = a.free_lines(ours, likeness);
+  if (left.empty()) return;
+  const auto right = b.free_lines(theirs, likeness);
+  for (std::size_t i = 0, j = 0; i < left.size() && j < right.size();) {
+    if (left[i].first != right[j].first) {
+      ++(left[i].first < right[j].first ? i : j);
+      continue;
+    }
+    a.partners[left[i].second] = right[j].second;
+    b.partners[right[j++].second] = left[i++].second;
+  }
+}
+
+/// Those of `ours` whose skeleton has the same keys on both sides, in whatever order.
+std::vector<std::uint32_t> balanced_lines(const AlignedSide& a, LineList ours, const AlignedSide& b,
+                                          Likeness likeness) {
+  std::unordered_map<std::uint64_t, std::uint64_t> balance;
+  for (const auto line : a.lines) balance[a.skeleton(line)] += line_key(a.printout, line, likeness);
+  for (const auto line : b.lines) balance[b.skeleton(line)] -= line_key(b.printout, line, likeness);
+  std::vector<std::uint32_t> lines;
+  for (const auto line : ours) {
+    const bool lacks_label =
+        likeness == Likeness::label &&
+        line_key(a.printout, line, likeness) == line_key(a.printout, line, Likeness::skeleton);
+    if (balance[a.skeleton(line)] == 0 && !lacks_label) lines.push_back(line);
+  }
+  return lines;
 }
 
 /// The fewest blocks to pass over on each side until two match again.
 std::pair<std::size_t, std::size_t> next_match(std::span<const Block> a, std::span<const Block> b) {
+  if (a[0].skeleton == b[0].skeleton) return {0, 0};
   std::unordered_map<std::uint64_t, std::size_t> in_a;
   std::unordered_map<std::uint64_t, std::size_t> in_b;
   for (std::size_t gap = 0; gap < std::max(a.size(), b.size()); ++gap) {
@@ -39,81 +111,33 @@ std::pair<std::size_t, std::size_t> next_match(std::span<const Block> a, std::sp
   return {a.size(), b.size()};
 }
 
-/// A whole number before other numbers is taken for a step or a rank, which names its line.
-std::uint64_t label_of(const PrintedLine& line) {
-  const bool has_label = line.numbers.size() > 1 &&
-                         line.number(0).find_first_not_of("0123456789") == std::string::npos;
-  return Digest().add(line.skeleton).add_text(has_label ? line.number(0) : "").value();
-}
-
-std::uint64_t skeleton_of(const PrintedLine& line) { return line.skeleton; }
-
-class Matching {
- public:
-  Matching(const Printout& reference, const Printout& other)
-      : partners(reference.size(), kNoLine),
-        reference_(reference),
-        other_(other),
-        is_taken_(other.size()) {}
-
-  /// Pairs the free lines of equal key, in order.
-  void pair_up(std::span<const std::size_t> ours, std::span<const std::size_t> theirs,
-               std::uint64_t (*key_of)(const PrintedLine&)) {
-    std::unordered_map<std::uint64_t, std::vector<std::size_t>> free_lines;  // the first on top
-    for (std::size_t i = theirs.size(); i-- > 0;) {
-      if (!is_taken_[theirs[i]]) free_lines[key_of(other_[theirs[i]])].push_back(theirs[i]);
-    }
-    for (const std::size_t line : ours) {
-      if (partners[line] != kNoLine) continue;
-      std::vector<std::size_t>& candidates = free_lines[key_of(reference_[line])];
-      if (candidates.empty()) continue;
-      is_taken_[partners[line] = candidates.back()] = true;
-      candidates.pop_back();
-    }
-  }
-
-  std::vector<std::size_t> partners;
-
- private:
-  const Printout& reference_;
-  const Printout& other_;
-  std::vector<bool> is_taken_;
-};
-
-std::vector<std::size_t> all_lines(const Printout& printout) {
-  std::vector<std::size_t> lines(printout.size());
-  std::iota(lines.begin(), lines.end(), 0);
-  return lines;
-}
-
 }  // namespace
 
-std::vector<std::size_t> align(const Printout& reference, const Printout& other) {
-  const std::vector<Block> ours = blocks_of(reference);
-  const std::vector<Block> theirs = blocks_of(other);
-  std::vector<std::pair<const Block*, const Block*>> pairs;
-  std::vector<std::size_t> strays;  // in blocks that have no partner
-  for (std::size_t a = 0, b = 0; a < ours.size() && b < theirs.size(); ++a, ++b) {
+std::vector<std::uint32_t> align(const Printout& reference, const Printout& other) {
+  AlignedSide a(reference);
+  AlignedSide b(other);
+  // First the lines that both runs have, which ranks may have printed in another order.
+  for (const Likeness likeness : {Likeness::all_numbers, Likeness::label})
+    pair_up(a, balanced_lines(a, a.lines, b, likeness), b, b.lines, likeness);
+
+  // Then block by block, so that a solve is held against its own, however long that is.
+  std::vector<std::uint32_t> strays;  // in blocks that have no partner
+  for (std::size_t i = 0, j = 0; i < a.blocks.size(); ++i, ++j) {
     const auto [skipped_a, skipped_b] =
-        next_match(std::span(ours).subspan(a), std::span(theirs).subspan(b));
-    a += skipped_a;
-    b += skipped_b;
-    if (a < ours.size()) pairs.emplace_back(&ours[a], &theirs[b]);
-  }
-  for (std::size_t next = 0; const Block& block : ours) {
-    if (next < pairs.size() && pairs[next].first == &block) {
-      ++next;
-    } else {
+        j < b.blocks.size()
+            ? next_match(std::span(a.blocks).subspan(i), std::span(b.blocks).subspan(j))
+            : std::pair(a.blocks.size() - i, std::size_t{0});
+    for (const Block& block : std::span(a.blocks).subspan(i, skipped_a))
       strays.insert(strays.end(), block.lines.begin(), block.lines.end());
-    }
+    i += skipped_a;
+    j += skipped_b;
+    if (i == a.blocks.size()) break;
+    for (const Likeness likeness : {Likeness::label, Likeness::skeleton})
+      pair_up(a, a.blocks[i].lines, b, b.blocks[j].lines, likeness);
   }
-  // Strays may have been printed by ranks in another order.
-  Matching matching(reference, other);
-  for (const auto key_of : {label_of, skeleton_of}) {
-    for (const auto& [a, b] : pairs) matching.pair_up(a->lines, b->lines, key_of);
-    if (reference.size() == other.size()) matching.pair_up(strays, all_lines(other), key_of);
-  }
-  return matching.partners;
+  if (!strays.empty())
+    pair_up(a, balanced_lines(a, strays, b, Likeness::skeleton), b, b.lines, Likeness::skeleton);
+  return std::move(a.partners);
 }
 
 }  // namespace redscope

@@ -16,6 +16,10 @@ void map_value(Mapping& json, BlameResult& result) {
   json("outcome", result.outcome);
   json("confirming_orders", result.confirming_orders);
   json.unless_empty("cure", result.cure);
+  json.unless_empty("cure_fails", result.cure_fails);
+  json.unless_empty("ending", result.ending);
+  json.unless_empty("noise", result.noise);
+  json.unless_empty("resumed", result.resumed);
 }
 
 }  // namespace redscope

@@ -17,7 +17,7 @@ struct Culprit {
 enum class BlameOutcome {
   confirmed,    ///< with the culprits exact, nothing moved
   steady,       ///< nothing moved in the first place
-  only_noise,   ///< nothing repeats even under one order
+  only_noise,   ///< nothing moved but what differs even under one order
   unexplained,  ///< something moved, and then did not
   interrupted,
 };
@@ -33,6 +33,10 @@ struct BlameResult : RerunResult {
   BlameOutcome outcome = BlameOutcome::interrupted;
   std::uint64_t confirming_orders = 0;
   std::vector<std::string> cure;
+  bool cure_fails = false;    ///< the run or its test fails with the culprits exact
+  std::string ending;         ///< of the ordinary run; empty for success
+  std::string noise;          ///< the first thing that differs even under one order, if any
+  std::uint64_t resumed = 0;  ///< the runs that an interrupted search had made
 };
 
 void map_value(Mapping& json, BlameResult& result);

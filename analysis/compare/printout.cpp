@@ -1,101 +1,110 @@
 #include "analysis/compare/printout.hpp"
 
-#include <strings.h>
-
 #include <algorithm>
-#include <cctype>
-#include <cstdlib>
 
-#include "reducers/numbers/parse_real.hpp"
+#include "analysis/compare/printed_number.hpp"
+#include "analysis/compare/selection.hpp"
+#include "analysis/compare/timings.hpp"
 #include "support/characters.hpp"
 #include "support/digest.hpp"
+#include "support/document.hpp"
 
 namespace redscope {
 namespace {
 
-bool is_word(char c) { return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_'; }
-
-const char* after_digits(const char* at) {
-  while (is_digit(*at)) ++at;
-  return at;
+/// A line that is not UTF-8 is read as Latin-1, so that no byte is lost in a saved result.
+void append_as_utf8(std::string& text, std::string_view line) {
+  const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
+  if (std::ranges::all_of(line, is_ascii) || valid_utf8(line) == line) return void(text += line);
+  for (const char c : line) {
+    if (!is_ascii(c)) text += static_cast<char>(0xC0 | (c >> 6 & 3));
+    text += is_ascii(c) ? c : static_cast<char>(c & 0xBF);
+  }
 }
 
-/// The end of the number that starts here, or `start` if none does.
-const char* number_end(const char* start) {
-  const char* const body = is_sign(*start) ? start + 1 : start;
-  for (const std::string_view word : {"infinity", "inf", "nan"}) {
-    if (strncasecmp(body, word.data(), word.size()) == 0 && !is_word(body[word.size()]))
-      return body + word.size();
-  }
-  if (body[0] == '0' && (body[1] == 'x' || body[1] == 'X')) {
-    char* end = nullptr;
-    static_cast<void>(std::strtod(body, &end));
-    return end;
-  }
-  const char* end = after_digits(body);
-  const bool has_point = *end == '.' && is_digit(end[1]);
-  if (has_point || (*end == '.' && end > body && end[1] != '\0' &&
-                    std::string_view("eEdD").find(end[1]) != std::string_view::npos)) {
-    end = after_digits(end + 1);
-  }
-  if (end == body) return start;
-  if (*end != '\0' && std::string_view("eEdD").find(*end) != std::string_view::npos) {
-    const char* const digits = is_sign(end[1]) ? end + 2 : end + 1;
-    if (is_digit(*digits)) return after_digits(digits);
-  }
-  // A sign starts the next number, unless the parser takes it for Fortran's bare exponent.
-  const char* const longer = is_sign(*end) ? after_digits(end + 1) : end;
-  return longer > end && *longer != '.' && parse_real({start, longer}) ? longer : end;
-}
-
-PrintedLine read_line(std::string_view text) {
-  PrintedLine line{std::string(text.ends_with('\r') ? text.substr(0, text.size() - 1) : text), {}};
-  Digest skeleton;
-  const char* const first = line.text.c_str();
-  bool is_in_word = false;
-  for (const char* at = first; at < first + line.text.size();) {
-    if (const char* const end = is_in_word && !is_sign(*at) ? at : number_end(at); end > at) {
-      line.numbers.push_back(
-          {static_cast<std::size_t>(at - first), static_cast<std::size_t>(end - at)});
-      skeleton.add(256);
-      at = end;
-      is_in_word = false;
-      continue;
-    }
-    if (*at != ' ' && *at != '\t') skeleton.add(static_cast<unsigned char>(*at));
-    is_in_word = is_word(*at++);
-  }
-  line.skeleton = skeleton.value();
-  return line;
-}
+std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
 
 }  // namespace
 
-Printout read_printout(std::string_view text) {
-  Printout lines;
+void map_value(Mapping& json, TextSource& source) {
+  json("name", source.name);
+  json("lines_before", source.first_line);
+  json("lines", source.lines);
+  json.unless_empty("decimal_commas", source.has_decimal_commas);
+}
+
+const TextSource& source_of(const std::vector<TextSource>& sources, std::uint64_t line) {
+  const auto after = std::ranges::upper_bound(sources, line, {}, &TextSource::first_line);
+  return after == sources.begin() ? *after : after[-1];
+}
+
+std::string line_name(const std::vector<TextSource>& sources, std::uint64_t line) {
+  const TextSource& source = source_of(sources, line);
+  return (source.name == kStdout ? "line " : source.name + ":") +
+         std::to_string(line - source.first_line + 1);
+}
+
+void Printout::add(TextSource source, std::string_view text, const Patterns& ignored,
+                   bool is_titled) {
+  if (text_.size() + text.size() > kMostTextBytes) {
+    throw UserError("the text to compare is over 256 MB with " + source.name +
+                    "; have the command write less, as through grep or tail");
+  }
+  if (is_titled) {
+    add_line("", true, source);
+    add_line("==> " + source.name + " <==", true, source);
+  }
+  source.first_line = lines_.size();
+  text_.reserve(std::max(text_.capacity(), text_.size() + text.size() + 1));
   for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
     end = std::min(text.find('\n', at), text.size());
-    lines.push_back(read_line(text.substr(at, end - at)));
+    std::string_view line = text.substr(at, end - at);
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    add_line(line, ignored.is_any_in(line), source);
   }
-  return lines;
+  source.lines = lines_.size() - source.first_line;
+  sources_.push_back(std::move(source));
 }
 
-double printed_value(std::string_view number) {
-  const std::optional<Rounded> parsed = parse_real(number);
-  return parsed ? parsed->value : 0;
-}
+void Printout::add_line(std::string_view text, bool is_left_out, const TextSource& source) {
+  Line line{.start = narrow(text_.size()),
+            .first_number = narrow(numbers_.size()),
+            .is_left_out = is_left_out};
+  append_as_utf8(text_, text);
+  line.length = narrow(text_.size() - line.start);
+  text_ += '\n';
 
-std::vector<std::size_t> significant_places(std::string_view number) {
-  const std::size_t prefix = number.find_first_of("xX");
-  const bool is_hex = prefix != std::string_view::npos;
-  const std::size_t end =
-      std::min(number.find_first_of(is_hex ? "pP" : "eEdD+-", 1), number.size());
-  std::vector<std::size_t> places;
-  for (std::size_t i = is_hex ? prefix + 1 : 0; i < end; ++i) {
-    const bool counts = is_hex ? number[i] != '.' : is_digit(number[i]);
-    if (counts && (number[i] != '0' || !places.empty())) places.push_back(i);
+  constexpr int kNumberMark = 256;  // no byte
+  Digest skeleton;
+  skeleton.add(std::hash<std::string>()(source.name));
+  bool is_after_word = false;
+  bool has_letter = false;
+  const char* const line_end = &text_.back();
+  for (const char* at = is_left_out ? line_end : &text_[line.start]; at < line_end;) {
+    if (const char* const end = is_after_word ? at : date_end(at); end > at) {
+      line.has_date = true;
+      at = end;
+      continue;
+    }
+    const bool may_be_number = !is_after_word || is_sign(*at);
+    if (const char* const end = may_be_number ? number_end(at, source.has_decimal_commas) : at;
+        end > at) {
+      numbers_.push_back({narrow(at - text_.data()), narrow(end - at), narrow(lines_.size())});
+      skeleton.add(kNumberMark);
+      at = end;
+      is_after_word = false;
+      continue;
+    }
+    if (!is_blank(*at)) skeleton.add(static_cast<unsigned char>(*at));
+    has_letter = has_letter || is_letter(*at);
+    is_after_word = is_in_word(*at++);
   }
-  return places;
+  line.skeleton = skeleton.value();
+  line.numbers = narrow(numbers_.size() - line.first_number);
+  const bool starts_paragraph = lines_.empty() || trim(text).empty();
+  const bool is_heading = starts_paragraph || (has_letter && line.numbers == 0);
+  line.heading = is_heading ? narrow(lines_.size()) : lines_.back().heading;
+  lines_.push_back(line);
 }
 
 }  // namespace redscope

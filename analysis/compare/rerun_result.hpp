@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/compare/selection.hpp"
 #include "analysis/observation/observations.hpp"
 #include "support/document.hpp"
 
@@ -9,7 +10,11 @@ namespace redscope {
 struct RerunResult : Result {
   std::vector<std::string> command;
   std::string reducer;
-  std::string obstacle;  ///< why nothing could be tried, if so
+  std::optional<Selection> compared;      ///< a result of the first release lacks it
+  std::vector<std::string> output_names;  ///< the streams and files that were compared
+  std::vector<std::string> not_compared;  ///< those that the first run wrote besides
+  std::vector<std::string> remarks;       ///< sentences on the files that the runs left behind
+  std::string obstacle;                   ///< why nothing could be tried, if so
   std::uint64_t launches = 0;
   std::uint64_t covered_sites = 0;
   std::uint64_t covered_calls = 0;
@@ -19,7 +24,11 @@ struct RerunResult : Result {
 inline void map_reruns(Mapping& json, RerunResult& result) {
   map_header(json, result);
   json("command", result.command);
-  json("reducer", result.reducer);
+  json.unless_empty("reducer", result.reducer);
+  json("compared", result.compared);
+  json.unless_empty("output_names", result.output_names);
+  json.unless_empty("not_compared", result.not_compared);
+  json.unless_empty("remarks", result.remarks);
   json.unless_empty("obstacle", result.obstacle);
   json("launches", result.launches);
   json("uncovered", result.uncovered);

@@ -1,194 +1,290 @@
 #include "analysis/compare/variation.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <utility>
 
-#include "analysis/errors/statistics.hpp"
-#include "support/user_error.hpp"
+#include "analysis/compare/printed_number.hpp"
+#include "analysis/compare/timings.hpp"
 
 namespace redscope {
 namespace {
 
-using enum Spot::Kind;
+bool are_all_equal(const std::vector<std::string_view>& texts) {
+  return std::ranges::adjacent_find(texts, std::not_equal_to()) == texts.end();
+}
 
-/// What a reading has for a line that a failed run never reached.
-constexpr const char* kCutShort = "cut short";
+/// A lower bound on how far two runs' variables are from each other.
+double gap_between(const Reading& a, const Reading& b, std::uint64_t key) {
+  const auto tile = [&](const Reading& reading, std::size_t index) {
+    const auto found = reading.fields.find(key);
+    const bool has_tile = found != reading.fields.end() && index < found->second.absolute.size();
+    return has_tile ? found->second.absolute[index] : 0;
+  };
+  double gap = 0;
+  for (const Reading* one : {&a, &b}) {
+    const auto found = one->fields.find(key);
+    for (std::size_t i = 0; found != one->fields.end() && i < found->second.absolute.size(); ++i)
+      gap = std::max(gap, ElementGap{{}, tile(a, i), tile(b, i)}.absolute());
+  }
+  return gap;
+}
 
 }  // namespace
 
-Variation::Variation(const RunOutcome& reference, Focus focus)
-    : reference_(read_printout(reference.output)),
-      ending_(reference.ending),
-      focus_(std::move(focus)) {
-  if (const auto spot = focus_.number) {
-    if (spot->line < reference_.size() && spot->index < reference_[spot->line].numbers.size())
-      return;
-    throw UserError(fmt::format("line {} of the output has no number {}; redscope vary lists them",
-                                spot->line + 1, spot->index + 1));
+std::size_t Variation::add_order(Reading reading) {
+  note_lines(reading);
+  orders_.push_back({std::move(reading), 0, {}});
+  return orders_.size() - 1;
+}
+
+void Variation::add_repeat(std::size_t order, const Reading& repeat) {
+  const Reading& first = orders_[order].first;
+  const Printout& text = reference_.text();
+  Reading changes;
+  changes.fields = repeat.fields;
+  for (const Spot spot : reference_.differences(first, repeat)) {
+    if (!reaches(first, spot) || !reaches(repeat, spot)) continue;
+    const std::string_view theirs = reference_.text_in(repeat, spot);
+    changes.add(spot, theirs);
+    if (spot.kind == Spot::Kind::swapped_lines) {
+      racing_lines_.insert({skeleton_at(spot.key), skeleton_at(spot.key - 1)});
+    } else if (spot.kind == Spot::Kind::number &&
+               timing_words(text, spot.key) != TimingWords::none) {
+      const auto [x, y] =
+          std::pair(printed_value(theirs), printed_value(reference_.text_in(first, spot)));
+      if (differ_as_timings(std::min(x, y), std::max(x, y), std::abs(x - y)))
+        timed_lines_.insert(skeleton_at(text.numbers()[spot.key].line));
+    }
   }
-  const auto matches = [&](const PrintedLine& line) {
-    return line.text.find(focus_.match) != std::string::npos;
+  note_lines(repeat);
+  ++orders_[order].repeats;
+  orders_[order].changes.push_back(std::move(changes));
+}
+
+std::uint64_t Variation::skeleton_at(std::uint64_t line) const {
+  return reference_.text().lines()[line].skeleton;
+}
+
+bool Variation::reaches(const Reading& reading, Spot spot) const {
+  if (spot.kind == Spot::Kind::number)
+    return !reading.at({Spot::Kind::missing_line, reference_.text().numbers()[spot.key].line});
+  if (spot.kind == Spot::Kind::data) return reading.at({}).value_or("").empty();
+  return reading.at(spot) != kCutShort;
+}
+
+std::vector<std::string_view> Variation::texts_at(Spot spot, bool with_repeats) const {
+  std::vector<std::string_view> texts;
+  texts.reserve(orders_.size());
+  for (const Order& order : orders_) {
+    if (reaches(order.first, spot)) texts.push_back(reference_.text_in(order.first, spot));
+  }
+  for (const Order& order : orders_) {
+    for (const Reading& changes : order.changes) {
+      if (const auto text = changes.at(spot); text && with_repeats) texts.push_back(*text);
+    }
+  }
+  return texts;
+}
+
+std::vector<Spot> Variation::differing() const {
+  std::vector<Spot> spots;
+  const auto take = [&](const Reading& reading) {
+    std::vector<Spot> both;
+    std::ranges::set_union(spots, reading.spots(), std::back_inserter(both));
+    spots = std::move(both);
   };
-  if (!focus_.match.empty() && std::ranges::none_of(reference_, matches)) {
-    throw UserError(fmt::format("no line of the output holds \"{}\"", focus_.match));
+  for (const Order& order : orders_) {
+    take(order.first);
+    std::ranges::for_each(order.changes, take);
   }
+  return spots;
 }
 
-bool Variation::is_in_focus(Spot spot) const {
-  if (spot.kind == ending) return true;
-  if (focus_.is_ending_only) return false;
-  if (focus_.number)
-    return spot == *focus_.number || spot == Spot{missing_line, focus_.number->line};
-  const std::string& text = spot.kind == extra_line ? extra_text(spot) : reference_[spot.line].text;
-  return text.find(focus_.match) != std::string::npos;
-}
-
-Reading Variation::read(const RunOutcome& outcome) {
-  const bool has_failed = outcome.ending != ending_ && !outcome.ending.empty();
-  Printout lines = read_printout(outcome.output);
-  if (has_failed && !lines.empty() && !outcome.output.ends_with('\n')) lines.pop_back();
-  Reading reading;
-  if (outcome.ending != ending_) reading[{ending}] = outcome.ending;
-  std::vector<bool> is_matched(lines.size());
-  const std::vector<std::size_t> partners = align(reference_, lines);
-  for (std::size_t line = 0; line < reference_.size(); ++line) {
-    if (partners[line] == kNoLine) {
-      reading[{missing_line, line}] = has_failed ? kCutShort : "missing";
-      continue;
-    }
-    is_matched[partners[line]] = true;
-    for (std::size_t i = 0; i < reference_[line].numbers.size(); ++i) {
-      std::string theirs = lines[partners[line]].number(i);
-      if (theirs != reference_[line].number(i)) reading[{number, line, i}] = std::move(theirs);
-    }
+FieldGap Variation::field_gap(std::uint64_t key) const {
+  FieldGap widest;
+  const auto take = [&](const Reading& reading) {
+    if (const auto found = reading.fields.find(key); found != reading.fields.end())
+      widest.widen(found->second);
+  };
+  for (const Order& order : orders_) {
+    take(order.first);
+    std::ranges::for_each(order.changes, take);
   }
-  for (std::size_t line = 0; line < lines.size(); ++line) {
-    if (is_matched[line]) continue;
-    extra_texts_.try_emplace(lines[line].skeleton, lines[line].text);
-    reading[{extra_line, lines[line].skeleton}] += '+';
-  }
-  return reading;
+  return widest;
 }
 
-void Variation::add_repeat_of_reference(const RunOutcome& outcome) {
-  unsteady_in_reference_.merge(read(outcome));
-  ++repeats_[kReferenceOrder];
-}
-
-void Variation::note_noise(const Reading& a, const Reading& b) {
-  for (const Reading* one : {&a, &b}) {
-    for (const auto& [spot, value] : *one) {
-      if (value_in(a, spot) != value_in(b, spot)) noise_.insert(spot);
+Behaviour Variation::behaviour(Spot spot) const {
+  Behaviour found;
+  bool is_unsteady = false;  // as `is_noise`, but in the library's own order too
+  for (const Order& order : orders_) {
+    for (const Reading& changes : order.changes) {
+      const auto other = changes.at(spot);
+      if (!other) continue;
+      is_unsteady = true;
+      found.is_noise = found.is_noise || &order != &orders_[0];
+      const double gap = spot.kind == Spot::Kind::number
+                             ? spread_of({*other, reference_.text_in(order.first, spot)})
+                         : spot.kind == Spot::Kind::data
+                             ? gap_between(order.first, changes, spot.key)
+                             : 0;
+      found.noise = std::max(found.noise, gap);
     }
   }
+  if (spot.kind == Spot::Kind::swapped_lines) {
+    found.is_noise = racing_lines_.contains(skeleton_at(spot.key)) ||
+                     racing_lines_.contains(skeleton_at(spot.key - 1));
+  }
+  found.is_moved = !found.is_noise && !are_all_equal(texts_at(spot));
+  if (spot.kind == Spot::Kind::number) judge_number(spot, is_unsteady, found);
+  if (spot.kind == Spot::Kind::data) judge_variable(spot, is_unsteady, found);
+  if (found.is_timing) found = {false, found.is_noise || found.is_moved, true, found.noise};
+  return found;
 }
 
-void Variation::add_order(Reading reading, const std::optional<Reading>& repeat) {
-  if (repeat) note_noise(reading, *repeat);
-  repeats_[orders_.size()] = repeat ? 1 : 0;
-  orders_.push_back(std::move(reading));
+void Variation::judge_number(Spot spot, bool is_unsteady, Behaviour& found) const {
+  const Printout& text = reference_.text();
+  const TimingWords words = timing_words(text, spot.key);
+  if (!found.is_noise && words == TimingWords::none) return;
+  const std::vector<std::string_view> texts = texts_at(spot);
+  const auto [least, greatest] = std::ranges::minmax(texts, comes_before, printed_value);
+  const double spread = spread_of({least, greatest});
+  if (found.is_noise) found.is_moved = found.noise > 0 && spread > kAboveNoise * found.noise;
+  if (words == TimingWords::none) return;
+
+  const auto is_as_timing = [&, low = printed_value(least), high = printed_value(greatest)](
+                                double gap) { return differ_as_timings(low, high, gap); };
+  // A coarse clock may happen to repeat under one order, or in all runs.
+  const bool is_coarse_clock = (is_short_number(least) || is_short_number(greatest)) &&
+                               (spread == 0 ? printed_value(least) >= 0 : is_as_timing(spread)) &&
+                               (words == TimingWords::clear || printed_value(greatest) == 0 ||
+                                timed_lines_.contains(skeleton_at(text.numbers()[spot.key].line)));
+  found.is_timing = is_coarse_clock || (is_unsteady && is_as_timing(found.noise));
 }
 
-bool Variation::is_coarse(Spot spot) const {
-  return spot.kind == number && significant_places(value_in({}, spot)).size() <= 3;
+void Variation::judge_variable(Spot spot, bool is_unsteady, Behaviour& found) const {
+  const std::optional<FieldVariable>& variable = reference_.items()[spot.key].variable;
+  if (!variable) return;
+  const FieldGap gap = field_gap(spot.key);
+  if (found.is_noise)
+    found.is_moved = found.noise > 0 && gap.widest.absolute() > kAboveNoise * found.noise;
+  const TimingWords words = timing_words(variable->name);
+  const auto [least, greatest] = std::minmax(gap.widest.reference, gap.widest.value);
+  found.is_timing = variable->content != FieldVariable::Content::real && words == TimingWords::clear
+                        ? variable->shape.empty() || is_unsteady
+                        : words != TimingWords::none && is_unsteady &&
+                              differ_as_timings(least, greatest, found.noise);
+}
+
+void Variation::note_lines(const Reading& reading) {
+  extras_.insert(reading.extras.begin(), reading.extras.end());
+  line_counts_.push_back(reference_.changed_line_counts(reading));
+}
+
+std::map<std::uint64_t, std::pair<std::uint64_t, std::uint64_t>> Variation::line_counts() const {
+  std::map<std::uint64_t, std::pair<std::uint64_t, std::uint64_t>> ranges;
+  for (const auto& counts : line_counts_) {
+    for (const auto& [skeleton, count] : counts) {
+      const std::uint64_t own = reference_.line_count(skeleton);
+      auto& [least, greatest] = ranges.try_emplace(skeleton, own, own).first->second;
+      least = std::min(least, count);
+      greatest = std::max(greatest, count);
+    }
+  }
+  return ranges;
+}
+
+std::vector<Spot> Variation::changes(std::size_t a, std::size_t b) const {
+  std::vector<Spot> spots = reference_.differences(reading(a), reading(b));
+  std::erase_if(spots, [&](Spot spot) {
+    if (!reaches(reading(a), spot) || !reaches(reading(b), spot)) return true;
+    const Behaviour found = behaviour(spot);
+    if (!found.is_moved || !found.is_noise) return !found.is_moved;
+    const double gap = spot.kind == Spot::Kind::data
+                           ? gap_between(reading(a), reading(b), spot.key)
+                           : spread_of({reference_.text_in(reading(a), spot),
+                                        reference_.text_in(reading(b), spot)});
+    return gap <= kAboveNoise * found.noise;
+  });
+  return spots;
+}
+
+double Variation::largest_change(std::size_t a, std::size_t b) const {
+  double largest = 0;
+  for (const Spot spot : changes(a, b)) {
+    double change = 0;
+    if (spot.kind == Spot::Kind::number) {
+      const auto value = [&](std::size_t order) {
+        return printed_value(reference_.text_in(reading(order), spot));
+      };
+      change = ElementGap{{}, value(a), value(b)}.relative();
+    } else if (spot.kind == Spot::Kind::data && reading(b).fields.contains(spot.key)) {
+      change = reading(b).fields.at(spot.key).worst.relative();
+    }
+    largest = std::max(largest, change > 0 ? change : 1);
+  }
+  return largest;
+}
+
+bool Variation::is_steady() const {
+  const auto is_moved = [&](Spot spot) { return behaviour(spot).is_moved; };
+  return noise().empty() && std::ranges::none_of(differing(), is_moved);
+}
+
+std::string Variation::noise() const {
+  for (const Spot spot : differing()) {
+    const Behaviour found = behaviour(spot);
+    if (!found.is_noise || found.is_timing || spot.kind == Spot::Kind::swapped_lines) continue;
+    const bool is_extra =
+        spot.kind == Spot::Kind::extra_line || spot.kind == Spot::Kind::extra_data;
+    return is_extra ? '"' + extra(spot).text + '"' : reference_.place_of(spot);
+  }
+  return "";
+}
+
+bool Variation::is_short(Spot spot) const {
+  return spot.kind == Spot::Kind::swapped_lines ||
+         (spot.kind == Spot::Kind::number && is_short_number(reference_.text().number(spot.key)));
 }
 
 std::optional<std::size_t> Variation::doubtful_order() const {
-  constexpr std::size_t kFew = 3;
+  // A timer that takes more values than this would have shown as noise. One that takes two, evenly,
+  // repeats each four times once in 256 tries.
+  constexpr std::size_t kFewValues = 3;
   constexpr std::size_t kEnoughRepeats = 4;
-  for (const Spot& spot : moved()) {
-    if (!is_coarse(spot)) continue;
-    std::map<std::string, std::pair<std::size_t, std::size_t>>
-        by_value;  // an order, and all repeats
-    for (const auto& [order, repeats] : repeats_) {
-      if (order == kReferenceOrder && unsteady_in_reference_.contains(spot)) continue;
-      const std::string value =
-          order == kReferenceOrder ? value_in({}, spot) : value_in(orders_[order], spot);
-      by_value.try_emplace(value, order, 0).first->second.second += repeats;
+  for (const Spot spot : differing()) {
+    if (!is_short(spot)) continue;
+    if (const Behaviour found = behaviour(spot); !found.is_moved || found.is_noise) continue;
+    std::map<std::string_view, std::pair<std::size_t, std::size_t>>
+        by_text;  // an order, all repeats
+    for (std::size_t order = 0; order < orders_.size(); ++order) {
+      if (!reaches(orders_[order].first, spot)) continue;
+      auto& seen = by_text.try_emplace(reference_.text_in(orders_[order].first, spot), order, 0)
+                       .first->second;
+      seen.second += orders_[order].repeats;
     }
-    for (const auto& [value, seen] : by_value) {
-      if (by_value.size() <= kFew && seen.second < kEnoughRepeats) return seen.first;
+    for (const auto& [text, seen] : by_text) {
+      if (by_text.size() <= kFewValues && seen.second < kEnoughRepeats) return seen.first;
     }
   }
   return std::nullopt;
 }
 
-void Variation::settle_doubts(const std::function<RunOutcome(std::size_t)>& run_again,
+void Variation::settle_doubts(const std::function<Reading(std::size_t)>& run_again,
                               std::size_t most) {
-  for (std::optional<std::size_t> order; most > 0 && (order = doubtful_order()); --most) {
-    if (order == kReferenceOrder) {
-      add_repeat_of_reference(run_again(*order));
-    } else {
-      note_noise(orders_[*order], read(run_again(*order)));
-      ++repeats_[*order];
-    }
-  }
-  // Another reducer takes another time, so a timer may set the library's own order apart every
-  // time.
-  for (const Spot& spot : moved()) {
-    const auto is_as_first = [&](const Reading& order) {
-      return value_in(order, spot) == value_in(orders_[0], spot);
-    };
-    const bool is_fraction = value_in({}, spot).find('.') != std::string::npos;
-    if (is_coarse(spot) && is_fraction && std::ranges::all_of(orders_, is_as_first))
-      noise_.insert(spot);
-  }
-}
-
-std::string Variation::value_in(const Reading& reading, Spot spot) const {
-  if (const auto found = reading.find(spot); found != reading.end()) return found->second;
-  return spot.kind == number   ? reference_[spot.line].number(spot.index)
-         : spot.kind == ending ? ending_
-                               : "";
-}
-
-std::vector<std::string> Variation::values_at(Spot spot) const {
-  std::vector<std::string> values;
-  if (!unsteady_in_reference_.contains(spot) || is_noise(spot))
-    values.push_back(value_in({}, spot));
-  for (const Reading& order : orders_) {
-    const bool lacks_line = spot.kind == number && order.contains({missing_line, spot.line});
-    if (std::string value = value_in(order, spot); !lacks_line && value != kCutShort)
-      values.push_back(std::move(value));
-  }
-  return values;
+  for (std::optional<std::size_t> order; most > 0 && (order = doubtful_order()); --most)
+    add_repeat(*order, run_again(*order));
 }
 
 bool Variation::is_blind() const {
-  if (focus_.is_ending_only) return is_noise({ending});
-  for (std::size_t line = 0; line < reference_.size(); ++line) {
-    for (std::size_t index = 0; index < reference_[line].numbers.size(); ++index) {
-      if (is_in_focus({number, line, index}) && !is_noise({number, line, index})) return false;
-    }
+  if (!reference_.selection().test.empty()) return false;
+  for (std::size_t id = 0; id < reference_.text().numbers().size(); ++id) {
+    if (reference_.selects_number(id) && !behaviour({Spot::Kind::number, id}).is_timing)
+      return false;
+  }
+  for (std::size_t key = 0; key < reference_.items().size(); ++key) {
+    const bool has_data = !reference_.items()[key].variable || field_gap(key).elements > 0;
+    if (has_data && !behaviour({Spot::Kind::data, key}).is_timing) return false;
   }
   return true;
-}
-
-std::set<Spot> Variation::moved() const {
-  std::set<Spot> spots;
-  for (const Reading& order : orders_) {
-    for (const auto& difference : order) spots.insert(difference.first);
-  }
-  std::erase_if(spots, [&](Spot spot) {
-    if (is_noise(spot) || !is_in_focus(spot)) return true;
-    const std::vector<std::string> values = values_at(spot);
-    return std::ranges::adjacent_find(values, std::not_equal_to{}) == values.end();
-  });
-  return spots;
-}
-
-int common_digits(const std::vector<std::string>& numbers) {
-  Outcomes values;
-  std::size_t printed = 1;
-  for (const std::string& text : numbers) {
-    values.push_back({printed_value(text), "1"});
-    printed = std::max(printed, significant_places(text).size());
-  }
-  std::ranges::sort(values, comes_before, &Outcome::value);
-  const int shared = values.empty() ? 0 : shared_digits(values, FloatType::f64);
-  return std::min(shared, static_cast<int>(printed));
 }
 
 }  // namespace redscope

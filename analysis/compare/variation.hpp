@@ -1,101 +1,100 @@
 #pragma once
 
 #include <functional>
-#include <map>
-#include <optional>
 #include <set>
-#include <string>
-#include <vector>
 
-#include "analysis/compare/printout.hpp"
+#include "analysis/compare/reference_run.hpp"
 
 namespace redscope {
 
-/// What one run of a program gave.
-struct RunOutcome {
-  std::string output;
-  std::string ending;  ///< empty for success, and else such as "exit status 1"
+/// What the runs show of one spot.
+struct Behaviour {
+  bool is_moved = false;   ///< the order of reductions changes it, by more than its noise
+  bool is_noise = false;   ///< it differs between two runs of one order
+  bool is_timing = false;  ///< it has the words of a timing, and behaves as one; it is not judged
+  double noise = 0;        ///< of a number: the largest difference between two runs of one order
 };
 
-/// Something that may differ between a run and the reference.
-struct Spot {
-  enum class Kind { number, missing_line, extra_line, ending };
-
-  Kind kind = Kind::ending;
-  std::uint64_t line = 0;  ///< of the reference, from 0; for an extra line, its skeleton
-  std::size_t index = 0;   ///< of a number in its line
-
-  auto operator<=>(const Spot&) const = default;
-};
-
-/// What a run has wherever it differs from the reference.
-using Reading = std::map<Spot, std::string>;
-
-/// The part of the output that the user asked about.
-struct Focus {
-  std::string match;                ///< lines that hold this text
-  std::optional<Spot> number = {};  ///< or this number alone
-  bool is_ending_only = false;
-};
-
-/// Tells what the order of reductions moves in a program's output from what moves anyway. Each
-/// order is run twice: what differs between the two is noise, however it differs between orders.
+/// Tells what the order of reductions moves in a program's outputs from what moves anyway, by
+/// running each order twice. Order 0 is the reference run's.
 class Variation {
  public:
-  /// Throws a UserError if the focus is on nothing.
-  Variation(const RunOutcome& reference, Focus focus);
+  explicit Variation(const ReferenceRun& reference) : reference_(reference), orders_(1) {}
 
-  [[nodiscard]] const Printout& reference() const { return reference_; }
-  [[nodiscard]] bool is_in_focus(Spot spot) const;
+  [[nodiscard]] const ReferenceRun& reference() const { return reference_; }
+  [[nodiscard]] std::size_t orders() const { return orders_.size(); }
+  [[nodiscard]] const Reading& reading(std::size_t order) const { return orders_[order].first; }
 
-  Reading read(const RunOutcome& outcome);
+  /// Returns the order's number.
+  std::size_t add_order(Reading reading);
 
-  /// The library's own order may not repeat, which says nothing of the program. Where the reference
-  /// did not, it is left out.
-  void add_repeat_of_reference(const RunOutcome& outcome);
+  /// The library's own order need not repeat, so what differs in order 0 alone counts as moved.
+  void add_repeat(std::size_t order, const Reading& repeat);
 
-  /// `repeat` is a second run of the same order.
-  void add_order(Reading reading, const std::optional<Reading>& repeat);
+  /// A short number, such as a coarse timer, can repeat by chance. This runs orders again, `most`
+  /// times at most, until each of its values has come often enough to put it down to the order.
+  void settle_doubts(const std::function<Reading(std::size_t order)>& run_again, std::size_t most);
+  [[nodiscard]] bool is_short(Spot spot) const;
 
-  /// A timer with few digits can repeat by chance. This runs orders again, `most` times at most,
-  /// until each value of such a number has come often enough. The orders count as they were added.
-  static constexpr std::size_t kReferenceOrder = SIZE_MAX;
-  void settle_doubts(const std::function<RunOutcome(std::size_t order)>& run_again,
-                     std::size_t most);
+  /// The spots at which any run differs from the reference.
+  [[nodiscard]] std::vector<Spot> differing() const;
 
-  [[nodiscard]] bool is_noise(Spot spot) const { return noise_.contains(spot); }
+  [[nodiscard]] Behaviour behaviour(Spot spot) const;
 
-  /// Whether the focus holds nothing that repeats, so that no effect of order could show.
+  /// What each order has there, if its run got so far. Then what repeats had in its place.
+  [[nodiscard]] std::vector<std::string_view> texts_at(Spot spot, bool with_repeats = true) const;
+
+  /// Over all runs.
+  [[nodiscard]] FieldGap field_gap(std::uint64_t key) const;
+
+  [[nodiscard]] const ExtraOutput& extra(Spot spot) const { return extras_.at(spot.key); }
+
+  /// The fewest and the most lines of a skeleton that a run has, where some lacks or adds one.
+  [[nodiscard]] std::map<std::uint64_t, std::pair<std::uint64_t, std::uint64_t>> line_counts()
+      const;
+
+  /// The spots at which two orders differ by more than timings and noise do.
+  [[nodiscard]] std::vector<Spot> changes(std::size_t a, std::size_t b) const;
+
+  /// Among those, over the larger of a number's two sizes; 1 for a change of another kind.
+  [[nodiscard]] double largest_change(std::size_t a, std::size_t b) const;
+
+  /// Whether all runs are the same, but for timings and for the places of lines that ranks race to
+  /// print.
+  [[nodiscard]] bool is_steady() const;
+
+  /// The place of the first other thing that differs even under one order; empty if there is none.
+  [[nodiscard]] std::string noise() const;
+
+  /// Whether nothing was compared that could show an effect of order.
   [[nodiscard]] bool is_blind() const;
 
-  /// The spots that differ between orders and are not noise.
-  [[nodiscard]] std::set<Spot> moved() const;
-
-  /// What each order has there, where its run has the line at all.
-  [[nodiscard]] std::vector<std::string> values_at(Spot spot) const;
-  [[nodiscard]] std::string value_in(const Reading& reading, Spot spot) const;
-
-  /// An example of an extra line.
-  [[nodiscard]] const std::string& extra_text(Spot spot) const {
-    return extra_texts_.at(spot.line);
-  }
-
  private:
-  void note_noise(const Reading& a, const Reading& b);
-  [[nodiscard]] bool is_coarse(Spot spot) const;
-  [[nodiscard]] std::optional<std::size_t> doubtful_order() const;
+  struct Order {
+    Reading first;
+    std::size_t repeats = 0;
+    std::vector<Reading> changes;  // of each repeat that differed: where it did
+  };
 
-  Printout reference_;
-  std::string ending_;
-  Focus focus_;
-  Reading unsteady_in_reference_;
-  std::vector<Reading> orders_;
-  std::map<std::size_t, std::size_t> repeats_;  // by order
-  std::set<Spot> noise_;
-  std::map<std::uint64_t, std::string> extra_texts_;
+  void note_lines(const Reading& reading);
+  [[nodiscard]] bool reaches(const Reading& reading, Spot spot) const;
+  [[nodiscard]] std::uint64_t skeleton_at(std::uint64_t line) const;
+  [[nodiscard]] std::optional<std::size_t> doubtful_order() const;
+  void judge_number(Spot spot, bool is_unsteady, Behaviour& found) const;
+  void judge_variable(Spot spot, bool is_unsteady, Behaviour& found) const;
+
+  const ReferenceRun& reference_;
+  std::vector<Order> orders_;
+  std::map<std::uint64_t, ExtraOutput> extras_;
+  std::vector<std::map<std::uint64_t, std::uint64_t>> line_counts_;  // of each run, where changed
+  // The skeletons of lines with a timing that was seen to change, and of lines that ranks race to
+  // print.
+  std::set<std::uint64_t> timed_lines_;
+  std::set<std::uint64_t> racing_lines_;
 };
 
-/// The significant digits on which printed numbers agree; 0 if any is not finite.
-int common_digits(const std::vector<std::string>& numbers);
+/// A change counts as the order's if it is this many times the largest noise. Noise that nine pairs
+/// of runs keep below d hardly spreads them over 10 d.
+inline constexpr double kAboveNoise = 10;
 
 }  // namespace redscope

@@ -1,63 +1,54 @@
 #include "analysis/compare/vary_result.hpp"
 
-#include "analysis/compare/variation.hpp"
+#include <algorithm>
+
+#include "analysis/compare/printed_number.hpp"
 
 namespace redscope {
 namespace {
 
-/// Past this many, only the numbers that vary are listed, to keep the document small.
-constexpr std::size_t kMostSteadyNumbers = 20'000;
+void map_steadiness(Mapping& json, Steadiness& steadiness) {
+  json("moved", steadiness.is_moved);
+  json("noise", steadiness.is_noise);
+  json.unless_empty("timing", steadiness.is_timing);
+}
 
-VariedNumber varied_number(const Variation& variation, Spot spot, bool is_moved) {
-  const PrintedLine& line = variation.reference()[spot.line];
-  const std::vector<std::string> values = variation.values_at(spot);
-  std::map<std::string, std::size_t> counts;
-  for (const std::string& value : values) ++counts[value];
-  VariedNumber number{spot.line + 1,
-                      spot.index + 1,
-                      line.numbers[spot.index].column,
-                      line.number(spot.index),
-                      counts.size(),
-                      static_cast<std::uint64_t>(common_digits(values)),
-                      is_moved,
-                      variation.is_noise(spot)};
-  if (!is_moved) return number;
-  for (const auto& [text, count] : counts)
-    number.values.push_back({text, printed_value(text), count});
-  return number;
+/// A result without "compared" took all noise for timings, and has the values but not the spreads.
+void complete_first_format(Baseline& found) {
+  found.sources = {{kStdout, false, 0, found.output.size()}};
+  for (VariedNumber& number : found.numbers) {
+    number.is_timing = number.is_noise;
+    if (number.values.empty()) continue;
+    const auto [least, greatest] =
+        std::ranges::minmax(number.values, comes_before, &VariedNumber::Value::value);
+    number.spread = ElementGap{{}, least.value, greatest.value}.absolute();
+  }
 }
 
 }  // namespace
 
-void VaryResult::add(const Variation& variation) {
-  const std::set<Spot> moved = variation.moved();
-  for (std::size_t line = 0; line < variation.reference().size(); ++line) {
-    const PrintedLine& printed = variation.reference()[line];
-    output.push_back(printed.text);
-    if (const Spot whole{Spot::Kind::missing_line, line};
-        variation.is_noise(whole) && variation.is_in_focus(whole)) {
-      changing_lines.push_back({line + 1, printed.text, true});
-    }
-    for (std::size_t index = 0; index < printed.numbers.size(); ++index) {
-      const Spot spot{Spot::Kind::number, line, index};
-      const bool varies = moved.contains(spot) || variation.is_noise(spot);
-      if (!variation.is_in_focus(spot) || (!varies && numbers.size() >= kMostSteadyNumbers))
-        continue;
-      const auto& number =
-          numbers.emplace_back(varied_number(variation, spot, moved.contains(spot)));
-      if (number.is_moved) digits = std::min(digits.value_or(number.digits), number.digits);
-    }
+std::uint32_t VariedData::digits() const {
+  const int digits = change.empty() ? digits_in_common(gap.worst.reference, gap.worst.value) : 0;
+  return static_cast<std::uint32_t>(digits);
+}
+
+std::uint32_t VariedData::digits_of_largest() const {
+  const int digits = digits_in_common(gap.largest, gap.largest + gap.widest.absolute());
+  return std::max(static_cast<std::uint32_t>(change.empty() ? digits : 0), this->digits());
+}
+
+std::optional<std::uint64_t> VaryResult::digits() const {
+  std::optional<std::uint64_t> fewest;
+  const auto take = [&](std::uint64_t digits) {
+    fewest = std::min(fewest.value_or(digits), digits);
+  };
+  for (const VariedNumber& number : found.numbers) {
+    if (number.varies()) take(number.digits);
   }
-  for (const Spot& spot : moved) {
-    if (spot.kind == Spot::Kind::missing_line)
-      changing_lines.push_back({spot.line + 1, variation.reference()[spot.line].text});
-    if (spot.kind == Spot::Kind::extra_line)
-      changing_lines.push_back({std::nullopt, variation.extra_text(spot)});
+  for (const VariedData& data : found.data) {
+    if (data.varies()) take(data.digits());
   }
-  has_moved = !moved.empty();
-  is_blind = variation.is_blind();
-  is_ending_moved = moved.contains({});
-  is_ending_noise = variation.is_noise({});
+  return fewest;
 }
 
 void map_value(Mapping& json, VariedNumber::Value& value) {
@@ -73,47 +64,94 @@ void map_value(Mapping& json, VariedNumber& number) {
   json("text", number.text);
   json("distinct", number.distinct);
   json("digits", number.digits);
-  json("moved", number.is_moved);
-  json("noise", number.is_noise);
+  map_steadiness(json, number);
+  json.unless_empty("spread", number.spread);
+  json("tolerance", number.tolerance);
   json.unless_empty("values", number.values);
-  json.require(!number.is_moved || !number.values.empty(), "values",
-               "a list of at least one value");
+}
+
+void map_value(Mapping& json, VariedData& data) {
+  json("file", data.file);
+  json.unless_empty("variable", data.variable);
+  map_steadiness(json, data);
+  json.unless_empty("change", data.change);
+  json.unless_empty("digest", data.digest);
+  if (data.variable.empty()) return;
+  json("shape", data.shape);
+  json.derived("digits", data.digits());
+  json.derived("digits_of_largest", data.digits_of_largest());
+  map_value(json, data.gap);
+  json.require(data.gap.differing == 0 || data.gap.absolute.size() == Tiling(data.shape).count(),
+               "tile_absolute", "one for each tile");
 }
 
 void map_value(Mapping& json, ChangingLine& line) {
   json("line", line.line);
   json("text", line.text);
   json("noise", line.is_noise);
+  json.unless_empty("swapped", line.is_swapped);
+}
+
+void map_value(Mapping& json, LineCount& count) {
+  json("source", count.source);
+  json("text", count.text);
+  json("least", count.least);
+  json("greatest", count.greatest);
+}
+
+void map_value(Mapping& json, KeptFile& kept) {
+  json("file", kept.file);
+  json("copy", kept.copy);
+  json("digest", kept.digest);
+}
+
+void map_value(Mapping& json, Baseline& baseline) {
+  json("margin", baseline.margin);
+  json.unless_empty("sources", baseline.sources);
+  json.unless_empty("appended", baseline.appended);
+  json("output", baseline.output);
+  json("numbers", baseline.numbers);
+  json("changing_lines", baseline.changing_lines);
+  json.unless_empty("line_counts", baseline.line_counts);
+  json.unless_empty("variables", baseline.data);
+  json.unless_empty("kept_files", baseline.kept_files);
+  if (!json.is_reading()) return;
+  if (!json.has("compared")) complete_first_format(baseline);
+  const std::size_t lines = baseline.output.size();
+  json.require(lines == 0 || !baseline.sources.empty(), "sources", "a list");
+  for (const TextSource& source : baseline.sources) {
+    json.require(source.first_line <= lines && source.lines <= lines - source.first_line, "sources",
+                 "within the output");
+  }
+  for (const VariedNumber& number : baseline.numbers)
+    json.require(number.line - 1 < lines, "numbers", "on lines of the output");
+  for (const ChangingLine& changing : baseline.changing_lines)
+    json.require(!changing.line || *changing.line - 1 < lines, "changing_lines",
+                 "lines of the output");
 }
 
 void map_value(Mapping& json, TriedOrder& order) {
   json("reducer", order.reducer);
   json("seed", order.seed);
+  json.unless_empty("one_tree", order.keeps_one_tree);
   json("ending", order.ending);
 }
 
 void map_value(Mapping& json, VaryResult& result) {
   map_reruns(json, result);
   json("orders", result.orders);
-  json("numbers", result.numbers);
-  if (!result.obstacle.empty()) return;
+  json.require(!result.orders.empty(), "orders", "a list of at least one");
+  if (!result.obstacle.empty()) return json.derived("numbers", result.found.numbers);
   json("interrupted", result.is_interrupted);
   json("by_test", result.is_by_test);
   json("moved", result.has_moved);
   json("blind", result.is_blind);
-  json("digits", result.digits);
+  json.derived("digits", result.digits());
   json("min_digits", result.min_digits);
-  json("changing_lines", result.changing_lines);
-  json("output", result.output);
-  const auto is_line = [&](std::uint64_t line) { return line - 1 < result.output.size(); };
-  for (const VariedNumber& number : result.numbers)
-    json.require(is_line(number.line), "numbers", "on lines of the output");
-  for (const ChangingLine& changing : result.changing_lines)
-    json.require(!changing.line || is_line(*changing.line), "changing_lines",
-                 "lines of the output");
   Mapping ending = json.member("ending");
   ending("moved", result.is_ending_moved);
   ending("noise", result.is_ending_noise);
+  map_value(json, result.found);
 }
 
 }  // namespace redscope

@@ -22,7 +22,7 @@ Real distance_to_exact(double value, const Reference& reference) {
 
 /// Kept to single precision, so that the last bits of a machine's libm do not show in a result.
 float student_factor(double degrees_of_freedom) {
-  return static_cast<float>(quantile(boost::math::students_t(degrees_of_freedom), 0.975));
+  return static_cast<float>(student_quantile(degrees_of_freedom, 0.975));
 }
 
 }  // namespace
@@ -67,6 +67,10 @@ double worst_result(const Outcomes& outcomes, const Reference& reference) {
 int correct_digits(double result, const Reference& reference) {
   return digits_left(distance_to_exact(result, reference), reference.exact().size(),
                      reference.type());
+}
+
+double student_quantile(double degrees_of_freedom, double probability) {
+  return quantile(boost::math::students_t(degrees_of_freedom), probability);
 }
 
 int shared_digits(const Outcomes& outcomes, FloatType type) {

@@ -32,4 +32,6 @@ int correct_digits(double result, const Reference& reference);
 /// The significant digits on which all results agree with each other, right or wrong.
 int shared_digits(const Outcomes& outcomes, FloatType type);
 
+double student_quantile(double degrees_of_freedom, double probability);
+
 }  // namespace redscope

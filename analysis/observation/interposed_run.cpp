@@ -1,5 +1,7 @@
 #include "analysis/observation/interposed_run.hpp"
 
+#include <algorithm>
+
 namespace redscope {
 
 void map_value(Mapping& json, ObserveResult& result) {
@@ -28,6 +30,20 @@ void map_value(Mapping& json, PerturbResult& result) {
   map_value(json, result.seen);
   json("only_rank", result.only_rank);
   json("flip", result.flip);
+}
+
+std::string PerturbResult::unreached_sites() const {
+  std::string ids;
+  for (const auto* list : {&chosen_sites, &fixed_sites}) {
+    for (const std::string& id : *list) {
+      if (std::ranges::count(seen.sites, id, &SiteSummary::id) == 0)
+        ids += (ids.empty() ? "" : ", ") + id;
+    }
+  }
+  if (ids.empty()) return "";
+  return "Site " + ids +
+         " was never reached, so nothing was changed there. An id holds for one build and one "
+         "--depth; run redscope blame or observe again.";
 }
 
 ObserveResult read_observed(const std::string& path) {

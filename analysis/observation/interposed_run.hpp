@@ -29,6 +29,9 @@ struct PerturbResult : InterposedRun {
   std::vector<std::string> chosen_sites;
   std::vector<std::string> fixed_sites;
   std::optional<Flip> flip = {};
+
+  /// Says which of the named sites the run never came to; empty if it came to all.
+  [[nodiscard]] std::string unreached_sites() const;
 };
 
 void map_value(Mapping& json, ObserveResult& result);

@@ -30,10 +30,12 @@ Verdict verdict_of(const PerturbResult& result) {
             "Nothing was changed: the program made no floating-point reduction that is covered."};
   }
   const bool is_exact = result.reducer == "exact";
+  const std::string unreached = result.unreached_sites();
   const bool has_gaps = can_any_round(result.seen.uncovered);
-  return {
-      has_gaps ? Status::inconclusive : Status::fine,
-      fmt::format("{} of {} {}{}.", counted(changed_calls(result)), counted(calls, "covered call"),
+  return {has_gaps || !unreached.empty() ? Status::inconclusive : Status::fine,
+          (unreached.empty() ? "" : unreached + " ") +
+              fmt::format(
+                  "{} of {} {}{}.", counted(changed_calls(result)), counted(calls, "covered call"),
                   is_exact ? "became exact (products: a fixed order)" : "took another order",
                   has_gaps ? ", and others were not covered" : "")};
 }
@@ -53,18 +55,12 @@ Report report_of(const PerturbResult& result) {
                            std::to_string(site.changed_calls.value_or(0)), stack_text(site.stack)});
   }
   note_gaps(result, report);
-  for (const auto* list : {&result.chosen_sites, &result.fixed_sites}) {
-    for (const std::string& id : *list) {
-      if (std::ranges::count(sites, id, &SiteSummary::id) > 0) continue;
-      report.notes.push_back(
-          fmt::format("Site {} was never reached. An id holds for one build and one --depth.", id));
-    }
-  }
   if (result.flip) report.notes.push_back(flip_text(*result.flip));
-  if (is_exact) report.notes.emplace_back(kRankCountCaveat);
+  if (is_exact && changed_calls(result) > 0) report.notes.emplace_back(kRankCountCaveat);
   if (!is_exact && changed_calls(result) > 0 && !result.seen.has_many_orders())
     report.notes.emplace_back("No sum ran on more than two ranks, which have only one order.");
   report.verdict = verdict_of(result);
+  report.is_verdict_first = !result.unreached_sites().empty();
   return report;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/compare/blame_result.hpp"
+#include "analysis/compare/check.hpp"
 #include "analysis/compare/diff.hpp"
 #include "analysis/compare/vary_result.hpp"
 #include "plots/report.hpp"
@@ -13,5 +14,6 @@ Report report_of(const PerturbResult& result);
 Report report_of(const DiffResult& result);
 Report report_of(const VaryResult& result);
 Report report_of(const BlameResult& result);
+Report report_of(const CheckResult& result);
 
 }  // namespace redscope

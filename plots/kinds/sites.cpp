@@ -93,22 +93,24 @@ std::string program_text(const RunRecord& run) {
                      counted(run.ranks, "rank"));
 }
 
-void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report) {
-  std::vector<std::string> rounding;
-  Wide harmless = 0;
+std::string uncovered_text(const std::vector<UncoveredCalls>& uncovered) {
+  std::vector<std::string> texts;
   for (const auto& [call, reason, can_round, calls] : uncovered) {
-    if (can_round) {
-      rounding.push_back(fmt::format("{} of {} ({})", counted(calls, "call"), call, reason));
-    } else {
-      harmless += calls;
-    }
+    if (can_round)
+      texts.push_back(fmt::format("{} of {} ({})", counted(calls, "call"), call, reason));
   }
+  return joined(texts, "; ");
+}
+
+void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report) {
+  Wide harmless = 0;
+  for (const UncoveredCalls& entry : uncovered) harmless += entry.can_round ? 0 : entry.calls;
   if (harmless > 0) {
     report.facts.push_back({"not covered", counted(harmless, "call") +
                                                " that cannot round (integers, min, max, logic)"});
   }
-  if (rounding.empty()) return;
-  report.notes.push_back("Not covered, though order may move them: " + joined(rounding, "; ") +
+  if (!can_any_round(uncovered)) return;
+  report.notes.push_back("Not covered, though order may move them: " + uncovered_text(uncovered) +
                          ".");
 }
 

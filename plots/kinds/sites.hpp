@@ -23,6 +23,9 @@ std::vector<Fact> stack_facts(const CallStack& stack);
 /// Such as "ex2 on 4 ranks".
 std::string program_text(const RunRecord& run);
 
+/// Such as "12 calls of MPI_Reduce (a user-defined op)", of the calls that can round.
+std::string uncovered_text(const std::vector<UncoveredCalls>& uncovered);
+
 void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report);
 
 /// Notes what was not covered, and whether the run ended early.

@@ -99,14 +99,15 @@ std::string facts_html(const std::vector<Fact>& facts) {
 std::string listing_html(const std::vector<ListedLine>& listing) {
   if (listing.empty()) return "";
   const auto tag = [](const char* opening, char mark) {
-    return mark == ' ' ? "" : fmt::format("{}{}>", opening, mark == '^' ? "mark" : "s");
+    return mark == ' ' ? "" : fmt::format("{}{}>", opening, mark == '~' ? "s" : "mark");
   };
   std::string html =
-      "<h2>Output</h2>\n<p><mark>Marked</mark> digits move with the order. <s>Struck</s> numbers "
-      "differ even under one order.</p>\n<pre class=\"listing\">";
+      "<h2>Output</h2>\n<p><mark>Marked</mark> digits vary. <s>Struck</s> numbers are "
+      "timings.</p>\n"
+      "<pre class=\"listing\">";
   for (const auto& [number, text, marks, shown] : listing) {
     if (shown == Shown::on_terminal) continue;
-    html += fmt::format("<i>{:>5}  </i>", number);
+    html += fmt::format("<i>{:>5}  </i>", escaped(number));
     char open = ' ';
     std::size_t place = 0;
     for (const char byte : text) {

@@ -29,6 +29,7 @@ struct Sheet {
 Drawing drawing_of(const Histogram& histogram, Sheet sheet);
 Drawing drawing_of(const Forest& forest, Sheet sheet);
 Drawing drawing_of(const Chart& chart, Sheet sheet);
+Drawing drawing_of(const FieldMap& map, Sheet sheet);
 
 enum class Device { svg, png, pdf };
 

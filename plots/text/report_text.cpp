@@ -25,10 +25,17 @@ void add_hanging(Lines& lines, std::string label, const std::string& text, const
   }
 }
 
+void add_bold(Lines& lines, const std::string& text, const Screen& screen) {
+  for (const std::string& line : wrapped(text, screen.columns))
+    lines.push_back(screen.styled(line, kBold));
+}
+
 Lines heading(const Report& report, const Screen& screen) {
   Lines lines;
-  for (const std::string& line : wrapped(report.title, screen.columns)) {
-    lines.push_back(screen.styled(line, kBold));
+  add_bold(lines, report.title, screen);
+  if (report.is_verdict_first) {
+    add_bold(lines, report.verdict.text, screen);
+    lines.emplace_back();
   }
   std::vector<Fact> facts = report.facts;
   std::erase_if(facts, [](const Fact& fact) { return fact.shown == Shown::on_page; });
@@ -71,7 +78,9 @@ void add_table(std::vector<Lines>& blocks, const Table& table, const Screen& scr
 Lines listing(const Report& report, const Screen& screen) {
   Lines lines;
   std::size_t width = 0;
-  for (const ListedLine& line : report.listing) width = std::max(width, line.number.size());
+  for (const ListedLine& line : report.listing) {
+    if (line.shown != Shown::on_page) width = std::max(width, text_width(line.number));
+  }
   for (const auto& [number, text, marks, shown] : report.listing) {
     if (shown == Shown::on_page) continue;
     lines.push_back(padding(number, width) + number + " │ " + text);
@@ -85,9 +94,7 @@ Lines listing(const Report& report, const Screen& screen) {
 Lines ending(const Report& report, const Screen& screen) {
   Lines lines;
   for (const std::string& note : report.notes) add_hanging(lines, "Note: ", note, screen);
-  for (const std::string& line : wrapped(report.verdict.text, screen.columns)) {
-    lines.push_back(screen.styled(line, kBold));
-  }
+  add_bold(lines, report.is_verdict_first ? report.advice_heading : report.verdict.text, screen);
   if (!report.verdict.advice.empty()) lines.push_back("  " + report.verdict.advice);
   return lines;
 }
@@ -105,9 +112,10 @@ Lines report_lines(const Report& report, const Screen& screen) {
   blocks.push_back(ending(report, screen));
   Lines lines;
   for (const Lines& block : blocks) {
-    if (!lines.empty() && !block.empty()) lines.emplace_back();
+    if (!lines.empty() && !lines.back().empty() && !block.empty()) lines.emplace_back();
     lines.insert(lines.end(), block.begin(), block.end());
   }
+  if (lines.back().empty()) lines.pop_back();
   for (std::string& line : lines) line.erase(line.find_last_not_of(' ') + 1);
   return lines;
 }

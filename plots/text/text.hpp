@@ -25,6 +25,7 @@ std::string report_text(const Report& report, Screen screen);
 
 Lines figure_lines(Histogram histogram, const Screen& screen);
 Lines figure_lines(const Forest& forest, const Screen& screen);
+Lines figure_lines(const FieldMap& map, const Screen& screen);
 inline Lines figure_lines(const Chart&, const Screen&) { return {}; }
 
 }  // namespace redscope

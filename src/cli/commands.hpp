@@ -16,6 +16,7 @@ Command perturb_command(CommandLine options);
 Command fix_command(CommandLine options);
 Command vary_command(CommandLine options);
 Command blame_command(CommandLine options);
+Command check_command(CommandLine options);
 Command diff_command(CommandLine options);
 Command report_command(CommandLine options);
 Command plot_command(CommandLine options);

@@ -10,7 +10,7 @@
 
 #include "analysis/trees/reducer_file.hpp"
 #include "src/cli/commands.hpp"
-#include "src/cli/interposing.hpp"
+#include "src/launch/interposing.hpp"
 #include "src/program/output.hpp"
 #include "support/child_process.hpp"
 #include "support/user_error.hpp"
@@ -102,7 +102,8 @@ Command launch_command(CommandLine options, Mode mode, const std::string& exampl
   options.count("--depth N", settings.depth, {1, kMostFrames},
                 "Frames that tell sites apart (default: 32)");
   launch->output.declare(options);
-  options.flag("--quiet", settings.is_quiet, "Only save the result, without names");
+  options.flag("--quiet", settings.is_quiet,
+               "Print no report; a result that is only saved has no names yet");
   options.examples(examples);
   return [launch](const Job& job) { return launch->run(job); };
 }

@@ -19,6 +19,8 @@ constexpr std::array kCommands{
                  vary_command, false},
     CommandEntry{"blame", "Find the calls whose order moves a program's output", blame_command,
                  false},
+    CommandEntry{"check", "Test a run against the tolerances that vary measured", check_command,
+                 false},
     CommandEntry{"diff", "Find the first reduction at which two observed runs part", diff_command,
                  false},
     CommandEntry{"report", "Name the call stacks in a saved result, and print it", report_command,

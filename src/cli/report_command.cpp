@@ -31,6 +31,7 @@ Command report_command(CommandLine options) {
   options.text("RESULT", given->result, "A file that the interposer saved; --json may name it too");
   options.required("RESULT");
   given->output.declare(options);
+  options.flag("--quiet", given->output.is_quiet, "Print no report");
 
   return [given](const Job&) {
     given->output.deliver(open_with_names(Document::read(given->result)));

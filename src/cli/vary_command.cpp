@@ -1,9 +1,9 @@
 #include <fmt/core.h>
 
+#include "analysis/compare/baseline.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
-#include "src/cli/reruns.hpp"
-#include "src/program/output.hpp"
+#include "src/launch/reruns.hpp"
 
 namespace redscope {
 namespace {
@@ -11,75 +11,78 @@ namespace {
 class Vary {
  public:
   explicit Vary(CommandLine options) : declared_(options) {
+    options_.declare_orders(options);
     options.count("--controls C", controls_, {1, 10'000},
                   "Orders to run twice, to tell noise (default: all)");
+    options.count("--min-digits D", min_digits_, {0, 17},
+                  "Let a number vary if it keeps this many digits");
     options_.declare(options);
     output_.declare(options);
-    options.count("--min-digits D", min_digits_, {0, 17},
-                  "Exit with 1 only if order leaves a number fewer");
     options.examples(
         "  redscope vary -- mpirun -np 4 ./app ARGS\n"
-        "  redscope vary --file out.dat --min-digits 10 -- mpirun -np 4 ./app ARGS\n"
+        "  redscope vary --file 'out/*.h5' --min-digits 10 -- mpirun -np 4 ./app ARGS\n"
         "  redscope vary --test 'grep -q CONVERGED' -- mpirun -np 4 ./app ARGS");
   }
 
   Status run(const Job& job) {
-    output_.check(options_.files);
-    const Focus focus = options_.focus();
+    options_.settle(declared_);
+    output_.check(options_.selection.files);
     VaryResult result;
     result.run = job.record(options_.seed);
-    Reruns reruns(options_);
-    InterposerSettings native = options_.perturbing(0);
-    native.reducer = "native";
-    const RunOutcome first = reruns.run(native, 0);
-    result.orders = {{"native", std::nullopt, first.ending}};
-    result.obstacle = reruns.obstacle(first);
-    if (!result.obstacle.empty()) {
-      reruns.describe(result);
-      return Output{output_.json, {}}.deliver(result);
-    }
-
-    Variation variation(first, focus);
-    try {
-      variation.add_repeat_of_reference(reruns.run(native, share_done(reruns)));
-      try_orders(reruns, variation, result.orders);
-      const auto run_again = [&](std::size_t order) {
-        return reruns.run(order == Variation::kReferenceOrder ? native : options_.perturbing(order),
-                          0);
-      };
-      variation.settle_doubts(run_again,
-                              declared_.was_given("--controls") ? 0 : kMostExtraControls);
-    } catch (const Interrupted&) {
-      if (result.orders.size() == 1) throw;
-      result.is_interrupted = true;
-    }
-    result.is_by_test = focus.is_ending_only;
+    result.is_by_test = !options_.selection.test.empty();
     if (declared_.was_given("--min-digits")) result.min_digits = min_digits_;
-    reruns.describe(result);
-    result.add(variation);
-    const Status status = output_.deliver(result);
-    if (result.digits && result.digits < result.min_digits) {
-      tell(fmt::format("order leaves a number {} digits, fewer than --min-digits {}",
-                       *result.digits, min_digits_));
-    }
+    measure(result);
+    if (!result.obstacle.empty()) output_.pictures.clear();
+    const std::optional<std::uint64_t> digits = result.digits();
+    const Status status = output_.deliver(std::move(result));
+    if (digits && *digits < min_digits_)
+      tell(fmt::format("a number keeps {} digits, fewer than --min-digits {}", *digits,
+                       min_digits_));
     return status;
   }
 
  private:
-  [[nodiscard]] double share_done(const Reruns& reruns) const {
-    return static_cast<double>(reruns.count()) /
-           static_cast<double>(2 + options_.runs + std::min(controls_, options_.runs));
+  void measure(VaryResult& result) const {
+    Reruns reruns(options_, options_.ordinary(),
+                  2 + options_.runs + std::min(controls_, options_.runs));
+    result.orders = {{"native", std::nullopt, reruns.first_ending()}};
+    if (!reruns.obstacle().empty()) return reruns.describe(result);
+    Variation variation(reruns.reference());
+    try {
+      try_orders(reruns, variation, result.orders);
+      const auto run_again = [&](std::size_t order) {
+        return reruns.run(order == 0 ? options_.ordinary() : options_.perturbing(order - 1))
+            .reading;
+      };
+      variation.settle_doubts(run_again,
+                              declared_.was_given("--controls") ? 0 : kMostExtraControls);
+      variation.add_repeat(0, reruns.finish());
+    } catch (const Interrupted&) {
+      if (variation.orders() == 1) throw;
+      result.is_interrupted = true;
+    }
+    reruns.describe(result);
+    result.found = baseline_of(variation);
+    reruns.complete(result.found, output_.json);
+    const Behaviour ending = variation.behaviour({Spot::Kind::ending});
+    result.is_ending_moved = ending.is_moved;
+    result.is_ending_noise = ending.is_noise;
+    result.is_blind = variation.is_blind();
+    result.has_moved = std::ranges::any_of(
+        variation.differing(), [&](Spot spot) { return variation.behaviour(spot).is_moved; });
   }
 
   void try_orders(Reruns& reruns, Variation& variation, std::vector<TriedOrder>& orders) const {
-    for (std::uint64_t order = 0; order < options_.runs; ++order) {
-      const InterposerSettings settings = options_.perturbing(order);
-      const RunOutcome outcome = reruns.run(settings, share_done(reruns));
-      std::optional<Reading> repeat;
-      if (order < controls_) repeat = variation.read(reruns.run(settings, share_done(reruns)));
-      variation.add_order(variation.read(outcome), repeat);
-      orders.push_back({settings.reducer, settings.seed, outcome.ending});
-    }
+    std::vector<InterposerSettings> runs;
+    for (std::uint64_t order = 0; order < options_.runs; ++order)
+      runs.insert(runs.end(), order < controls_ ? 2 : 1, options_.perturbing(order));
+    reruns.run(runs, [&](std::size_t i, FinishedRun run) {
+      if (i > 0 && runs[i].seed == runs[i - 1].seed)
+        return variation.add_repeat(variation.orders() - 1, run.reading);
+      const std::string ending(reruns.reference().text_in(run.reading, {Spot::Kind::ending}));
+      orders.push_back({runs[i].reducer, runs[i].seed, ending, runs[i].keeps_one_tree});
+      variation.add_order(std::move(run.reading));
+    });
   }
 
   CommandLine declared_;

@@ -22,6 +22,7 @@ struct Reporter {
   ChildProcess process;
   std::string path;
   bool is_kept;
+  bool is_quiet;
 };
 
 /// No smart pointer, whose destructor would run before our exit handler.
@@ -74,31 +75,41 @@ Document document_of(const Session& session, InterposedRun run,
     result.flip = {settings.flip,      settings.flip_call, session.soft_error.rank(),
                    strike->has_struck, strike->element,    strike->bit};
   }
+  // A cure that misses its sites must not pass in silence.
+  if (settings.is_quiet && settings.mode == Mode::fix && !result.only_rank &&
+      !result.unreached_sites().empty())
+    say(result.unreached_sites());
   return Document::of(result);
 }
 
 /// Reading debug information and drawing are left to another process, to keep this library light.
 void deliver(const Document& document, const InterposerSettings& settings) {
   const bool is_kept = !settings.json.empty() && settings.json != "-";
-  if (settings.is_quiet && !is_kept) return;
+  const bool needs_reporter =
+      !settings.is_quiet || settings.json == "-" || !settings.pictures.empty();
+  if (!is_kept && !needs_reporter) return;
   std::string path = settings.json;
   if (!is_kept) {
     path = fs::temp_directory_path() / "redscope-XXXXXX";
     close(mkstemp(path.data()));
   }
   write_whole_file(path, document.text());
-  if (settings.is_quiet) return;
+  if (!needs_reporter) return;
 
   const fs::path beside = fs::path(own_path()).parent_path() / "../bin/redscope";
   std::vector<std::string> command{fs::exists(beside) ? beside.string() : "redscope", "report",
                                    path};
+  if (settings.is_quiet) command.emplace_back("--quiet");
   if (!settings.json.empty()) command.insert(command.end(), {"--json", settings.json});
   for (const std::string& picture : settings.pictures)
     command.insert(command.end(), {"--plot", picture});
   const int output = settings.json == "-" ? STDOUT_FILENO : STDERR_FILENO;
   try {
-    reporter = new Reporter{
-        {command, {{{"LD_PRELOAD", ""}}, {STDIN_FILENO, output, STDERR_FILENO}}}, path, is_kept};
+    reporter =
+        new Reporter{{command, {{{"LD_PRELOAD", ""}}, {STDIN_FILENO, output, STDERR_FILENO}}},
+                     path,
+                     is_kept,
+                     settings.is_quiet};
   } catch (const std::exception& error) {
     say(fmt::format("{}. The result is saved; see it with: redscope report {}", error.what(),
                     path));
@@ -133,7 +144,8 @@ void await_report() {
   const std::unique_ptr<Reporter> running(std::exchange(reporter, nullptr));
   if (!running) return;
   running->process.wait();
-  running->is_kept ? say("saved " + running->path) : void(unlink(running->path.c_str()));
+  if (!running->is_kept) unlink(running->path.c_str());
+  if (running->is_kept && !running->is_quiet) say("saved " + running->path);
 }
 
 void report_all_ranks(Session& session) {

@@ -78,7 +78,7 @@ Status Output::deliver(const AnyResult& result) const {
   const Report report = result.report();
   for (const std::string& picture : pictures)
     attempt([&] { draw_or_save(result, report, picture, json); });
-  if (json != "-") attempt([&] { print_report(report); });
+  if (json != "-" && !is_quiet) attempt([&] { print_report(report); });
   if (failure) std::rethrow_exception(failure);
   return report.verdict.status;
 }

@@ -13,6 +13,7 @@ namespace redscope {
 struct Output {
   std::string json;
   std::vector<std::string> pictures;
+  bool is_quiet = false;
 
   void declare(CommandLine& options);
 

@@ -1,4 +1,6 @@
-#include "analysis/compare/variation.hpp"
+#include "analysis/compare/printout.hpp"
+#include "analysis/compare/printed_number.hpp"
+#include "analysis/compare/timings.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {
@@ -6,10 +8,17 @@ namespace {
 
 using Texts = std::vector<std::string>;
 
+Printout printout_of(const std::string& text) {
+  Printout printout;
+  printout.add({"", has_decimal_commas(text)}, text);
+  return printout;
+}
+
 Texts numbers_in(const std::string& text) {
-  const PrintedLine line = read_printout(text).at(0);
+  const Printout printout = printout_of(text);
   Texts numbers;
-  for (std::size_t i = 0; i < line.numbers.size(); ++i) numbers.push_back(line.number(i));
+  for (std::size_t id = 0; id < printout.numbers().size(); ++id)
+    numbers.emplace_back(printout.number(id));
   return numbers;
 }
 
@@ -21,6 +30,46 @@ TEST_CASE("numbers are found as programs print them") {
   CHECK(printed_value("1.25-100") == 1.25e-100);
   CHECK(printed_value("-2.5D+01") == -25);
   CHECK(significant_places("-0.0120e+05") == std::vector<std::size_t>{4, 5, 6});
+  CHECK(last_place("-0.0120e+05") == 10);
+}
+
+TEST_CASE("a comma is a decimal mark only where it can be nothing else") {
+  CHECK(numbers_in("energy 0,60000000000000009; mass 1,5") == Texts{"0,60000000000000009", "1,5"});
+  CHECK(numbers_in("x -1,5E-03") == Texts{"-1,5E-03"});
+  CHECK(printed_value("-1,5E-03") == -1.5e-3);
+  CHECK(numbers_in("7,12345\n8,12346") == Texts{"7", "12345", "8", "12346"});
+  CHECK(numbers_in("cell (3,4) of 1,024") == Texts{"3", "4", "1", "024"});
+  CHECK(numbers_in("1,0.25\n2,00012,3") == Texts{"1", "0.25", "2", "00012", "3"});
+}
+
+TEST_CASE("dates and times of day are passed over, but not the numbers beside them") {
+  CHECK(numbers_in("[2026-12-27T05:52:04.123] energy 1.5") == Texts{"1.5"});
+  CHECK(numbers_in("Sun Dec 27 05:52:04 2026: 2.5 at  5: 4: 3 27Dec2026") == Texts{"2.5"});
+  CHECK(printout_of("Date : Dec 27 2026").lines()[0].skeleton ==
+        printout_of("Date : Jan  3 2027").lines()[0].skeleton);
+}
+
+/// For each number: - if it has no words of a timing, p if it may be one, and c if it clearly is.
+std::string timing_marks(const std::string& text) {
+  const Printout printout = printout_of(text);
+  std::string marks;
+  for (std::size_t id = 0; id < printout.numbers().size(); ++id)
+    marks += "-pc"[static_cast<int>(timing_words(printout, id))];
+  return marks;
+}
+
+TEST_CASE("the words of a timing reach its own number and no other") {
+  CHECK(timing_marks("energy 0.6 after 0.02 s") == "-p");
+  CHECK(timing_marks("ExecutionTime = 0.02 s  ClockTime = 1 s") == "cc");
+  CHECK(timing_marks("took 1.2 seconds drift 5.1") == "c-");
+  CHECK(timing_marks("time step continuity errors : sum local = 7e-09, global = 4e-19") == "--");
+  CHECK(timing_marks("time average 0.53, average time 0.2") == "-p");
+  CHECK(timing_marks("wall shear stress 0.12, speed 3.2 m/s") == "--");
+  CHECK(timing_marks("init_run : 0.02s CPU 0.03s WALL ( 1 calls)") == "cc-");
+  CHECK(timing_marks("Step Energy CPU\n1 2.5 0.1") == "--c");
+  CHECK(
+      timing_marks("Section | min time | max time |%total\n-----\nPair | 0.1 | 0.2 | 83\n\n1 2") ==
+      "ppp--");
 }
 
 TEST_CASE("digits are those shared, and no more than were printed") {
@@ -30,46 +79,18 @@ TEST_CASE("digits are those shared, and no more than were printed") {
   CHECK(common_digits({"2.50", "nan"}) == 0);
 }
 
-std::vector<std::size_t> aligned(const char* a, const char* b) {
-  return align(read_printout(a), read_printout(b));
+std::vector<std::uint32_t> aligned(const char* a, const char* b) {
+  return align(printout_of(a), printout_of(b));
 }
 
 TEST_CASE("lines keep their partners when solves differ in length or ranks in order") {
-  using Lines = std::vector<std::size_t>;
+  using Lines = std::vector<std::uint32_t>;
   CHECK(aligned("r 9\nr 8\nr 7\nsolved\nr 6\nend", "r 9\nsolved\nr 6\nr 5\nr 4\nend") ==
         Lines{0, kNoLine, kNoLine, 1, 2, 5});
-  CHECK(aligned("rank 0: 1.5\nrank 1: 2.5", "rank 1: 2.5\nrank 0: 1.5") == Lines{1, 0});
-  CHECK(aligned("a 1\nb 2", "b 2\na 1") == Lines{1, 0});
+  CHECK(aligned("rank 0: 1.5\nrank 1: 2.5", "rank 1: 2.6\nrank 0: 1.4") == Lines{1, 0});
+  CHECK(aligned("share 1.5\nshare 2.5", "share 2.5\nshare 1.5") == Lines{1, 0});
+  CHECK(aligned("a 1\nb 2", "b 3\na 4") == Lines{1, 0});
   CHECK(aligned("157 steps 1e-7", "warning\n155   steps 2e-7") == Lines{1});
-}
-
-TEST_CASE("a coarse timer is noise as soon as one order fails to repeat it") {
-  Variation variation({"x 1 t 1\n", ""}, {});
-  const auto reading = [&](const char* output) { return variation.read({output, ""}); };
-  variation.add_order(reading("x 1 t 1\n"), reading("x 1 t 1\n"));
-  variation.add_order(reading("x 2 t 2\n"), reading("x 2 t 1\n"));
-  CHECK(variation.moved() == std::set<Spot>{{Spot::Kind::number, 0, 0}});
-}
-
-TEST_CASE("a number of few digits must repeat several times before order gets the blame") {
-  Variation variation({"x 1 t 1\n", ""}, {});
-  variation.add_order({}, Reading{});
-  variation.add_order(variation.read({"x 2 t 2\n", ""}), variation.read({"x 2 t 2\n", ""}));
-  CHECK(variation.moved().size() == 2);
-  int runs = 0;
-  variation.settle_doubts(
-      [&](std::size_t order) {
-        return ++runs, RunOutcome{order == 0 ? "x 1 t 1\n" : "x 2 t 1\n", ""};
-      },
-      16);
-  CHECK(variation.moved() == std::set<Spot>{{Spot::Kind::number, 0, 0}});
-  CHECK(runs == 6);
-}
-
-TEST_CASE("a run that dies half way moves only the ending") {
-  Variation variation({"x 1.25\ny 2\n", ""}, {});
-  variation.add_order(variation.read({"x 1.2", "exit status 1"}), std::nullopt);
-  CHECK(variation.moved() == std::set<Spot>{{Spot::Kind::ending}});
 }
 
 }  // namespace

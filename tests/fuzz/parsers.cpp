@@ -5,7 +5,9 @@
 
 #include <redscope/perforate.hpp>
 
+#include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
+#include "analysis/compare/timings.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "plots/any_result.hpp"
 #include "plots/render.hpp"
@@ -54,7 +56,13 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   attempt([&] { read_corpus(path); });
   attempt([&] { read_graph(path, {}); });
   attempt([&] { read_points(path); });
-  attempt([&] { align(read_printout(text), read_printout(text.substr(size / 3))); });
+  attempt([&] {
+    std::array<Printout, 2> both;
+    both[0].add({"", has_decimal_commas(text)}, text);
+    both[1].add({}, text.substr(size / 3));
+    align(both[0], both[1]);
+    for (std::size_t id = 0; id < both[0].numbers().size(); ++id) timing_words(both[0], id);
+  });
   attempt([&] { Reducer::find(text); });
   attempt<std::invalid_argument>(
       [&] { Perforation(Knobs(text), "a").for_each(9, 1, [](std::size_t) {}); });

@@ -22,4 +22,5 @@ endforeach()
 
 add_library(other_mpi MODULE other_mpi.c)
 
-redscope_program_tests(test_calls.py test_observe.py test_pitfalls.py test_real_programs.py test_soak.py test_vary.py)
+redscope_program_tests(test_calls.py test_observe.py test_pitfalls.py test_real_programs.py test_soak.py test_vary.py
+  test_check.py test_verdicts.py)

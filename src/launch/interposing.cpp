@@ -1,4 +1,4 @@
-#include "src/cli/interposing.hpp"
+#include "src/launch/interposing.hpp"
 
 #include <fmt/core.h>
 #include <mpi.h>

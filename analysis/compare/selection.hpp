@@ -1,0 +1,38 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/mapping.hpp"
+
+namespace redscope {
+
+/// Which of a program's outputs are compared, and how. docs/vary.md describes the options.
+struct Selection {
+  std::vector<std::string> files;  ///< names, globs or folders
+  bool has_stdout = true;
+  bool has_stderr = false;
+  std::string match;
+  std::string number;                ///< LINE:K
+  std::vector<std::string> ignored;  ///< patterns of lines, variables and files
+  std::string decimal;               ///< "point" or "comma"; empty to tell from the text
+  double abs_tol = 0;                ///< a difference up to this is none
+  std::string test;                  ///< if given, only this command's status is compared
+};
+
+inline void map_value(Mapping& json, Selection& selection) {
+  json("files", selection.files);
+  json("stdout", selection.has_stdout);
+  json("stderr", selection.has_stderr);
+  json.unless_empty("match", selection.match);
+  json.unless_empty("number", selection.number);
+  json.unless_empty("ignore", selection.ignored);
+  json.unless_empty("decimal", selection.decimal);
+  json.unless_empty("abs_tol", selection.abs_tol);
+  json.unless_empty("test", selection.test);
+}
+
+inline constexpr const char* kStdout = "standard output";
+inline constexpr const char* kStderr = "standard error";
+
+}  // namespace redscope

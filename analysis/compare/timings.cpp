@@ -1,0 +1,185 @@
+#include "analysis/compare/timings.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+#include <span>
+
+#include "analysis/compare/printout.hpp"
+#include "support/characters.hpp"
+
+namespace redscope {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// Each word has a space on both sides.
+constexpr std::string_view kClearLabels =
+    " walltime wallclock wtime cpu cputime elapsed clock execution runtime took timer timers timing"
+    " timings pid performance throughput bandwidth speedup flops mflop mflops gflop gflops gup"
+    " memory mem rss date created creation timestamp ";
+constexpr std::string_view kPossibleLabels = " time times sec secs seconds duration ";
+constexpr std::string_view kClearUnits =
+    " cpu wall flops mflop mflops gflop gflops tflops mlups kb mb gb kib mib gib kbytes mbytes"
+    " gbytes ";
+constexpr std::string_view kTimeUnits =
+    " s sec secs second seconds ms msec us usec ns milliseconds microseconds minutes ";
+constexpr std::string_view kCountedPerTime =
+    " steps timesteps step it its iter iters iterations ops updates cells samples ";
+/// After a timing's word, these show that it was not the subject: "time step", "time average".
+constexpr std::string_view kResultLabels =
+    " residual error errors energy norm mass value result drift sum averaged integral level ";
+/// Between the numbers of one timing: "time 1.2 min 1.1 max 1.3".
+constexpr std::string_view kConnectives = " min max avg ave mean total ";
+
+bool is_among(const std::string& word, std::string_view list) {
+  return list.find(" " + word + " ") != std::string_view::npos;
+}
+
+/// In lower case. "ExecutionTime" is two.
+Words words_in(std::string_view text) {
+  Words words;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    if (!is_letter(text[i])) continue;
+    const bool is_hump = i > 1 && text[i] < 'a' && text[i - 1] >= 'a' && text[i - 2] >= 'a';
+    if (i == 0 || !is_letter(text[i - 1]) || is_hump) words.emplace_back();
+    words.back() += static_cast<char>(text[i] | 0x20);
+  }
+  return words;
+}
+
+TimingWords by_label(std::span<const std::string> words) {
+  TimingWords found = TimingWords::none;
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    const std::string before = i > 0 ? words[i - 1] : "";
+    const bool is_wall_time = words[i] == "time" && before == "wall";
+    const bool is_simulated = before == "time" && is_among(words[i], " step steps average ");
+    if (is_among(words[i], kPossibleLabels)) found = std::max(found, TimingWords::possible);
+    if (is_among(words[i], kClearLabels) || is_wall_time) found = TimingWords::clear;
+    if (is_among(words[i], kResultLabels) || is_simulated) found = TimingWords::none;
+  }
+  return found;
+}
+
+/// `text` follows a number.
+TimingWords by_unit(std::string_view text) {
+  text = text.substr(std::min(text.find_first_not_of(" %"), text.size()));
+  const std::string_view unit = text.substr(0, text.find(' '));
+  const Words words = words_in(text);
+  const bool is_next_label = trim(text.substr(unit.size())).starts_with('=') || contains(unit, '=');
+  if (words.empty() || !is_letter(text[0]) || is_next_label) return TimingWords::none;
+  const bool is_rate = contains(unit, '/') && words.size() > 1;
+  if (is_among(words[0], kClearUnits) || (is_rate && is_among(words[0], kCountedPerTime)) ||
+      (is_rate && words[1] == "day")) {
+    return TimingWords::clear;
+  }
+  if (!is_among(words[0], kTimeUnits)) return TimingWords::none;
+  return words.size() > 1 && is_among(words[1], " cpu wall elapsed ") ? TimingWords::clear
+                                                                      : TimingWords::possible;
+}
+
+/// The text between number `index` of a line and the one before it, or the line's end.
+std::string_view text_before(const Printout& printout, const Printout::Line& line,
+                             std::size_t index) {
+  const auto number = [&](std::size_t i) { return printout.numbers()[line.first_number + i]; };
+  const std::size_t start =
+      index == 0 ? line.start : number(index - 1).start + number(index - 1).length;
+  const std::size_t end = index == line.numbers ? line.start + line.length : number(index).start;
+  return printout.text(start, end - start);
+}
+
+TimingWords by_heading(const Printout& printout, const Printout::Line& row, std::size_t index) {
+  if (&printout.lines()[row.heading] == &row) return TimingWords::none;
+  const Words heading = words_in(printout.line(row.heading));
+  if (heading.size() == row.numbers || heading.size() == row.numbers + 1)
+    return by_label(std::span(heading).subspan(heading.size() - row.numbers + index, 1));
+  const auto is_result = [](const std::string& word) { return is_among(word, kResultLabels); };
+  if (std::ranges::any_of(heading, is_result)) return TimingWords::none;
+  return std::min(by_label(heading), TimingWords::possible);
+}
+
+bool starts_with_one_of(const char* at, std::string_view names) {
+  for (; !names.empty(); names.remove_prefix(3)) {
+    if (std::strncmp(at, names.data(), 3) == 0) return true;
+  }
+  return false;
+}
+
+/// In a shape, 9 is a digit, _ a digit or a space, M a month, W a weekday and A a capital.
+const char* after_shape(const char* at, std::string_view shape) {
+  for (const char wanted : shape) {
+    const bool fits = wanted == '9'   ? is_digit(*at)
+                      : wanted == '_' ? is_digit(*at) || *at == ' '
+                      : wanted == 'A' ? *at >= 'A' && *at <= 'Z'
+                      : wanted == 'M'
+                          ? starts_with_one_of(at, "JanFebMarAprMayJunJulAugSepOctNovDec")
+                      : wanted == 'W' ? starts_with_one_of(at, "MonTueWedThuFriSatSun")
+                                      : *at == wanted;
+    if (!fits) return nullptr;
+    at += wanted == 'M' || wanted == 'W' ? 3 : 1;
+  }
+  return at;
+}
+
+}  // namespace
+
+TimingWords timing_words(std::string_view label) { return by_label(words_in(label)); }
+
+TimingWords timing_words(const Printout& printout, std::size_t number) {
+  constexpr std::size_t kLongestRow = 16;  // no table of timings is wider, and it bounds the work
+  const Printout::Line& line = printout.lines()[printout.numbers()[number].line];
+  const std::size_t own = number - line.first_number;
+  const TimingWords unit = by_unit(text_before(printout, line, own + 1));
+  for (std::size_t index = own; index < kLongestRow || index == own; --index) {
+    const std::string_view gap = text_before(printout, line, index);
+    const TimingWords earlier_unit = index > 0 ? by_unit(gap) : TimingWords::none;
+    Words label = words_in(gap);
+    if (earlier_unit != TimingWords::none && label[0] != "cpu") label.erase(label.begin());
+    std::erase_if(label, [](const std::string& word) { return is_among(word, kConnectives); });
+    const TimingWords found = std::max(unit, by_label(label));
+    if (found != TimingWords::none) return found;
+    if (index > 0 && !label.empty()) return TimingWords::none;
+    if (earlier_unit != TimingWords::none) return earlier_unit;
+    if (index == 0) return line.numbers > 1 ? by_heading(printout, line, own) : TimingWords::none;
+  }
+  return TimingWords::none;
+}
+
+bool differ_as_timings(double least, double greatest, double gap) {
+  constexpr double kShortestTime = 1e-10;  // seconds; under one cycle of a processor
+  constexpr double kSteadiestTime = 1e-6;  // no two runs take the same time to six digits
+  constexpr double kClockTick = 1e-3;      // for a time since 1970, whose first digits do repeat
+  return least >= 0 && greatest >= kShortestTime && std::isfinite(greatest) &&
+         (gap > kSteadiestTime * greatest || gap > kClockTick);
+}
+
+const char* date_end(const char* start) {
+  static constexpr std::array<std::string_view, 8> kFromDigit{
+      "9999-99-99T99:99:99", "9999-99-99", "9999/99/99", "99/99/9999",
+      "99.99.9999",          "99:_9:_9",   "9:_9:_9",    "9M9999"};
+  static constexpr std::array<std::string_view, 7> kFromName{"W M _9 99:99:99 9999",
+                                                             "W M _9 99:99:99 AAA 9999",
+                                                             "W M _9 99:99:99 AAAA 9999",
+                                                             "W M _9",
+                                                             "W, 99 M 9999",
+                                                             "M _9 9999",
+                                                             "M _9, 9999"};
+  static constexpr std::array<std::string_view, 3> kFromDay{"99M9999", "99 M 9999", "99-M-9999"};
+  using Shapes = std::span<const std::string_view>;
+  if (!is_digit(*start) && (*start < 'A' || *start > 'Z')) return start;
+  const bool is_day = is_digit(*start) && is_digit(start[1]);
+  for (const Shapes shapes :
+       {is_digit(*start) ? Shapes(kFromDigit) : Shapes(kFromName), is_day ? kFromDay : Shapes()}) {
+    for (const std::string_view shape : shapes) {
+      const char* end = after_shape(start, shape);
+      if (end == nullptr || is_digit(*end)) continue;
+      const bool has_fraction =
+          shape.find(':') == shape.size() - 6 && *end == '.' && is_digit(end[1]);
+      if (has_fraction) end += 1 + std::strspn(end + 1, "0123456789");
+      return end;
+    }
+  }
+  return start;
+}
+
+}  // namespace redscope

@@ -1,0 +1,83 @@
+#include <fmt/core.h>
+
+#include "plots/kinds/outputs.hpp"
+#include "plots/kinds/program_reports.hpp"
+#include "plots/wording.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr std::size_t kFailuresOnTerminal = 8;
+
+std::string deviation_text(const CheckResult::Deviation& deviation) {
+  if (!deviation.gap)
+    return fmt::format("{}: expected \"{:.100}\", got \"{:.100}\"", deviation.place,
+                       printable(deviation.expected), printable(deviation.got));
+  return fmt::format("{}: expected {} ± {}, got {}", deviation.place, deviation.expected,
+                     brief(deviation.tolerance), deviation.got);
+}
+
+Verdict verdict_of(const CheckResult& result) {
+  if (!result.ending.empty()) {
+    return {Status::finding,
+            fmt::format("FAILED: the run ended with {}{}{}", result.ending,
+                        result.errors.empty() ? "." : ". It said: ", result.errors)};
+  }
+  if (!result.failures.empty()) {
+    return {Status::finding,
+            fmt::format("FAILED in {}. The worst is {}.", counted(result.failed, "place"),
+                        deviation_text(result.failures[0]))};
+  }
+  if (!result.without_tolerance.empty()) {
+    return {Status::inconclusive, fmt::format("Inconclusive: the baseline has no tolerance for "
+                                              "what differs in {}. Leave that out with --ignore.",
+                                              some_of(result.without_tolerance))};
+  }
+  if (result.numbers + result.binary_files == 0)
+    return {Status::inconclusive, "Inconclusive: there is no number to judge, or only timings."};
+  std::vector<std::string> passed;
+  if (result.numbers > 0) passed.push_back(counted(result.numbers, "number") + " within tolerance");
+  if (result.binary_files > 0)
+    passed.push_back(counted(result.binary_files, "binary file") + " unchanged");
+  return {Status::fine, "Passed: " + joined(passed, ", and ") + "."};
+}
+
+}  // namespace
+
+Report report_of(const CheckResult& result) {
+  Report report;
+  report.title = fmt::format(
+      "{} against {}",
+      result.command.empty() ? "The outputs that are there" : command_text(result.command),
+      result.baseline);
+  report.verdict = verdict_of(result);
+  report.is_verdict_first = true;
+  report.data = {{"place", "expected", "got", "gap", "tolerance"}};
+  if (!result.ending.empty()) return report;
+  report.facts.push_back({"compared", some_of(result.output_names)});
+  report.facts.push_back(
+      {"tolerance",
+       fmt::format("{} times the spread of each number in the baseline's runs", result.margin)});
+  if (result.closest && result.failures.empty())
+    report.facts.push_back(
+        {"closest", fmt::format("{}, at {} of its tolerance", result.closest->place,
+                                percent(result.closest->share()))});
+  std::vector<std::string> unjudged;
+  if (result.timings > 0) unjudged.push_back(counted(result.timings, "timing"));
+  if (result.rare_numbers > 0)
+    unjudged.push_back(counted(result.rare_numbers, "number") +
+                       " on lines that few of the baseline's runs print");
+  if (!unjudged.empty()) report.facts.push_back({"not judged", joined(unjudged, "; ")});
+  for (const CheckResult::Deviation& failure : result.failures) {
+    report.data.push_back({failure.place, failure.expected, failure.got,
+                           failure.gap ? fmt::format("{}", *failure.gap) : "",
+                           failure.gap ? fmt::format("{}", failure.tolerance) : ""});
+    if (result.failed == 1) continue;
+    const bool is_shown = report.data.size() <= kFailuresOnTerminal + 1;
+    report.facts.push_back(
+        {"failed", deviation_text(failure), is_shown ? Shown::everywhere : Shown::on_page});
+  }
+  return report;
+}
+
+}  // namespace redscope

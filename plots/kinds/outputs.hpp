@@ -1,0 +1,24 @@
+#pragma once
+
+#include "analysis/compare/vary_result.hpp"
+#include "plots/report.hpp"
+
+// What the reports on a program's outputs share.
+namespace redscope {
+
+/// "a, b, c and 5 more".
+std::string some_of(const std::vector<std::string>& names);
+
+/// "out.h5:p[3, 14]".
+std::string element_name(const VariedData& data, const ElementGap& element);
+
+/// Says what was compared and what was not, and which calls were not covered.
+void describe_comparison(const RerunResult& result, Report& report);
+
+/// The lines, with marks below what varies. A terminal gets the worst of a long output.
+std::vector<ListedLine> listing_of(const Baseline& found);
+
+/// Where in a variable the digits go.
+FieldMap map_of(const VariedData& data);
+
+}  // namespace redscope

@@ -1,0 +1,136 @@
+"""check, and the comparison of variables."""
+
+import json
+import shlex
+import sys
+from pathlib import Path
+
+import pytest
+
+VARY = ["vary", "--runs", 4, "--controls", 1]
+WRITER = """
+import sys, time, numpy as np
+kind, d, planted = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
+p = 1 + np.arange(60 * 80.0).reshape(60, 80)
+p[10:30] *= 1 + d * 1e-12
+p[41, 7] *= 1 + d * 3e-5
+p[20, 3] *= 1 + planted
+if kind == "npy":
+    np.save("out.npy", p)
+elif kind == "h5":
+    import h5py
+    with h5py.File("out.h5", "w") as file:
+        file.attrs.update(date=time.ctime(), walltime=time.time() % 100)
+        file.create_dataset("p", data=p, compression="gzip" if d else None)
+        file["steady"] = np.arange(5)
+else:
+    import netCDF4
+    with netCDF4.Dataset("out.nc", "w", format=kind) as file:
+        file.history = str(time.time())
+        axes = file.createDimension("y", 60), file.createDimension("x", 80)
+        file.createVariable("p", "f8", axes, fill_value=1e30 + d * 1e29)[:50] = p[:50]
+"""
+
+
+def words(run):
+    return " ".join(run.stdout.split())
+
+
+@pytest.fixture
+def simulation(program):
+    return ["--", *program("simulation").command(ranks=3)]
+
+
+def test_a_baseline_passes_each_algorithm_and_fails_a_planted_error(redscope, simulation, force):
+    redscope("vary", "--ignore", "^step", "--json", "base.json", *simulation, status=1)
+    for algorithm in range(1, 7):
+        run = redscope("check", "base.json", *simulation, env=force("allreduce", algorithm))
+        assert "Passed: 4 numbers" in run.stdout and "1 timing" in run.stdout
+    good = "atoms 300, mass 1.600\nenergy 0.60000000000000009 after 9.5 s\ndrift 1\n"
+    for old, new, status in [
+        ("", "", 0),
+        ("0.60000000000000009", "0.6000000000000112", 1),
+        ("1.600", "1.601", 1),
+        ("drift 1\n", "", 1),
+        ("drift", "Drift", 1),
+        ("drift 1", "drift nan", 1),
+    ]:
+        redscope("check", "base.json", "--stdout", "-", stdin=good.replace(old, new), status=status)
+    assert "--stdout FILE" in redscope("check", "base.json", status=2).stderr
+    assert (
+        "oops"
+        in redscope("check", "base.json", "--", "sh", "-c", "echo oops >&2; false", status=1).stdout
+    )
+
+
+def test_it_remembers_the_files_and_refuses_a_stale_one(redscope, script, tmp_path):
+    launch = script("echo 1.0000000$d > out; echo 2.5 >> log")
+    redscope(*VARY, "--file", "out", "--file", "log", "--json", "base.json", *launch, status=1)
+    redscope("check", "base.json", *launch)
+    assert "no new out" in redscope("check", "base.json", "--", "true", status=1).stdout
+    assert (
+        "log:1"
+        in redscope(
+            "check", "base.json", *script("echo 1.0 > out; echo 2.6 >> log"), status=1
+        ).stdout
+    )
+    assert "holds many runs" in redscope("check", "base.json", status=2).stderr
+
+
+def test_bytes_have_no_tolerance(redscope, script):
+    launch = script('printf "\\\\0$d" > moved; printf "\\\\0" > steady')
+    redscope(*VARY, "--file", ".", "--json", "base.json", *launch, status=1)
+    other = ["--", "sh", "-c", "printf '\\0x' > moved; printf '\\0' > steady"]
+    assert "no tolerance" in words(redscope("check", "base.json", *other, status=3))
+    redscope("check", "base.json", "--ignore", "moved", *other)
+    (redscope.folder / "steady").write_bytes(b"\0\0")
+    redscope("check", "base.json", "--ignore", "moved", status=1)
+
+
+def test_what_cannot_be_a_baseline(redscope):
+    fixtures = Path(__file__).parents[2] / "fixtures"
+    for name in ("vary-obstacle", "sample"):
+        assert (
+            "cannot be a baseline" in redscope("check", fixtures / f"{name}.json", status=2).stderr
+        )
+    lines = "\n".join(json.loads((fixtures / "vary.json").read_text())["output"])
+    redscope("check", fixtures / "vary.json", "--stdout", "-", stdin=lines)
+    redscope(
+        "check",
+        fixtures / "vary.json",
+        "--stdout",
+        "-",
+        stdin=lines.replace("0.6", "0.7"),
+        status=1,
+    )
+
+
+@pytest.mark.parametrize(
+    "kind, file, module",
+    [
+        ("npy", "out.npy", "numpy"),
+        ("h5", "out.h5", "h5py"),
+        ("NETCDF3_CLASSIC", "out.nc", "netCDF4"),
+    ],
+)
+def test_variables(redscope, script, program, libraries, tmp_path, kind, file, module):
+    pytest.importorskip(module)
+    if kind != "npy" and not list(libraries.glob("redscope/*.so")):
+        pytest.skip("built without HDF5 and NetCDF")
+    (tmp_path / "write.py").write_text(WRITER)
+    write = ["env", "-u", "LD_PRELOAD", sys.executable, "write.py", kind]
+    options = ["--file", file, "--json", "base.json", "--plot", "p.svg", "--min-digits"]
+    run = redscope(*VARY, *options, 5, *script(shlex.join(write) + " $d 0"), status=1)
+    (moved,) = [
+        v for v in json.loads((tmp_path / "base.json").read_text())["variables"] if v["moved"]
+    ]
+    assert (moved["digits"], moved["worst"]["index"], moved["differing"]) == (4, [41, 7], 1601)
+    assert f"{file}:{moved['variable']}[41, 7]" in words(run) and "under one order" not in words(
+        run
+    )
+    assert "digits kept" in (tmp_path / "p.svg").read_text()
+    for drift in (0, 1):
+        redscope("check", "base.json", "--", *write, drift, 0)
+    assert "[20, 3]" in redscope("check", "base.json", "--", *write, 0, 1e-10, status=1).stdout
+    next((tmp_path / "base.json.fields").iterdir()).write_bytes((tmp_path / file).read_bytes())
+    assert "has changed" in redscope("check", "base.json", status=2).stderr

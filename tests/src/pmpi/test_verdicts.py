@@ -1,0 +1,181 @@
+"""Programs on which an all-clear from vary, blame or fix would be wrong, and the files they leave."""
+
+import json
+import os
+import signal
+import subprocess
+import time
+from pathlib import Path
+
+import pytest
+from conftest import MPI_ENVIRONMENT
+
+VARY = ["vary", "--runs", 4, "--controls", 1]
+
+
+def words(run):
+    return " ".join(run.stdout.split())
+
+
+def head(run):
+    """The title and the verdict."""
+    return " ".join(run.stdout.split("\n\n")[0].split())
+
+
+@pytest.mark.parametrize(
+    "body, said",
+    [
+        ("echo 1.5; [ $d = 0 ] && echo CONVERGED || echo DIVERGED", "which lines are printed"),
+        ("echo 1.5; [ $d = 0 ] && printf 'a\\nb\\n' || printf 'b\\na\\n'", "change places"),
+        ("echo x $d.5000000$(date +%N)", "Order moves 1 number"),
+        ("echo drift 0.5$(date +%N)", "Even under one order"),
+    ],
+)
+def test_min_digits_excuses_none_of_these(redscope, script, body, said):
+    assert said in head(redscope(*VARY, "--min-digits", 8, *script(body), status=1))
+
+
+def test_timings_dates_and_signed_zeros_are_no_finding(redscope, script):
+    body = "date; echo elapsed 0.$(date +%N); [ $d = 0 ] && echo x 0.0 || echo x -0.0"
+    assert "1 number with the words" in words(redscope(*VARY, *script(body)))
+    assert "only timings" in head(redscope(*VARY, *script("echo took 0.$(date +%N) s"), status=3))
+
+
+def test_standard_error_is_named_or_compared(redscope, script):
+    launch = script("echo 1.5; echo $d >&2")
+    assert "not compared standard error" in words(redscope(*VARY, *launch))
+    assert "standard error:1" in head(redscope(*VARY, "--stderr", *launch, status=1))
+
+
+def test_the_noise_floor_has_an_absolute_view(redscope, script):
+    launch = script("echo residual $((1 + 2 * d))e-17 energy 1,5000$d | tr ' ' '\\n'")
+    assert "spread 2.0e-17" in head(redscope(*VARY, "--min-digits", 5, *launch, status=1))
+    redscope(*VARY, "--min-digits", 5, "--abs-tol", 1e-15, "--decimal", "comma", *launch)
+
+
+@pytest.mark.parametrize("before", [None, "x 7\n", "x"])
+def test_a_log_that_is_appended_to(redscope, script, native_drift, tmp_path, before):
+    if before:
+        (tmp_path / "log").write_text(before)
+    run = redscope(*VARY, "--file", "log", "--json", "-", *script("echo x $d >> log"), status=1)
+    found = json.loads(run.stdout)
+    assert (found["output"], found["digits"]) == ([f"x {native_drift}"], 0)
+    assert (tmp_path / "log").read_text() == f"{before or ''}x {native_drift}\n"
+
+
+def test_half_a_file_from_an_earlier_run_is_no_log(redscope, script, tmp_path):
+    (tmp_path / "out").write_text("x 1\n")
+    redscope(*VARY, "--file", "out", *script("printf 'x 1\\ny 2\\n' > out"))
+    assert (tmp_path / "out").read_text() == "x 1\ny 2\n"
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_globs_folders_and_what_is_left_behind(redscope, script, native_drift, tmp_path, jobs):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/input").write_text("3\n")
+    body = f'pwd -P > a.txt; echo $d > unwatched; printf "\\\\0$d" > out/raw; echo $d > out/n; [ $d = {native_drift} ] || echo 1 > out/stray'
+    files = ["--file", "*.txt", "--file", "out", "--ignore", "stray$", "--jobs", jobs]
+    text = words(redscope(*VARY, *files, *script(body), status=1, env={"TMPDIR": str(tmp_path)}))
+    assert "at out/n:1" in text and "out/raw is different in its bytes" in text
+    assert "not compared unwatched, out/input" in text.replace("out/stray, ", "")
+    assert "different lines" not in text and "which lines" not in text
+    assert (tmp_path / "unwatched").read_text() == f"{native_drift}\n"
+    assert not list(tmp_path.glob(".redscope*")) + list(tmp_path.parent.glob(".redscope*"))
+
+
+def test_a_file_that_only_perturbed_runs_write_is_moved_away(
+    redscope, script, native_drift, tmp_path
+):
+    body = f"echo 1 > a.dat; [ $d = {native_drift} ] || echo 2 > b.dat"
+    redscope(*VARY, "--file", "*.dat", *script(body), status=1, env={"TMPDIR": str(tmp_path)})
+    assert not (tmp_path / "b.dat").exists() and list(tmp_path.glob("redscope-strays-*/b.dat"))
+
+
+def test_the_excerpt_has_the_worst_lines(redscope, script):
+    body = "echo first $d; for i in $(seq 30); do echo later 1.0000$d; done"
+    assert "│ first" in redscope(*VARY, *script(body), status=1).stdout
+
+
+@pytest.mark.parametrize("command", [VARY, ["blame", "--runs", 2]])
+def test_an_uncovered_sum_is_inconclusive(redscope, program, command):
+    launch = program("simulation").command("own_op", ranks=3)
+    assert "user-defined op" in head(
+        redscope(*command, "--match", "atoms", "--", *launch, status=3)
+    )
+
+
+def test_blame_on_a_test_that_always_fails_or_on_noise(redscope, script):
+    run = redscope("blame", "--runs", 2, "--test", "false", *script("true"), status=3)
+    assert "a failed test" in head(run)
+    run = redscope("blame", "--runs", 2, *script("echo 1.5 drift 0.5$(date +%N)"), status=3)
+    assert "line 1, number 2" in head(run)
+
+
+def test_blame_compares_with_the_librarys_own_order(redscope, script, native_drift, tmp_path):
+    (tmp_path / "saved").write_text(f"{native_drift}\n")
+    run = redscope("blame", "--test", "cmp - saved", "--json", "-", *script("echo $d"), status=1)
+    (culprit,) = json.loads(run.stdout)["culprits"]
+    assert "drift" in str(culprit["stack"])
+
+
+def test_fix_says_first_that_it_missed_its_site(redscope, program):
+    launch = ["--sites", "0123456789ab", "--", program("simulation").path]
+    assert "never reached" in redscope("fix", *launch, ranks=3).stderr.splitlines()[1]
+    assert "never reached" in redscope("fix", "--quiet", *launch, ranks=3).stderr
+
+
+def test_quiet_still_draws_and_prints_json(redscope, program, tmp_path):
+    options = ["--quiet", "--plot", "r.csv", "--json", "-", "--", program("every_call").path, 3]
+    run = redscope("observe", *options, ranks=3)
+    assert '"kind": "observe"' in run.stdout and run.stderr == ""
+    assert "MPI_Allreduce" in (tmp_path / "r.csv").read_text()
+
+
+def start(redscope, *arguments):
+    return subprocess.Popen(
+        redscope.command(*arguments),
+        cwd=redscope.folder,
+        env=os.environ | MPI_ENVIRONMENT,
+        stdout=subprocess.PIPE,
+        text=True,
+    )
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_the_job(redscope, program, tmp_path, number):
+    ranks = program("/bin/sh").command("-c", "echo $$ >> pids; exec sleep 600", ranks=2)
+    (pids := tmp_path / "pids").touch()
+    process = start(redscope, "vary", "--", "sh", "-c", '"$@"; true', "sh", *ranks)
+    wait_until(lambda: len(pids.read_text().split()) == 2)
+    process.send_signal(number)
+    assert process.wait() == 3
+    wait_until(lambda: not any(map(is_running, pids.read_text().split())))
+    assert not list(tmp_path.glob(".redscope*"))
+
+
+def test_blame_goes_on_after_an_interrupt(redscope, script, native_drift, tmp_path):
+    (count := tmp_path / "count").touch()
+    arguments = ["blame", "--file", "out", "--json", "-", *script("echo $d > out; echo >> count")]
+    process = start(redscope, *arguments)
+    wait_until(lambda: len(count.read_text()) >= 8)
+    process.send_signal(signal.SIGINT)
+    assert json.loads(process.communicate()[0])["outcome"] == "interrupted"
+    assert (tmp_path / "out").read_text() == f"{native_drift}\n"
+    count.write_text("")
+    found = json.loads(redscope(*arguments, status=1).stdout)
+    assert found["resumed"] >= 6 and found["launches"] == found["resumed"] + len(count.read_text())
+    assert len(found["culprits"]) == 1 and not list(tmp_path.glob(".redscope*"))
