@@ -121,22 +121,31 @@ class Module {
   std::vector<Function> functions_;
 };
 
+void name_stack(SiteSummary& site, std::map<std::string, Module>& modules) {
+  std::vector<Frame> stack;
+  for (const Frame& frame : site.stack) {
+    const std::string& path = frame.module;
+    const bool is_named = !frame.function.empty() || frame.line != 0;
+    for (Frame& named : is_named ? std::vector{frame}
+                                 : modules.try_emplace(path, path).first->second.name(frame)) {
+      stack.push_back(std::move(named));
+    }
+  }
+  site.stack = std::move(stack);
+}
+
 }  // namespace
 
 void name_frames(std::vector<SiteSummary>& sites) {
   std::map<std::string, Module> modules;
-  for (SiteSummary& site : sites) {
-    std::vector<Frame> stack;
-    for (const Frame& frame : site.stack) {
-      const std::string& path = frame.module;
-      const bool is_named = !frame.function.empty() || frame.line != 0;
-      for (Frame& named : is_named ? std::vector{frame}
-                                   : modules.try_emplace(path, path).first->second.name(frame)) {
-        stack.push_back(std::move(named));
-      }
-    }
-    site.stack = std::move(stack);
-  }
+  for (SiteSummary& site : sites) name_stack(site, modules);
+}
+
+void name_frames(Observations& seen) {
+  std::map<std::string, Module> modules;
+  for (SiteSummary& site : seen.sites) name_stack(site, modules);
+  for (ArrivalSite& arrival : seen.arrivals) name_stack(arrival.site, modules);
+  for (WrongResult& wrong : seen.wrong_results) name_stack(wrong.site, modules);
 }
 
 }  // namespace redscope

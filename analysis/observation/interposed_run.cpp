@@ -9,6 +9,7 @@ void map_value(Mapping& json, ObserveResult& result) {
   map_value(json, result.seen);
   if (result.seen.traces.empty()) json("traces", result.seen.traces);  // scripts expect the key
   json("only_rank", result.only_rank);
+  json.unless_empty("unfinished", result.is_unfinished);
 }
 
 void map_value(Mapping& json, PerturbResult::Flip& flip) {
@@ -29,6 +30,7 @@ void map_value(Mapping& json, PerturbResult& result) {
   json("fixed_sites", result.fixed_sites);
   map_value(json, result.seen);
   json("only_rank", result.only_rank);
+  json.unless_empty("unfinished", result.is_unfinished);
   json("flip", result.flip);
 }
 

@@ -9,6 +9,7 @@ namespace redscope {
 struct InterposedRun : Result {
   Observations seen;
   std::optional<std::uint64_t> only_rank;  ///< if the run ended early: whose view this is
+  bool is_unfinished = false;  ///< saved at start-up, and not replaced since: it holds nothing
 };
 
 struct ObserveResult : InterposedRun {};

@@ -17,6 +17,7 @@ SiteErrors errors_at(const Site& site, const KeptSum& sum) {
           .not_finite = site.has_non_finite,
           .worst = {sum.call, sum.element, std::string(name(type)), sum.result, sum.exact,
                     sum.operands, part},
+          .most_movable = {},
           .histogram = {},
           .histogram_shares = {site.histogram.begin(), site.histogram.end()}};
 }

@@ -10,6 +10,8 @@ namespace {
 auto key_of(const SiteSummary& site) { return std::pair(site.id, site.call); }
 auto key_of(const UncoveredCalls& calls) { return std::pair(calls.call, calls.reason); }
 auto key_of(const DeferredCheck& check) { return std::pair(check.site, check.communicator); }
+auto key_of(const ArrivalSite& arrival) { return key_of(arrival.site); }
+auto key_of(const WrongResult& wrong) { return key_of(wrong.site); }
 
 template <class T>
 void keep_larger(T& ours, const T& theirs) {
@@ -24,6 +26,7 @@ void merge_item(SiteErrors& ours, const SiteErrors& theirs) {
     ours.worst = theirs.worst;
   }
   keep_larger(ours.condition, theirs.condition);
+  if (theirs.movable_digits > ours.movable_digits) ours.most_movable = theirs.most_movable;
   keep_larger(ours.movable_digits, theirs.movable_digits);
   ours.not_finite |= theirs.not_finite;
   ours.ranks_agree &= theirs.ranks_agree;
@@ -50,6 +53,22 @@ void merge_item(UncoveredCalls& ours, const UncoveredCalls& theirs) {
 
 void merge_item(DeferredCheck& ours, const DeferredCheck& theirs) {
   ours.ranks_agree &= theirs.ranks_agree && ours.digest == theirs.digest;
+}
+
+void merge_item(ArrivalSite& ours, const ArrivalSite& theirs) {
+  merge_item(ours.site, theirs.site);
+  ours.digest = (ours.digest + theirs.digest) & kDigestMask;
+}
+
+void merge_item(WrongResult& ours, const WrongResult& theirs) {
+  if (theirs.call < ours.call) ours = theirs;
+}
+
+void merge_item(RunConditions& ours, const RunConditions& theirs) {
+  ours.has_own_rounding |= theirs.has_own_rounding;
+  keep_larger(ours.threads, theirs.threads);
+  ours.has_order_dependent_extreme |= theirs.has_order_dependent_extreme;
+  ours.was_replay_broken |= theirs.was_replay_broken;
 }
 
 /// Appends their items, but merges those that have the key of one of ours.
@@ -84,6 +103,10 @@ void Observations::merge(const Observations& other) {
   merge_lists(sites, other.sites);
   merge_lists(uncovered, other.uncovered);
   merge_lists(deferred, other.deferred);
+  merge_lists(arrivals, other.arrivals);
+  merge_lists(wrong_results, other.wrong_results);
+  if (conditions && other.conditions) merge_item(*conditions, *other.conditions);
+  if (!conditions) conditions = other.conditions;
   traces.insert(traces.end(), other.traces.begin(), other.traces.end());
 }
 
@@ -141,6 +164,7 @@ void map_value(Mapping& json, SiteErrors& errors) {
   json("histogram", errors.histogram);
   json.unless_empty("histogram_shares", errors.histogram_shares);
   json("worst", errors.worst);
+  json("most_movable", errors.most_movable);
 }
 
 void map_value(Mapping& json, SiteSummary& site) {
@@ -169,11 +193,34 @@ void map_value(Mapping& json, DeferredCheck& check) {
   json.as_list(check.site, check.communicator, check.digest, check.ranks_agree);
 }
 
+void map_value(Mapping& json, RunConditions& conditions) {
+  json("rounding", conditions.rounding);
+  json("own_rounding", conditions.has_own_rounding);
+  json("threads", conditions.threads);
+  json("order_dependent_extreme", conditions.has_order_dependent_extreme);
+  json("replay_broken", conditions.was_replay_broken);
+}
+
+void map_value(Mapping& json, ArrivalSite& arrival) {
+  json("site", arrival.site);
+  json("digest", arrival.digest);
+}
+
+void map_value(Mapping& json, WrongResult& wrong) {
+  json("site", wrong.site);
+  json("call", wrong.call);
+  json("got", wrong.got);
+  json("expected", wrong.expected);
+}
+
 void map_value(Mapping& json, Observations& seen) {
   json("sites", seen.sites);
   json("uncovered", seen.uncovered);
   json.unless_empty("traces", seen.traces);
   json.unless_empty("deferred", seen.deferred);
+  json("conditions", seen.conditions);
+  json.unless_empty("arrivals", seen.arrivals);
+  json.unless_empty("wrong_results", seen.wrong_results);
 }
 
 }  // namespace redscope

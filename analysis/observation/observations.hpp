@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/observation/conditions.hpp"
 #include "analysis/observation/trace.hpp"
 #include "support/mapping.hpp"
 
@@ -20,7 +21,7 @@ struct Frame {
   std::uint64_t line = 0;
 };
 
-/// The sum with a site's largest error, in full, for `redscope sample`.
+/// One of a site's sums in full, for `redscope sample`.
 struct WorstSum {
   std::uint64_t call = 0;  ///< counts the site's calls from 0
   std::uint64_t element = 0;
@@ -39,7 +40,8 @@ struct SiteErrors {
   bool ranks_agree = true;
   bool beyond_rounding = false;
   bool not_finite = false;
-  WorstSum worst;
+  WorstSum worst;                        ///< the one with the largest error
+  std::optional<WorstSum> most_movable;  ///< the one behind `movable_digits`, unless that is 0
   std::vector<std::uint64_t>
       histogram;  ///< sums with no error, then with up to 1/2, 1, 2, ... ulps
   /// The histogram until it is finished: k ranks that measure one sum each count 1/k of it.
@@ -77,11 +79,28 @@ struct DeferredCheck {
   bool ranks_agree = true;
 };
 
+/// A call that takes whichever message or request is ready first, such as MPI_Waitany.
+struct ArrivalSite {
+  SiteSummary site;
+  std::uint64_t digest = 0;  ///< of the order of sources or indices; those of the ranks add up
+};
+
+/// A site's first sum of long doubles or quadruples that no order gives.
+struct WrongResult {
+  SiteSummary site;
+  std::uint64_t call = 0;  ///< counts the site's calls from 0
+  std::string got;
+  std::string expected;
+};
+
 struct Observations {
   std::vector<SiteSummary> sites;
   std::vector<UncoveredCalls> uncovered;
   std::vector<RankTrace> traces;
   std::vector<DeferredCheck> deferred;  ///< none once it is finished
+  std::optional<RunConditions> conditions;
+  std::vector<ArrivalSite> arrivals;
+  std::vector<WrongResult> wrong_results;
 
   /// Adds what another rank, or another run, saw.
   void merge(const Observations& other);
@@ -98,6 +117,9 @@ bool can_any_round(const std::vector<UncoveredCalls>& uncovered);
 void map_value(Mapping& json, Frame& frame);
 void map_value(Mapping& json, SiteSummary& site);
 void map_value(Mapping& json, UncoveredCalls& calls);
+void map_value(Mapping& json, RunConditions& conditions);
+void map_value(Mapping& json, ArrivalSite& arrival);
+void map_value(Mapping& json, WrongResult& wrong);
 void map_value(Mapping& json, Observations& seen);
 
 }  // namespace redscope

@@ -41,8 +41,19 @@ RankTrace Trace::saved(std::uint64_t rank) const {
 }
 
 void map_value(Mapping& json, TraceRow& row) {
-  json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
-               row.ranks_disagree, row.is_beyond_rounding, row.total, row.result);
+  const auto map_with = [&](auto&... values) {
+    json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
+                 row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, values...);
+  };
+  constexpr std::size_t kLengthWithoutValues = 10;
+  if (json.is_reading() ? json.open_list(0) == kLengthWithoutValues : row.ranks == 0)
+    return map_with();
+  map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
+           row.parts_per_value);
+  const std::size_t values = row.totals_by_part.size();
+  const bool fits = row.sizes_by_part.size() == values && row.parts_per_value > 0 &&
+                    (row.results_by_part.empty() || row.results_by_part.size() == values);
+  if (json.is_reading() && !fits) json.refuse("a call whose lists of values are equally long");
 }
 
 void map_value(Mapping& json, RankTrace& trace) {

@@ -37,6 +37,14 @@ struct TraceRow {
   bool is_beyond_rounding = false;
   double total = 0;
   double result = 0;
+
+  // The call's values. A complex element is two parts. An old document has none of these.
+  std::uint64_t ranks = 0;                   ///< of its communicator
+  bool is_single = false;                    ///< float, not double
+  std::vector<double> totals_by_part = {};   ///< exact over the ranks, then rounded to double
+  std::vector<double> results_by_part = {};  ///< empty unless the tracing rank knows them all
+  std::vector<double> sizes_by_part = {};    ///< the sums of the operands' absolute values
+  std::uint64_t parts_per_value = 1;         ///< a long call keeps sums over blocks of this length
 };
 
 /// One rank's Trace as it is saved.

@@ -45,10 +45,13 @@ std::string watch_for_start() {
 
 struct Launch {
   InterposerSettings settings;
+  std::string rounding;
   Output output;
   std::vector<std::string> command;
 
   Status run(const Job& job) {
+    if (!rounding.empty())
+      settings.rounding = find_named(all_values<RoundingMode>(), rounding, "rounding mode");
     settings.check_flip();
     site_ids(settings.sites);
     site_ids(settings.fixed_sites);
@@ -99,6 +102,13 @@ Command launch_command(CommandLine options, Mode mode, const std::string& exampl
     options.text("--elsewhere R", settings.elsewhere,
                  "The reducer at other sites (default: native)");
   }
+  options.text("--rounding MODE", launch->rounding,
+               "Round up, down or toward zero (default: nearest)");
+  options.flag("--one-thread", settings.has_one_thread, "Give OpenMP and BLAS one thread");
+  options.text("--record-arrivals FOLDER", settings.record_arrivals,
+               "Save the order in which messages arrive");
+  options.text("--replay-arrivals FOLDER", settings.replay_arrivals, "Take messages in that order");
+  options.excludes("--record-arrivals", {"--replay-arrivals"});
   options.count("--depth N", settings.depth, {1, kMostFrames},
                 "Frames that tell sites apart (default: 32)");
   launch->output.declare(options);

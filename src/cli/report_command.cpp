@@ -9,7 +9,7 @@ namespace {
 template <class Run>
 AnyResult with_names(const Document& document) {
   Run run = document.as<Run>();
-  name_frames(run.seen.sites);
+  name_frames(run.seen);
   return run;
 }
 

@@ -26,6 +26,11 @@ void for_each_variable(Settings& settings, Visitor visit) {
   visit("REDSCOPE_FLIP", settings.flip);
   visit("REDSCOPE_FLIP_CALL", settings.flip_call, CountRange{1});
   visit("REDSCOPE_FLIP_BIT", settings.flip_bit, CountRange{0, kAnyBit});
+  visit("REDSCOPE_ROUNDING", settings.rounding);
+  visit("REDSCOPE_ONE_THREAD", settings.has_one_thread);
+  visit("REDSCOPE_RECORD_ARRIVALS", settings.record_arrivals);
+  visit("REDSCOPE_REPLAY_ARRIVALS", settings.replay_arrivals);
+  visit("REDSCOPE_TRACED", settings.is_traced);
   visit("REDSCOPE_DEPTH", settings.depth, CountRange{1, kMostFrames});
   visit("REDSCOPE_TRACE_FROM", settings.trace_from, CountRange{0, kDigestMask});
   visit("REDSCOPE_TRACE_CALLS", settings.trace_calls, CountRange{0, kMostTracedCalls});
@@ -39,6 +44,9 @@ void for_each_variable(Settings& settings, Visitor visit) {
 struct Reader {
   static void read(const std::string& text, const char*, Mode& mode) {
     mode = find_named(kModes, text, "REDSCOPE_MODE");
+  }
+  static void read(const std::string& text, const char* variable, RoundingMode& mode) {
+    mode = find_named(all_values<RoundingMode>(), text, variable);
   }
   static void read(const std::string& text, const char*, std::string& value) { value = text; }
   static void read(const std::string& text, const char* variable, std::uint64_t& count,
@@ -57,6 +65,7 @@ struct Reader {
 
 struct Writer {
   static std::string text(Mode mode) { return std::string(name(mode)); }
+  static std::string text(RoundingMode mode) { return std::string(name(mode)); }
   static std::string text(const std::string& value) { return value; }
   static std::string text(std::uint64_t count, CountRange) { return std::to_string(count); }
   static std::string text(bool flag) { return flag ? "1" : "0"; }
@@ -115,6 +124,10 @@ std::vector<std::string> InterposerSettings::options() const {
   add("--flip-bit", std::to_string(flip_bit), flip_bit != kAnyBit);
   add("--depth", std::to_string(depth), depth != InterposerSettings().depth);
   add("--trace-from", std::to_string(trace_from), trace_from != 0);
+  add("--rounding", Writer::text(rounding), rounding != RoundingMode::nearest);
+  add("--record-arrivals", record_arrivals, !record_arrivals.empty());
+  add("--replay-arrivals", replay_arrivals, !replay_arrivals.empty());
+  if (has_one_thread) words.emplace_back("--one-thread");
   if (keeps_one_tree) words.emplace_back("--one-tree");
   return words;
 }

@@ -35,6 +35,11 @@ struct InterposerSettings {
   std::string flip;  ///< "operand" or "result"; empty for none
   std::uint64_t flip_call = 1;
   std::uint64_t flip_bit = kAnyBit;
+  RoundingMode rounding = RoundingMode::nearest;  ///< `nearest` leaves the program's mode alone
+  bool has_one_thread = false;
+  std::string record_arrivals;  ///< a folder, where each rank saves the order of its messages
+  std::string replay_arrivals;  ///< such a folder, whose order each rank is to follow
+  bool is_traced = false;       ///< perturb and fix trace their calls, as observe always does
   std::uint64_t depth = 32;
   std::uint64_t trace_from = 0;
   std::uint64_t trace_calls = 20'000;
