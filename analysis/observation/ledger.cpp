@@ -5,9 +5,18 @@
 namespace redscope {
 namespace {
 
-SiteErrors errors_at(const Site& site, const KeptSum& sum) {
-  const FloatType type = is_double(sum.type) ? FloatType::f64 : FloatType::f32;
+FloatType float_type_of(const KeptSum& sum) {
+  return is_double(sum.type) ? FloatType::f64 : FloatType::f32;
+}
+
+WorstSum saved_sum(const KeptSum& sum) {
   const char* const part = !is_complex(sum.type) ? "" : sum.is_imaginary ? "imaginary" : "real";
+  return {sum.call,     sum.element, std::string(name(float_type_of(sum))), sum.result, sum.exact,
+          sum.operands, part};
+}
+
+SiteErrors errors_at(const Site& site, const KeptSum& sum) {
+  const FloatType type = float_type_of(sum);
   return {.max_ulps = sum.check.ulps,
           .condition = site.condition,
           .movable_digits =
@@ -15,11 +24,24 @@ SiteErrors errors_at(const Site& site, const KeptSum& sum) {
           .ranks_agree = site.ranks_agree,
           .beyond_rounding = sum.check.is_beyond,
           .not_finite = site.has_non_finite,
-          .worst = {sum.call, sum.element, std::string(name(type)), sum.result, sum.exact,
-                    sum.operands, part},
-          .most_movable = {},
+          .worst = saved_sum(sum),
+          .most_movable =
+              site.most_movable ? std::optional(saved_sum(*site.most_movable)) : std::nullopt,
           .histogram = {},
           .histogram_shares = {site.histogram.begin(), site.histogram.end()}};
+}
+
+SiteSummary summary_of_site(const Site& site) {
+  return {site_id_text(site.id),
+          site.call,
+          site.calls,
+          site.changed_calls,
+          site.most_ranks,
+          site.has_many_orders,
+          site.least_count,
+          site.most_count,
+          site.stack,
+          site.worst ? std::optional(errors_at(site, *site.worst)) : std::nullopt};
 }
 
 }  // namespace
@@ -28,12 +50,13 @@ std::string site_id_text(SiteId id) { return fmt::format("{:012x}", id); }
 
 Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
   Observations seen;
-  for (const Site& site : ledger.sites) {
-    seen.sites.push_back({site_id_text(site.id), site.call, site.calls, site.changed_calls,
-                          site.most_ranks, site.has_many_orders, site.least_count, site.most_count,
-                          site.stack, std::nullopt});
-    if (site.worst) seen.sites.back().errors = errors_at(site, *site.worst);
+  for (const Site& site : ledger.sites) seen.sites.push_back(summary_of_site(site));
+  for (const Site& site : ledger.wide_sites) {
+    const auto wrong = ledger.wrong_results.find(site.id);
+    if (wrong != ledger.wrong_results.end())
+      seen.wrong_results.emplace_back(wrong->second).site = summary_of_site(site);
   }
+  seen.conditions = ledger.conditions;
   for (const auto& [what, calls] : ledger.uncovered) {
     const auto& [call, reason] = what;
     seen.uncovered.push_back(

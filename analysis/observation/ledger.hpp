@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <deque>
@@ -49,11 +50,20 @@ struct Site {
   std::size_t most_count = 0;
 
   std::optional<KeptSum> worst = {};
+  std::optional<KeptSum> most_movable = {};  ///< the one behind `order_ulps`
   double condition = 0;
   double order_ulps = 0;
   bool ranks_agree = true;
   bool has_non_finite = false;
   std::array<double, kBins> histogram = {};
+
+  /// Returns the call's number at this site, from 0.
+  std::uint64_t count_call(std::size_t count, std::size_t ranks) {
+    most_ranks = std::max(most_ranks, ranks);
+    least_count = std::min(least_count, count);
+    most_count = std::max(most_count, count);
+    return calls++;
+  }
 };
 
 /// Why a reduction went to the library untouched.
@@ -69,6 +79,9 @@ struct Ledger {
   std::deque<Site> sites;
   std::map<std::pair<std::string_view, Reason>, std::uint64_t> uncovered;  ///< by call and reason
   Trace trace;
+  RunConditions conditions;
+  std::deque<Site> wide_sites;  ///< those of the sums of a WideType, which are only checked
+  std::map<SiteId, WrongResult> wrong_results;  ///< among them
 
   /// The ranks of a non-blocking allreduce cannot compare their results when they get them. Each
   /// keeps a digest for the first rank's site and the set of ranks, to be compared at the end.

@@ -32,20 +32,30 @@ class ScatterReceivers {
 
 }  // namespace
 
-KeptSum* Measurement::record_result(double result, double weight) {
+void Measurement::trace_values(std::uint64_t parts_per_value) {
+  traced.is_single = !is_double(type_);
+  traced.parts_per_value = parts_per_value;
+  traced.values.resize((parts_in(call_) + parts_per_value - 1) / parts_per_value);
+}
+
+std::array<KeptSum*, 2> Measurement::record_result(double result, double weight) {
   const FloatType type = is_double(type_) ? FloatType::f64 : FloatType::f32;
   const SumCheck check = summands_.check(result, type, rounds_to_nearest_);
   if (check.is_beyond) ++traced.fingerprint.beyond;
   if (check.is_finite) site_.histogram[bin_of(check.ulps)] += weight;
   site_.has_non_finite = site_.has_non_finite || !check.is_finite || !std::isfinite(result);
   site_.condition = std::max(site_.condition, check.condition);
+  const bool is_most_movable = check.order_ulps > site_.order_ulps;
   site_.order_ulps = std::max(site_.order_ulps, check.order_ulps);
   const auto badness = [](const SumCheck& c) {
     return std::tuple(c.is_beyond, c.ulps, c.order_ulps);
   };
-  if (site_.worst && badness(check) <= badness(site_.worst->check)) return nullptr;
-  return &site_.worst.emplace(
-      KeptSum{number_, 0, type_, false, result, summands_.total(), check, {}});
+  const bool is_worst = !site_.worst || badness(check) > badness(site_.worst->check);
+  const auto keep = [&](std::optional<KeptSum>& place) {
+    return &place.emplace(KeptSum{number_, 0, type_, false, result, summands_.total(), check, {}});
+  };
+  return {is_worst ? keep(site_.worst) : nullptr,
+          is_most_movable ? keep(site_.most_movable) : nullptr};
 }
 
 template <class Part>
@@ -56,6 +66,11 @@ template <class Part>
   const std::size_t parts = is_complex(type_) ? 2 : 1;
   Fingerprint& fingerprint = traced.fingerprint;
   ScatterReceivers receivers(call_.shares);
+  const bool has_all_results = results.count == operands.count;
+  traced.knows_results = call_.collective == Collective::allreduce ||
+                         (call_.collective == Collective::reduce_scatter && has_all_results) ||
+                         (call_.collective == Collective::reduce &&
+                          static_cast<std::size_t>(call_.root) - first_receiver < results.count);
   for (std::size_t column = 0; column < operands.width * parts; ++column) {
     const std::size_t position = first * parts + column;
     const auto result_on = [&](std::size_t rank) -> double {
@@ -66,12 +81,13 @@ template <class Part>
       const double result = result_on(receiver);
       fingerprint.results += Digest().add(position, bits(result)).value();
       if (position == 0) traced.result = result;
-      KeptSum* const kept = record_result(result, fraction);
-      if (kept == nullptr) return;
-      kept->element = position / parts;
-      kept->is_imaginary = position % parts == 1;
-      for (std::size_t rank = 0; rank < contributors; ++rank)
-        kept->operands.push_back(operands.row<Part>(rank)[column]);
+      for (KeptSum* const kept : record_result(result, fraction)) {
+        if (kept == nullptr) continue;
+        kept->element = position / parts;
+        kept->is_imaginary = position % parts == 1;
+        for (std::size_t rank = 0; rank < contributors; ++rank)
+          kept->operands.push_back(operands.row<Part>(rank)[column]);
+      }
     };
 
     summands_.clear();
@@ -87,18 +103,24 @@ template <class Part>
     fingerprint.totals += Digest().add(position, bits(summands_.total() + 0.0)).value();
     if (position == 0) traced.total = summands_.total();
 
+    const std::size_t receiver =
+        call_.collective == Collective::reduce           ? static_cast<std::size_t>(call_.root)
+        : call_.collective == Collective::reduce_scatter ? receivers.of(position / parts)
+                                                         : first_receiver;
+    if (!traced.values.empty()) {
+      TracedValue& value = traced.values[position / traced.parts_per_value];
+      value.total.add(summands_.total());
+      value.size.add(summands_.absolute_sum());
+      if (traced.knows_results) value.result.add(result_on(receiver));
+    }
+    if (!call_.is_scan()) check_on(receiver, operands.count, weight);
     if (call_.collective == Collective::allreduce) {
-      check_on(first_receiver, operands.count, weight);
       for (std::size_t rank = first_receiver + 1; rank < first_receiver + results.count; ++rank) {
         if (bits(result_on(rank)) == bits(result_on(first_receiver))) continue;
         site_.ranks_agree = false;
         ++fingerprint.disagreements;
         check_on(rank, operands.count, 0);
       }
-    } else if (!call_.is_scan()) {
-      check_on(call_.collective == Collective::reduce ? static_cast<std::size_t>(call_.root)
-                                                      : receivers.of(position / parts),
-               operands.count, weight);
     }
   }
 }

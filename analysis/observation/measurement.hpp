@@ -8,11 +8,13 @@ namespace redscope {
 
 /// Counts a call on `ranks` ranks at its site, and returns its number there, from 0.
 inline std::uint64_t count_call(Site& site, const Call& call, std::size_t ranks) {
-  site.most_ranks = std::max(site.most_ranks, ranks);
   site.has_many_orders |= call.join->has_many_orders(ranks);
-  site.least_count = std::min(site.least_count, call.count);
-  site.most_count = std::max(site.most_count, call.count);
-  return site.calls++;
+  return site.count_call(call.count, ranks);
+}
+
+/// The real numbers in a floating-point call: two for each complex element.
+inline std::size_t parts_in(const Call& call) {
+  return call.count * (is_complex(call.join->floats->type) ? 2 : 1);
 }
 
 /// Compares the results of one call with its exact sums, and records the errors in a site.
@@ -26,6 +28,9 @@ class Measurement {
         site_(site),
         number_(number),
         rounds_to_nearest_(rounds_to_nearest) {}
+
+  /// Has `add` fill in the traced values too, each a sum over that many parts.
+  void trace_values(std::uint64_t parts_per_value);
 
   /// Measures the elements from `first` on. `results` has a row for each rank from `first_receiver`
   /// on, laid out as the operands are; what a rank does not receive is not read. If several
@@ -41,9 +46,9 @@ class Measurement {
   void add_parts(const Rows& operands, const Rows& results, std::size_t first_receiver,
                  std::size_t first, std::size_t measuring_ranks);
 
-  /// Checks a result against `summands_`. Returns the sum to fill in if it is the site's worst so
-  /// far.
-  KeptSum* record_result(double result, double weight);
+  /// Checks a result against `summands_`. Returns those of the site's kept sums that it replaces,
+  /// to be filled in; the others are null.
+  std::array<KeptSum*, 2> record_result(double result, double weight);
 
   const Call& call_;
   ElementType type_;

@@ -98,9 +98,9 @@ struct Observations {
   std::vector<UncoveredCalls> uncovered;
   std::vector<RankTrace> traces;
   std::vector<DeferredCheck> deferred;  ///< none once it is finished
-  std::optional<RunConditions> conditions;
-  std::vector<ArrivalSite> arrivals;
-  std::vector<WrongResult> wrong_results;
+  std::optional<RunConditions> conditions = {};
+  std::vector<ArrivalSite> arrivals = {};
+  std::vector<WrongResult> wrong_results = {};
 
   /// Adds what another rank, or another run, saw.
   void merge(const Observations& other);

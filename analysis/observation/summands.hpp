@@ -26,6 +26,8 @@ class Summands {
   /// The exact sum, rounded to a double.
   [[nodiscard]] double total() const;
 
+  [[nodiscard]] double absolute_sum() const { return absolute_sum_; }
+
   /// `is_nearest` is false if the sum may have been rounded in another direction.
   [[nodiscard]] SumCheck check(double result, FloatType type, bool is_nearest) const;
 

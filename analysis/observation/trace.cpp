@@ -12,19 +12,18 @@ void double_blocks(std::vector<std::uint64_t>& blocks) {
   blocks.resize(blocks.size() / 2);
 }
 
-void Trace::finish(std::uint64_t number, const TracedCall& call) {
-  if (number >= first_ && number - first_ < window_) {
+void Trace::finish(std::uint64_t number, TracedCall call) {
+  const Fingerprint print = call.fingerprint;
+  if (keeps(number)) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
-    kept_[number - first_] = call;
+    kept_[number - first_] = std::move(call);
   }
   constexpr std::uint64_t kMostBlocks =
       1024;  // 8 kB, and places a difference within 0.2% of the run
   for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
   if (number / block_length_ >= blocks_.size()) blocks_.resize(number / block_length_ + 1);
   std::uint64_t& block = blocks_[number / block_length_];
-  block =
-      (block + Digest().add(number, call.fingerprint.operands, call.fingerprint.results).value()) &
-      kDigestMask;
+  block = (block + Digest().add(number, print.operands, print.results).value()) & kDigestMask;
 }
 
 RankTrace Trace::saved(std::uint64_t rank) const {
@@ -35,7 +34,14 @@ RankTrace Trace::saved(std::uint64_t rank) const {
     trace.window.push_back({site_id_text(call.site), call.clock, call.count,
                             print.operands & kDigestMask, print.results & kDigestMask,
                             print.totals & kDigestMask, print.disagreements > 0, print.beyond > 0,
-                            call.total, call.result});
+                            call.total, call.result, call.ranks, call.is_single});
+    TraceRow& row = trace.window.back();
+    row.parts_per_value = call.parts_per_value;
+    for (const TracedValue& value : call.values) {
+      row.totals_by_part.push_back(value.total.rounded());
+      row.sizes_by_part.push_back(value.size.rounded());
+      if (call.knows_results) row.results_by_part.push_back(value.result.rounded());
+    }
   }
   return trace;
 }

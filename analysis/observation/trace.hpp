@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "analysis/observation/traced_values.hpp"
 #include "support/mapping.hpp"
 
 namespace redscope {
@@ -23,6 +24,12 @@ struct TracedCall {
   Fingerprint fingerprint;
   double total = 0;  ///< of the first element
   double result = 0;
+
+  std::size_t ranks = 0;
+  bool is_single = false;
+  bool knows_results = false;
+  std::uint64_t parts_per_value = 1;
+  std::vector<TracedValue> values = {};
 };
 
 /// A call as it is saved. The operands, results and totals are digests.
@@ -70,8 +77,14 @@ class Trace {
 
   /// Calls are numbered as they start, and may finish in another order.
   std::uint64_t start() { return calls_++; }
-  void finish(std::uint64_t number, const TracedCall& call);
+  void finish(std::uint64_t number, TracedCall call);
 
+  /// Whether a call is in the window. It needs no lock.
+  [[nodiscard]] bool keeps(std::uint64_t number) const {
+    return number >= first_ && number - first_ < window_;
+  }
+
+  /// Needs the default floating-point environment.
   [[nodiscard]] RankTrace saved(std::uint64_t rank) const;
 
  private:

@@ -96,11 +96,12 @@ Section section_of(const SiteSummary& site, bool has_picture) {
 /// The command `observe` exits with its program's status, and not with this one.
 Verdict verdict_of(const ObserveResult& result) {
   const Sites& sites = result.seen.sites;
-  if (sites.empty()) {
+  if (result.is_unfinished) return unfinished_verdict();
+  if (sites.empty() && result.seen.wrong_results.empty()) {
     return {Status::inconclusive,
             "Nothing was measured: the program made no floating-point sum that is covered."};
   }
-  std::size_t wrong = 0;
+  std::size_t wrong = result.seen.wrong_results.size();
   std::size_t split = 0;
   std::size_t movable = 0;
   for (const SiteSummary& site : sites) {
@@ -155,6 +156,11 @@ Report report_of(const ObserveResult& result) {
   report.facts.push_back(
       {"measured", fmt::format("{} at {}", counted(result.seen.covered_calls(), "call"),
                                counted(sites.size(), "site"))});
+  for (const auto& [site, call, got, expected] : result.seen.wrong_results) {
+    report.facts.push_back(
+        {"WRONG", fmt::format("{} gave {} for {} in call {} of site {}: {}", site.call, got,
+                              expected, call, site.id, short_stacks({site.stack})[0])});
+  }
   note_gaps(result, report);
   report.verdict = verdict_of(result);
   if (sites.empty()) return report;

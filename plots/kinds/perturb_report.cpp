@@ -24,6 +24,7 @@ std::string flip_text(const PerturbResult::Flip& flip) {
 
 /// The commands `perturb` and `fix` exit with their program's status, and not with this one.
 Verdict verdict_of(const PerturbResult& result) {
+  if (result.is_unfinished) return unfinished_verdict();
   const std::uint64_t calls = result.seen.covered_calls();
   if (calls == 0) {
     return {Status::inconclusive,

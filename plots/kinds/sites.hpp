@@ -36,4 +36,10 @@ inline constexpr const char* kRankCountCaveat =
     "partial sum is still rounded, so results still depend on the rank count. To cure that too, "
     "sum the original terms with redscope's exact-sum library (redscope_sum, redscope_dot).";
 
+inline Verdict unfinished_verdict() {
+  return {
+      Status::inconclusive,
+      "The run is unfinished: it crashed, was killed or is still going, and has saved nothing."};
+}
+
 }  // namespace redscope

@@ -101,6 +101,7 @@ Command launch_command(CommandLine options, Mode mode, const std::string& exampl
                  "Only at these sites, as observe or blame names them");
     options.text("--elsewhere R", settings.elsewhere,
                  "The reducer at other sites (default: native)");
+    options.flag("--traced", settings.is_traced, "Measure and trace the sums, as observe does");
   }
   options.text("--rounding MODE", launch->rounding,
                "Round up, down or toward zero (default: nearest)");

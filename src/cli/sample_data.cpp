@@ -105,7 +105,7 @@ LoadedProblem read(const SampleData& data, Reduction reduction) {
           std::move(numbers.source), std::move(numbers.notes)};
 }
 
-/// The operands of a site's worst sum, one from each rank.
+/// The ranks' operands in the sum of a site that order can move most, or in a wrong one.
 LoadedProblem captured(const SampleData& data) {
   const std::string& path = data.files[0];
   const Document document = Document::read(path);
@@ -113,7 +113,9 @@ LoadedProblem captured(const SampleData& data) {
   const Observations seen = is_observed ? document.as<ObserveResult>().seen : Observations();
   for (const SiteSummary& site : seen.sites) {
     if (!site.errors || (!data.site.empty() && site.id != data.site)) continue;
-    WorstSum worst = site.errors->worst;
+    const SiteErrors& errors = *site.errors;
+    WorstSum worst =
+        errors.beyond_rounding ? errors.worst : errors.most_movable.value_or(errors.worst);
     if (worst.operands.empty()) break;
     const FloatType type =
         find_named(kFloatTypes, data.type.empty() ? worst.type : data.type, "type");

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/pmpi/observer.hpp"
+#include "src/pmpi/wide_check.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::pmpi {
@@ -35,9 +36,13 @@ int run_blocking(Session& session, const Arguments& arguments, const std::functi
   const ReentryGuard guard;
   try {
     const std::optional<Reduction> reduction = Reduction::enter(session, arguments);
+    if (session.is_observing()) {
+      return reduction ? observe_blocking(*reduction, native)
+                       : observe_uncovered(session, arguments, native);
+    }
     if (!reduction) return native();
-    return session.is_observing() ? observe_blocking(*reduction, native)
-                                  : replace_blocking(*reduction, native);
+    const auto replace = [&] { return replace_blocking(*reduction, native); };
+    return reduction->is_measured() ? observe_blocking(*reduction, replace) : replace();
   } catch (const UserError& error) {  // on every rank, so the program may carry on
     say(fmt::format("{}: {}", arguments.name, error.what()));
     PMPI_Comm_call_errhandler(arguments.comm, MPI_ERR_ARG);

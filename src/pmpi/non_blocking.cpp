@@ -60,12 +60,23 @@ class PendingCall {
       if (*code_ != MPI_SUCCESS) break;
       if (is_done == 0) return false;
     }
-    if (*code_ == MPI_SUCCESS) reduction_.session.is_observing() ? observe() : replace();
+    if (*code_ == MPI_SUCCESS) finish();
     PMPI_Grequest_complete(program_request_);
     return true;
   }
 
  private:
+  void finish() {
+    if (reduction_.session.is_observing()) return observe();
+    if (!reduction_.is_measured()) return replace();
+    // A reducer may overwrite the operands.
+    const std::vector<std::byte> kept(records_.data,
+                                      records_.data + records_.ranks * records_.stride);
+    replace();
+    std::ranges::copy(kept, records_.data);
+    observe();
+  }
+
   void observe() {
     std::vector<std::byte> results(reduction_.call.bytes());
     copy_results(reduction_, results.data());

@@ -1,9 +1,10 @@
 #include "src/pmpi/observer.hpp"
 
 #include <algorithm>
-#include <cfenv>
 
 #include "analysis/observation/measurement.hpp"
+#include "reducers/exact/default_float_environment.hpp"
+#include "src/pmpi/conditions.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -14,9 +15,37 @@ constexpr std::size_t kAlwaysGatheredBytes = 32;     // on each rank: too few el
 constexpr std::size_t kBlockBytes = 1 << 17;    // half of TrafficLimits', as results travel too
 constexpr std::size_t kMostDeferred = 1 << 14;  // entries in Ledger::deferred_results
 
-Measurement measurement_of(const Reduction& reduction) {
-  return {reduction.call, *reduction.site, reduction.number_at_site,
-          std::fegetround() == FE_TONEAREST};
+/// The parts in each of the call's traced values; 0 unless this rank keeps them.
+std::uint64_t own_parts_per_value(const Reduction& reduction) {
+  const std::optional<std::uint64_t>& number = reduction.number_in_trace;
+  if (!number || !reduction.session.ledger.trace.keeps(*number)) return 0;
+  return parts_per_value(parts_in(reduction.call), reduction.number_at_site);
+}
+
+Measurement measurement_of(const Reduction& reduction, std::uint64_t parts_per_value) {
+  Measurement measurement(reduction.call, *reduction.site, reduction.number_at_site,
+                          rounds_to_nearest(reduction.session));
+  if (parts_per_value > 0) measurement.trace_values(parts_per_value);
+  return measurement;
+}
+
+/// Adds up the ranks' shares of the values on the first rank, which traces a blocking call.
+void add_on_first(std::vector<TracedValue>& values, const Group& group) {
+  const auto add = [](void* theirs, void* ours, int* count, MPI_Datatype*) {
+    const DefaultFloatEnvironment environment;
+    for (int i = 0; i < *count; ++i)
+      static_cast<TracedValue*>(ours)[i].add(static_cast<TracedValue*>(theirs)[i]);
+  };
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Op op = MPI_OP_NULL;
+  check_mpi(PMPI_Type_contiguous(sizeof(TracedValue) / sizeof(double), MPI_DOUBLE, &type));
+  check_mpi(PMPI_Type_commit(&type));
+  check_mpi(PMPI_Op_create(add, 1, &op));
+  const std::vector<TracedValue> mine = values;
+  check_mpi(PMPI_Reduce(mine.data(), values.data(), static_cast<int>(values.size()), type, op, 0,
+                        group.communicator()));
+  PMPI_Op_free(&op);
+  PMPI_Type_free(&type);
 }
 
 /// The session must be locked.
@@ -26,7 +55,9 @@ void add_to_trace(const Reduction& reduction, TracedCall traced, std::uint64_t c
   traced.site = reduction.site->id;
   traced.clock = clock;
   traced.count = reduction.call.count;
-  if (reduction.number_in_trace) session.ledger.trace.finish(*reduction.number_in_trace, traced);
+  traced.ranks = reduction.group().size();
+  if (reduction.number_in_trace)
+    session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
 }
 
 /// Measures all elements at once. The last three parameters are those of Measurement::add.
@@ -36,12 +67,13 @@ Fingerprint measure_whole(const Reduction& reduction, const RankRecords& records
   std::uint64_t clock = 0;
   for (std::size_t rank = 0; rank < records.ranks; ++rank)
     clock = std::max(clock, records.header(rank).clock);
-  Measurement measurement = measurement_of(reduction);
+  Measurement measurement = measurement_of(reduction, own_parts_per_value(reduction));
   const std::lock_guard lock(reduction.session.mutex);
   measurement.add({records.operands(), records.stride, records.ranks, results.width}, results,
                   first_receiver, 0, measuring_ranks);
-  add_to_trace(reduction, measurement.traced, clock);
-  return measurement.traced.fingerprint;
+  const Fingerprint fingerprint = measurement.traced.fingerprint;
+  add_to_trace(reduction, std::move(measurement.traced), clock);
+  return fingerprint;
 }
 
 /// Every rank measures every sum, so any rank can save a full result if the job aborts.
@@ -74,7 +106,13 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
 
   std::vector<std::byte>& received = reduction.communicator->received;
   received.resize(2 * round * size);
-  Measurement measurement = measurement_of(reduction);
+  // The ranks may be at different sites, so all go by the tracing rank's blocks.
+  std::array agreed{static_cast<std::int64_t>(reduction.clock),
+                    static_cast<std::int64_t>(own_parts_per_value(reduction))};
+  check_mpi(
+      PMPI_Allreduce(MPI_IN_PLACE, agreed.data(), 2, MPI_INT64_T, MPI_MAX, group.communicator()));
+  const auto [clock, parts_per_value] = agreed;
+  Measurement measurement = measurement_of(reduction, static_cast<std::uint64_t>(parts_per_value));
   for (std::size_t at = 0; at < call.count; at += round) {
     const std::size_t first = std::min(at + group.rank() * block, call.count);
     const Rows operands{received.data(), block * size, ranks, std::min(block, call.count - first)};
@@ -84,12 +122,11 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
     const std::lock_guard lock(reduction.session.mutex);
     measurement.add(operands, results, 0, first, 1);
   }
-  auto clock = static_cast<std::int64_t>(reduction.clock);
-  check_mpi(PMPI_Allreduce(MPI_IN_PLACE, &clock, 1, MPI_INT64_T, MPI_MAX, group.communicator()));
+  if (parts_per_value > 0) add_on_first(measurement.traced.values, group);
   check_mpi(PMPI_Allreduce(MPI_IN_PLACE, &measurement.traced.fingerprint, sizeof(Fingerprint) / 8,
                            MPI_UINT64_T, MPI_SUM, group.communicator()));
   const std::lock_guard lock(reduction.session.mutex);
-  add_to_trace(reduction, measurement.traced, static_cast<std::uint64_t>(clock));
+  add_to_trace(reduction, std::move(measurement.traced), static_cast<std::uint64_t>(clock));
   return MPI_SUCCESS;
 }
 

@@ -6,6 +6,7 @@
 
 #include "analysis/observation/measurement.hpp"
 #include "reducers/ops/datatypes.hpp"
+#include "src/pmpi/conditions.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::pmpi {
@@ -69,17 +70,14 @@ void set_call(Reduction& reduction, const Arguments& given, const Join* join) {
   auto count = static_cast<std::size_t>(given.count);
   if (given.collective == Collective::reduce_scatter) {
     std::vector<int>& shares = reduction.shares;
-    shares.assign(reduction.group().size(), static_cast<int>(given.count));
-    if (given.shares != nullptr) std::copy_n(given.shares, shares.size(), shares.begin());
-    for (std::size_t i = 0; given.large_shares != nullptr && i < shares.size(); ++i)
-      shares[i] = static_cast<int>(given.large_shares[i]);
+    shares.resize(reduction.group().size());
+    for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = static_cast<int>(given.share(i));
     count =
         static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), std::int64_t{0}));
   }
-  const void* const in = given.in == MPI_IN_PLACE ? given.out : given.in;
   reduction.call = {given.collective,
                     join,
-                    static_cast<const std::byte*>(in),
+                    given.operands(),
                     count,
                     static_cast<std::byte*>(given.out),
                     count,
@@ -129,9 +127,9 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   reduction.site = &site;
   reduction.number_at_site = count_call(site, reduction.call, group.size());
   reduction.choice = session.choice_for(site.id);
-  reduction.clock = ++session.clock;
+  if (reduction.is_measured()) reduction.clock = ++session.clock;
   // A one-rank call is traced only in a one-rank job, which `diff` may compare with a larger job.
-  const bool is_traced = session.is_observing() && (group.size() > 1 || session.world.size() == 1);
+  const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
   reduction.call.input = read_operands(reduction);
@@ -171,12 +169,14 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
 }
 
 std::optional<Reduction> Reduction::enter(Session& session, const Arguments& given) {
+  note_conditions(session, given);
   std::optional<Reduction> reduction = prepare(session, given);
   if (reduction) enter_in_ledger(*reduction, given);
   return reduction;
 }
 
 Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
+  note_conditions(session, given);
   Reduction started(session, communicator);
   started.call = call;
   started.call.shares = started.shares = shares;

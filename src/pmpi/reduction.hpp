@@ -22,6 +22,15 @@ struct Arguments {
   const int* shares = nullptr;
   bool is_blocking = true;
   const MPI_Count* large_shares = nullptr;  ///< in place of `shares`
+
+  [[nodiscard]] const std::byte* operands() const {
+    return static_cast<const std::byte*>(in == MPI_IN_PLACE ? out : in);
+  }
+
+  /// How many results of a reduce-scatter a rank gets.
+  [[nodiscard]] MPI_Count share(std::size_t rank) const {
+    return shares != nullptr ? shares[rank] : large_shares != nullptr ? large_shares[rank] : count;
+  }
 };
 
 /// The arguments of a reduce-scatter with a share for each rank.
@@ -57,6 +66,10 @@ struct Reduction {
   [[nodiscard]] const Group& group() const { return communicator->group; }
   [[nodiscard]] CallShape shape() const {
     return call.shape(group().size(), communicator->node_leaders, trial);
+  }
+
+  [[nodiscard]] bool is_measured() const {
+    return session.is_measuring() && call.join->is_float_sum();
   }
 
   /// Call it once a reducer has written the results in the library's place.

@@ -148,6 +148,21 @@ void await_report() {
   if (running->is_kept && !running->is_quiet) say("saved " + running->path);
 }
 
+void save_unfinished(const InterposerSettings& settings, std::size_t ranks) {
+  const std::string& path = settings.json;
+  const bool is_descriptor = path.starts_with("/dev/") && fs::is_symlink(path);  // as /dev/stdout
+  if (path.empty() || path == "-" || is_descriptor || fs::is_other(path)) return;
+  InterposedRun run;
+  run.kind = name(settings.mode);
+  run.run = {arguments_of(settings), settings.seed, static_cast<int>(ranks), mpi_library()};
+  run.is_unfinished = true;
+  const Document document =
+      settings.mode == Mode::observe
+          ? Document::of(ObserveResult{run})
+          : Document::of(PerturbResult{run, settings.chosen_reducer(), settings.elsewhere, {}, {}});
+  write_whole_file(path, document.text());
+}
+
 void report_all_ranks(Session& session) {
   const DefaultFloatEnvironment environment;
   report(session, true);

@@ -13,6 +13,9 @@ void report_all_ranks(Session& session);
 /// Marked as partial. It makes no MPI call that needs another rank.
 void report_this_rank(Session& session);
 
+/// Replaces an earlier run's document, which after a crash would pass for this run's.
+void save_unfinished(const InterposerSettings& settings, std::size_t ranks);
+
 /// Returns once that command has ended.
 void await_report();
 

@@ -27,7 +27,7 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers)
       communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
                         ? world.node_leaders()
                         : std::vector<std::uint32_t>{}),
-      stack_depth(is_observing() || settings.names_sites() || settings.lists_sites ? settings.depth
+      stack_depth(is_measuring() || settings.names_sites() || settings.lists_sites ? settings.depth
                                                                                    : 0),
       reducers_(std::move(reducers)),
       chosen_(site_ids(settings.sites)),

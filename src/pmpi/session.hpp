@@ -23,6 +23,7 @@ class Session {
   static void set_current(Session* session);
 
   [[nodiscard]] bool is_observing() const { return settings.mode == Mode::observe; }
+  [[nodiscard]] bool is_measuring() const { return is_observing() || settings.is_traced; }
   [[nodiscard]] const Reducer& reducer(ReducerChoice choice) const {
     return reducers_[static_cast<std::size_t>(choice)];
   }
@@ -40,6 +41,7 @@ class Session {
   std::recursive_mutex mutex;
   Ledger ledger;
   SiteTable sites{ledger.sites, stack_depth};
+  SiteTable wide_sites{ledger.wide_sites, stack_depth};
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
 
  private:

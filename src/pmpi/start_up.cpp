@@ -10,6 +10,7 @@
 
 #include "analysis/trees/reducer_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
+#include "src/pmpi/conditions.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
 #include "src/pmpi/report.hpp"
@@ -43,6 +44,7 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
   Digest digest;
   digest.add(settings.mode, settings.seed, settings.keeps_one_tree).add_text(settings.flip);
   digest.add_text(settings.chosen_reducer()).add_text(settings.elsewhere);
+  digest.add(settings.rounding, settings.is_traced);
   for (const std::string& site : settings.sites) digest.add_text(site);
   for (const std::string& site : settings.fixed_sites) digest.add_text(site).add(0);
   // The OR of all digests is the complement of the OR of their complements only if all are equal.
@@ -68,7 +70,10 @@ void report_at_finalize() {
     const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
-    if (Session* const session = unreported_session.exchange(nullptr)) report_all_ranks(*session);
+    if (Session* const session = unreported_session.exchange(nullptr)) {
+      note_final_conditions(*session);
+      report_all_ranks(*session);
+    }
     return MPI_SUCCESS;
   };
   int key = MPI_KEYVAL_INVALID;
@@ -77,10 +82,27 @@ void report_at_finalize() {
   PMPI_Comm_free_keyval(&key);
 }
 
+/// Null if the mode is `off`.
+[[gnu::noinline]] Session* make_session() {
+  const DefaultFloatEnvironment environment;
+  InterposerSettings settings = InterposerSettings::from_environment();
+  if (settings.mode == Mode::off) return nullptr;
+  const Group world(MPI_COMM_WORLD);
+  const bool is_new_file = std::filesystem::is_directory(settings.json);
+  resolve_output_paths(settings, world.rank() == 0);
+  // This comes before the ranks meet, after which any of them may abort and save its own view.
+  if (world.rank() == 0 && !is_new_file) save_unfinished(settings, world.size());
+  std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
+                      reducer_from(settings.elsewhere)};
+  check_all_ranks_alike(settings);
+  return new Session(std::move(settings), std::move(reducers));
+}
+
 }  // namespace
 
 void check_library() {
   if (const char* const sign = std::getenv(kStartSignVariable)) unlink(sign);
+  note_early_threads();
   const std::vector<void*> libraries = other_definitions("PMPI_Init");
   if (libraries.size() < 2) return;
   say(fmt::format(
@@ -94,15 +116,10 @@ void start_session() {
   if (rank_process != 0) return;
   rank_process = getpid();
   const ReentryGuard guard;
-  const DefaultFloatEnvironment environment;
   try {
-    InterposerSettings settings = InterposerSettings::from_environment();
-    if (settings.mode == Mode::off) return;
-    resolve_output_paths(settings, Group(MPI_COMM_WORLD).rank() == 0);
-    std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
-                        reducer_from(settings.elsewhere)};
-    check_all_ranks_alike(settings);
-    unreported_session = new Session(std::move(settings), std::move(reducers));
+    unreported_session = make_session();
+    if (unreported_session == nullptr) return;
+    impose_conditions(*unreported_session);
   } catch (const std::exception& error) {
     abort_job(error.what());
   }

@@ -118,6 +118,14 @@ TEST_CASE("ranks that disagree are caught, even where each result is a fair roun
   CHECK(site.worst->result == 1);
 }
 
+TEST_CASE("a call keeps fewer values the later it comes at its site") {
+  CHECK(parts_per_value(1024, 0) == 1);
+  CHECK(parts_per_value(1025, 0) == 2);
+  CHECK(parts_per_value(1024, 3) == 4);
+  CHECK(parts_per_value(8, 1'000'000) == 1);
+  CHECK(parts_per_value(17, 1'000'000) == 3);
+}
+
 TEST_CASE("a wrong allreduce is caught though all ranks agree on it") {
   Site site;
   CHECK(record(site, {}, {1, 61, 1, 61, 1, 61}).fingerprint.beyond == 1);

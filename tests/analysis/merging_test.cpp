@@ -24,6 +24,28 @@ Observations merged(Observations first, const std::vector<Observations>& others)
 
 Observations of_sites(std::vector<SiteSummary> sites) { return {std::move(sites), {}, {}, {}}; }
 
+TEST_CASE("merging keeps the most movable sum, the first wrong result and any rank's conditions") {
+  Observations a = of_sites({measured_site("a", 7)});
+  a.sites[0].errors->movable_digits = 1;
+  a.sites[0].errors->most_movable.emplace().element = 1;
+  a.conditions = {.has_own_rounding = true, .threads = 2};
+  a.wrong_results = {{measured_site("w", 0), 5, "late", ""}};
+  Observations b = of_sites({measured_site("a", 2)});
+  b.sites[0].errors->movable_digits = 9;
+  b.sites[0].errors->most_movable.emplace().element = 9;
+  b.conditions = {.threads = 8, .has_order_dependent_extreme = true};
+  b.wrong_results = {{measured_site("w", 0), 3, "early", ""}};
+  if (GENERATE(false, true)) std::swap(a, b);
+
+  const Observations seen = merged(a, {b});
+  CHECK(seen.sites[0].errors->worst.result == 7);
+  CHECK(seen.sites[0].errors->most_movable->element == 9);
+  CHECK((seen.conditions->has_own_rounding && seen.conditions->has_order_dependent_extreme));
+  CHECK(seen.conditions->threads == 8);
+  REQUIRE(seen.wrong_results.size() == 1);
+  CHECK(seen.wrong_results[0].got == "early");
+}
+
 TEST_CASE("a merged site has what any rank found, whichever rank comes first") {
   SiteSummary a = measured_site("a", 7);
   a.calls = 5, a.ranks = 2, a.min_count = 3, a.max_count = 4;

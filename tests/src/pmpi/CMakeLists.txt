@@ -1,10 +1,13 @@
 # Programs that know nothing of redscope.
-foreach(program every_call.c persistent.cpp pitfalls.cpp simulation.cpp soak.cpp)
+foreach(program conditions.cpp every_call.c persistent.cpp pitfalls.cpp simulation.cpp soak.cpp)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)
   target_link_libraries(${name} PRIVATE MPI::MPI_CXX Threads::Threads)
 endforeach()
+
+find_package(OpenMP QUIET COMPONENTS CXX)
+target_link_libraries(conditions PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
 
 get_property(features GLOBAL PROPERTY REDSCOPE_MPI_FEATURES)
 target_compile_definitions(persistent PRIVATE ${features})
@@ -22,5 +25,5 @@ endforeach()
 
 add_library(other_mpi MODULE other_mpi.c)
 
-redscope_program_tests(test_calls.py test_observe.py test_pitfalls.py test_real_programs.py test_soak.py test_vary.py
-  test_check.py test_verdicts.py)
+redscope_program_tests(test_calls.py test_check.py test_conditions.py test_observe.py test_pitfalls.py
+  test_real_programs.py test_soak.py test_vary.py test_verdicts.py)

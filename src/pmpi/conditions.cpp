@@ -1,0 +1,150 @@
+#include "src/pmpi/conditions.hpp"
+
+#include <algorithm>
+#include <cfenv>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+
+#include "reducers/exact/default_float_environment.hpp"
+#include "reducers/ops/datatypes.hpp"
+#include "src/pmpi/loaded_modules.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+bool had_threads_before_init = false;
+
+int fenv_mode(RoundingMode mode) {
+  constexpr std::array kFenvModes{FE_TONEAREST, FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO};
+  return kFenvModes[static_cast<std::size_t>(mode)];
+}
+
+bool is_in_force(RoundingMode mode) {
+#ifdef __x86_64__
+  // fegetround reads only the x87 unit. MXCSR has the same two bits, three places higher.
+  if (static_cast<int>(_MM_GET_ROUNDING_MODE() >> 3) != fenv_mode(mode)) return false;
+#endif
+  return std::fegetround() == fenv_mode(mode);
+}
+
+void note_rounding(Session& session, RoundingMode expected) {
+  if (is_in_force(expected)) return;
+  const std::lock_guard lock(session.mutex);
+  session.ledger.conditions.has_own_rounding = true;
+}
+
+/// A new thread starts with its creator's mode, but OpenMP's may exist already.
+void set_rounding(RoundingMode mode) {
+  const auto set = [](void* wanted) { std::fesetround(*static_cast<int*>(wanted)); };
+  int wanted = fenv_mode(mode);
+  set(&wanted);
+  if (!had_threads_before_init) return;
+  // What `#pragma omp parallel` calls. The runtimes of LLVM and Intel have it too.
+  using Parallel = void (*)(void (*body)(void*), void* data, unsigned threads, unsigned flags);
+  for (void* const parallel : other_definitions("GOMP_parallel"))
+    reinterpret_cast<Parallel>(parallel)(set, &wanted, 0, 0);
+}
+
+void set_one_thread() {
+  for (const char* const name :
+       {"omp_set_num_threads", "openblas_set_num_threads", "MKL_Set_Num_Threads"}) {
+    for (void* const set : other_definitions(name)) reinterpret_cast<void (*)(int)>(set)(1);
+  }
+}
+
+void note_threads(Session& session) {
+  int most = 1;
+  for (const char* const name :
+       {"omp_get_max_threads", "openblas_get_num_threads", "MKL_Get_Max_Threads"}) {
+    for (void* const get : other_definitions(name))
+      most = std::max(most, reinterpret_cast<int (*)()>(get)());
+  }
+  const std::lock_guard lock(session.mutex);
+  std::uint64_t& threads = session.ledger.conditions.threads;
+  threads = std::max(threads, static_cast<std::uint64_t>(most));
+}
+
+/// Each element is `stride` bytes long, and starts with a Real.
+template <class Real>
+[[gnu::noinline]] bool has_nan_or_minus_zero(const std::byte* elements, std::size_t count,
+                                             std::size_t stride) {
+  for (std::size_t i = 0; i < count; ++i) {
+    Real value;
+    std::memcpy(&value, elements + i * stride, sizeof value);
+    if (std::isnan(value) || (value == 0 && std::signbit(value))) return true;
+  }
+  return false;
+}
+
+/// Null unless the type is a real number, or a pair of one and its place.
+decltype(&has_nan_or_minus_zero<double>) extreme_test_for(MPI_Datatype type) {
+  if (type == MPI_DATATYPE_NULL) return nullptr;
+  if (type == MPI_LONG_DOUBLE || type == MPI_LONG_DOUBLE_INT)
+    return has_nan_or_minus_zero<long double>;
+  const std::optional<ElementType> real =
+      element_type_of(type == MPI_DOUBLE_INT          ? MPI_DOUBLE
+                      : type == MPI_FLOAT_INT         ? MPI_FLOAT
+                      : type == MPI_2DOUBLE_PRECISION ? MPI_DOUBLE_PRECISION
+                      : type == MPI_2REAL             ? MPI_REAL
+                                                      : type);
+  if (real == ElementType::f64) return has_nan_or_minus_zero<double>;
+  return real == ElementType::f32 ? has_nan_or_minus_zero<float> : nullptr;
+}
+
+bool is_order_dependent_extreme(const Session& session, const Arguments& given) {
+  const std::array extremes{MPI_MIN, MPI_MAX, MPI_MINLOC, MPI_MAXLOC};
+  if (std::ranges::count(extremes, given.op) == 0 || given.comm == MPI_COMM_NULL) return false;
+  const auto test = extreme_test_for(given.type);
+  if (test == nullptr) return false;
+  const std::shared_ptr<Communicator>& communicator = session.communicators.find(given.comm);
+  if (!communicator || given.operands() == nullptr) return false;
+
+  MPI_Count count = given.count;
+  if (given.collective == Collective::reduce_scatter) {
+    count = 0;
+    for (std::size_t rank = 0; rank < communicator->group.size(); ++rank)
+      count += given.share(rank);
+  }
+  MPI_Aint start = 0;
+  MPI_Aint extent = 0;
+  PMPI_Type_get_extent(given.type, &start, &extent);
+  const DefaultFloatEnvironment environment;
+  return count > 0 &&
+         test(given.operands(), static_cast<std::size_t>(count), static_cast<std::size_t>(extent));
+}
+
+}  // namespace
+
+void note_early_threads() {
+  std::error_code ignored;
+  had_threads_before_init =
+      std::distance(std::filesystem::directory_iterator("/proc/self/task", ignored), {}) > 1;
+}
+
+void impose_conditions(Session& session) {
+  const InterposerSettings& settings = session.settings;
+  session.ledger.conditions.rounding = settings.rounding;
+  note_rounding(session, RoundingMode::nearest);
+  if (settings.rounding != RoundingMode::nearest) set_rounding(settings.rounding);
+  if (settings.has_one_thread) set_one_thread();
+  note_threads(session);
+}
+
+void note_conditions(Session& session, const Arguments& given) {
+  note_rounding(session, session.settings.rounding);
+  if (!is_order_dependent_extreme(session, given)) return;
+  const std::lock_guard lock(session.mutex);
+  session.ledger.conditions.has_order_dependent_extreme = true;
+}
+
+void note_final_conditions(Session& session) {
+  note_rounding(session, session.settings.rounding);
+  note_threads(session);
+}
+
+bool rounds_to_nearest(const Session& session) {
+  return session.settings.rounding == RoundingMode::nearest && is_in_force(RoundingMode::nearest);
+}
+
+}  // namespace redscope::pmpi
