@@ -32,6 +32,8 @@ add_library(redscope_comparison STATIC
   compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp
   compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
   compare/reading.cpp compare/reference_run.cpp compare/timings.cpp compare/variation.cpp
-  compare/vary_result.cpp observation/frame_names.cpp)
+  compare/vary_result.cpp observation/frame_names.cpp
+  compare/call_matching.cpp compare/decomposition.cpp compare/explain_result.cpp compare/judge.cpp
+  compare/judge_verdict.cpp compare/saved_runs.cpp compare/yardstick.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})

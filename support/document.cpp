@@ -52,15 +52,24 @@ std::string dumped(const Json& json) {
   return json.dump(-1, ' ', false, Json::error_handler_t::replace);
 }
 
-/// A record of plain values, or a list that ends in a number, takes one line, so that a change to
-/// it shows as one line in version control.
+bool is_plain(const Json& json) { return json.is_primitive() && !json.is_binary(); }
+
+/// A record of plain values, a list of numbers, or a row of both.
+bool takes_one_line(const Json& json) {
+  const auto is_flat = [&](const Json& item) {
+    return is_plain(item) ||
+           (json.is_array() && item.is_array() && std::all_of(item.begin(), item.end(), is_plain));
+  };
+  const auto is_number = [](const Json& item) { return item.is_number(); };
+  return std::all_of(json.begin(), json.end(), is_flat) &&
+         (!json.is_array() || json.empty() || std::any_of(json.begin(), json.end(), is_number));
+}
+
+/// With a record to a line, a change shows as one line in version control.
 void append_indented(std::string& text, const Json& json, std::size_t depth) {
-  const auto is_plain = [](const Json& item) { return item.is_primitive() && !item.is_binary(); };
   if (json.is_binary()) {
     text.append(json.get_binary().begin(), json.get_binary().end());
-  } else if (json.is_primitive() || json.empty() ||
-             (std::all_of(json.begin(), json.end(), is_plain) &&
-              (json.is_object() || json.back().is_number()))) {
+  } else if (takes_one_line(json)) {
     text += dumped(json);
   } else {
     text += json.is_object() ? '{' : '[';

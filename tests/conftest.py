@@ -47,6 +47,12 @@ class Program:
         assert status is None or done.returncode == status, done.stdout + done.stderr
         return done
 
+    def start(self, *arguments):
+        """For a test that interrupts it."""
+        environment = os.environ | MPI_ENVIRONMENT
+        options = {"cwd": self.folder, "env": environment, "stdout": subprocess.PIPE, "text": True}
+        return subprocess.Popen(self.command(*arguments), **options)
+
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", "-", **options).stdout)
 

@@ -1,15 +1,13 @@
 #include "analysis/compare/diff.hpp"
 
+#include "analysis/observation/frame_names.hpp"
+
 namespace redscope {
 
-void map_value(Mapping& json, DescribedCall& call) {
-  json("number", call.number);
-  json("id", call.site);
-  json("call", call.call);
-  json("count", call.count);
-  json("total", call.total);
-  json("result", call.result);
-  json("stack", call.stack);
+void map_value(Mapping& json, GapJump& jump) {
+  json("calls", jump.calls);
+  json("before", jump.before);
+  json("after", jump.after);
 }
 
 /// A call that was not made is saved as null.
@@ -24,6 +22,7 @@ void map_value(Mapping& json, DiffResult::Run& run) {
   json("mpi_library", run.mpi_library);
   json("ended_early", run.has_ended_early);
   json("uncovered", run.uncovered);
+  json.unless_empty("loose_extremes", run.has_loose_extremes);
 }
 
 void map_value(Mapping& json, DiffResult& result) {
@@ -40,15 +39,23 @@ void map_value(Mapping& json, DiffResult& result) {
   }
   json("rank", first.rank);
   json("uncompared_calls", first.uncompared_calls);
+  json("gap", first.gap);
+  json("jump", first.jump);
 }
 
 DiffResult diff(const std::array<std::string, 2>& files, const RunRecord& run) {
-  const std::array observed{read_observed(files[0]), read_observed(files[1])};
+  std::array observed{read_observed(files[0]), read_observed(files[1])};
   DiffResult result;
   result.run = run;
   for (std::size_t i = 0; i < 2; ++i) {
-    result.runs[i] = {files[i], observed[i].run.ranks, observed[i].run.mpi_library,
-                      observed[i].only_rank.has_value(), observed[i].seen.uncovered};
+    name_frames(observed[i].seen.sites);  // a quiet run has no names yet
+    const RunConditions conditions = observed[i].seen.conditions.value_or(RunConditions());
+    result.runs[i] = {files[i],
+                      observed[i].run.ranks,
+                      observed[i].run.mpi_library,
+                      observed[i].only_rank.has_value(),
+                      observed[i].seen.uncovered,
+                      conditions.has_order_dependent_extreme};
   }
   result.first = first_difference(observed[0], observed[1]);
   return result;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/observation/interposed_run.hpp"
+#include "analysis/compare/call_matching.hpp"
 
 namespace redscope {
 
@@ -21,14 +21,11 @@ constexpr auto words_of(DiffCause) {
                     "ranks_disagree", "beyond_rounding", "outside_window", "no_calls"};
 }
 
-struct DescribedCall {
-  std::uint64_t number = 0;
-  std::string site;
-  std::string call;
-  std::uint64_t count = 0;
-  double total = 0;  ///< the exact sum of the first element
-  double result = 0;
-  std::vector<Frame> stack;
+/// The call at which the gap between two runs grows the most, over the largest gap before it.
+struct GapJump {
+  std::array<DescribedCall, 2> calls;
+  double before = 0;  ///< each over the sum of its operands' sizes
+  double after = 0;
 };
 
 struct FirstDifference {
@@ -39,6 +36,8 @@ struct FirstDifference {
   std::optional<DescribedCall> last_match = {};
   std::optional<std::uint64_t> rank = {};              ///< whose trace it is in
   std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts
+  std::optional<double> gap = {};  ///< in the call's worst element, over its operands' sizes
+  std::optional<GapJump> jump = {};
 };
 
 /// The first reduction at which two observed runs differ.
@@ -51,6 +50,7 @@ struct DiffResult : Result {
     std::string mpi_library;
     bool has_ended_early = false;
     std::vector<UncoveredCalls> uncovered;
+    bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
   };
 
   DiffResult() : Result{"diff"} {}

@@ -49,9 +49,11 @@ double ElementGap::relative() const {
 
 void FieldGap::add(const ElementGap& element, const Tiling& tiling) {
   if (differing++ == 0) absolute = relative = std::vector<double>(tiling.count());
+  widest_in_tile.resize(absolute.size());
   const std::size_t tile = tiling.tile_of(element.index);
   if (const double gap = element.absolute(); gap > absolute[tile]) {
     absolute[tile] = gap;
+    widest_in_tile[tile] = element;
     if (gap > widest.absolute()) widest = element;
   }
   if (const double gap = element.relative(); gap > relative[tile]) {

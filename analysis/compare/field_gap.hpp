@@ -45,6 +45,7 @@ struct FieldGap {
   ElementGap widest;             ///< by the absolute difference
   std::vector<double> absolute;  ///< the largest difference in each tile; none if nothing differs
   std::vector<double> relative;
+  std::vector<ElementGap> widest_in_tile;  ///< of one run; it is not saved
 
   void add(const ElementGap& element, const Tiling& tiling);
 

@@ -1,10 +1,7 @@
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <deque>
-#include <map>
 
 #include "analysis/compare/diff.hpp"
+#include "analysis/compare/field_gap.hpp"
 
 namespace redscope {
 namespace {
@@ -31,13 +28,13 @@ class TracedCalls {
     return digests;
   }
 
-  [[nodiscard]] std::optional<DescribedCall> describe(std::uint64_t number) const {
+  [[nodiscard]] std::optional<DescribedCall> describe(std::uint64_t number,
+                                                      std::size_t value = 0) const {
     const TraceRow* const row = call(number);
     if (row == nullptr) return std::nullopt;
     const auto site = std::ranges::find(sites_, row->site, &SiteSummary::id);
     if (site == sites_.end()) throw UserError("a traced call has no site");
-    return DescribedCall{number,     site->id,    site->call, row->count,
-                         row->total, row->result, site->stack};
+    return SequencedCall{row, &*site, trace_->rank, number}.describe(value);
   }
 
  private:
@@ -46,6 +43,23 @@ class TracedCalls {
   const std::vector<SiteSummary>& sites_;
   const RankTrace* trace_ = &kNoTrace;
 };
+
+/// The value in which two calls differ the most, and by how much of its operands' sizes.
+std::pair<std::size_t, double> worst_value(const TraceRow& a, const TraceRow& b) {
+  std::pair<std::size_t, double> worst(0, 0);
+  for (const auto& [ours, theirs] :
+       {std::pair(totals_of(a), totals_of(b)), std::pair(values_of(a), values_of(b))}) {
+    for (std::size_t i = 0; ours.size() == theirs.size() && i < ours.size(); ++i) {
+      const ElementGap gap{{}, ours[i], theirs[i]};
+      const double size = std::max({i < a.sizes_by_part.size() ? a.sizes_by_part[i] : 0,
+                                    std::abs(ours[i]), std::abs(theirs[i])});
+      const double share =
+          bits(ours[i]) == bits(theirs[i]) ? 0 : std::fmin(gap.absolute() / size, gap.relative());
+      if (share > worst.second) worst = {i, share};
+    }
+  }
+  return worst;
+}
 
 DiffCause cause_of(const TraceRow& a, const TraceRow& b, bool has_same_input) {
   if (!has_same_input) return DiffCause::upstream;
@@ -72,10 +86,15 @@ std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(cons
     break;
   }
   const TraceRow* const known = a.call(number) != nullptr ? a.call(number) : b.call(number);
-  return std::pair(
-      known == nullptr ? UINT64_MAX : known->clock,
-      FirstDifference{
-          cause, number, {a.describe(number), b.describe(number)}, a.describe(number - 1)});
+  const bool has_both = a.call(number) != nullptr && b.call(number) != nullptr;
+  const auto [value, gap] =
+      has_both ? worst_value(*a.call(number), *b.call(number)) : std::pair<std::size_t, double>();
+  FirstDifference found{cause,
+                        number,
+                        {a.describe(number, value), b.describe(number, value)},
+                        a.describe(number - 1)};
+  if (has_both) found.gap = gap;
+  return std::pair(known == nullptr ? UINT64_MAX : known->clock, std::move(found));
 }
 
 FirstDifference difference_on_same_ranks(const ObserveResult& a, const ObserveResult& b) {
@@ -94,62 +113,65 @@ FirstDifference difference_on_same_ranks(const ObserveResult& a, const ObserveRe
   return {calls == 0 ? DiffCause::no_calls : DiffCause::none, calls};
 }
 
-/// By source lines where there are any, since another build has other offsets.
-std::map<std::string, std::string> site_names(const ObserveResult& run) {
-  std::map<std::string, std::string> names;
-  for (const SiteSummary& site : run.seen.sites) {
-    std::string& name = names[site.id] = site.call;
-    for (const Frame& frame : site.stack)
-      name += fmt::format(" {}:{}", frame.function, frame.line == 0 ? frame.offset : frame.line);
+/// Other rank counts make other calls, so the k-th call of a site is held against its k-th.
+FirstDifference difference_across_rank_counts(const CallSequence& a, const CallSequence& b,
+                                              const CallPartners& partners) {
+  FirstDifference found;
+  for (std::size_t i = 0; i < a.calls.size(); ++i) {
+    if (partners.of[i] == nullptr) continue;
+    const TraceRow& x = *a.calls[i].row;
+    const TraceRow& y = *partners.of[i]->row;
+    const std::string& call = a.calls[i].site->call;
+    const bool results_compare =
+        call.find("can") == std::string::npos;  // a scan's depend on the ranks
+    if (x.totals != y.totals ||
+        (results_compare && x.results != y.results && worst_value(x, y).second > 0)) {
+      const auto [value, gap] = worst_value(x, y);
+      found.cause = cause_of(x, y, x.totals == y.totals);
+      found.calls = {a.calls[i].describe(value), partners.of[i]->describe(value)};
+      found.gap = gap;
+      return found;
+    }
+    ++found.matching_calls;
+    found.last_match = a.calls[i].describe();
   }
-  return names;
+  found.last_match.reset();
+  found.cause = found.matching_calls == 0 ? DiffCause::no_calls : DiffCause::none;
+  found.uncompared_calls =
+      std::max(a.calls.size() + a.left_out, b.calls.size() + b.left_out) - found.matching_calls;
+  return found;
 }
 
-/// Other rank counts make other calls, so the k-th call of a site is held against its k-th.
-FirstDifference difference_across_rank_counts(const ObserveResult& first,
-                                              const ObserveResult& second) {
-  const auto [a, b] = std::pair(TracedCalls(first, 0), TracedCalls(second, 0));
-  if (a->first + b->first > 0) {
-    throw UserError(
-        "runs on different numbers of ranks are compared from the start; leave out --trace-from");
+std::optional<GapJump> largest_jump(const CallSequence& a, const CallPartners& partners) {
+  std::optional<GapJump> jump;
+  double largest = 0;
+  for (std::size_t i = 0; i < a.calls.size(); ++i) {
+    if (partners.of[i] == nullptr) continue;
+    const auto [value, gap] = worst_value(*a.calls[i].row, *partners.of[i]->row);
+    if (largest > 0 && gap / largest > (jump ? jump->after / jump->before : 1))
+      jump = {{a.calls[i].describe(value), partners.of[i]->describe(value)}, largest, gap};
+    largest = std::max(largest, gap);
   }
-  auto [our_names, their_names] = std::pair(site_names(first), site_names(second));
-  std::map<std::string, std::deque<std::uint64_t>> theirs;
-  for (std::uint64_t number = 0; b.call(number) != nullptr; ++number)
-    theirs[their_names[b.call(number)->site]].push_back(number);
-  std::uint64_t matching = 0;
-  std::uint64_t last_match = UINT64_MAX;
-  for (std::uint64_t number = 0; a.call(number) != nullptr; ++number) {
-    const TraceRow& x = *a.call(number);
-    const std::string& name = our_names[x.site];
-    std::deque<std::uint64_t>& partners = theirs[name];
-    if (partners.empty()) continue;
-    const std::uint64_t partner = partners.front();
-    partners.pop_front();
-    const TraceRow& y = *b.call(partner);
-    if (x.count != y.count) continue;
-    const bool results_compare = name.starts_with("MPI_Allreduce") ||
-                                 name.starts_with("MPI_Iallreduce") ||
-                                 name.starts_with("MPI_Reduce");
-    if (x.totals != y.totals || (results_compare && x.results != y.results)) {
-      return {cause_of(x, y, x.totals == y.totals),
-              matching,
-              {a.describe(number), b.describe(partner)},
-              a.describe(last_match)};
-    }
-    ++matching;
-    last_match = number;
-  }
-  return {.cause = matching == 0 ? DiffCause::no_calls : DiffCause::none,
-          .matching_calls = matching,
-          .uncompared_calls = std::max(a->calls, b->calls) - matching};
+  return jump;
 }
 
 }  // namespace
 
 FirstDifference first_difference(const ObserveResult& a, const ObserveResult& b) {
-  return a.run.ranks == b.run.ranks ? difference_on_same_ranks(a, b)
-                                    : difference_across_rank_counts(a, b);
+  const bool same_ranks = a.run.ranks == b.run.ranks;
+  const auto start_of = [](const ObserveResult& run) {
+    return run.seen.traces.empty() ? 0 : run.seen.traces[0].first;
+  };
+  if (!same_ranks && start_of(a) + start_of(b) > 0)
+    throw UserError(
+        "runs on different numbers of ranks are compared from the start; leave out --trace-from");
+  const CallSequence ours(a, !same_ranks);
+  const CallSequence theirs(b, !same_ranks);
+  const CallPartners partners(ours, theirs);
+  FirstDifference found = same_ranks ? difference_on_same_ranks(a, b)
+                                     : difference_across_rank_counts(ours, theirs, partners);
+  if (start_of(a) == start_of(b)) found.jump = largest_jump(ours, partners);
+  return found;
 }
 
 }  // namespace redscope

@@ -44,6 +44,12 @@ std::string line_name(const std::vector<TextSource>& sources, std::uint64_t line
          std::to_string(line - source.first_line + 1);
 }
 
+std::string_view Printout::before_number(const Line& line, std::size_t index) const {
+  const Number* const own = numbers_.data() + line.first_number + index;
+  const std::size_t start = index == 0 ? line.start : own[-1].start + own[-1].length;
+  return text(start, (index == line.numbers ? line.start + line.length : own->start) - start);
+}
+
 void Printout::add(TextSource source, std::string_view text, const Patterns& ignored,
                    bool is_titled) {
   if (text_.size() + text.size() > kMostTextBytes) {

@@ -69,6 +69,10 @@ class Printout {
     return std::string_view(text_).substr(start, length);
   }
 
+  /// The text between number `index` of a line and the one before it. One index more gives the
+  /// line's end.
+  [[nodiscard]] std::string_view before_number(const Line& line, std::size_t index) const;
+
  private:
   void add_line(std::string_view text, bool is_left_out, const TextSource& source);
 

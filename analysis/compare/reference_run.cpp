@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cfloat>
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/timings.hpp"
@@ -29,11 +30,14 @@ std::size_t number_named(const std::string& name, const Printout& text) {
 }
 
 /// Other texts differ even where their doubles do not, since a wider type may have printed them.
-bool is_same_number(std::string_view a, std::string_view b, double abs_tol) {
+bool is_same_number(std::string_view a, std::string_view b, const Selection& selection) {
   if (a == b) return true;
+  const double abs_tol = selection.abs_tol;
   const double x = printed_value(a);
   const double y = printed_value(b);
-  if (x == 0 && y == 0) return significant_places(a).empty() && significant_places(b).empty();
+  if (x == 0 && y == 0)
+    return !(selection.tells_zeros_apart && bits(x) != bits(y)) && significant_places(a).empty() &&
+           significant_places(b).empty();
   return (std::isnan(x) && std::isnan(y)) || (abs_tol > 0 && std::abs(x - y) <= abs_tol);
 }
 
@@ -117,7 +121,7 @@ void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& re
     const Printout::Line& ours = text().lines()[line];
     for (std::size_t i = 0, id = ours.first_number; i < ours.numbers; ++i, ++id) {
       const std::string_view theirs = other.number(other.lines()[partners[line]].first_number + i);
-      if (selects_number(id) && !is_same_number(text().number(id), theirs, selection_.abs_tol))
+      if (selects_number(id) && !is_same_number(text().number(id), theirs, selection_))
         reading.add({SpotKind::number, id}, theirs);
     }
   }
@@ -206,6 +210,25 @@ std::vector<Spot> ReferenceRun::differences(const Reading& a, const Reading& b) 
   std::ranges::set_union(a.spots(), b.spots(), std::back_inserter(spots));
   std::erase_if(spots, [&](Spot spot) { return text_in(a, spot) == text_in(b, spot); });
   return spots;
+}
+
+Reading ReferenceRun::without_printing(const Reading& reading) const {
+  Reading rest;
+  rest.fields = reading.fields;
+  rest.extras = reading.extras;
+  for (const Spot spot : reading.spots()) {
+    const std::string_view theirs = *reading.at(spot);
+    if (spot.kind == SpotKind::number &&
+        !(is_whole_number(theirs) && is_whole_number(text().number(spot.key)))) {
+      const std::string_view ours = text().number(spot.key);
+      const auto [finer, coarser] = std::minmax({last_place(ours), last_place(theirs)});
+      const double unit = finer > 0 ? finer : coarser;
+      if (spread_of({ours, theirs}) <= 1.5 * unit && significant_places(ours).size() <= DBL_DIG)
+        continue;
+    }
+    rest.add(spot, theirs);
+  }
+  return rest;
 }
 
 std::uint64_t ReferenceRun::line_count(std::uint64_t skeleton) const {

@@ -69,6 +69,10 @@ class ReferenceRun {
   /// The spots at which two runs differ.
   [[nodiscard]] std::vector<Spot> differences(const Reading& a, const Reading& b) const;
 
+  /// Of a run under another rounding mode: without the last digits that printing under it has
+  /// tipped.
+  [[nodiscard]] Reading without_printing(const Reading& reading) const;
+
   /// How many lines of a skeleton a run has, for each of which it lacks or adds one.
   [[nodiscard]] std::map<std::uint64_t, std::uint64_t> changed_line_counts(
       const Reading& reading) const;

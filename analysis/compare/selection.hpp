@@ -18,6 +18,7 @@ struct Selection {
   std::string decimal;               ///< "point" or "comma"; empty to tell from the text
   double abs_tol = 0;                ///< a difference up to this is none
   std::string test;                  ///< if given, only this command's status is compared
+  bool tells_zeros_apart = false;    ///< 0 from -0; it is not saved
 };
 
 inline void map_value(Mapping& json, Selection& selection) {

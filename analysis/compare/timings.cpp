@@ -6,14 +6,11 @@
 #include <span>
 
 #include "analysis/compare/printout.hpp"
-#include "support/characters.hpp"
+#include "analysis/compare/words.hpp"
 
 namespace redscope {
 namespace {
 
-using Words = std::vector<std::string>;
-
-// Each word has a space on both sides.
 constexpr std::string_view kClearLabels =
     " walltime wallclock wtime cpu cputime elapsed clock execution runtime took timer timers timing"
     " timings pid performance throughput bandwidth speedup flops mflop mflops gflop gflops gup"
@@ -31,22 +28,6 @@ constexpr std::string_view kResultLabels =
     " residual error errors energy norm mass value result drift sum averaged integral level ";
 /// Between the numbers of one timing: "time 1.2 min 1.1 max 1.3".
 constexpr std::string_view kConnectives = " min max avg ave mean total ";
-
-bool is_among(const std::string& word, std::string_view list) {
-  return list.find(" " + word + " ") != std::string_view::npos;
-}
-
-/// In lower case. "ExecutionTime" is two.
-Words words_in(std::string_view text) {
-  Words words;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (!is_letter(text[i])) continue;
-    const bool is_hump = i > 1 && text[i] < 'a' && text[i - 1] >= 'a' && text[i - 2] >= 'a';
-    if (i == 0 || !is_letter(text[i - 1]) || is_hump) words.emplace_back();
-    words.back() += static_cast<char>(text[i] | 0x20);
-  }
-  return words;
-}
 
 TimingWords by_label(std::span<const std::string> words) {
   TimingWords found = TimingWords::none;
@@ -76,16 +57,6 @@ TimingWords by_unit(std::string_view text) {
   if (!is_among(words[0], kTimeUnits)) return TimingWords::none;
   return words.size() > 1 && is_among(words[1], " cpu wall elapsed ") ? TimingWords::clear
                                                                       : TimingWords::possible;
-}
-
-/// The text between number `index` of a line and the one before it, or the line's end.
-std::string_view text_before(const Printout& printout, const Printout::Line& line,
-                             std::size_t index) {
-  const auto number = [&](std::size_t i) { return printout.numbers()[line.first_number + i]; };
-  const std::size_t start =
-      index == 0 ? line.start : number(index - 1).start + number(index - 1).length;
-  const std::size_t end = index == line.numbers ? line.start + line.length : number(index).start;
-  return printout.text(start, end - start);
 }
 
 TimingWords by_heading(const Printout& printout, const Printout::Line& row, std::size_t index) {
@@ -129,9 +100,9 @@ TimingWords timing_words(const Printout& printout, std::size_t number) {
   constexpr std::size_t kLongestRow = 16;  // no table of timings is wider, and it bounds the work
   const Printout::Line& line = printout.lines()[printout.numbers()[number].line];
   const std::size_t own = number - line.first_number;
-  const TimingWords unit = by_unit(text_before(printout, line, own + 1));
+  const TimingWords unit = by_unit(printout.before_number(line, own + 1));
   for (std::size_t index = own; index < kLongestRow || index == own; --index) {
-    const std::string_view gap = text_before(printout, line, index);
+    const std::string_view gap = printout.before_number(line, index);
     const TimingWords earlier_unit = index > 0 ? by_unit(gap) : TimingWords::none;
     Words label = words_in(gap);
     if (earlier_unit != TimingWords::none && label[0] != "cpu") label.erase(label.begin());

@@ -134,6 +134,7 @@ void map_value(Mapping& json, TriedOrder& order) {
   json("reducer", order.reducer);
   json("seed", order.seed);
   json.unless_empty("one_tree", order.keeps_one_tree);
+  json.unless_empty("rounding", order.rounding);
   json("ending", order.ending);
 }
 
@@ -146,6 +147,7 @@ void map_value(Mapping& json, VaryResult& result) {
   json("by_test", result.is_by_test);
   json("moved", result.has_moved);
   json("blind", result.is_blind);
+  json.unless_empty("own_rounding", result.has_own_rounding);
   json.derived("digits", result.digits());
   json("min_digits", result.min_digits);
   Mapping ending = json.member("ending");

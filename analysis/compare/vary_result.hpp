@@ -96,6 +96,7 @@ struct TriedOrder {
   std::optional<std::uint64_t> seed;
   std::string ending;  ///< empty for success
   bool keeps_one_tree = false;
+  RoundingMode rounding = RoundingMode::nearest;
 };
 
 struct VaryResult : RerunResult {
@@ -106,7 +107,8 @@ struct VaryResult : RerunResult {
   bool is_interrupted = false;
   bool is_by_test = false;
   bool has_moved = false;
-  bool is_blind = false;  ///< nothing but timings was there to compare
+  bool is_blind = false;          ///< nothing but timings was there to compare
+  bool has_own_rounding = false;  ///< so --rounding may have had no effect
   bool is_ending_moved = false;
   bool is_ending_noise = false;
   std::optional<std::uint64_t> min_digits;

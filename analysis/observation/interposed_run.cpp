@@ -52,7 +52,10 @@ ObserveResult read_observed(const std::string& path) {
   const Document document = Document::read(path);
   if (document.kind() != "observe") throw UserError(path + " is not a result of redscope observe");
   try {
-    return document.as<ObserveResult>();
+    auto result = document.as<ObserveResult>();
+    if (result.is_unfinished)
+      throw UserError("the run crashed or is still going, and has saved no call");
+    return result;
   } catch (const UserError& error) {
     throw UserError(path + ": " + error.what());
   }

@@ -14,44 +14,61 @@ std::string call_text(const DescribedCall& call) {
 
 Verdict verdict_on_agreement(const DiffResult& result) {
   const auto& [a, b] = result.runs;
+  const std::string calls = counted(result.first.matching_calls, "call");
   const std::uint64_t uncompared = result.first.uncompared_calls.value_or(0);
   std::string gap;
+  if (a.has_ended_early || b.has_ended_early) gap = "a run ended early";
+  if (a.has_loose_extremes || b.has_loose_extremes)
+    gap = "a minimum or maximum, which is not covered, had a NaN or -0 among its operands";
   if (can_any_round(a.uncovered) || can_any_round(b.uncovered))
-    gap = ", but others were not covered";
+    gap = "others that can round were not covered";
   if (uncompared > 0)
-    gap = fmt::format(", but {} had no partner or lay past --trace-calls", counted(uncompared));
-  const bool is_whole = uncompared == 0 && !a.has_ended_early && !b.has_ended_early;
-  return {is_whole ? Status::fine : Status::inconclusive,
-          fmt::format("The runs agree in all {} compared{}.",
-                      counted(result.first.matching_calls, "call"), gap)};
+    gap = fmt::format("{} had no partner, ran on some of the ranks only, or lay past --trace-calls",
+                      counted(uncompared));
+  if (!gap.empty())
+    return {Status::inconclusive, fmt::format("Inconclusive: {} matched, but {}.", calls, gap)};
+  return {Status::fine, fmt::format("The runs' sums agree in all {} compared. What the runs "
+                                    "print{} is not compared; redscope explain does that.",
+                                    calls,
+                                    a.uncovered.empty() && b.uncovered.empty()
+                                        ? ""
+                                        : ", and what calls on integers, minima and maxima give,")};
 }
 
 Verdict verdict_of(const DiffResult& result) {
+  const FirstDifference& first = result.first;
   const bool same_ranks = result.runs[0].ranks == result.runs[1].ranks;
-  const std::string upstream =
-      std::string("the cause is upstream, ") +
-      (result.first.last_match ? "after the last matching call." : "before the first reduction.");
   const auto finding = [](std::string text) { return Verdict{Status::finding, std::move(text)}; };
-  switch (result.first.cause) {
+  // The first gap is often a harmless ulp, so it says nothing of the later ones.
+  const auto gap_in = [&](const std::string& what) {
+    const std::string size =
+        first.gap.value_or(0) > 0 ? fmt::format(", by {} of its terms", brief(*first.gap)) : "";
+    const std::string jump = first.jump
+                                 ? fmt::format(" The gap grows the most at call {}, from {} to {}.",
+                                               first.jump->calls[0].number,
+                                               brief(first.jump->before), brief(first.jump->after))
+                                 : "";
+    return finding(
+        fmt::format("The first gap is in {}{}.{} Whether that is rounding or a bug, redscope "
+                    "explain can tell, or diff with runs under --rounding up and down.",
+                    what, size, jump));
+  };
+  switch (first.cause) {
     case DiffCause::none: break;
     case DiffCause::no_calls:
       return {Status::inconclusive, "Inconclusive: the runs have no covered call to compare."};
     case DiffCause::order:
-      return finding(fmt::format(
-          "The same {} gave a different result: the order did it. redscope fix cures that.",
-          same_ranks ? "operands" : "exact total"));
+      return gap_in(same_ranks ? "the result of a call with the same operands"
+                               : "the result of a call with the same exact total");
     case DiffCause::beyond_rounding:
       return finding("A result is beyond rounding: no order gives it, so the library has a bug.");
     case DiffCause::ranks_disagree:
       return finding(
           "The ranks of one run got different bits, which MPI forbids: the library has a bug.");
     case DiffCause::other_calls:
-      return finding("One run makes a call that the other does not: " + upstream);
+      return finding("One run makes a call that the other does not. Until then their sums agree.");
     case DiffCause::upstream:
-      if (same_ranks) return finding("The operands differ already: " + upstream);
-      return finding("The exact totals differ already: " + upstream +
-                     " Usually it is the ranks' own partial sums, which the exact-sum library "
-                     "cures and redscope fix cannot.");
+      return gap_in(same_ranks ? "the operands of a call" : "the exact total of a call");
     case DiffCause::outside_window:
       return finding(
           fmt::format("The runs part at or after call {0}, which was not kept in full. Observe "
@@ -68,7 +85,7 @@ Report report_of(const DiffResult& result) {
   Report report;
   report.title = fmt::format("{} against {}", runs[0].file, runs[1].file);
   report.data = {{"file", "cause", "number", "site", "call", "total", "result"}};
-  Table table{"The call's first element", {{"first element", "exact total", "result"}}};
+  Table table{"The call's worst element", {{"worst element", "exact total", "result"}}};
   for (std::size_t i = 0; i < 2; ++i) {
     const std::string label = i == 0 ? "A" : "B";
     report.facts.push_back(
@@ -79,8 +96,9 @@ Report report_of(const DiffResult& result) {
                              " ended without MPI_Finalize, and holds one rank's calls only.");
     if (calls.empty() || !calls[i]) continue;
     const DescribedCall& call = *calls[i];
-    const Row& row = table.rows.emplace_back(
-        Row{label, fmt::format("{}", call.total), fmt::format("{}", call.result)});
+    const Row& row =
+        table.rows.emplace_back(Row{fmt::format("{} in {}", call.element, label),
+                                    fmt::format("{}", call.total), fmt::format("{}", call.result)});
     report.data.push_back({runs[i].file, std::string(name(result.first.cause)),
                            std::to_string(call.number), call.site, call.call, row[1], row[2]});
   }
@@ -94,8 +112,15 @@ Report report_of(const DiffResult& result) {
     report.facts.push_back({i == 0 ? "they part at" : "in B", call_text(*calls[i])});
     report.sections.push_back({"Site " + calls[i]->site, stack_facts(calls[i]->stack)});
   }
+  if (const auto& jump = result.first.jump) {
+    report.facts.push_back(
+        {"largest jump",
+         fmt::format("{}; element {}: {} against {}", call_text(jump->calls[0]),
+                     jump->calls[0].element, jump->calls[0].total, jump->calls[1].total)});
+  }
   if (table.rows.size() > 1) report.tables.push_back(std::move(table));
   report.verdict = verdict_of(result);
+  report.is_verdict_first = true;
   return report;
 }
 

@@ -20,6 +20,7 @@ AnyResult open_result(const Document& document) {
       kind_of<VaryResult>(),
       kind_of<BlameResult>(),
       kind_of<CheckResult>(),
+      kind_of<ExplainResult>(),
       kind_of<DiffResult>(),
   };
   for (Kind& kind : experiment_kinds()) kinds.push_back(std::move(kind));

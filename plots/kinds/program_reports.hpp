@@ -3,6 +3,7 @@
 #include "analysis/compare/blame_result.hpp"
 #include "analysis/compare/check.hpp"
 #include "analysis/compare/diff.hpp"
+#include "analysis/compare/explain_result.hpp"
 #include "analysis/compare/vary_result.hpp"
 #include "plots/report.hpp"
 
@@ -15,5 +16,6 @@ Report report_of(const DiffResult& result);
 Report report_of(const VaryResult& result);
 Report report_of(const BlameResult& result);
 Report report_of(const CheckResult& result);
+Report report_of(const ExplainResult& result);
 
 }  // namespace redscope

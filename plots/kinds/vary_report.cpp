@@ -143,9 +143,10 @@ void note_the_rest(const VaryResult& result, Report& report) {
   for (const TriedOrder& order : result.orders) {
     if (order.ending.empty()) continue;
     orders_by_ending[order.ending].push_back(
-        !order.seed ? "native"
-                    : fmt::format("seed {}{}", *order.seed,
-                                  order.keeps_one_tree ? " with --one-tree" : ""));
+        order.rounding != RoundingMode::nearest ? fmt::format("--rounding {}", name(order.rounding))
+        : !order.seed                           ? "native"
+                                                : fmt::format("seed {}{}", *order.seed,
+                                    order.keeps_one_tree ? " with --one-tree" : ""));
   }
   for (const auto& [ending, orders] : orders_by_ending)
     report.notes.push_back(fmt::format("Runs with {}: {}.", ending, joined(orders, ", ")));
@@ -170,12 +171,19 @@ void note_the_rest(const VaryResult& result, Report& report) {
   }
 }
 
+std::size_t rounding_runs(const VaryResult& result) {
+  return result.orders.size() - static_cast<std::size_t>(std::ranges::count(
+                                    result.orders, RoundingMode::nearest, &TriedOrder::rounding));
+}
+
 std::string digits_text(std::uint64_t digits) {
   return digits == 0 ? "no significant digit" : counted(digits, "significant digit");
 }
 
 /// On the numbers that order moves, or else on those that change without it.
-std::string numbers_sentence(const Baseline& found, bool are_moved) {
+std::string numbers_sentence(const VaryResult& result, bool are_moved) {
+  const Baseline& found = result.found;
+  const char* const mover = rounding_runs(result) > 0 ? "Rounding moves" : "Order moves";
   VaryingNumbers numbers = varying(found.numbers, &VariedNumber::digits);
   VaryingData data = varying(found.data, &VariedData::digits);
   std::erase_if(numbers, [&](const VariedNumber* one) { return one->is_moved != are_moved; });
@@ -195,7 +203,7 @@ std::string numbers_sentence(const Baseline& found, bool are_moved) {
           : fmt::format("{}, has {} (off by {})", element_name(*data[0], data[0]->gap.worst),
                         digits_text(data[0]->digits()), brief(data[0]->gap.worst.absolute()));
   return fmt::format("{} {}; the worst, {}.",
-                     are_moved ? "Order moves" : "Even under one order, runs differ in",
+                     are_moved ? mover : "Even under one order, runs differ in",
                      joined(counts, " and "), worst);
 }
 
@@ -240,7 +248,7 @@ Verdict verdict_of(const VaryResult& result) {
   const bool is_finding = !sentences.empty() || !on_words.empty() ||
                           (digits && *digits < result.min_digits.value_or(UINT64_MAX));
   for (const bool are_moved : {true, false}) {
-    if (std::string text = numbers_sentence(result.found, are_moved); !text.empty())
+    if (std::string text = numbers_sentence(result, are_moved); !text.empty())
       sentences.push_back(std::move(text));
   }
   sentences.insert(sentences.end(), on_words.begin(), on_words.end());
@@ -251,6 +259,8 @@ Verdict verdict_of(const VaryResult& result) {
                                 : result.is_by_test ? "The test passed in " + orders
                                                     : "No number moved in " + orders;
   if (result.is_blind) return inconclusive("the output has no number to judge, or only timings");
+  if (result.has_own_rounding)
+    return inconclusive("the program sets its own rounding mode. " + good_news);
   if (result.is_interrupted) return inconclusive("interrupted. " + good_news);
   if (can_any_round(result.uncovered)) {
     return inconclusive(fmt::format("the order of {} could not be changed. Apart from that: {}",
@@ -273,9 +283,10 @@ Report report_of(const VaryResult& result) {
   if (result.obstacle.empty()) {
     report.facts.push_back(
         {"orders",
-         fmt::format("the library's own and {} of {}, at {}; {} in all{}", result.orders.size() - 1,
-                     result.reducer, counted(result.covered_calls, "call"),
-                     counted(result.launches, "run"),
+         fmt::format("the library's own and {} of {}{}, at {}; {} in all{}",
+                     result.orders.size() - 1 - rounding_runs(result), result.reducer,
+                     rounding_runs(result) > 0 ? ", and three other rounding modes" : "",
+                     counted(result.covered_calls, "call"), counted(result.launches, "run"),
                      result.is_interrupted ? ", when it was interrupted" : "")});
   }
   describe_comparison(result, report);

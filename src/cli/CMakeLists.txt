@@ -1,5 +1,5 @@
 add_executable(redscope
-  blame_command.cpp check_command.cpp diff_command.cpp launch_commands.cpp main.cpp
+  blame_command.cpp check_command.cpp diff_command.cpp explain_command.cpp launch_commands.cpp main.cpp
   plot_command.cpp report_command.cpp reveal_command.cpp sample_command.cpp
   sample_data.cpp selftest_command.cpp trees_command.cpp vary_command.cpp)
 add_dependencies(redscope redscope_pmpi)

@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 class Check {
  public:
   explicit Check(CommandLine options) {
-    options.text("RESULT", path_, "The baseline: a result that redscope vary saved");
+    options.text("RESULT", path_, "The baseline: a result that redscope vary or explain saved");
     options.required("RESULT");
     options.rest("COMMAND", result_.command,
                  "The launch line, after --; without it, the files that are there are checked");
@@ -57,8 +57,24 @@ class Check {
 
   void read_baseline() {
     const Document document = Document::read(path_);
-    if (document.kind() != "vary") throw unfit("it is not a result of redscope vary");
-    auto saved = document.as<VaryResult>();
+    document.kind() == "explain" ? take(document.as<ExplainResult>())
+    : document.kind() == "vary"  ? take(document.as<VaryResult>())
+                                 : throw unfit("it is not a result of redscope vary or explain");
+    selection_.ignored.insert(selection_.ignored.end(), ignored_.begin(), ignored_.end());
+    const Patterns ignored(ignored_);
+    std::erase_if(baseline_.data, [&](const VariedData& data) {
+      return data.variable.empty() && ignored.is_any_in(data.file);
+    });
+  }
+
+  void take(ExplainResult saved) {
+    if (!saved.found || !saved.compared)
+      throw unfit("it compared no outputs, or its verdict is neither same nor rounding");
+    selection_ = *saved.compared;
+    baseline_ = std::move(*saved.found);
+  }
+
+  void take(VaryResult saved) {
     if (!saved.obstacle.empty()) throw unfit(saved.obstacle);
     if (saved.is_by_test) throw unfit("with --test, vary measures no number");
     if (!saved.orders[0].ending.empty())
@@ -71,12 +87,7 @@ class Check {
     if (!saved.compared && std::any_of(words.begin(), std::ranges::find(words, "--"), narrows))
       throw unfit("it does not record what was compared; run redscope vary again");
     selection_ = saved.compared.value_or(Selection());
-    selection_.ignored.insert(selection_.ignored.end(), ignored_.begin(), ignored_.end());
     baseline_ = std::move(saved.found);
-    const Patterns ignored(ignored_);
-    std::erase_if(baseline_.data, [&](const VariedData& data) {
-      return data.variable.empty() && ignored.is_any_in(data.file);
-    });
   }
 
   [[nodiscard]] std::vector<DataFile> kept_files() const {

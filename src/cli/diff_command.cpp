@@ -1,3 +1,4 @@
+#include "analysis/compare/saved_runs.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
@@ -8,11 +9,15 @@ namespace {
 
 struct DiffOptions {
   std::array<std::string, 2> files;
+  std::vector<std::string> more;
   Output output;
 };
 
 Status run(const Job& job, const DiffOptions& given) {
-  given.output.check({given.files.begin(), given.files.end()});
+  std::vector<std::string> all(given.files.begin(), given.files.end());
+  all.insert(all.end(), given.more.begin(), given.more.end());
+  given.output.check(all);
+  if (!given.more.empty()) return given.output.deliver(explain_saved(all, job.record(0)));
   return given.output.deliver(diff(given.files, job.record(0)));
 }
 
@@ -22,6 +27,8 @@ Command diff_command(CommandLine options) {
   const auto given = std::make_shared<DiffOptions>();
   options.text("A", given->files[0], "A result of redscope observe");
   options.text("B", given->files[1], "Another, of the same program");
+  options.texts("MORE", given->more,
+                "Either run again, as it is or under --rounding: gives the verdict of explain");
   options.required("A");
   options.required("B");
   given->output.declare(options);

@@ -6,6 +6,8 @@ namespace redscope {
 namespace {
 
 constexpr std::array kCommands{
+    CommandEntry{"explain", "Is a gap between runs rounding or a bug, and where does it start?",
+                 explain_command, false},
     CommandEntry{"sample", "How far a sum can move under the orders that MPI allows",
                  sample_command},
     CommandEntry{"trees", "Count and draw the trees of each family", trees_command},

@@ -16,6 +16,8 @@ class Vary {
                   "Orders to run twice, to tell noise (default: all)");
     options.count("--min-digits D", min_digits_, {0, 17},
                   "Let a number vary if it keeps this many digits");
+    options.flag("--rounding", tries_rounding_,
+                 "Also round up, down and toward zero, which reaches the sums within ranks");
     options_.declare(options);
     output_.declare(options);
     options.examples(
@@ -26,6 +28,7 @@ class Vary {
 
   Status run(const Job& job) {
     options_.settle(declared_);
+    options_.needs_many_orders = !tries_rounding_;
     output_.check(options_.selection.files);
     VaryResult result;
     result.run = job.record(options_.seed);
@@ -56,7 +59,8 @@ class Vary {
       };
       variation.settle_doubts(run_again,
                               declared_.was_given("--controls") ? 0 : kMostExtraControls);
-      variation.add_repeat(0, reruns.finish());
+      if (tries_rounding_) try_rounding(reruns, variation, result);
+      variation.add_repeat(0, reruns.finish().reading);
     } catch (const Interrupted&) {
       if (variation.orders() == 1) throw;
       result.is_interrupted = true;
@@ -85,11 +89,27 @@ class Vary {
     });
   }
 
+  void try_rounding(Reruns& reruns, Variation& variation, VaryResult& result) const {
+    for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down, RoundingMode::zero}) {
+      InterposerSettings settings = options_.ordinary();
+      settings.rounding = mode;
+      const FinishedRun run = reruns.run(settings);
+      result.has_own_rounding =
+          result.has_own_rounding || (run.seen.conditions && run.seen.conditions->has_own_rounding);
+      result.orders.push_back(
+          {"native", std::nullopt,
+           std::string(reruns.reference().text_in(run.reading, {Spot::Kind::ending})), false,
+           mode});
+      variation.add_order(reruns.reference().without_printing(run.reading));
+    }
+  }
+
   CommandLine declared_;
   RerunOptions options_;
   Output output_;
   std::uint64_t controls_ = UINT64_MAX;
   std::uint64_t min_digits_ = 0;
+  bool tries_rounding_ = false;
 };
 
 }  // namespace

@@ -5,6 +5,6 @@ target_link_libraries(redscope_launch PUBLIC redscope_observation redscope_tree_
 # Running a user's program, and collecting its outputs.
 add_library(redscope_reruns STATIC
   captured_run.cpp culprit_search.cpp interposing.cpp rerun_options.cpp reruns.cpp run_folders.cpp
-  run_journal.cpp watched_files.cpp)
+  explainer.cpp run_journal.cpp watched_files.cpp)
 target_link_libraries(redscope_reruns PUBLIC redscope_comparison redscope_input redscope_launch redscope_program)
 target_compile_options(redscope_reruns PRIVATE -O1)  # builds faster, and nothing here is hot

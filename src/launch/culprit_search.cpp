@@ -241,7 +241,7 @@ std::vector<Culprit> CulpritSearch::ranked_culprits() const {
 void CulpritSearch::run(BlameResult& result) {
   try {
     const BlameOutcome outcome = search();
-    variation_.add_repeat(0, reruns_.finish());
+    variation_.add_repeat(0, reruns_.finish().reading);
     result.outcome = outcome;
   } catch (const Interrupted&) {
     result.outcome = BlameOutcome::interrupted;

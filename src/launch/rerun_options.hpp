@@ -16,6 +16,7 @@ struct RerunOptions {
   std::uint64_t timeout = 0;
   std::uint64_t jobs = 1;
   std::uint64_t depth = InterposerSettings().depth;
+  bool needs_many_orders = true;  ///< false where the runs differ in more than their order
 
   void declare_orders(CommandLine& options);
   void declare(CommandLine& options);

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "analysis/observation/interposed_run.hpp"
 #include "src/launch/interposing.hpp"
 #include "support/digest.hpp"
 
@@ -39,7 +40,7 @@ Reruns::Reruns(const RerunOptions& options, const InterposerSettings& ordinary,
     std::string ending = wait_for(first->run);
     if (options.timeout == 0)
       time_limit_ = (10 * first->run.seconds() + 10) * static_cast<double>(options.jobs);
-    conclude(*first, ending);
+    first_ = conclude(*first, ending);
     std::vector<WrittenFile> files = first->before.written([](auto&&...) { return true; });
     // Only a second run tells a log from a file that an earlier run left half written.
     if (!is_second) folders_.note_ordinary_state();
@@ -62,7 +63,7 @@ void Reruns::make_reference(Launch& first, const std::string& ending,
       !missing.empty() && ending.empty() && !is_by_test) {
     throw UserError("the command did not write " + missing);
   }
-  if (!seen_.has_many_orders()) {
+  if (options_.needs_many_orders ? !seen_.has_many_orders() : !has_report_) {
     const std::string said = first.run.complaint();
     obstacle_ =
         !seen_.sites.empty()
@@ -113,8 +114,8 @@ std::unique_ptr<Reruns::Launch> Reruns::launch(InterposerSettings settings, cons
   fs::create_directory(store);
   settings.json = store;
   settings.is_quiet = true;
-  return std::make_unique<Launch>(InterposedCommand(options_.command, settings), options_.selection,
-                                  folder, store);
+  return std::make_unique<Launch>(InterposedCommand(command_, settings), options_.selection, folder,
+                                  store);
 }
 
 std::optional<std::string> Reruns::poll(CapturedRun& run) {
@@ -137,7 +138,7 @@ std::string Reruns::wait_for(CapturedRun& run) {
 }
 
 /// Runs the user's test, and collects what the interposer saved.
-Observations Reruns::conclude(Launch& launch, std::string& ending) {
+FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
   if (!options_.selection.test.empty() && ending.empty()) {
     CapturedRun test({"sh", "-c", options_.selection.test}, {}, launch.folder, launch.store,
                      launch.run.output);
@@ -145,22 +146,33 @@ Observations Reruns::conclude(Launch& launch, std::string& ending) {
       ending = "a failed test (" + failure + ")";
   }
   ++launches_;
-  Observations seen;
+  std::multimap<fs::file_time_type, fs::path> reports;  // a script may launch several jobs
   for (const fs::directory_entry& entry : fs::directory_iterator(launch.store)) {
-    if (entry.path().extension() != ".json") continue;
-    const Document report = Document::read(entry.path());
-    const auto more = report.as<Observations>();
-    seen.merge(more);
-    if (report.kind() != "observe") seen_.merge(more);  // it leaves products uncovered
-    fs::remove(entry.path());
+    if (entry.path().extension() == ".json") reports.emplace(entry.last_write_time(), entry.path());
+  }
+  FinishedRun finished;
+  for (std::uint64_t clock = 0; const auto& [time, path] : reports) {
+    const Document report = Document::read(path);
+    const bool is_observed = report.kind() == "observe";
+    InterposedRun job =
+        is_observed ? InterposedRun(report.as<ObserveResult>()) : report.as<PerturbResult>();
+    const std::uint64_t start = clock;
+    for (RankTrace& trace : job.seen.traces) {
+      for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
+    }
+    finished.seen.merge(job.seen);
+    finished.ranks = std::max(finished.ranks, job.run.ranks);
+    job.seen.traces.clear();
+    if (!is_observed) seen_.merge(job.seen);  // observe leaves products uncovered
+    fs::remove(path);
     has_report_ = true;
   }
-  return seen;
+  return finished;
 }
 
 FinishedRun Reruns::read(Launch& launch, std::string ending) {
   const Selection& selection = options_.selection;
-  FinishedRun finished{{}, conclude(launch, ending)};
+  FinishedRun finished = conclude(launch, ending);
   const std::vector<WrittenFile> files =
       launch.before.written([&](const std::string& name, const FileState& state) {
         return folders_.is_ordinary(name, state);
@@ -172,7 +184,8 @@ FinishedRun Reruns::read(Launch& launch, std::string ending) {
   for (const WrittenFile& file : all) names.insert(file.name);
   for (const std::string& name :
        output_names_) {  // an earlier run's file must not pass for this one's
-    if (ending.empty() && !names.contains(name)) ending = "no new " + name;
+    if (ending.empty() && !names.contains(name) && command_ == options_.command)
+      ending = "no new " + name;
   }
   const fs::path copy = launch.folder == folders_.home ? fs::path() : launch.folder;
   finished.reading =
@@ -216,15 +229,15 @@ FinishedRun Reruns::run(const InterposerSettings& settings) {
   return only;
 }
 
-Reading Reruns::finish() {
+FinishedRun Reruns::finish() {
   expect(1);
   is_folder_perturbed_ = true;  // until it has ended
   const std::unique_ptr<Launch> last = launch(ordinary_, folders_.home, 0);
-  Reading reading = read(*last, wait_for(last->run)).reading;
-  is_folder_perturbed_ = reading.at({}).has_value();
+  FinishedRun finished = read(*last, wait_for(last->run));
+  is_folder_perturbed_ = finished.reading.at({}).has_value();
   if (journal_) journal_->remove();
   journal_.reset();
-  return reading;
+  return finished;
 }
 
 void Reruns::describe(RerunResult& result) const {

@@ -30,6 +30,11 @@ class Reruns {
 
   [[nodiscard]] const std::string& first_ending() const { return first_ending_; }
 
+  FinishedRun take_first() { return std::move(first_); }
+
+  /// For the runs from now on.
+  void use_command(std::vector<std::string> command) { command_ = std::move(command); }
+
   /// In all runs so far.
   [[nodiscard]] const Observations& seen() const { return seen_; }
 
@@ -46,7 +51,7 @@ class Reruns {
   FinishedRun run(const InterposerSettings& settings);
 
   /// The last run, an ordinary one, whose files the user's folder is left with.
-  Reading finish();
+  FinishedRun finish();
 
   /// Fills in what was run, compared and covered.
   void describe(RerunResult& result) const;
@@ -61,12 +66,14 @@ class Reruns {
                                  std::size_t slot);
   std::optional<std::string> poll(CapturedRun& run);
   std::string wait_for(CapturedRun& run);
-  Observations conclude(Launch& launch, std::string& ending);
+  FinishedRun conclude(Launch& launch, std::string& ending);
   FinishedRun read(Launch& launch, std::string ending);
   void make_reference(Launch& first, const std::string& ending, std::vector<WrittenFile> files);
 
   const RerunOptions& options_;
   const InterposerSettings ordinary_;
+  std::vector<std::string> command_ = options_.command;
+  FinishedRun first_;
   RunFolders folders_{options_.selection};
   Progress progress_{"running", true};
   Observations seen_;

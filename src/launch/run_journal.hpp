@@ -12,6 +12,7 @@ namespace redscope {
 struct FinishedRun {
   Reading reading;
   Observations seen;
+  int ranks = 0;
 };
 
 /// The runs of a search, on disk, so that the same search need not repeat them after an interrupt.

@@ -25,3 +25,5 @@ endif()
 if(MPI_Fortran_FOUND)
   corpus_program(model.F90 MPI::MPI_Fortran)
 endif()
+
+redscope_program_tests(test_corpus.py test_explain.py)

@@ -1,14 +1,11 @@
 """Programs on which an all-clear from vary, blame or fix would be wrong, and the files they leave."""
 
 import json
-import os
 import signal
-import subprocess
 import time
 from pathlib import Path
 
 import pytest
-from conftest import MPI_ENVIRONMENT
 
 VARY = ["vary", "--runs", 4, "--controls", 1]
 
@@ -131,16 +128,6 @@ def test_quiet_still_draws_and_prints_json(redscope, program, tmp_path):
     assert "MPI_Allreduce" in (tmp_path / "r.csv").read_text()
 
 
-def start(redscope, *arguments):
-    return subprocess.Popen(
-        redscope.command(*arguments),
-        cwd=redscope.folder,
-        env=os.environ | MPI_ENVIRONMENT,
-        stdout=subprocess.PIPE,
-        text=True,
-    )
-
-
 def wait_until(holds):
     deadline = time.monotonic() + 120
     while not holds():
@@ -159,7 +146,7 @@ def is_running(pid):
 def test_a_signal_ends_the_job(redscope, program, tmp_path, number):
     ranks = program("/bin/sh").command("-c", "echo $$ >> pids; exec sleep 600", ranks=2)
     (pids := tmp_path / "pids").touch()
-    process = start(redscope, "vary", "--", "sh", "-c", '"$@"; true', "sh", *ranks)
+    process = redscope.start("vary", "--", "sh", "-c", '"$@"; true', "sh", *ranks)
     wait_until(lambda: len(pids.read_text().split()) == 2)
     process.send_signal(number)
     assert process.wait() == 3
@@ -170,7 +157,7 @@ def test_a_signal_ends_the_job(redscope, program, tmp_path, number):
 def test_blame_goes_on_after_an_interrupt(redscope, script, native_drift, tmp_path):
     (count := tmp_path / "count").touch()
     arguments = ["blame", "--file", "out", "--json", "-", *script("echo $d > out; echo >> count")]
-    process = start(redscope, *arguments)
+    process = redscope.start(*arguments)
     wait_until(lambda: len(count.read_text()) >= 8)
     process.send_signal(signal.SIGINT)
     assert json.loads(process.communicate()[0])["outcome"] == "interrupted"

@@ -1,0 +1,152 @@
+#include "analysis/compare/call_matching.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+#include <set>
+
+namespace redscope {
+namespace {
+
+/// A site that was called this often before the runs part is taken to be in a loop.
+constexpr std::size_t kCallsInLoop = 3;
+
+/// By functions and lines where there are any, since another build has other ids and offsets.
+std::string source_name(const SiteSummary& site) {
+  std::string name = site.call;
+  for (const Frame& frame : site.stack)
+    name +=
+        fmt::format(" {}:{}", frame.function, frame.function.empty() ? frame.offset : frame.line);
+  return name;
+}
+
+/// Numbers the sites of two runs alike, and returns each call's number.
+std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, const CallSequence& b) {
+  std::array<std::set<std::string>, 2> ids;
+  for (const SequencedCall& call : a.calls) ids[0].insert(call.site->id);
+  for (const SequencedCall& call : b.calls) ids[1].insert(call.site->id);
+  // Calls on one communicator are traced by one rank; across rank counts that may be another.
+  const bool by_rank = a.tells_ranks_apart && b.tells_ranks_apart;
+  std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_name;
+  std::map<std::pair<const SiteSummary*, std::uint64_t>, std::size_t> known;
+  std::array<std::vector<std::size_t>, 2> numbers;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const SequencedCall& call : (side == 0 ? a : b).calls) {
+      const std::uint64_t rank = by_rank ? call.rank : 0;
+      const auto [entry, is_new] = known.try_emplace({call.site, rank});
+      if (is_new) {
+        const std::string name =
+            ids[1 - side].contains(call.site->id) ? call.site->id : source_name(*call.site);
+        entry->second = by_name.try_emplace({name, rank}, by_name.size()).first->second;
+      }
+      numbers[side].push_back(entry->second);
+    }
+  }
+  return numbers;
+}
+
+}  // namespace
+
+void map_value(Mapping& json, DescribedCall& call) {
+  json("number", call.number);
+  json("id", call.site);
+  json("call", call.call);
+  json("count", call.count);
+  json.only_if(true, "element", call.element);
+  json("total", call.total);
+  json("result", call.result);
+  json("stack", call.stack);
+}
+
+std::vector<double> totals_of(const TraceRow& row) {
+  return row.totals_by_part.empty() ? std::vector{row.total} : row.totals_by_part;
+}
+
+std::vector<double> values_of(const TraceRow& row) {
+  if (row.totals_by_part.empty()) return {row.result};
+  return row.results_by_part.size() == row.totals_by_part.size() ? row.results_by_part
+                                                                 : row.totals_by_part;
+}
+
+DescribedCall SequencedCall::describe(std::size_t value) const {
+  const bool is_complex = site->errors && !site->errors->worst.part.empty();
+  const std::uint64_t parts = is_complex ? 2 : 1;
+  const std::uint64_t first = value * row->parts_per_value / parts;
+  const std::uint64_t last =
+      std::min(((value + 1) * row->parts_per_value - 1) / parts, row->count - 1);
+  const bool has_own_result = value == 0 && row->parts_per_value == 1;
+  return {number,
+          site->id,
+          site->call,
+          row->count,
+          totals_of(*row).at(value),
+          has_own_result ? row->result : values_of(*row).at(value),
+          site->stack,
+          first < last ? fmt::format("{} to {}", first, last) : std::to_string(first)};
+}
+
+CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
+    : tells_ranks_apart(!only_over_all_ranks) {
+  std::map<std::string_view, const SiteSummary*> sites;
+  for (const SiteSummary& site : run.seen.sites) sites[site.id] = &site;
+  for (const RankTrace& trace : run.seen.traces) {
+    left_out += trace.calls - std::min<std::uint64_t>(trace.calls, trace.window.size());
+    for (std::uint64_t number = trace.first; const TraceRow& row : trace.window) {
+      const auto site = sites.find(row.site);
+      if (site == sites.end()) throw UserError("a traced call has no site");
+      const std::uint64_t ranks = row.ranks == 0 ? site->second->ranks : row.ranks;
+      const bool is_kept =
+          !only_over_all_ranks || ranks == static_cast<std::uint64_t>(run.run.ranks);
+      is_kept ? calls.push_back({&row, site->second, trace.rank, number}) : void(++left_out);
+      ++number;
+    }
+  }
+  std::ranges::stable_sort(
+      calls, {}, [](const SequencedCall& call) { return std::pair(call.row->clock, call.rank); });
+}
+
+CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs)
+    : of(ours.calls.size()) {
+  const auto [our_sites, their_sites] = site_numbers(ours, theirs);
+  struct SiteCalls {
+    std::size_t ours = 0;
+    std::vector<const SequencedCall*> theirs;
+    std::size_t paired = 0;
+    bool is_given_up = false;
+  };
+  std::map<std::size_t, SiteCalls> sites;
+  for (const std::size_t site : our_sites) ++sites[site].ours;
+  for (std::size_t j = 0; j < their_sites.size(); ++j)
+    sites[their_sites[j]].theirs.push_back(&theirs.calls[j]);
+  for (auto& [number, site] : sites) site.is_given_up = site.ours == 0 || site.theirs.empty();
+
+  std::set<std::size_t> uneven;  // sites under way that the runs call unequally often
+  const auto part_ways = [&](std::size_t at) {
+    for (const std::size_t site : uneven) {
+      sites[site].is_given_up = true;
+      if (!branch && sites[site].paired >= kCallsInLoop) branch = at;
+    }
+    uneven.clear();
+  };
+  std::size_t j = 0;
+  const auto their_next = [&, &their_sites = their_sites] {
+    while (j < their_sites.size() && sites[their_sites[j]].is_given_up) ++j;
+    return j < their_sites.size() ? their_sites[j] : SIZE_MAX;
+  };
+  for (std::size_t i = 0; i < our_sites.size(); ++i) {
+    SiteCalls& site = sites[our_sites[i]];
+    if (!site.is_given_up && their_next() != our_sites[i]) part_ways(i);
+    if (site.is_given_up || site.paired == site.theirs.size()) continue;
+    if (their_next() != SIZE_MAX) ++j;
+    const SequencedCall* const partner = site.theirs[site.paired++];
+    const TraceRow& row = *ours.calls[i].row;
+    if (partner->row->count == row.count &&
+        totals_of(*partner->row).size() == totals_of(row).size())
+      of[i] = partner;
+    if (site.ours != site.theirs.size()) uneven.insert(our_sites[i]);
+  }
+  part_ways(our_sites.size());
+}
+
+}  // namespace redscope

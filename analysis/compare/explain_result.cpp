@@ -1,0 +1,45 @@
+#include "analysis/compare/explain_result.hpp"
+
+namespace redscope {
+
+void map_value(Mapping& json, Landmark& landmark) {
+  json("place", landmark.place);
+  json.unless_empty("site", landmark.site);
+  json.only_if(!landmark.site.empty(), "call", landmark.call);
+  json.unless_empty("stack", landmark.stack);
+  json.unless_empty("file", landmark.file);
+  json("line", landmark.line);
+  json("reference", landmark.reference);
+  json("other", landmark.other);
+  json("ratio", landmark.ratio);
+}
+
+void map_value(Mapping& json, GapCurve& curve) {
+  json("along", curve.along);
+  json("points", curve.points);
+  json("verdict_at", curve.verdict_at);
+}
+
+void map_value(Mapping& json, ExplainResult& result) {
+  map_reruns(json, result);
+  json("over", result.over);
+  json("verdict", result.verdict);
+  json("causes", result.causes);
+  json("first", result.first);
+  json.unless_empty("last_agreement", result.last_agreement);
+  json.unless_empty("last_stack", result.last_stack);
+  json("reasons", result.reasons);
+  json.unless_empty("cure", result.cure);
+  json.unless_empty("arrival_sites", result.arrival_sites);
+  json("judged_calls", result.judged_calls);
+  json("judged_numbers", result.judged_numbers);
+  json("largest_ratio", result.largest_ratio);
+  json("digits", result.digits);
+  json.unless_empty("least_steady", result.least_steady);
+  json.unless_empty("loose_extremes", result.has_loose_extremes);
+  json("set_aside", result.set_aside);
+  json("curves", result.curves);
+  json.inlined("output", result.found);
+}
+
+}  // namespace redscope

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "analysis/compare/judge.hpp"
+
+namespace redscope {
+
+/// What a Judge measures on the way to one verdict.
+struct Judge::Gauging {
+  const std::vector<const JudgedRun*>& ordinary;
+  const std::vector<RoundedRuns>& rounded;
+  double epsilon = 0;       ///< of the narrowest type that the program reduces
+  bool has_branch = false;  ///< some loop has another length in an ordinary run
+  std::optional<std::size_t> lone_branch =
+      {};                           ///< where, if no rounding mode changes a loop's length
+  bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
+  std::size_t timings = 0;
+
+  std::vector<GaugedValue> calls = {};    ///< `place` is in the first run's sequence
+  std::vector<GaugedValue> numbers = {};  ///< `place` is the number's id
+  std::vector<GaugedValue> tiles = {};    ///< `place` is the variable's key
+  std::vector<Shape64> indices = {};      ///< by a tile's `part`: its worst element
+  std::optional<std::size_t> loss = {};   ///< the value of `calls` at which digits were gone
+
+  std::vector<std::string> unexplained = {};  ///< differences that have no size
+  std::vector<std::string> unmeasured = {};   ///< those that rounding makes too
+  std::vector<std::string> about_the_launch = {};
+};
+
+}  // namespace redscope

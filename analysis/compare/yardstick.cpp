@@ -1,0 +1,93 @@
+#include "analysis/compare/yardstick.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <vector>
+
+#include "analysis/compare/field_gap.hpp"
+
+namespace redscope {
+namespace {
+
+/// One value's scatter may be small by chance; that of seven in a row is not.
+constexpr std::size_t kNeighbours = 3;
+
+/// The scatter of a million operations is a thousandth of their drift. Few sums are longer, so less
+/// than that is taken for chance.
+constexpr double kLeastShareOfDrift = 1e-3;
+
+/// Up to this many times what is allowed, a gap is called neither rounding nor a bug.
+constexpr double kDoubtful = 3;
+
+double distance(double a, double b) {
+  return std::isnan(a) && std::isnan(b) ? 0 : ElementGap{{}, a, b}.absolute();
+}
+
+/// A scatter of exactly 0 is a chance of sums that have few terms, whose drift is as good.
+double own_yardstick(const GaugedValue& value) {
+  return value.scatter == 0 ? value.drift
+                            : std::max(value.scatter, kLeastShareOfDrift * value.drift);
+}
+
+/// The largest yardstick nearby, both absolutely and relatively, so that neither a value that
+/// shrinks nor one that passes through zero lends too much.
+void pool_yardsticks(const std::vector<GaugedValue*>& column) {
+  for (std::size_t i = 0; i < column.size(); ++i) {
+    double absolute = 0;
+    double relative = 0;
+    for (std::size_t j = i - std::min(i, kNeighbours);
+         j < std::min(i + kNeighbours + 1, column.size()); ++j) {
+      const double nearby = own_yardstick(*column[j]);
+      absolute = std::max(absolute, nearby);
+      if (nearby > 0) relative = std::max(relative, nearby / column[j]->size);
+    }
+    GaugedValue& value = *column[i];
+    value.yardstick =
+        std::max({own_yardstick(value), std::fmin(absolute, relative * value.size), value.floor});
+  }
+}
+
+}  // namespace
+
+double GaugedValue::gap() const { return distance(reference, other); }
+
+void GaugedValue::measure(double nearest, std::optional<double> up, std::optional<double> down,
+                          std::optional<double> zero) {
+  double farthest = 0;
+  for (const std::optional<double>& directed : {up, down, zero}) {
+    if (directed) farthest = std::max(farthest, distance(nearest, *directed));
+    is_measured = is_measured || directed.has_value();
+  }
+  drift = std::max(drift, farthest);
+  const bool can_cancel = up && down && farthest > 0 && std::isfinite(farthest);
+  scatter =
+      std::max(scatter, can_cancel ? std::abs((*up - nearest) + (*down - nearest)) : farthest);
+}
+
+std::optional<std::size_t> grade(std::span<GaugedValue> values, bool are_digits_lost) {
+  std::map<std::uint64_t, std::vector<GaugedValue*>> columns;
+  for (GaugedValue& value : values) {
+    if (value.is_measured) columns[value.column].push_back(&value);
+  }
+  for (const auto& [number, column] : columns) pool_yardsticks(column);
+
+  std::optional<std::size_t> loss;
+  std::map<std::uint64_t, bool> had_digits;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    GaugedValue& value = values[i];
+    if (!value.is_measured) continue;
+    bool& had = had_digits[value.column];
+    if (!loss && had && value.allowed() >= value.size && value.drift > 0) loss = i;
+    had = had || value.has_digits();
+    if ((are_digits_lost || loss) && !value.has_digits()) continue;
+    const double allowed = value.allowed();
+    const double doubtful = std::max(kDoubtful * allowed, 2 * value.drift);
+    value.grade = value.gap() <= allowed    ? GaugedValue::Grade::within
+                  : value.gap() <= doubtful ? GaugedValue::Grade::doubtful
+                                            : GaugedValue::Grade::beyond;
+  }
+  return loss;
+}
+
+}  // namespace redscope

@@ -1,0 +1,58 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+
+// Holds the gap between runs against what rounding does to the same value. docs/explain.md has the
+// method.
+namespace redscope {
+
+/// A gap of up to this many yardsticks is rounding. Both are single draws of about one size, whose
+/// ratio has a heavy tail, and a run has thousands of values.
+inline constexpr double kYardsticksAllowed = 100;
+
+/// One value of a run: an element of a reduction, a printed number or a tile of a field.
+struct GaugedValue {
+  enum class Grade {
+    unjudged,  ///< there is no yardstick, or rounding has taken its digits
+    within,
+    doubtful,
+    beyond,
+  };
+
+  std::uint64_t column = 0;  ///< shared with the same value at earlier and later steps
+  std::size_t place = 0;     ///< of its call, number or variable
+  std::size_t part = 0;
+  double reference = 0;
+  double other = 0;  ///< the farthest from `reference` among the ordinary runs
+  double size = 0;   ///< against which its digits count
+  double floor = 0;  ///< the least that a yardstick can be: an ulp of its terms
+  double slack = 0;  ///< what printing may add to the gap
+
+  bool is_measured = false;
+  /// The farthest that a directed rounding moves it. The errors of n operations add up to n ulps.
+  double drift = 0;
+  /// |up + down - 2 nearest|. The two drifts cancel, which leaves a sum of n ulps of either sign,
+  /// as the real error is.
+  double scatter = 0;
+
+  // Set by `grade`.
+  double yardstick = 0;
+  Grade grade = Grade::unjudged;
+
+  [[nodiscard]] double gap() const;
+  [[nodiscard]] double allowed() const { return kYardsticksAllowed * yardstick + slack; }
+  [[nodiscard]] bool has_digits() const { return allowed() < size / 10; }
+
+  /// Takes the value under one setting: to nearest, and rounded up, down and toward zero.
+  void measure(double nearest, std::optional<double> up, std::optional<double> down,
+               std::optional<double> zero);
+};
+
+/// Grades values in the order of the run. After a column has lost the digits that it had, values
+/// that have none are not judged. Returns where that happened; `are_digits_lost` if it did before
+/// them.
+std::optional<std::size_t> grade(std::span<GaugedValue> values, bool are_digits_lost);
+
+}  // namespace redscope

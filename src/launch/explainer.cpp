@@ -1,0 +1,290 @@
+#include "src/launch/explainer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "analysis/compare/baseline.hpp"
+#include "analysis/compare/saved_runs.hpp"
+#include "analysis/observation/frame_names.hpp"
+#include "support/characters.hpp"
+
+namespace redscope {
+namespace {
+
+/// Before a program is said to repeat. One whose runs differ half the time passes once in 32 tries.
+constexpr std::size_t kRepeatsWithoutOver = 4;
+
+/// Five times what `observe` keeps by default: some 30 MB for each run.
+constexpr std::uint64_t kTracedCalls = 100'000;
+
+InterposerSettings observing() {
+  InterposerSettings settings;
+  settings.trace_calls = kTracedCalls;
+  return settings;
+}
+
+InterposerSettings with_exact_sums(InterposerSettings settings) {
+  settings.mode = Mode::fix;
+  settings.is_traced = settings.lists_sites = true;
+  return settings;
+}
+
+std::uint64_t threads_of(const JudgedRun& run) {
+  return run.observed.seen.conditions.value_or(RunConditions()).threads;
+}
+
+/// The sites at which messages came in another order.
+std::vector<SiteSummary> sites_that_raced(const JudgedRun& a, const JudgedRun& b) {
+  std::vector<SiteSummary> sites;
+  for (const ArrivalSite& ours : a.observed.seen.arrivals) {
+    const auto is_same = [&](const ArrivalSite& theirs) {
+      return theirs.site.id == ours.site.id && theirs.digest == ours.digest;
+    };
+    if (std::ranges::none_of(b.observed.seen.arrivals, is_same)) sites.push_back(ours.site);
+  }
+  return sites;
+}
+
+}  // namespace
+
+Explainer::Explainer(const RerunOptions& options, const std::vector<std::string>& over)
+    : options_(options), setting_words_(over.begin(), over.end()) {
+  for (const std::string& value : over) {
+    settings_.push_back({"with " + value, options.command, observing()});
+    for (std::string& word : settings_.back().command) replace_all(word, "{}", value);
+  }
+  if (over.empty()) settings_.push_back({"", options.command, observing()});
+  options_.command = settings_[0].command;
+  options_.needs_many_orders = false;
+  options_.selection.tells_zeros_apart = true;
+}
+
+InterposerSettings Explainer::recording(std::size_t setting) const {
+  InterposerSettings settings = observing();
+  settings.record_arrivals = arrivals_.path / std::to_string(setting);
+  std::filesystem::create_directory(settings.record_arrivals);
+  return settings;
+}
+
+JudgedRun& Explainer::keep(FinishedRun finished) {
+  JudgedRun& run = runs_.emplace_back(JudgedRun{{}, std::move(finished.reading)});
+  run.observed.seen = std::move(finished.seen);
+  run.observed.run.ranks = finished.ranks;
+  // Another build's sites are matched by their names.
+  const auto is_known = [&](const SiteSummary& site) {
+    return std::ranges::count(runs_[0].observed.seen.sites, site.id, &SiteSummary::id) > 0;
+  };
+  std::vector<SiteSummary>& sites = run.observed.seen.sites;
+  if (runs_.size() == 1 || std::ranges::none_of(sites, is_known)) name_frames(sites);
+  return run;
+}
+
+JudgedRun& Explainer::run(const Setting& setting, const InterposerSettings& how) {
+  reruns_->use_command(setting.command);
+  return keep(reruns_->run(how));
+}
+
+const JudgedRun& Explainer::run_ordinary(const Setting& setting, const InterposerSettings& how) {
+  const JudgedRun& made = run(setting, how);
+  ordinary_.push_back(&made);
+  if (const std::string_view ending =
+          reruns_->reference().text_in(made.reading, {Spot::Kind::ending});
+      !ending.empty())
+    failures_.push_back(fmt::format("A run {}{}ended with {}.", setting.name,
+                                    setting.name.empty() ? "" : " ", ending));
+  return made;
+}
+
+void Explainer::run_all_settings() {
+  settings_[0].plain = ordinary_.emplace_back(&keep(reruns_->take_first()));
+  if (!reruns_->first_ending().empty())
+    failures_.push_back("The first run ended with " + reruns_->first_ending() + ".");
+  bool has_one_rank_count = true;
+  for (std::size_t i = 0; i < settings_.size(); ++i) {
+    Setting& setting = settings_[i];
+    if (i > 0) setting.plain = &run_ordinary(setting, recording(i));
+    setting.base = setting.plain;
+    const int ranks = setting.plain->observed.run.ranks;
+    has_one_rank_count = has_one_rank_count && ranks == runs_[0].observed.run.ranks;
+    if (settings_.size() > 1)
+      setting_words_.insert({std::to_string(ranks), std::to_string(threads_of(*setting.plain))});
+  }
+  judge_.emplace(&reruns_->reference(), runs_[0], has_one_rank_count, setting_words_);
+  for (Setting& setting : settings_) {
+    const bool may_race =
+        threads_of(*setting.plain) > 1 || !setting.plain->observed.seen.arrivals.empty();
+    // The last run of all repeats the first setting in any case.
+    const bool is_first = &setting == &settings_[0];
+    const std::size_t repeats = settings_.size() == 1   ? kRepeatsWithoutOver
+                                : is_first && !may_race ? 0
+                                                        : 1;
+    for (std::size_t i = 0;
+         i < repeats && (i == 0 || !judge_->differ(*setting.plain, *setting.repeat)); ++i) {
+      setting.repeat = &run_ordinary(setting, observing());
+      judge_->learn_timings(*setting.plain, *setting.repeat);
+    }
+  }
+}
+
+/// Finds what makes a setting's runs repeat, which is also why they did not. A yardstick from runs
+/// that do not repeat would take a race for rounding.
+void Explainer::hold_still(std::size_t index) {
+  Setting& setting = settings_[index];
+  if (setting.repeat == nullptr || !judge_->differ(*setting.plain, *setting.repeat)) return;
+  const auto repeats = [&](Cause cause, const JudgedRun& base) {
+    const JudgedRun& again = run(setting, setting.steady);
+    if (judge_->differ(base, again)) return false;
+    judge_->clear_suspects(base, again);
+    setting.base = &base;
+    causes_.insert(cause);
+    return true;
+  };
+  if (const std::vector<SiteSummary> raced = sites_that_raced(*setting.plain, *setting.repeat);
+      !raced.empty()) {
+    setting.steady.replay_arrivals = recording(index).record_arrivals;
+    if (repeats(Cause::arrival_order, *setting.plain)) return void(arrival_sites_ = raced);
+  }
+  if (threads_of(*setting.plain) > 1) {
+    setting.steady.has_one_thread = true;
+    if (repeats(Cause::threads, run(setting, setting.steady))) return;
+  }
+  setting.steady = with_exact_sums(setting.steady);
+  if (repeats(Cause::reduction_order, run(setting, setting.steady))) return;
+  setting.steady = observing();
+  unsteady_ = setting.name.empty() ? "Runs" : "Runs " + setting.name;
+}
+
+void Explainer::measure_yardstick(const Setting& setting) {
+  rounded_.push_back({setting.base});
+  for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down}) {
+    InterposerSettings how = setting.steady;
+    how.rounding = mode;
+    const JudgedRun& made = run(setting, how);
+    const std::string_view ending = made.reading.at({Spot::Kind::ending}).value_or("");
+    const std::string fault =
+        ending.empty() || ending.starts_with("a failed test")
+            ? fault_as_yardstick(made.observed)
+            : fmt::format("When it is rounded {}, the program ends with {}.", name(mode), ending);
+    fault.empty() ? void(rounded_.back()[static_cast<std::size_t>(mode)] = &made)
+                  : yardstick_faults_.push_back(fault);
+  }
+}
+
+/// Takes one source of rounding away after another, until the settings agree.
+void Explainer::find_causes(ExplainResult& result) {
+  const auto settings_differ = [&] {
+    return std::ranges::any_of(settings_, [&](const Setting& one) {
+      return judge_->differ(*settings_[0].base, *one.base);
+    });
+  };
+  if (!settings_differ()) return;
+  for (Setting& setting : settings_) {
+    if (threads_of(*setting.plain) == 1 || setting.steady.has_one_thread) continue;
+    setting.steady.has_one_thread = true;
+    const JudgedRun* const before = std::exchange(setting.base, &run(setting, setting.steady));
+    if (judge_->differ(*before, *setting.base)) causes_.insert(Cause::threads);
+  }
+  if (!settings_differ()) return;
+  const bool starts_with_order =
+      settings_[0].base == &runs_[0] && judge_->starts_with_order(*settings_[1].base);
+  for (Setting& setting : settings_) setting.base = &run(setting, with_exact_sums(setting.steady));
+  if (starts_with_order || !settings_differ()) causes_.insert(Cause::reduction_order);
+  if (!settings_differ()) return;
+  if (can_any_round(settings_[0].base->observed.seen.uncovered)) {
+    result.reasons.emplace_back(
+        "Exact sums across ranks leave a gap. It comes from sums within ranks, or from the "
+        "reductions that are not covered.");
+  } else {
+    causes_.insert(Cause::local_sums);
+  }
+}
+
+/// Takes back an all-clear that the runs themselves do not bear out.
+void Explainer::temper(ExplainResult& result) const {
+  std::vector<std::string> doubts = failures_;
+  if (!unsteady_.empty()) {
+    doubts.push_back(unsteady_ +
+                     " differ from each other even with one thread, one order of arrival and exact "
+                     "sums, so the yardstick "
+                     "has that noise too. Look for a seed from the clock or memory that is not "
+                     "set, or leave out a timing with --ignore.");
+  }
+  if (doubts.empty()) return;
+  if (result.verdict <= Explanation::rounding) result.reasons.clear();
+  if (result.verdict <= Explanation::rounding) result.verdict = Explanation::inconclusive;
+  result.reasons.insert(
+      result.verdict == Explanation::inconclusive ? result.reasons.begin() : result.reasons.end(),
+      {doubts[0]});
+}
+
+Baseline Explainer::baseline() const {
+  const ReferenceRun& reference = reruns_->reference();
+  Variation variation(reference);
+  for (const Setting& setting : settings_) {
+    const std::size_t order = variation.add_order(setting.plain->reading);
+    if (setting.repeat != nullptr) variation.add_repeat(order, setting.repeat->reading);
+  }
+  variation.add_repeat(0, ordinary_.back()->reading);
+  for (const RoundedRuns& runs : rounded_) {
+    for (const JudgedRun* run : std::span(runs).subspan(1)) {
+      if (run != nullptr) variation.add_order(reference.without_printing(run->reading));
+    }
+  }
+  return baseline_of(variation);
+}
+
+void Explainer::explain(ExplainResult& result, const std::string& json) {
+  reruns_.emplace(options_, recording(0), 4 * settings_.size() + 2);
+  if (!reruns_->obstacle().empty()) return reruns_->describe(result);
+  run_all_settings();
+  judge_->judge(ordinary_, {}, result);
+  if ((result.verdict != Explanation::same || judge_->has_counts_that_differ()) &&
+      result.causes.empty()) {
+    for (std::size_t i = 0; i < settings_.size(); ++i) {
+      hold_still(i);
+      measure_yardstick(settings_[i]);
+    }
+    judge_->judge(ordinary_, rounded_, result);
+    require_yardstick(rounded_, yardstick_faults_, result);
+  }
+  temper(result);
+  if (result.verdict == Explanation::rounding) {
+    if (result.causes.empty()) find_causes(result);
+    causes_.insert(result.causes.begin(), result.causes.end());
+    result.causes.assign(causes_.begin(), causes_.end());
+    name_frames(result.arrival_sites = arrival_sites_);
+  } else if (result.verdict == Explanation::not_rounding && result.causes.empty()) {
+    if (causes_.contains(Cause::threads))
+      result.reasons.emplace_back(
+          "Runs of one setting differ unless they have one thread, as with a race.");
+    if (causes_.contains(Cause::arrival_order))
+      result.reasons.emplace_back(
+          "Runs of one setting differ unless their messages arrive in one order.");
+  }
+
+  reruns_->use_command(settings_[0].command);
+  const JudgedRun& last = *ordinary_.emplace_back(&keep(reruns_->finish()));
+  judge_->learn_timings(runs_[0], last);
+  const bool was_steady =
+      settings_[0].repeat == nullptr || !judge_->differ(runs_[0], *settings_[0].repeat);
+  if (was_steady && judge_->differ(runs_[0], last) &&
+      causes_.count(Cause::threads) + causes_.count(Cause::arrival_order) == 0 &&
+      result.verdict <= Explanation::rounding) {
+    result.verdict = Explanation::inconclusive;
+    result.reasons = {
+        "The last run differed from the first, though earlier runs had repeated. Run explain "
+        "again."};
+  }
+  reruns_->describe(result);
+  result.reducer.clear();
+  result.uncovered = runs_[0].observed.seen.uncovered;
+  result.covered_sites = runs_[0].observed.seen.sites.size();
+  result.covered_calls = runs_[0].observed.seen.covered_calls();
+  if (result.verdict > Explanation::rounding)
+    return result.causes.resize(result.causes == std::vector{Cause::library} ? 1 : 0);
+  reruns_->complete(result.found.emplace(baseline()), json);
+}
+
+}  // namespace redscope
