@@ -12,15 +12,13 @@
 namespace {
 
 int rank = 0;
+volatile double tiny = 1e-30;
 
 /// Prints for each of OpenMP's threads where it rounds 1 + tiny and -1 - tiny.
 void print_rounding() {
 #ifdef _OPENMP
 #pragma omp parallel
-  {
-    const volatile double tiny = 1e-30;
-    std::printf("%d%d\n", 1 + tiny > 1, -1 - tiny < -1);
-  }
+  { std::printf("%d%d\n", 1 + tiny > 1, -1 - tiny < -1); }
 #endif
 }
 
