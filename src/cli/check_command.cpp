@@ -14,9 +14,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-class Check {
+class BaselineCheck {
  public:
-  explicit Check(CommandLine options) {
+  explicit BaselineCheck(CommandLine options) {
     options.text("RESULT", path_, "The baseline: a result that redscope vary or explain saved");
     options.required("RESULT");
     options.rest("COMMAND", result_.command,
@@ -178,7 +178,7 @@ class Check {
 }  // namespace
 
 Command check_command(CommandLine options) {
-  return [check = std::make_shared<Check>(std::move(options))](const Job& job) {
+  return [check = std::make_shared<BaselineCheck>(std::move(options))](const Job& job) {
     return check->run(job);
   };
 }
