@@ -49,6 +49,8 @@ std::size_t setting_of(const JudgedRun& run, const std::deque<JudgedRun>& runs,
 
 std::string fault_as_yardstick(const InterposedRun& run) {
   const RunConditions conditions = run.seen.conditions.value_or(RunConditions());
+  if (conditions.was_replay_broken)
+    return "Under another rounding mode, the order of arrival could not be replayed.";
   return conditions.has_own_rounding ? "The program sets its own rounding mode." : "";
 }
 

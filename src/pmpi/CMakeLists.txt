@@ -1,4 +1,6 @@
 add_library(redscope_pmpi SHARED
+  arrival_calls.cpp arrival_log.cpp arrivals.cpp posted_receives.cpp
+  bindings/c_arrivals.cpp bindings/fortran_arrivals.cpp
   blocking.cpp communicator.cpp loaded_modules.cpp non_blocking.cpp observer.cpp persistent.cpp reduction.cpp
   report.cpp session.cpp site_table.cpp soft_error.cpp start_up.cpp
   conditions.cpp wide_check.cpp

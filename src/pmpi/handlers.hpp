@@ -3,6 +3,7 @@
 #include "src/pmpi/blocking.hpp"
 #include "src/pmpi/non_blocking.hpp"
 #include "src/pmpi/persistent.hpp"
+#include "src/pmpi/posted_receives.hpp"
 #include "src/pmpi/start_up.hpp"
 
 // What the wrappers in bindings/ call, once they have translated their arguments. A handler is
@@ -10,10 +11,15 @@
 
 namespace redscope::pmpi {
 
+/// `provided` is MPI_Init_thread's.
 template <class Init>
-int handle_init(Init init) {
+int handle_init(Init init, int* provided = nullptr) {
   check_library();
-  const int code = init();
+  int level = MPI_THREAD_SINGLE;
+  const int code = Arrivals::replays_posted_receives()  // for the thread that watches them
+                       ? PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE,
+                                          provided != nullptr ? provided : &level)
+                       : init();
   if (code == MPI_SUCCESS) start_session();
   return code;
 }
@@ -43,11 +49,12 @@ int handle_non_blocking(Arguments arguments, MPI_Request* request, Function libr
 template <class Test, class Wait>
 int handle_wait(int count, MPI_Request* requests, Test test, Wait wait) {
   const PersistentRequestSwap swap(count, requests);
-  while (advance_pending_calls()) {
+  for (;;) {
+    const bool has_receives = advance_posted_receives();
+    if (!advance_pending_calls() && !has_receives) return wait();
     int is_done = 0;
     if (const int code = test(is_done); code != MPI_SUCCESS || is_done != 0) return code;
   }
-  return wait();
 }
 
 /// A Test is a Wait that is over after one poll.

@@ -9,6 +9,7 @@
 
 #include "analysis/observation/interposed_run.hpp"
 #include "reducers/exact/default_float_environment.hpp"
+#include "src/pmpi/arrivals.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "support/child_process.hpp"
 #include "support/whole_file.hpp"
@@ -123,6 +124,7 @@ void deliver(const Document& document, const InterposerSettings& settings) {
   const std::lock_guard lock(session.mutex);
   InterposedRun run;
   run.seen = observations_in(session.ledger, session.world.rank());
+  Arrivals::finish(run.seen);
   is_whole ? merge_on_first(run.seen, session.world) : void(run.only_rank = session.world.rank());
   const bool has_flip = !session.settings.flip.empty();
   SoftError::Strike strike = session.soft_error.strike();

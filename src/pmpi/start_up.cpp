@@ -13,6 +13,7 @@
 #include "src/pmpi/conditions.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/posted_receives.hpp"
 #include "src/pmpi/report.hpp"
 #include "support/whole_file.hpp"
 
@@ -70,6 +71,7 @@ void report_at_finalize() {
     const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
+    finish_posted_receives();
     if (Session* const session = unreported_session.exchange(nullptr)) {
       note_final_conditions(*session);
       report_all_ranks(*session);
@@ -119,6 +121,7 @@ void start_session() {
   try {
     unreported_session = make_session();
     if (unreported_session == nullptr) return;
+    Arrivals::start(*unreported_session);
     impose_conditions(*unreported_session);
   } catch (const std::exception& error) {
     abort_job(error.what());

@@ -1,5 +1,6 @@
 // Starting, aborting and completing, under their C names.
 
+#include "src/pmpi/arrival_calls.hpp"
 #include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;
@@ -11,7 +12,7 @@ int MPI_Init(int* argc, char*** argv) {
 }
 
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
-  return handle_init([&] { return PMPI_Init_thread(argc, argv, required, provided); });
+  return handle_init([&] { return PMPI_Init_thread(argc, argv, required, provided); }, provided);
 }
 
 int MPI_Abort(MPI_Comm comm, int code) {
@@ -35,14 +36,16 @@ int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuse
 }
 
 int MPI_Testany(int count, MPI_Request requests[], int* index, int* flag, MPI_Status* status) {
-  return handle_test(count, requests,
-                     [&] { return PMPI_Testany(count, requests, index, flag, status); });
+  const auto test = [&] { return PMPI_Testany(count, requests, index, flag, status); };
+  return handle_choosing({"MPI_Testany", true, count, requests, index, nullptr, flag},
+                         [&] { return handle_test(count, requests, test); });
 }
 
 int MPI_Testsome(int count, MPI_Request requests[], int* done, int indices[],
                  MPI_Status statuses[]) {
-  return handle_test(count, requests,
-                     [&] { return PMPI_Testsome(count, requests, done, indices, statuses); });
+  const auto test = [&] { return PMPI_Testsome(count, requests, done, indices, statuses); };
+  return handle_choosing({"MPI_Testsome", true, count, requests, indices, done},
+                         [&] { return handle_test(count, requests, test); });
 }
 
 int MPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
@@ -62,10 +65,10 @@ int MPI_Waitall(int count, MPI_Request requests[], MPI_Status* statuses) {
 }
 
 int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
-  return handle_wait(
-      count, requests,
-      [&](int& flag) { return PMPI_Testany(count, requests, index, &flag, status); },
-      [&] { return PMPI_Waitany(count, requests, index, status); });
+  const auto test = [&](int& flag) { return PMPI_Testany(count, requests, index, &flag, status); };
+  const auto wait = [&] { return PMPI_Waitany(count, requests, index, status); };
+  return handle_choosing({"MPI_Waitany", false, count, requests, index},
+                         [&] { return handle_wait(count, requests, test, wait); });
 }
 
 int MPI_Waitsome(int count, MPI_Request requests[], int* done, int indices[],
@@ -75,8 +78,9 @@ int MPI_Waitsome(int count, MPI_Request requests[], int* done, int indices[],
     flag = code == MPI_SUCCESS ? *done : 0;
     return code;
   };
-  return handle_wait(count, requests, test,
-                     [&] { return PMPI_Waitsome(count, requests, done, indices, statuses); });
+  const auto wait = [&] { return PMPI_Waitsome(count, requests, done, indices, statuses); };
+  return handle_choosing({"MPI_Waitsome", false, count, requests, indices, done},
+                         [&] { return handle_wait(count, requests, test, wait); });
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

@@ -33,6 +33,10 @@ class FortranRoutine {
   void* address_;
 };
 
+/// Translates Open MPI's Fortran MPI_IN_PLACE and MPI_BOTTOM, and returns any other address as it
+/// is.
+void* c_buffer(void* address);
+
 inline void set_error(Fint ierror, int code) {
   if (ierror != nullptr) *ierror = code;
 }

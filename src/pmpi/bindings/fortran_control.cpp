@@ -2,7 +2,7 @@
 // do the work, so no status, index or logical is translated here. Nor are the requests: a library
 // whose Fortran can make a covered persistent reduction goes on to the C wrappers.
 
-#include "src/pmpi/bindings/fortran.hpp"
+#include "src/pmpi/bindings/fortran_arrivals.hpp"
 #include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;
@@ -24,50 +24,56 @@ FORTRAN_ROUTINE(mpi_init, MPI_INIT, (Fint ierror), const FortranRoutine init = l
 
 FORTRAN_ROUTINE(mpi_init_thread, MPI_INIT_THREAD, (Fint required, Fint provided, Fint ierror),
                 const FortranRoutine init = library("mpi_init_thread");
-                set_error(ierror, handle_init([&] { return code_of(init, required, provided); }));)
+                set_error(ierror, handle_init([&] { return code_of(init, required, provided); },
+                                              provided));)
 
 FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
                 set_error(ierror, MPI_Abort(PMPI_Comm_f2c(*comm), *code));)
 
-// The arguments in brackets may hold commas.
+// The arguments in brackets may hold commas. A last, optional argument of TEST and WAIT is a
+// statement that runs first.
 #define ITEMS(...) __VA_ARGS__
 
-#define TEST(name, NAME, parameters, arguments)          \
-  FORTRAN_ROUTINE(                                       \
-      name, NAME, (ITEMS parameters, Fint ierror),       \
-      static const FortranRoutine test = library(#name); \
+#define TEST(name, NAME, parameters, arguments, ...)            \
+  FORTRAN_ROUTINE(                                              \
+      name, NAME, (ITEMS parameters, Fint ierror), __VA_ARGS__; \
+      static const FortranRoutine test = library(#name);        \
       set_error(ierror, handle_test(0, nullptr, [&] { return code_of(test, ITEMS arguments); }));)
 
 TEST(mpi_test, MPI_TEST, (Fint request, Fint flag, Fint status), (request, flag, status))
 TEST(mpi_testall, MPI_TESTALL, (Fint count, Fint requests, Fint flag, Fint statuses),
      (count, requests, flag, statuses))
 TEST(mpi_testany, MPI_TESTANY, (Fint count, Fint requests, Fint index, Fint flag, Fint status),
-     (count, requests, index, flag, status))
+     (count, requests, index, flag, status),
+     if (took_any_in_c(count, requests, index, flag, status, ierror)) return )
 TEST(mpi_testsome, MPI_TESTSOME,
      (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
-     (count, requests, done, indices, statuses))
+     (count, requests, done, indices, statuses),
+     if (took_some_in_c(MPI_Testsome, count, requests, done, indices, statuses, ierror)) return )
 TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, (Fint request, Fint flag, Fint status),
      (request, flag, status))
 
 // `test_arguments` may use `&flag`, and `is_done` says when the Test has succeeded.
-#define WAIT(form, FORM, parameters, arguments, test_arguments, is_done) \
-  FORTRAN_ROUTINE(                                                       \
-      mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror),   \
-      static const FortranRoutine test = library("mpi_test" #form);      \
-      static const FortranRoutine wait = library("mpi_wait" #form);      \
-      const auto poll =                                                  \
-          [&](int& flag) {                                               \
-            const int code = code_of(test, ITEMS test_arguments);        \
-            flag = is_done;                                              \
-            return code;                                                 \
-          };                                                             \
-      set_error(ierror,                                                  \
+#define WAIT(form, FORM, parameters, arguments, test_arguments, is_done, ...)       \
+  FORTRAN_ROUTINE(                                                                  \
+      mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror), __VA_ARGS__; \
+      static const FortranRoutine test = library("mpi_test" #form);                 \
+      static const FortranRoutine wait = library("mpi_wait" #form);                 \
+      const auto poll =                                                             \
+          [&](int& flag) {                                                          \
+            const int code = code_of(test, ITEMS test_arguments);                   \
+            flag = is_done;                                                         \
+            return code;                                                            \
+          };                                                                        \
+      set_error(ierror,                                                             \
                 handle_wait(0, nullptr, poll, [&] { return code_of(wait, ITEMS arguments); }));)
 
 WAIT(, , (Fint request, Fint status), (request, status), (request, &flag, status), flag != 0)
 WAIT(all, ALL, (Fint count, Fint requests, Fint statuses), (count, requests, statuses),
      (count, requests, &flag, statuses), flag != 0)
 WAIT(any, ANY, (Fint count, Fint requests, Fint index, Fint status),
-     (count, requests, index, status), (count, requests, index, &flag, status), flag != 0)
+     (count, requests, index, status), (count, requests, index, &flag, status), flag != 0,
+     if (took_any_in_c(count, requests, index, nullptr, status, ierror)) return )
 WAIT(some, SOME, (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
-     (count, requests, done, indices, statuses), (count, requests, done, indices, statuses), *done)
+     (count, requests, done, indices, statuses), (count, requests, done, indices, statuses), *done,
+     if (took_some_in_c(MPI_Waitsome, count, requests, done, indices, statuses, ierror)) return )

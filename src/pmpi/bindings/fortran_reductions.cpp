@@ -12,12 +12,7 @@ extern "C" {
     MPI_FORTRAN_BOTTOM;
 }
 
-namespace {
-
-using redscope::pmpi::Fint;
-using redscope::pmpi::set_error;
-
-void* c_buffer(void* address) {
+void* redscope::pmpi::c_buffer(void* address) {
   const auto is_among = [&](std::initializer_list<void*> sentinels) {
     return address != nullptr && std::ranges::count(sentinels, address) > 0;
   };
@@ -30,6 +25,12 @@ void* c_buffer(void* address) {
              ? MPI_BOTTOM
              : address;
 }
+
+namespace {
+
+using redscope::pmpi::c_buffer;
+using redscope::pmpi::Fint;
+using redscope::pmpi::set_error;
 
 /// `rest` is what the C function takes after the op.
 template <class Function, class Count, class... Rest>

@@ -1,5 +1,5 @@
 # Programs that know nothing of redscope.
-foreach(program conditions.cpp every_call.c persistent.cpp pitfalls.cpp simulation.cpp soak.cpp)
+foreach(program arrival_order.c conditions.cpp every_call.c persistent.cpp pitfalls.cpp simulation.cpp soak.cpp)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)
@@ -17,13 +17,16 @@ target_link_libraries(every_call_linked PRIVATE redscope::pmpi MPI::MPI_CXX)
 
 foreach(binding mpif_h use_mpi mpi_f08)
   add_executable(fortran_${binding} every_call.F90)
-  target_compile_definitions(fortran_${binding} PRIVATE BINDING_${binding})
-  # mpif.h declares no interfaces, so its calls differ in their argument types.
-  target_compile_options(fortran_${binding} PRIVATE -g -w $<$<Fortran_COMPILER_ID:GNU>:-fallow-argument-mismatch>)
-  target_link_libraries(fortran_${binding} PRIVATE MPI::MPI_Fortran)
+  add_executable(arrival_order_${binding} arrival_order.F90)
+  foreach(target fortran_${binding} arrival_order_${binding})
+    target_compile_definitions(${target} PRIVATE BINDING_${binding})
+    # mpif.h declares no interfaces, so its calls differ in their argument types.
+    target_compile_options(${target} PRIVATE -g -w $<$<Fortran_COMPILER_ID:GNU>:-fallow-argument-mismatch>)
+    target_link_libraries(${target} PRIVATE MPI::MPI_Fortran)
+  endforeach()
 endforeach()
 
 add_library(other_mpi MODULE other_mpi.c)
 
-redscope_program_tests(test_calls.py test_check.py test_conditions.py test_observe.py test_pitfalls.py
+redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_pitfalls.py
   test_real_programs.py test_soak.py test_vary.py test_verdicts.py)
