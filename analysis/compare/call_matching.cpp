@@ -21,6 +21,8 @@ std::string source_name(const SiteSummary& site) {
   return name;
 }
 
+auto time_of(const SequencedCall& call) { return std::pair(call.row->clock, call.rank); }
+
 /// Numbers the sites of two runs alike, and returns each call's number.
 std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, const CallSequence& b) {
   std::array<std::set<std::string>, 2> ids;
@@ -33,7 +35,7 @@ std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, cons
   std::array<std::vector<std::size_t>, 2> numbers;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const SequencedCall& call : (side == 0 ? a : b).calls) {
-      const std::uint64_t rank = by_rank ? call.rank : 0;
+      const std::uint64_t rank = by_rank ? call.rank : call.groups;
       const auto [entry, is_new] = known.try_emplace({call.site, rank});
       if (is_new) {
         const std::string name =
@@ -102,8 +104,38 @@ CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
       ++number;
     }
   }
-  std::ranges::stable_sort(
-      calls, {}, [](const SequencedCall& call) { return std::pair(call.row->clock, call.rank); });
+  std::ranges::stable_sort(calls, {}, time_of);
+}
+
+void CallSequence::add_groups(const InterposedRun& run) {
+  if (tells_ranks_apart) return;
+  std::map<std::pair<const SiteSummary*, std::uint64_t>, std::size_t> made;  // by site and rank
+  std::map<std::pair<const SiteSummary*, std::size_t>, std::size_t>
+      places;  // by site and its k-th call
+  std::map<std::size_t, TraceRow*> sums;
+  for (SequencedCall call : CallSequence(run, false).calls) {
+    if (call.row->ranks == static_cast<std::uint64_t>(run.run.ranks) || call.row->ranks == 0)
+      continue;
+    const auto [place, is_new] =
+        places.try_emplace({call.site, made[{call.site, call.rank}]++}, calls.size());
+    if (is_new) {
+      call.row = sums[calls.size()] = &group_rows.emplace_back(*call.row);
+      group_rows.back().results_by_part.clear();
+      calls.push_back(call);
+    }
+    TraceRow& sum = *sums[place->second];
+    if (sum.totals_by_part.size() != call.row->totals_by_part.size() ||
+        sum.sizes_by_part.size() != call.row->sizes_by_part.size())
+      continue;
+    for (std::size_t i = 0;
+         !is_new && i < std::min(sum.totals_by_part.size(), sum.sizes_by_part.size()); ++i) {
+      sum.totals_by_part[i] += call.row->totals_by_part[i];
+      sum.sizes_by_part[i] += call.row->sizes_by_part[i];
+    }
+    ++calls[place->second].groups;
+    --left_out;
+  }
+  std::ranges::stable_sort(calls, {}, time_of);
 }
 
 CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs)

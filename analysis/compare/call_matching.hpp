@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "analysis/observation/interposed_run.hpp"
 
 namespace redscope {
@@ -23,6 +25,7 @@ struct SequencedCall {
   const SiteSummary* site = nullptr;
   std::uint64_t rank = 0;
   std::uint64_t number = 0;
+  std::size_t groups = 0;  ///< if the row is the sum over groups of ranks: how many
 
   /// With the `value`-th of the values that the row keeps.
   [[nodiscard]] DescribedCall describe(std::size_t value = 0) const;
@@ -33,7 +36,12 @@ struct CallSequence {
   /// Other rank counts split the data otherwise, so that only sums over all ranks mean the same.
   CallSequence(const InterposedRun& run, bool only_over_all_ranks);
 
+  /// Adds the calls on fewer ranks after all, each as the sum over the groups that make it. That
+  /// sum often means the same on another rank count, as the halves of a coupled model do.
+  void add_groups(const InterposedRun& run);
+
   std::vector<SequencedCall> calls;
+  std::deque<TraceRow> group_rows;
   std::uint64_t left_out = 0;  ///< calls on fewer ranks, or past the window
   bool tells_ranks_apart;      ///< whether its calls are matched only with those of the same rank
 };

@@ -37,6 +37,7 @@ void map_value(Mapping& json, ExplainResult& result) {
   json("digits", result.digits);
   json.unless_empty("least_steady", result.least_steady);
   json.unless_empty("loose_extremes", result.has_loose_extremes);
+  json.unless_empty("inflated_yardstick", result.has_inflated_yardstick);
   json("set_aside", result.set_aside);
   json("curves", result.curves);
   json.inlined("output", result.found);

@@ -55,6 +55,7 @@ struct ExplainResult : RerunResult {
   std::optional<double> largest_ratio;  ///< among the values within rounding
   std::optional<std::uint64_t> digits;  ///< the fewest that a printed number or a variable keeps
   std::string least_steady;             ///< where that is
+  bool has_inflated_yardstick = false;  ///< then the baseline leaves out the directed runs
   bool has_loose_extremes = false;  ///< the cause is a minimum or maximum, which `fix` leaves alone
   std::vector<std::string> set_aside;  ///< what was not judged, and why
   std::vector<GapCurve> curves;

@@ -9,10 +9,11 @@ struct Judge::Gauging {
   const std::vector<const JudgedRun*>& ordinary;
   const std::vector<RoundedRuns>& rounded;
   double epsilon = 0;       ///< of the narrowest type that the program reduces
-  bool has_branch = false;  ///< some loop has another length in an ordinary run
+  bool has_branch = false;  ///< some loop has another length in some run
   std::optional<std::size_t> lone_branch =
       {};                           ///< where, if no rounding mode changes a loop's length
   bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
+  bool has_nan_in_extreme = false;
   std::size_t timings = 0;
 
   std::vector<GaugedValue> calls = {};    ///< `place` is in the first run's sequence

@@ -62,7 +62,9 @@ Judge::Judge(const ReferenceRun* reference, const JudgedRun& first, bool has_one
       first_(first),
       has_one_rank_count_(has_one_rank_count),
       words_(std::move(settings)),
-      calls_(first.observed, !has_one_rank_count) {}
+      calls_(first.observed, !has_one_rank_count) {
+  calls_.add_groups(first.observed);
+}
 
 const CallPartners& Judge::partners_in(const JudgedRun& run) const {
   auto found = matched_.find(&run);
@@ -70,6 +72,7 @@ const CallPartners& Judge::partners_in(const JudgedRun& run) const {
     found =
         matched_.try_emplace(&run, CallSequence(run.observed, !has_one_rank_count_), std::nullopt)
             .first;
+    found->second.first.add_groups(run.observed);
     found->second.second.emplace(calls_, found->second.first);
   }
   return *found->second.second;
@@ -213,6 +216,10 @@ void Judge::gauge_calls(Gauging& gauging) const {
     }
   }
   gauging.loss = grade(gauging.calls, false);
+  for (GaugedValue& value : gauging.calls) {  // other ranks may make other groups
+    if (calls_.calls[value.place].groups > 0)
+      value.grade = std::min(value.grade, GaugedValue::Grade::doubtful);
+  }
 }
 
 void Judge::gauge_numbers(Gauging& gauging) const {
@@ -329,14 +336,17 @@ void Judge::judge(const std::vector<const JudgedRun*>& ordinary,
     if (const auto branch = partners_in(*run).branch)
       gauging.lone_branch = std::min(*branch, gauging.lone_branch.value_or(*branch));
     const auto& conditions = run->observed.seen.conditions;
-    if (conditions && conditions->has_order_dependent_extreme) gauging.has_loose_extremes = true;
+    gauging.has_loose_extremes =
+        gauging.has_loose_extremes || (conditions && conditions->has_order_dependent_extreme);
+    gauging.has_nan_in_extreme =
+        gauging.has_nan_in_extreme || (conditions && conditions->has_nan_in_extreme);
   }
   gauging.has_branch = gauging.lone_branch.has_value();
   for (const RoundedRuns& runs : rounded) {
     for (const JudgedRun* run : runs) {
       if (run != nullptr &&
           run->observed.seen.covered_calls() != runs[0]->observed.seen.covered_calls())
-        gauging.lone_branch.reset();
+        gauging.lone_branch.reset(), gauging.has_branch = true;
     }
   }
   gauge_calls(gauging);

@@ -195,8 +195,9 @@ void Judge::describe(const Gauging& gauging, ExplainResult& result) const {
     if (count > 0) result.set_aside.push_back(plural(count, noun) + why);
   };
   note(gauging.timings, "printed timing", "");
-  note(timed_columns_.size(), "reduced value", " that never repeats, as timings do");
-  note(counting_columns_.size(), "reduced count", " that differs, as a count of ghost cells may");
+  note(timed_columns_.size(), "reduced value", " with no two runs alike, taken for timings");
+  note(counting_columns_.size(), "reduced count",
+       " with no effect on the output, such as of ghost cells");
   if (!gauging.about_the_launch.empty())
     result.set_aside.push_back("what describes the launch or the decomposition, in " +
                                some_places(gauging.about_the_launch));
@@ -215,11 +216,12 @@ void Judge::describe(const Gauging& gauging, ExplainResult& result) const {
   for (const auto* values : {&gauging.calls, &gauging.numbers, &gauging.tiles}) {
     for (const GaugedValue& value : *values) {
       if (value.gap() == 0) continue;
-      if (value.grade == Grade::within)
+      if (value.grade == Grade::within && value.drift > 0)
         result.largest_ratio = std::max(result.largest_ratio.value_or(0), ratio_of(value));
       if (values == &gauging.calls) continue;
       const auto digits = static_cast<std::uint64_t>(digits_in_common(
-          value.reference, value.reference + std::max(value.gap(), value.scatter)));
+          value.reference,
+          value.reference + std::clamp(value.scatter, value.gap(), 10 * value.gap())));
       if (result.digits && *result.digits <= digits) continue;
       result.digits = digits;
       result.least_steady = output_landmark(value, gauging).place;
@@ -264,9 +266,7 @@ void Judge::explain_excess(const Gauging& gauging, const Located& excess,
   if (is_alone && !is_call)
     result.reasons.emplace_back("The gap is confined to that element, or to its tile.");
   if (!is_call && !gauging.calls.empty())
-    result.reasons.emplace_back(
-        "No reduction shows it, so it arises within a rank, in a message, or in the output "
-        "itself.");
+    result.reasons.emplace_back("No sum across ranks shows it.");
   const auto agrees = [&](const GaugedValue& one) {
     return one.place < value.place && one.grade == Grade::within;
   };
@@ -288,8 +288,26 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
     if (at) result.first = at->landmark;
     return text;
   };
-  if (const auto at =
-          locate(gauging, [](const GaugedValue& one) { return one.grade == Grade::doubtful; }))
+  const auto is_doubtful = [](const GaugedValue& one) { return one.grade == Grade::doubtful; };
+  const auto doubt_at_call = [&](const GaugedValue& value, const char* text) {
+    result.first = call_landmark(value);
+    return text;
+  };
+  if (const auto* value = first_that(gauging.calls, is_doubtful);
+      value != nullptr && calls_.calls[value->place].groups > 0 && !is_count(*value))
+    return doubt_at_call(*value,
+                         "A sum over only some of the ranks differs by more than rounding. That is "
+                         "a bug if its groups hold the same data in both runs. Print more digits.");
+  if (const auto* value = leap_under_yardstick(gauging.calls))
+    return doubt_at_call(*value,
+                         "The gap leaps up, but another rounding mode changes this program so much "
+                         "that it gives no yardstick for that. redscope diff shows the leap.");
+  if (const auto* value = rounded_as_float(gauging.calls, gauging.has_branch))
+    return doubt_at_call(
+        *value,
+        "The gap is that of rounding to float, in a sum of doubles. If the program is not meant to "
+        "mix the two, look for a float variable or message before this call.");
+  if (const auto at = locate(gauging, is_doubtful))
     return doubt(at,
                  "The gap is somewhat more than rounding usually makes, but too little to call a "
                  "bug. Try another pair of settings.");
@@ -349,9 +367,15 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
               }))) {
     const bool is_after_branch = gauging.lone_branch && (at->among != &gauging.calls ||
                                                          at->value->place >= *gauging.lone_branch);
-    result.verdict = is_after_branch ? Explanation::inconclusive : Explanation::not_rounding;
+    const bool may_be_extreme = at->among != &gauging.calls && gauging.has_nan_in_extreme;
+    result.verdict =
+        is_after_branch || may_be_extreme ? Explanation::inconclusive : Explanation::not_rounding;
     result.first = at->landmark;
-    if (is_after_branch) {
+    if (may_be_extreme) {
+      result.reasons = {
+          "A minimum or maximum across ranks had a NaN among its operands. Its result then depends "
+          "on the order, and may be any of them. Remove the NaN first."};
+    } else if (is_after_branch) {
       result.reasons = {
           "Until then all was within rounding, but a loop had another length, which no rounding "
           "mode brought about. A close call in a test of convergence does that, and so does a bug "
@@ -377,7 +401,11 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
     result.verdict = Explanation::rounding;
     at = locate(gauging, differs);
     result.first = at->landmark;
-    if (gauging.loss) {
+    result.has_inflated_yardstick = is_yardstick_inflated(gauging.calls);
+    if (result.has_inflated_yardstick) {
+      result.reasons = {
+          "Another rounding mode changes this program far more than the gap, which makes no leap."};
+    } else if (gauging.loss) {
       result.reasons = {
           fmt::format("From {} on, some values have no digit left, and a bug that starts there "
                       "would not show in them.",

@@ -1,6 +1,7 @@
 #include "analysis/compare/yardstick.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 #include <map>
 #include <vector>
@@ -19,6 +20,9 @@ constexpr double kLeastShareOfDrift = 1e-3;
 
 /// Up to this many times what is allowed, a gap is called neither rounding nor a bug.
 constexpr double kDoubtful = 3;
+
+/// Five orders of magnitude, which neither chance nor one step of chaos makes.
+constexpr double kLeap = 1e5;
 
 double distance(double a, double b) {
   return std::isnan(a) && std::isnan(b) ? 0 : ElementGap{{}, a, b}.absolute();
@@ -60,6 +64,7 @@ void GaugedValue::measure(double nearest, std::optional<double> up, std::optiona
     is_measured = is_measured || directed.has_value();
   }
   drift = std::max(drift, farthest);
+  if (up || down || zero) least_drift = std::min(least_drift, farthest);
   const bool can_cancel = up && down && farthest > 0 && std::isfinite(farthest);
   scatter =
       std::max(scatter, can_cancel ? std::abs((*up - nearest) + (*down - nearest)) : farthest);
@@ -88,6 +93,58 @@ std::optional<std::size_t> grade(std::span<GaugedValue> values, bool are_digits_
                                             : GaugedValue::Grade::beyond;
   }
   return loss;
+}
+
+const GaugedValue* leap_under_yardstick(std::span<const GaugedValue> values) {
+  double largest_gap = 0;                      // all as shares of their values' sizes
+  std::map<std::uint64_t, double> yardsticks;  // the last of each column
+  for (const GaugedValue& value : values) {
+    if (value.grade != GaugedValue::Grade::within || value.size == 0) continue;
+    const double gap = value.gap() / value.size;
+    double& before = yardsticks[value.column];
+    const double usual = std::max(largest_gap, value.floor / value.size);
+    if (gap > kLeap * usual && before > kLeap * usual) return &value;
+    largest_gap = std::max(largest_gap, gap);
+    before = own_yardstick(value) / value.size;
+  }
+  return nullptr;
+}
+
+bool is_yardstick_inflated(std::span<const GaugedValue> values) {
+  double gaps = 0;
+  double yardsticks = 0;
+  for (const GaugedValue& value : values) {
+    if (value.grade != GaugedValue::Grade::within || value.gap() == 0 || value.size == 0) continue;
+    gaps = std::max(gaps, value.gap() / value.size);
+    yardsticks = std::max(yardsticks, own_yardstick(value) / value.size);
+  }
+  return yardsticks > kLeap * gaps;
+}
+
+const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, bool has_branch) {
+  // A float has 29 bits fewer. Adding a few ranks' floats fills only the first of those.
+  const auto has_floats_bits = [](double x) { return x != 0 && std::countr_zero(bits(x)) >= 24; };
+  const auto is_coarse = [](const GaugedValue& value) {
+    return value.drift > kLeap * value.floor &&
+           value.drift < 1e3 * unit_roundoff(FloatType::f32) * value.size;
+  };
+  std::map<std::uint64_t, std::vector<const GaugedValue*>> columns;
+  for (const GaugedValue& value : values) {
+    if (!value.is_measured || value.floor > 1e-10 * value.size) continue;
+    std::vector<const GaugedValue*>& column = columns[value.column];
+    column.push_back(&value);
+    if (!is_coarse(value) || value.gap() <= kYardsticksAllowed * value.floor) continue;
+    if (has_floats_bits(value.reference) && has_floats_bits(value.other)) return &value;
+    if (value.least_drift * kLeap / 10 < value.drift && column.size() == 1)
+      return &value;  // in one setting only
+    // Or it leaps to that level and stays there, where chaos would go on growing.
+    if (has_branch || column.size() < 3) continue;
+    const GaugedValue& before = *column.end()[-3];
+    const GaugedValue& leap = *column.end()[-2];
+    const bool is_steady = value.drift < 30 * leap.drift && before.size < 30 * value.size;
+    if (is_steady && leap.drift > kLeap / 10 * std::max(before.drift, before.floor)) return &leap;
+  }
+  return nullptr;
 }
 
 }  // namespace redscope

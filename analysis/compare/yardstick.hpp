@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -37,6 +38,8 @@ struct GaugedValue {
   /// as the real error is.
   double scatter = 0;
 
+  double least_drift = HUGE_VAL;  ///< among the settings
+
   // Set by `grade`.
   double yardstick = 0;
   Grade grade = Grade::unjudged;
@@ -54,5 +57,15 @@ struct GaugedValue {
 /// that have none are not judged. Returns where that happened; `are_digits_lost` if it did before
 /// them.
 std::optional<std::size_t> grade(std::span<GaugedValue> values, bool are_digits_lost);
+
+/// The first gap that leaps up under a yardstick that was far too wide for the gaps before it. A
+/// program that hashes its numbers' bits has such a yardstick. Null if there is none.
+const GaugedValue* leap_under_yardstick(std::span<const GaugedValue> values);
+
+/// Whether the yardstick is far wider than every gap up to there.
+bool is_yardstick_inflated(std::span<const GaugedValue> values);
+
+/// The first sum of doubles that has a gap, and is rounded as coarsely as floats are.
+const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, bool has_branch);
 
 }  // namespace redscope

@@ -22,7 +22,8 @@ struct RunConditions {
   std::uint64_t threads = 1;  ///< the most that any rank's OpenMP or BLAS runtime would use
   /// A floating-point minimum or maximum had an operand that was NaN or -0.
   bool has_order_dependent_extreme = false;
-  bool was_replay_broken = false;  ///< the program did not follow the recorded arrivals
+  bool has_nan_in_extreme = false;  ///< it was NaN, which can change more than the sign of a zero
+  bool was_replay_broken = false;   ///< the program did not follow the recorded arrivals
 };
 
 }  // namespace redscope

@@ -68,6 +68,7 @@ void merge_item(RunConditions& ours, const RunConditions& theirs) {
   ours.has_own_rounding |= theirs.has_own_rounding;
   keep_larger(ours.threads, theirs.threads);
   ours.has_order_dependent_extreme |= theirs.has_order_dependent_extreme;
+  ours.has_nan_in_extreme |= theirs.has_nan_in_extreme;
   ours.was_replay_broken |= theirs.was_replay_broken;
 }
 
@@ -198,6 +199,7 @@ void map_value(Mapping& json, RunConditions& conditions) {
   json("own_rounding", conditions.has_own_rounding);
   json("threads", conditions.threads);
   json("order_dependent_extreme", conditions.has_order_dependent_extreme);
+  json.unless_empty("nan_in_extreme", conditions.has_nan_in_extreme);
   json("replay_broken", conditions.was_replay_broken);
 }
 

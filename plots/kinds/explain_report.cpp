@@ -47,8 +47,8 @@ std::string rounding_text(const ExplainResult& result) {
   if (!result.digits) return text;
   return text + (*result.digits == 0
                      ? fmt::format(" Trust no digit of {}.", result.least_steady)
-                     : fmt::format(" Trust {}, as {} keeps.", counted(*result.digits, "digit"),
-                                   result.least_steady));
+                     : fmt::format(" Trust {}; the least steady is {}.",
+                                   counted(*result.digits, "digit"), result.least_steady));
 }
 
 Verdict verdict_of(const ExplainResult& result) {

@@ -77,7 +77,7 @@ JudgedRun& Explainer::keep(FinishedRun finished) {
     return std::ranges::count(runs_[0].observed.seen.sites, site.id, &SiteSummary::id) > 0;
   };
   std::vector<SiteSummary>& sites = run.observed.seen.sites;
-  if (runs_.size() == 1 || std::ranges::none_of(sites, is_known)) name_frames(sites);
+  if (runs_.size() == 1 || std::ranges::none_of(sites, is_known)) name_frames(run.observed.seen);
   return run;
 }
 
@@ -284,6 +284,7 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
   result.covered_calls = runs_[0].observed.seen.covered_calls();
   if (result.verdict > Explanation::rounding)
     return result.causes.resize(result.causes == std::vector{Cause::library} ? 1 : 0);
+  if (result.has_inflated_yardstick) rounded_.clear();
   reruns_->complete(result.found.emplace(baseline()), json);
 }
 
