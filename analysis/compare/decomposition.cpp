@@ -48,8 +48,10 @@ bool DecompositionWords::excuse_number(const Printout& text, std::size_t id,
   const std::string_view line = text.line(text.numbers()[id].line);
   if (has_word_of(line, kStatistics)) return true;
   if (!is_whole_number(number) || !is_whole_number(other)) return false;
-  // The words between the numbers on either side, or of the whole line if it has no other label.
   const Printout::Line& place = text.lines()[text.numbers()[id].line];
+  const Words label = words_in(line);
+  if (label.size() == 1 && is_among(label[0], " min max ") && place.numbers > 2)
+    return true;  // over the ranks
   const std::size_t index = id - place.first_number;
   const Words before = words_in(text.before_number(place, index));
   Words after = words_in(text.before_number(place, index + 1));

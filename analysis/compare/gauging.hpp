@@ -8,7 +8,9 @@ namespace redscope {
 struct Judge::Gauging {
   const std::vector<const JudgedRun*>& ordinary;
   const std::vector<RoundedRuns>& rounded;
-  double epsilon = 0;       ///< of the narrowest type that the program reduces
+  double epsilon = 0;  ///< of the narrowest type that the program reduces
+  std::size_t first_branch =
+      SIZE_MAX;             ///< the first call after a loop of another length, in any run
   bool has_branch = false;  ///< some loop has another length in some run
   std::optional<std::size_t> lone_branch =
       {};                           ///< where, if no rounding mode changes a loop's length

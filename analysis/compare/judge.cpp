@@ -342,11 +342,15 @@ void Judge::judge(const std::vector<const JudgedRun*>& ordinary,
         gauging.has_nan_in_extreme || (conditions && conditions->has_nan_in_extreme);
   }
   gauging.has_branch = gauging.lone_branch.has_value();
+  gauging.first_branch = gauging.lone_branch.value_or(SIZE_MAX);
   for (const RoundedRuns& runs : rounded) {
     for (const JudgedRun* run : runs) {
+      if (run != nullptr)
+        gauging.first_branch =
+            std::min(gauging.first_branch, partners_in(*run).branch.value_or(SIZE_MAX));
       if (run != nullptr &&
           run->observed.seen.covered_calls() != runs[0]->observed.seen.covered_calls())
-        gauging.lone_branch.reset(), gauging.has_branch = true;
+        gauging.lone_branch.reset();
     }
   }
   gauge_calls(gauging);

@@ -302,11 +302,16 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
     return doubt_at_call(*value,
                          "The gap leaps up, but another rounding mode changes this program so much "
                          "that it gives no yardstick for that. redscope diff shows the leap.");
-  if (const auto* value = rounded_as_float(gauging.calls, gauging.has_branch))
-    return doubt_at_call(
-        *value,
-        "The gap is that of rounding to float, in a sum of doubles. If the program is not meant to "
-        "mix the two, look for a float variable or message before this call.");
+  constexpr const char* kMixedTypes =
+      "The gap is that of rounding to float, in a program of doubles. If it is not meant to mix "
+      "the two, look for a float variable or message before this point.";
+  if (const auto* value = rounded_as_float(gauging.calls, gauging.first_branch))
+    return doubt_at_call(*value, kMixedTypes);
+  if (const auto* value =
+          gauging.first_branch == SIZE_MAX ? rounded_unevenly(gauging.numbers) : nullptr) {
+    result.first = output_landmark(*value, gauging);
+    return kMixedTypes;
+  }
   if (const auto at = locate(gauging, is_doubtful))
     return doubt(at,
                  "The gap is somewhat more than rounding usually makes, but too little to call a "

@@ -24,8 +24,18 @@ constexpr double kDoubtful = 3;
 /// Five orders of magnitude, which neither chance nor one step of chaos makes.
 constexpr double kLeap = 1e5;
 
+/// A million equal terms scatter by this many ulps, in doubles alone.
+constexpr double kLongestSum = 1e6;
+
 double distance(double a, double b) {
   return std::isnan(a) && std::isnan(b) ? 0 : ElementGap{{}, a, b}.absolute();
+}
+
+/// Whether a double has a gap, and a drift of the size that rounding to float would give it.
+bool is_coarse_double(const GaugedValue& value) {
+  return value.floor < 1e-10 * value.size && value.gap() > kYardsticksAllowed * value.floor &&
+         value.drift > kLeap * value.floor &&
+         value.drift < 1e3 * unit_roundoff(FloatType::f32) * value.size;
 }
 
 /// A scatter of exactly 0 is a chance of sums that have few terms, whose drift is as good.
@@ -121,30 +131,39 @@ bool is_yardstick_inflated(std::span<const GaugedValue> values) {
   return yardsticks > kLeap * gaps;
 }
 
-const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, bool has_branch) {
+const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, std::size_t end) {
   // A float has 29 bits fewer. Adding a few ranks' floats fills only the first of those.
   const auto has_floats_bits = [](double x) { return x != 0 && std::countr_zero(bits(x)) >= 24; };
-  const auto is_coarse = [](const GaugedValue& value) {
-    return value.drift > kLeap * value.floor &&
-           value.drift < 1e3 * unit_roundoff(FloatType::f32) * value.size;
-  };
-  std::map<std::uint64_t, std::vector<const GaugedValue*>> columns;
+  double before = 0;  // the largest drift so far, as a share
+  const GaugedValue* leap = nullptr;
+  std::size_t followers = 0;
   for (const GaugedValue& value : values) {
-    if (!value.is_measured || value.floor > 1e-10 * value.size) continue;
-    std::vector<const GaugedValue*>& column = columns[value.column];
-    column.push_back(&value);
-    if (!is_coarse(value) || value.gap() <= kYardsticksAllowed * value.floor) continue;
-    if (has_floats_bits(value.reference) && has_floats_bits(value.other)) return &value;
-    if (value.least_drift * kLeap / 10 < value.drift && column.size() == 1)
-      return &value;  // in one setting only
-    // Or it leaps to that level and stays there, where chaos would go on growing.
-    if (has_branch || column.size() < 3) continue;
-    const GaugedValue& before = *column.end()[-3];
-    const GaugedValue& leap = *column.end()[-2];
-    const bool is_steady = value.drift < 30 * leap.drift && before.size < 30 * value.size;
-    if (is_steady && leap.drift > kLeap / 10 * std::max(before.drift, before.floor)) return &leap;
+    if (!value.is_measured || value.size == 0) continue;
+    if (is_coarse_double(value) && has_floats_bits(value.reference) && has_floats_bits(value.other))
+      return &value;
+    if (value.place >= end) continue;
+    // Or the drift leaps to that level, and all that follows stays there. Cancellation would strike
+    // single values, and chaos would go on growing.
+    const double drift = std::max(value.drift, value.floor) / value.size;
+    if (leap != nullptr) {
+      const double level = leap->drift / leap->size;
+      if (drift > 100 * level || drift < level / 100) leap = nullptr;
+      if (leap != nullptr && ++followers == 2 * kNeighbours) return leap;
+    } else if (before > 0 && drift > kLeap / 10 * before && is_coarse_double(value) &&
+               value.scatter > kLongestSum * value.floor) {
+      leap = &value;
+    }
+    before = std::max(before, drift);
   }
   return nullptr;
+}
+
+const GaugedValue* rounded_unevenly(std::span<const GaugedValue> values) {
+  const auto found = std::ranges::find_if(values, [](const GaugedValue& value) {
+    return is_coarse_double(value) && value.least_drift > 0 &&
+           value.least_drift * kLeap < value.drift;
+  });
+  return found == values.end() ? nullptr : &*found;
 }
 
 }  // namespace redscope

@@ -65,7 +65,12 @@ const GaugedValue* leap_under_yardstick(std::span<const GaugedValue> values);
 /// Whether the yardstick is far wider than every gap up to there.
 bool is_yardstick_inflated(std::span<const GaugedValue> values);
 
-/// The first sum of doubles that has a gap, and is rounded as coarsely as floats are.
-const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, bool has_branch);
+/// The first sum of doubles that has a gap, and is rounded as coarsely as floats are. Only those
+/// before the place `end` count, since a solver that stops a step earlier leaves an error of that
+/// kind too.
+const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, std::size_t end);
+
+/// The first double that has a gap, and is rounded that coarsely in only some of the settings.
+const GaugedValue* rounded_unevenly(std::span<const GaugedValue> values);
 
 }  // namespace redscope
