@@ -36,7 +36,7 @@ bool DecompositionWords::excuse_line(std::string_view line) const {
            line.find(setting) != std::string_view::npos;
   };
   return line.find_first_not_of(" \t") == std::string_view::npos || has_word_of(line, kWorkers) ||
-         has_word_of(line, kStatistics) || has_word_of(line, " serial parallel ") ||
+         has_word_of(line, kStatistics) || has_word_of(line, " serial parallel group pool ") ||
          std::ranges::any_of(settings_, is_named);
 }
 

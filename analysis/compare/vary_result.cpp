@@ -33,8 +33,9 @@ std::uint32_t VariedData::digits() const {
 }
 
 std::uint32_t VariedData::digits_of_largest() const {
-  const int digits = digits_in_common(gap.largest, gap.largest + gap.widest.absolute());
-  return std::max(static_cast<std::uint32_t>(change.empty() ? digits : 0), this->digits());
+  const double digits = std::floor(std::log10(gap.largest / gap.widest.absolute()));
+  return change.empty() && digits > 0 ? static_cast<std::uint32_t>(std::min(digits, 17.0))
+                                      : this->digits();
 }
 
 std::optional<std::uint64_t> VaryResult::digits() const {

@@ -27,6 +27,10 @@ constexpr double kLeap = 1e5;
 /// A million equal terms scatter by this many ulps, in doubles alone.
 constexpr double kLongestSum = 1e6;
 
+/// A float message or variable shows from a run's first calls on. A later leap may be a solver's
+/// near breakdown.
+constexpr std::size_t kFirstSteps = 8;
+
 double distance(double a, double b) {
   return std::isnan(a) && std::isnan(b) ? 0 : ElementGap{{}, a, b}.absolute();
 }
@@ -139,9 +143,12 @@ const GaugedValue* rounded_as_float(std::span<const GaugedValue> values, std::si
   std::size_t followers = 0;
   for (const GaugedValue& value : values) {
     if (!value.is_measured || value.size == 0) continue;
-    if (is_coarse_double(value) && has_floats_bits(value.reference) && has_floats_bits(value.other))
+    const bool cancels =
+        std::abs(value.reference) < value.size / 2;  // which clears the last bits too
+    if (is_coarse_double(value) && !cancels && has_floats_bits(value.reference) &&
+        has_floats_bits(value.other))
       return &value;
-    if (value.place >= end) continue;
+    if (value.place >= end || (leap == nullptr && value.place > kFirstSteps)) continue;
     // Or the drift leaps to that level, and all that follows stays there. Cancellation would strike
     // single values, and chaos would go on growing.
     const double drift = std::max(value.drift, value.floor) / value.size;

@@ -82,11 +82,11 @@ Chart::Panel panel_of(const GapCurve& curve, bool is_excess) {
   const Curve::Style style =
       curve.points.size() > 40 ? Curve::Style::line : Curve::Style::line_and_points;
   Curve gap{"gap between the runs", 5, Curve::Style::points};
-  Curve yardstick{"yardstick: what rounding does", 2, style};
-  Curve limit{fmt::format("{} yardsticks", kYardsticksAllowed), 2,
+  Curve yardstick{"what rounding does", 2, style};
+  Curve limit{fmt::format("{} times that", kYardsticksAllowed), 2,
               curve.points.size() > 1 ? Curve::Style::dashed : Curve::Style::points};
-  Curve marked{
-      "", 0, Curve::Style::line_and_points, {}, is_excess ? "not rounding from here" : "first gap"};
+  Curve marked{is_excess ? "not rounding from here" : "first gap", 0,
+               Curve::Style::line_and_points};
   for (const auto& [at, own_gap, own_yardstick] : curve.points) {
     gap.points.push_back({at, own_gap});
     yardstick.points.push_back({at, own_yardstick});
@@ -94,10 +94,12 @@ Chart::Panel panel_of(const GapCurve& curve, bool is_excess) {
     if (at == curve.verdict_at && own_gap > 0 && std::isfinite(own_gap))
       marked.points.push_back({at, own_gap});
   }
+  std::vector curves{gap, yardstick, limit};
+  if (!marked.points.empty()) curves.push_back(marked);
   Axis along{curve.along + ", counted from 0"};
   for (std::size_t i = 0; curve.points.size() < 6 && i < curve.points.size(); ++i)
     along.ticks.emplace_back(curve.points[i][0], counted(curve.points[i][0]));
-  return {"", along, {"share of the value", true}, {limit, yardstick, gap, marked}};
+  return {"", along, {"share of the value", true}, std::move(curves)};
 }
 
 void add_place(const char* label, const std::string& place, const CallStack& stack,
@@ -119,9 +121,11 @@ Report report_of(const ExplainResult& result) {
   report.verdict = verdict_of(result);
   report.is_verdict_first = true;
   report.data = {{"along", "number", "gap", "yardstick"}};
-  Chart chart{"The gap between runs, and what rounding does: " + report.title, {}};
+  Chart chart{report.title, {}};
   for (const GapCurve& curve : result.curves) {
-    chart.panels.push_back(panel_of(curve, result.verdict == Explanation::not_rounding));
+    constexpr std::size_t kFewestPoints = 10;  // a second panel with fewer shows no course
+    if (chart.panels.empty() || curve.verdict_at || curve.points.size() >= kFewestPoints)
+      chart.panels.push_back(panel_of(curve, result.verdict == Explanation::not_rounding));
     for (const auto& [at, gap, yardstick] : curve.points)
       report.data.push_back({curve.along, fmt::format("{}", at), fmt::format("{}", gap),
                              fmt::format("{}", yardstick)});

@@ -22,7 +22,6 @@ Drawing drawing_of(const FieldMap& map, Sheet sheet) {
   const bool is_strip = map.rows.length == 1;
   const double top = sheet.headroom + kCaptionHeight;
   const double bottom = top + (is_strip ? 1.1 : sheet.is_narrow() ? 2.2 : 3.8);
-  const auto [fewest, most] = map.range();
   std::string script = "$tiles << END\n";
   for (std::size_t tile = 0; tile < map.digits.size(); ++tile) {
     if (std::isnan(map.digits[tile])) continue;
@@ -36,8 +35,8 @@ Drawing drawing_of(const FieldMap& map, Sheet sheet) {
       "set tmargin at screen y({:.2f})\nset bmargin at screen y({:.2f})\nset border 15 front lw "
       "0.7\n"
       "set xtics {} out nomirror scale 0.6 format '%.0f'\nset xlabel {}\n{}\n"
-      "set palette defined (0 '#5b0f3b', 1 '#d55e00', 2 '#f0c542', 3 '#bfe3f5') maxcolors {}\n"
-      "set cbrange [{}:{}]\nset cbtics {} scale 0\nset cblabel 'digits kept'\n"
+      "set palette defined (0 '#5b0f3b', 1 '#d55e00', 2 '#f0c542', 3 '#bfe3f5') maxcolors 18\n"
+      "set cbrange [-0.5:17.5]\nset cbtics {} scale 0\nset cblabel 'digits kept'\n"
       "plot [-0.5:{}][{}:-0.5] $tiles using 1:3:1:2:3:4:5 with boxxyerror fc palette fs solid "
       "noborder, "
       "'+' using ({}):({}) every ::0::0 with points pt 6 ps 1.6 lc rgb '#000000'\n",
@@ -49,8 +48,7 @@ Drawing drawing_of(const FieldMap& map, Sheet sheet) {
       is_strip ? "unset ytics"
                : fmt::format("set ytics {} out nomirror scale 0.6 format '%.0f'\nset ylabel {}",
                              whole_step(map.rows.length, 7), gnuplot_string(map.rows.label)),
-      std::max(most - fewest + 1, 2.0), fewest - 0.5, std::max(most, fewest + 1) + 0.5,
-      whole_step(most - fewest, is_strip ? 4 : 9), tile_edge(map.columns, map.columns.tiles),
+      is_strip ? 4 : 2, tile_edge(map.columns, map.columns.tiles),
       tile_edge(map.rows, map.rows.tiles), map.columns.worst, map.rows.worst);
   return {bottom + kAxisHeight + 0.1, script};
 }
