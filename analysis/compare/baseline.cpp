@@ -15,6 +15,9 @@ constexpr std::size_t kMostListedInFull = 20'000;
 /// Fewer runs than this give a number no spread to speak of.
 constexpr std::size_t kFewestSamples = 3;
 
+/// With fewer digits left, an error is no small sum of many, and has spikes, as a residual has.
+constexpr std::uint32_t kFewestDigitsIfNormal = 3;
+
 Steadiness steadiness_of(const Behaviour& found) {
   return {found.is_moved, found.is_noise, found.is_timing};
 }
@@ -70,7 +73,9 @@ void add_numbers(const Variation& variation, const std::vector<Spot>& differing,
     const std::uint64_t id =
         reference.text().lines()[number.line - 1].first_number + number.index - 1;
     const double margin = margins[variation.texts_at({Spot::Kind::number, id}, false).size()];
-    if (number.varies() || std::isnan(margin)) number.tolerance = margin * number.spread;
+    const bool is_erratic = number.digits < kFewestDigitsIfNormal && !std::isnan(margin);
+    if (number.varies() || std::isnan(margin))
+      number.tolerance = (is_erratic ? kWidestMargin : margin) * number.spread;
   }
   std::ranges::stable_sort(varying, {},
                            [&](const auto& one) { return found.numbers[one.first].digits; });

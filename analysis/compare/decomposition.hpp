@@ -13,9 +13,7 @@ class DecompositionWords {
   /// `settings` are the values of --over, and the runs' counts of ranks and threads.
   explicit DecompositionWords(std::set<std::string> settings) : settings_(std::move(settings)) {}
 
-  [[nodiscard]] bool is_setting(std::uint64_t count) const {
-    return settings_.contains(std::to_string(count));
-  }
+  [[nodiscard]] bool is_setting(double count) const;
 
   /// For a line that only one run prints, or prints more often.
   [[nodiscard]] bool excuse_line(std::string_view line) const;

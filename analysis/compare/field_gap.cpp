@@ -50,6 +50,7 @@ double ElementGap::relative() const {
 void FieldGap::add(const ElementGap& element, const Tiling& tiling) {
   if (differing++ == 0) absolute = relative = std::vector<double>(tiling.count());
   widest_in_tile.resize(absolute.size());
+  worst_in_tile.resize(absolute.size());
   const std::size_t tile = tiling.tile_of(element.index);
   if (const double gap = element.absolute(); gap > absolute[tile]) {
     absolute[tile] = gap;
@@ -58,6 +59,7 @@ void FieldGap::add(const ElementGap& element, const Tiling& tiling) {
   }
   if (const double gap = element.relative(); gap > relative[tile]) {
     relative[tile] = gap;
+    worst_in_tile[tile] = element;
     if (gap > worst.relative()) worst = element;
   }
 }

@@ -46,6 +46,7 @@ struct FieldGap {
   std::vector<double> absolute;  ///< the largest difference in each tile; none if nothing differs
   std::vector<double> relative;
   std::vector<ElementGap> widest_in_tile;  ///< of one run; it is not saved
+  std::vector<ElementGap> worst_in_tile;
 
   void add(const ElementGap& element, const Tiling& tiling);
 

@@ -29,4 +29,7 @@ struct Judge::Gauging {
   std::vector<std::string> about_the_launch = {};
 };
 
+/// "a, b, c and 4 more".
+std::string some_places(std::vector<std::string> places);
+
 }  // namespace redscope

@@ -125,15 +125,18 @@ void Judge::clear_suspects(const JudgedRun& run, const JudgedRun& repeat) {
 }
 
 /// Whether a run has as many lines of this skeleton for each rank as the first has.
-bool Judge::is_printed_per_rank(std::uint64_t skeleton, const Reading& reading) const {
+bool Judge::is_printed_per_rank(std::uint64_t skeleton, std::string_view line,
+                                const Reading& reading) const {
   const auto [counts, is_new] = line_counts_.try_emplace(&reading);
   if (is_new) counts->second = reference_->changed_line_counts(reading);
   const auto theirs = counts->second.find(skeleton);
   const std::uint64_t ours = reference_->line_count(skeleton);
   const auto ranks = static_cast<std::uint64_t>(first_.observed.run.ranks);
   return theirs != counts->second.end() && ours > 0 && ours % ranks == 0 &&
-         theirs->second != ours && theirs->second > 0 && theirs->second % (ours / ranks) == 0 &&
-         words_.is_setting(theirs->second / (ours / ranks));
+         theirs->second != ours && theirs->second > 0 &&
+         words_.is_setting(static_cast<double>(theirs->second) * static_cast<double>(ranks) /
+                           static_cast<double>(ours)) &&
+         (ours == ranks || words_.excuse_line(line));
 }
 
 bool Judge::is_set_aside(Spot spot, const Reading& reading) const {
@@ -152,14 +155,24 @@ bool Judge::is_set_aside(Spot spot, const Reading& reading) const {
                                is_short_number(text.number(spot.key))));
       const std::size_t line = text.numbers()[spot.key].line;
       return is_timing || timings_.contains(spot) || words_.excuse_number(text, spot.key, other) ||
-             (words_.excuse_line(text.line(line)) &&
-              is_printed_per_rank(text.lines()[line].skeleton, reading));
+             is_printed_per_rank(text.lines()[line].skeleton, text.line(line), reading);
     }
-    case Spot::Kind::missing_line: return words_.excuse_line(text.line(spot.key));
-    case Spot::Kind::extra_line: return words_.excuse_line(reading.extras.at(spot.key).text);
-    case Spot::Kind::swapped_lines:
-      return words_.excuse_line(text.line(spot.key)) || words_.excuse_line(text.line(spot.key - 1));
-    default: return timings_.contains(spot);
+    case Spot::Kind::missing_line:
+      return words_.excuse_line(text.line(spot.key)) ||
+             is_printed_per_rank(text.lines()[spot.key].skeleton, text.line(spot.key), reading);
+    case Spot::Kind::extra_line: {
+      const std::string& line = reading.extras.at(spot.key).text;
+      return words_.excuse_line(line) || is_printed_per_rank(spot.key, line, reading);
+    }
+    case Spot::Kind::swapped_lines: return true;  // MPI does not order what ranks print
+    default: {
+      const auto field = reading.fields.find(spot.key);
+      const bool is_one_element = spot.kind == Spot::Kind::data && field != reading.fields.end() &&
+                                  field->second.elements == 1;
+      return timings_.contains(spot) ||
+             (is_one_element && words_.is_setting(field->second.worst.reference) &&
+              words_.is_setting(field->second.worst.value));
+    }
   }
 }
 
@@ -284,8 +297,8 @@ void Judge::gauge_the_rest(Gauging& gauging) const {
           is_extra ? '"' + run->reading.extras.at(spot.key).text + '"' : reference_->place_of(spot);
       const auto field = run->reading.fields.find(spot.key);
       if (is_set_aside(spot, run->reading)) {
-        spot.kind == Spot::Kind::data ? void(++gauging.timings)
-                                      : gauging.about_the_launch.push_back(name);
+        timings_.contains(spot) ? void(++gauging.timings)
+                                : gauging.about_the_launch.push_back(name);
       } else if (spot.kind == Spot::Kind::data && field != run->reading.fields.end() &&
                  field->second.differing > 0) {
         gauge_tiles(spot.key, field->second, directed.field_gap(spot.key), gauging);
@@ -310,19 +323,33 @@ void Judge::gauge_tiles(std::size_t key, const FieldGap& gap, const FieldGap& dr
                         Gauging& gauging) const {
   constexpr double kShareOfDrift = 0.1;
   const FieldVariable& variable = *reference_->items()[key].variable;
-  for (std::size_t tile = 0; tile < gap.widest_in_tile.size(); ++tile) {
-    const ElementGap& element = gap.widest_in_tile[tile];
-    if (element.absolute() == 0) continue;
+  const auto add = [&](const ElementGap& element, double own_drift) {
     GaugedValue value{key,           key,        gauging.indices.size(), element.reference,
                       element.value, gap.largest};
     const bool is_real = variable.content == FieldVariable::Content::real;
     value.floor =
         is_real && std::isfinite(element.reference) ? ulp(element.reference, variable.type) : 0;
     value.is_measured = drift.elements > 0;
-    value.drift = tile < drift.absolute.size() ? drift.absolute[tile] : 0;
-    value.scatter = kShareOfDrift * value.drift;
+    value.drift = own_drift;
+    value.scatter = kShareOfDrift * own_drift;
+    value.column = value.part;  // a tile lends no yardstick to the next
     gauging.tiles.push_back(value);
     gauging.indices.push_back(element.index);
+  };
+  for (std::size_t tile = 0; tile < gap.widest_in_tile.size(); ++tile) {
+    const bool has_drift = tile < drift.absolute.size();
+    const double absolute = has_drift ? drift.absolute[tile] : 0;
+    const ElementGap& widest = gap.widest_in_tile[tile];
+    if (widest.absolute() > 0) add(widest, absolute);
+    // A small element beside large ones is held to the tile's relative drift.
+    const ElementGap& worst = gap.worst_in_tile[tile];
+    if (worst.reference == 0 || worst.value == 0 || !std::isfinite(worst.absolute())) continue;
+    const double relative = (has_drift ? drift.relative[tile] : 0) * std::abs(worst.reference);
+    if (worst.index != widest.index)
+      add(worst, std::min(absolute, relative));
+    else
+      gauging.tiles.back().scatter =
+          kShareOfDrift * (gauging.tiles.back().drift = std::min(absolute, relative));
   }
 }
 

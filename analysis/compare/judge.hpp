@@ -45,6 +45,8 @@ class Judge {
   /// After `judge`.
   [[nodiscard]] bool has_counts_that_differ() const { return !counting_columns_.empty(); }
 
+  [[nodiscard]] bool has_unsteady_sums() const { return !timed_columns_.empty(); }
+
   /// Whether a reduced value differs, and is exact, as a count of ghost cells is. That alone is no
   /// finding.
   static bool is_count(const GaugedValue& value);
@@ -66,7 +68,8 @@ class Judge {
   [[nodiscard]] std::set<Column> columns_that_differ(const JudgedRun& a, const JudgedRun& b,
                                                      double least_share) const;
   [[nodiscard]] bool is_set_aside(Spot spot, const Reading& reading) const;
-  [[nodiscard]] bool is_printed_per_rank(std::uint64_t skeleton, const Reading& reading) const;
+  [[nodiscard]] bool is_printed_per_rank(std::uint64_t skeleton, std::string_view line,
+                                         const Reading& reading) const;
 
   void gauge_calls(Gauging& gauging) const;
   void gauge_numbers(Gauging& gauging) const;
@@ -79,6 +82,7 @@ class Judge {
   [[nodiscard]] std::optional<Located> locate(
       const Gauging& gauging, const std::function<bool(const GaugedValue&)>& holds) const;
   void describe(const Gauging& gauging, ExplainResult& result) const;
+  static void draw_curves(const Gauging& gauging, const GaugedValue* marked, ExplainResult& result);
   void explain_excess(const Gauging& gauging, const Located& excess, ExplainResult& result) const;
   std::string doubt_of_rounding(const Gauging& gauging, ExplainResult& result) const;
   void conclude(const Gauging& gauging, ExplainResult& result) const;

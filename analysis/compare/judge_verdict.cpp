@@ -1,50 +1,19 @@
+// Draws the conclusion from what a Judge has measured.
+
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cmath>
 
 #include "analysis/compare/gauging.hpp"
-#include "analysis/compare/printed_number.hpp"
-#include "support/characters.hpp"
 
 namespace redscope {
 namespace {
-
-using Grade = GaugedValue::Grade;
-
-constexpr std::size_t kPointsInCurve = 300;  // about one for each two pixels
-
-std::string plural(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
-
-bool differs(const GaugedValue& value) { return bits(value.reference) != bits(value.other); }
-
-double ratio_of(const GaugedValue& value) {
-  return value.gap() / (value.allowed() / kYardsticksAllowed);
-}
 
 template <class Holds>
 const GaugedValue* first_that(const std::vector<GaugedValue>& values, Holds holds) {
   const auto found = std::ranges::find_if(values, holds);
   return found == values.end() ? nullptr : &*found;
-}
-
-GapCurve curve_of(const char* along, const std::vector<GaugedValue>& values,
-                  const GaugedValue* marked) {
-  GapCurve curve{along, {}, {}};
-  const std::size_t stretch = values.empty() ? 1 : values.back().place / kPointsInCurve + 1;
-  for (const GaugedValue& value : values) {
-    if (!value.is_measured || value.size == 0 || Judge::is_count(value)) continue;
-    const auto at = static_cast<double>(value.place / stretch * stretch);
-    const std::array point{at, value.gap() / value.size,
-                           value.allowed() / kYardsticksAllowed / value.size};
-    if (curve.points.empty() || curve.points.back()[0] != at) curve.points.push_back(point);
-    std::array<double, 3>& worst = curve.points.back();
-    if (point[1] * worst[2] > worst[1] * point[2]) worst = point;
-    if (&value == marked) curve.verdict_at = at;
-  }
-  return curve;
 }
 
 /// What the two values themselves show.
@@ -111,14 +80,6 @@ std::optional<Landmark> library_defect(const std::vector<const JudgedRun*>& runs
   return std::nullopt;
 }
 
-std::string some_places(std::vector<std::string> places) {
-  places.erase(std::unique(places.begin(), places.end()), places.end());
-  std::string text;
-  for (std::size_t i = 0; i < std::min<std::size_t>(places.size(), 3); ++i)
-    text += fmt::format("{}{:.80}", i > 0 ? ", " : "", places[i]);
-  return text + (places.size() > 3 ? fmt::format(" and {} more", places.size() - 3) : "");
-}
-
 }  // namespace
 
 bool Judge::is_count(const GaugedValue& value) {
@@ -128,105 +89,7 @@ bool Judge::is_count(const GaugedValue& value) {
   const auto is_exact = [&](double x) {
     return std::isfinite(x) && (is_double ? is_short(x) : std::trunc(x) == x);
   };
-  return differs(value) && value.drift == 0 && is_exact(value.reference) && is_exact(value.other);
-}
-
-Landmark Judge::call_landmark(const GaugedValue& value) const {
-  const DescribedCall call = calls_.calls[value.place].describe(value.part);
-  const std::string element =
-      call.count > 1 ? fmt::format(", element {} of {}", call.element, call.count) : "";
-  const bool is_single = calls_.calls[value.place].row->is_single;
-  const auto text = [&](double x) {
-    return is_single ? fmt::format("{}", static_cast<float>(x)) : fmt::format("{}", x);
-  };
-  return {fmt::format("reduction {} ({}{})", call.number, call.call, element),
-          call.site,
-          call.number,
-          call.stack,
-          "",
-          {},
-          text(value.reference),
-          text(value.other),
-          ratio_of(value)};
-}
-
-Landmark Judge::output_landmark(const GaugedValue& value, const Gauging& gauging) const {
-  Landmark found{"",
-                 "",
-                 0,
-                 {},
-                 "",
-                 {},
-                 fmt::format("{}", value.reference),
-                 fmt::format("{}", value.other),
-                 ratio_of(value)};
-  if (!gauging.tiles.empty() && &value >= gauging.tiles.data() && &value <= &gauging.tiles.back()) {
-    const DataItem& item = reference_->items()[value.place];
-    found.place = reference_->name_of(item) + index_text(gauging.indices[value.part]);
-    found.file = reference_->outputs().data[item.file].name;
-    return found;
-  }
-  const Printout& text = reference_->text();
-  const std::size_t line = text.numbers()[value.place].line;
-  const TextSource& source = source_of(text.sources(), line);
-  found.place =
-      fmt::format("{} (\"{:.60}\")", reference_->place_of({Spot::Kind::number, value.place}),
-                  trim(text.line(line)));
-  found.file = source.name;
-  found.line = line - source.first_line + 1;
-  return found;
-}
-
-void Judge::describe(const Gauging& gauging, ExplainResult& result) const {
-  const auto is_judged = [](const GaugedValue& value) {
-    return value.grade != Grade::unjudged || !differs(value);
-  };
-  std::set<std::size_t> calls;
-  for (const GaugedValue& value : gauging.calls) {
-    if (is_judged(value)) calls.insert(value.place);
-  }
-  result.judged_calls = calls.size();
-  result.judged_numbers =
-      static_cast<std::uint64_t>(std::ranges::count_if(gauging.numbers, is_judged));
-  const std::size_t unjudged = gauging.numbers.size() - result.judged_numbers;
-  if (reference_ != nullptr) result.judged_numbers += reference_->items().size();
-  result.set_aside.clear();
-  const auto note = [&](std::size_t count, const char* noun, const std::string& why) {
-    if (count > 0) result.set_aside.push_back(plural(count, noun) + why);
-  };
-  note(gauging.timings, "printed timing", "");
-  note(timed_columns_.size(), "reduced value", " with no two runs alike, taken for timings");
-  note(counting_columns_.size(), "reduced count",
-       " with no effect on the output, such as of ghost cells");
-  if (!gauging.about_the_launch.empty())
-    result.set_aside.push_back("what describes the launch or the decomposition, in " +
-                               some_places(gauging.about_the_launch));
-  note(calls_.left_out, "reduction",
-       has_one_rank_count_ ? " past those that are kept in full"
-                           : " on some of the ranks only, or past those that are kept in full");
-  note(calls_.calls.size() - calls.size(), "reduction",
-       gauging.loss ? " with no partner in the other run, or with no digit left"
-                    : " with no partner in the other run");
-  note(unjudged, "printed number", " with no digit left");
-  if (!gauging.unmeasured.empty())
-    result.set_aside.push_back("lines that rounding adds or drops too, such as " +
-                               some_places({gauging.unmeasured[0]}));
-  result.largest_ratio.reset();
-  result.digits.reset();
-  for (const auto* values : {&gauging.calls, &gauging.numbers, &gauging.tiles}) {
-    for (const GaugedValue& value : *values) {
-      if (value.gap() == 0) continue;
-      if (value.grade == Grade::within && value.drift > 0)
-        result.largest_ratio = std::max(result.largest_ratio.value_or(0), ratio_of(value));
-      if (values == &gauging.calls) continue;
-      const auto digits = static_cast<std::uint64_t>(digits_in_common(
-          value.reference,
-          value.reference + std::clamp(value.scatter, value.gap(), 10 * value.gap())));
-      if (result.digits && *result.digits <= digits) continue;
-      result.digits = digits;
-      result.least_steady = output_landmark(value, gauging).place;
-    }
-  }
+  return value.differs() && value.drift == 0 && is_exact(value.reference) && is_exact(value.other);
 }
 
 /// The first value of a grade: among the reductions if there is one, and else among the outputs.
@@ -257,7 +120,7 @@ void Judge::explain_excess(const Gauging& gauging, const Located& excess,
   if (const std::string pattern = pattern_in(value, gauging.ordinary); !pattern.empty())
     result.reasons.push_back(pattern);
   const auto exceeds = [&](const GaugedValue& one) {
-    return one.place == value.place && one.grade > Grade::within;
+    return one.place == value.place && one.grade > GaugedValue::Grade::within;
   };
   const bool is_alone =
       excess.among != &gauging.numbers && std::ranges::count_if(*excess.among, exceeds) == 1;
@@ -268,7 +131,7 @@ void Judge::explain_excess(const Gauging& gauging, const Located& excess,
   if (!is_call && !gauging.calls.empty())
     result.reasons.emplace_back("No sum across ranks shows it.");
   const auto agrees = [&](const GaugedValue& one) {
-    return one.place < value.place && one.grade == Grade::within;
+    return one.place < value.place && one.grade == GaugedValue::Grade::within;
   };
   const auto last = std::find_if(
       std::make_reverse_iterator(excess.among->begin() + (&value - excess.among->data())),
@@ -288,7 +151,9 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
     if (at) result.first = at->landmark;
     return text;
   };
-  const auto is_doubtful = [](const GaugedValue& one) { return one.grade == Grade::doubtful; };
+  const auto is_doubtful = [](const GaugedValue& one) {
+    return one.grade == GaugedValue::Grade::doubtful;
+  };
   const auto doubt_at_call = [&](const GaugedValue& value, const char* text) {
     result.first = call_landmark(value);
     return text;
@@ -338,11 +203,11 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
            "more digits.";
   }
   const auto is_evidence = [](const GaugedValue& one) {
-    return differs(one) && one.grade == Grade::within &&
+    return one.differs() && one.grade == GaugedValue::Grade::within &&
            (one.gap() == 0 || one.allowed() < one.size || one.drift == 0);
   };
   if (locate(gauging, is_evidence)) return "";
-  return doubt(locate(gauging, differs),
+  return doubt(locate(gauging, &GaugedValue::differs),
                "Rounding alone takes all the digits of what differs, so the gap proves nothing. "
                "Try a shorter run, or print a value from early on.");
 }
@@ -368,7 +233,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
     if (result.verdict != Explanation::same)
       result.reasons = {"There was no number to compare, or only timings."};
   } else if ((at = locate(gauging, [&](const GaugedValue& one) {
-                return one.grade == Grade::beyond && !is_extreme(one);
+                return one.grade == GaugedValue::Grade::beyond && !is_extreme(one);
               }))) {
     const bool is_after_branch = gauging.lone_branch && (at->among != &gauging.calls ||
                                                          at->value->place >= *gauging.lone_branch);
@@ -389,7 +254,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
       explain_excess(gauging, *at, result);
     }
   } else if ((at = locate(gauging, [&](const GaugedValue& one) {
-                return differs(one) && is_extreme(one);
+                return one.differs() && is_extreme(one);
               }))) {
     result.verdict = Explanation::rounding;
     result.first = at->landmark;
@@ -404,7 +269,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
     result.reasons = {doubt};
   } else {
     result.verdict = Explanation::rounding;
-    at = locate(gauging, differs);
+    at = locate(gauging, &GaugedValue::differs);
     result.first = at->landmark;
     result.has_inflated_yardstick = is_yardstick_inflated(gauging.calls);
     if (result.has_inflated_yardstick) {
@@ -417,9 +282,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
                       call_landmark(gauging.calls[*gauging.loss]).place)};
     }
   }
-  result.curves = {curve_of("reduction", gauging.calls, at ? at->value : nullptr),
-                   curve_of("printed number", gauging.numbers, at ? at->value : nullptr)};
-  std::erase_if(result.curves, [](const GapCurve& curve) { return curve.points.empty(); });
+  draw_curves(gauging, at ? at->value : nullptr, result);
 }
 
 }  // namespace redscope

@@ -110,13 +110,25 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   result.not_compared = {"what the runs printed or wrote"};
   judge.judge(ordinary, rounded, result);
   require_yardstick(rounded, faults, result);
-  const bool has_ended_early = runs[0].observed.only_rank || runs[1].observed.only_rank;
-  if (result.verdict <= Explanation::rounding && (has_ended_early || is_unsteady)) {
+  // Noise would be in the yardstick too, and only a repeat shows it, unless the gap is too small to
+  // matter.
+  constexpr double kHarmlessGap = 1e-12;
+  const auto is_wide = [](const auto& point) { return point[1] > kHarmlessGap; };
+  const bool needs_repeat = ordinary.size() == 2 && !result.curves.empty() &&
+                            std::ranges::any_of(result.curves[0].points, is_wide);
+  const char* const doubt =
+      runs[0].observed.only_rank || runs[1].observed.only_rank ? "A run ended without MPI_Finalize."
+      : is_unsteady ? "Runs of one setting differ, and that noise is in the yardstick too. Observe "
+                      "them with --one-thread and --replay-arrivals."
+      : needs_repeat ? "The gap is within the yardstick, but so would noise from run to run be. "
+                       "Add an ordinary repeat of either run."
+      : judge.has_counts_that_differ() || judge.has_unsteady_sums()
+          ? "Some sums look like counts or timings, and differ; all else is within rounding. Only "
+            "the output tells whether they matter, which redscope explain compares."
+          : nullptr;
+  if (result.verdict <= Explanation::rounding && doubt != nullptr) {
     result.verdict = Explanation::inconclusive;
-    result.reasons = {has_ended_early
-                          ? "A run ended without MPI_Finalize."
-                          : "Runs of one setting differ, and that noise is in the yardstick too. "
-                            "Observe them with --one-thread and --replay-arrivals."};
+    result.reasons = {doubt};
   }
   if (result.verdict == Explanation::rounding && judge.starts_with_order(runs[1]))
     result.causes = {Cause::reduction_order};

@@ -5,6 +5,7 @@
 #include <cstring>
 #include <span>
 
+#include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
 #include "analysis/compare/words.hpp"
 
@@ -69,6 +70,26 @@ TimingWords by_heading(const Printout& printout, const Printout::Line& row, std:
   return std::min(by_label(heading), TimingWords::possible);
 }
 
+TimingWords by_surroundings(const Printout& printout, std::size_t number) {
+  constexpr std::size_t kLongestRow = 16;  // no table of timings is wider, and it bounds the work
+  const Printout::Line& line = printout.lines()[printout.numbers()[number].line];
+  const std::size_t own = number - line.first_number;
+  const TimingWords unit = by_unit(printout.before_number(line, own + 1));
+  for (std::size_t index = own; index < kLongestRow || index == own; --index) {
+    const std::string_view gap = printout.before_number(line, index);
+    const TimingWords earlier_unit = index > 0 ? by_unit(gap) : TimingWords::none;
+    Words label = words_in(gap);
+    if (earlier_unit != TimingWords::none && label[0] != "cpu") label.erase(label.begin());
+    std::erase_if(label, [](const std::string& word) { return is_among(word, kConnectives); });
+    const TimingWords found = std::max(unit, by_label(label));
+    if (found != TimingWords::none) return found;
+    if (index > 0 && !label.empty()) return TimingWords::none;
+    if (earlier_unit != TimingWords::none) return earlier_unit;
+    if (index == 0) return line.numbers > 1 ? by_heading(printout, line, own) : TimingWords::none;
+  }
+  return TimingWords::none;
+}
+
 bool starts_with_one_of(const char* at, std::string_view names) {
   for (; !names.empty(); names.remove_prefix(3)) {
     if (std::strncmp(at, names.data(), 3) == 0) return true;
@@ -97,23 +118,20 @@ const char* after_shape(const char* at, std::string_view shape) {
 TimingWords timing_words(std::string_view label) { return by_label(words_in(label)); }
 
 TimingWords timing_words(const Printout& printout, std::size_t number) {
-  constexpr std::size_t kLongestRow = 16;  // no table of timings is wider, and it bounds the work
+  const TimingWords found = by_surroundings(printout, number);
+  if (found == TimingWords::none || !is_whole_number(printout.number(number))) return found;
+  // "took 134 iterations" and "created 999" are counts.
   const Printout::Line& line = printout.lines()[printout.numbers()[number].line];
-  const std::size_t own = number - line.first_number;
-  const TimingWords unit = by_unit(printout.before_number(line, own + 1));
-  for (std::size_t index = own; index < kLongestRow || index == own; --index) {
-    const std::string_view gap = printout.before_number(line, index);
-    const TimingWords earlier_unit = index > 0 ? by_unit(gap) : TimingWords::none;
-    Words label = words_in(gap);
-    if (earlier_unit != TimingWords::none && label[0] != "cpu") label.erase(label.begin());
-    std::erase_if(label, [](const std::string& word) { return is_among(word, kConnectives); });
-    const TimingWords found = std::max(unit, by_label(label));
-    if (found != TimingWords::none) return found;
-    if (index > 0 && !label.empty()) return TimingWords::none;
-    if (earlier_unit != TimingWords::none) return earlier_unit;
-    if (index == 0) return line.numbers > 1 ? by_heading(printout, line, own) : TimingWords::none;
-  }
-  return TimingWords::none;
+  const std::size_t index = number - line.first_number;
+  const std::string_view after = printout.before_number(line, index + 1);
+  if (by_unit(after) != TimingWords::none) return found;
+  const Words label = words_in(printout.before_number(line, index));
+  const Words unit = words_in(after);
+  const auto is_loose = [](const std::string& word) {
+    return is_among(word, " took created creation execution performance ");
+  };
+  const bool is_count = !unit.empty() && is_among(unit[0], kCountedPerTime);
+  return is_count || (!label.empty() && is_loose(label.back())) ? TimingWords::none : found;
 }
 
 bool differ_as_timings(double least, double greatest, double gap) {

@@ -5,6 +5,8 @@
 #include <optional>
 #include <span>
 
+#include "reducers/numbers/float_type.hpp"
+
 // Holds the gap between runs against what rounding does to the same value. docs/explain.md has the
 // method.
 namespace redscope {
@@ -46,6 +48,8 @@ struct GaugedValue {
 
   [[nodiscard]] double gap() const;
   [[nodiscard]] double allowed() const { return kYardsticksAllowed * yardstick + slack; }
+  [[nodiscard]] bool differs() const { return bits(reference) != bits(other); }
+  [[nodiscard]] double ratio() const { return gap() / (allowed() / kYardsticksAllowed); }
   [[nodiscard]] bool has_digits() const { return allowed() < size / 10; }
 
   /// Takes the value under one setting: to nearest, and rounded up, down and toward zero.

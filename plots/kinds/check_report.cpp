@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "analysis/compare/baseline.hpp"
 #include "plots/kinds/outputs.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "plots/wording.hpp"
@@ -56,8 +57,10 @@ Report report_of(const CheckResult& result) {
   if (!result.ending.empty()) return report;
   report.facts.push_back({"compared", some_of(result.output_names)});
   report.facts.push_back(
-      {"tolerance",
-       fmt::format("{} times the spread of each number in the baseline's runs", result.margin)});
+      {"tolerance", fmt::format("{} times each number's spread in the baseline{}", result.margin,
+                                result.margin < kWidestMargin
+                                    ? fmt::format("; {} if it has few digits", kWidestMargin)
+                                    : "")});
   if (result.closest && result.failures.empty())
     report.facts.push_back(
         {"closest", fmt::format("{}, at {} of its tolerance", result.closest->place,

@@ -264,6 +264,9 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
           "Runs of one setting differ unless their messages arrive in one order.");
   }
 
+  // Another setting may write files of its own, which must not stay those of a directed run.
+  for (std::size_t i = 1; i < rounded_.size() && reruns_->writes_files(); ++i)
+    run(settings_[i], options_.ordinary());
   reruns_->use_command(settings_[0].command);
   const JudgedRun& last = *ordinary_.emplace_back(&keep(reruns_->finish()));
   judge_->learn_timings(runs_[0], last);

@@ -81,6 +81,8 @@ void Reruns::make_reference(Launch& first, const std::string& ending,
       is_by_test ? std::vector<WrittenFile>()
                  : with_streams(selection, first.run.output, first.run.errors, kept);
   reference_.emplace(read_outputs(ending, all, selection, {}), selection);
+  std::vector<std::string> changed = files_changed_after(folders_.store() / "start", folders_.home);
+  writes_files_ = !files.empty() || !changed.empty();
   if (is_by_test) return;
 
   std::ranges::transform(all, std::back_inserter(output_names_), &WrittenFile::name);
@@ -90,12 +92,12 @@ void Reruns::make_reference(Launch& first, const std::string& ending,
     not_compared_.emplace_back(kStderr);
   std::set<fs::path> compared;
   for (const WrittenFile& file : files) compared.insert(file.path.lexically_normal());
-  for (std::string& name : files_changed_after(folders_.store() / "start", folders_.home)) {
+  for (std::string& name : changed) {
     if (!compared.contains(folders_.home / name)) not_compared_.push_back(std::move(name));
   }
   for (const auto& [name, state] : first.before.states()) {
     if (!compared.contains((folders_.home / name).lexically_normal()))
-      not_compared_.push_back(name + " (the run did not write it)");
+      not_compared_.push_back(name + " (the first run did not write it)");
   }
   std::ranges::copy(reference_->left_out(), std::back_inserter(not_compared_));
 }

@@ -30,6 +30,9 @@ class Reruns {
 
   [[nodiscard]] const std::string& first_ending() const { return first_ending_; }
 
+  /// Whether the first run wrote a file, as far as we saw.
+  [[nodiscard]] bool writes_files() const { return writes_files_; }
+
   FinishedRun take_first() { return std::move(first_); }
 
   /// For the runs from now on.
@@ -86,6 +89,7 @@ class Reruns {
   std::uint64_t launches_ = 0;  // that have ended
   std::uint64_t resumed_ = 0;
   std::uint64_t expected_;
+  bool writes_files_ = false;
   bool has_report_ = false;
   bool is_folder_perturbed_ = false;
   double time_limit_;

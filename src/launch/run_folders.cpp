@@ -35,8 +35,8 @@ void RunFolders::tidy_after(const std::vector<WrittenFile>& files, const fs::pat
     if (!file.is_new || ordinary_.contains(file.name)) continue;
     if (folder == home) {  // someone else may have written it, so it is not deleted
       strays_folder = fs::temp_directory_path() / fmt::format("redscope-strays-{}", getpid());
-      const fs::path moved = strays_folder / fs::path(file.name).filename();
-      fs::create_directories(strays_folder);
+      const fs::path moved = strays_folder / file.path.lexically_normal().relative_path();
+      fs::create_directories(moved.parent_path());
       fs::copy_file(file.path, moved, fs::copy_options::overwrite_existing);
     }
     fs::remove(file.path);

@@ -62,6 +62,7 @@ TEST_CASE("the words of a timing reach its own number and no other") {
   CHECK(timing_marks("energy 0.6 after 0.02 s") == "-p");
   CHECK(timing_marks("ExecutionTime = 0.02 s  ClockTime = 1 s") == "cc");
   CHECK(timing_marks("took 1.2 seconds drift 5.1") == "c-");
+  CHECK(timing_marks("CG took 134 iterations, created 999, took 3 s") == "--c");
   CHECK(timing_marks("time step continuity errors : sum local = 7e-09, global = 4e-19") == "--");
   CHECK(timing_marks("time average 0.53, average time 0.2") == "-p");
   CHECK(timing_marks("wall shear stress 0.12, speed 3.2 m/s") == "--");

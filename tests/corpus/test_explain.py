@@ -104,3 +104,26 @@ def test_vary_takes_the_yardstick_too(redscope, launch):
     line = launch("sums", "integral", ranks=1)
     redscope(*options, "--", *line, status=3)
     assert "Rounding moves" in redscope(*options, "--rounding", "--", *line, status=1).stdout
+
+
+@pytest.mark.parametrize(
+    "lines, status",
+    [
+        ("echo Total over all ranks: $((998 + n))", 1),
+        ("echo mass imbalance $n.5e-3", 1),
+        ("echo CG took $((10 * n + 5)) iterations", 1),
+        ("[ $n = 2 ] || echo ERROR on rank 0", 3),
+        ("echo local size $((600 / n)) on $n ranks; seq $n | shuf | sed 's/^/Hello from /'", 0),
+    ],
+)
+def test_words_excuse_only_what_describes_the_launch(explain, launch, lines, status):
+    line = f"n={{}}; {shlex.join(launch('sums', 'integral'))}; {lines}"
+    explain("--over", "2,3", "--", "sh", "-c", line, status=status)
+
+
+def test_each_settings_files_end_as_an_ordinary_run_leaves_them(explain, launch, program, tmp_path):
+    line = shlex.join(launch("sums", "integral")) + " | tee out{}"
+    explain("--over", "1,2", "--", "sh", "-c", line, status=0)
+    assert (tmp_path / "out2").read_text() == program("corpus_sums_double")(
+        "integral", ranks=2
+    ).stdout

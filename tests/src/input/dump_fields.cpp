@@ -6,9 +6,9 @@
 #include <fmt/ranges.h>
 
 #include <fstream>
+#include <sstream>
 
 #include "src/input/fields/open_fields.hpp"
-#include "support/files.hpp"
 #include "support/user_error.hpp"
 
 namespace {
@@ -55,7 +55,8 @@ void compare(FieldFile& a, FieldFile& b) {
     for (std::size_t i = 0; i < x.size(); ++i) differing += bits(x[i]) != bits(y[i]);
     count += x.size();
   }
-  const std::string status = contents_of("/proc/self/status");
+  const std::string status =
+      (std::ostringstream() << std::ifstream("/proc/self/status").rdbuf()).str();
   fmt::print("{} {} {}\n", count, differing, std::stol(status.substr(status.find("VmHWM:") + 6)));
 }
 

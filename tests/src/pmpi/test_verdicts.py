@@ -85,7 +85,7 @@ def test_a_file_that_only_perturbed_runs_write_is_moved_away(
 ):
     body = f"echo 1 > a.dat; [ $d = {native_drift} ] || echo 2 > b.dat"
     redscope(*VARY, "--file", "*.dat", *script(body), status=1, env={"TMPDIR": str(tmp_path)})
-    assert not (tmp_path / "b.dat").exists() and list(tmp_path.glob("redscope-strays-*/b.dat"))
+    assert not (tmp_path / "b.dat").exists() and list(tmp_path.glob("redscope-strays-*/**/b.dat"))
 
 
 def test_the_excerpt_has_the_worst_lines(redscope, script):
