@@ -41,7 +41,7 @@ class Mapping {
 
   template <class T>
   void operator()(std::string_view key, std::optional<T>& value) {
-    if (is_reading_ && has(key)) value.emplace();
+    if (is_reading_ && has(key)) value = T();
     if (value) (*this)(key, *value);
   }
 
@@ -75,7 +75,7 @@ class Mapping {
   /// The keys of `part` among this object's own. They are there if the key `marker` is.
   template <class T>
   void inlined(std::string_view marker, std::optional<T>& part) {
-    if (is_reading_ && has(marker)) part.emplace();
+    if (is_reading_ && has(marker)) part = T();
     if (part) map_value(*this, *part);
   }
 

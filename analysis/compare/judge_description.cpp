@@ -24,7 +24,7 @@ GapCurve curve_of(const char* along, const std::vector<GaugedValue>& values,
   const std::size_t stretch = values.empty() ? 1 : values.back().place / kPointsInCurve + 1;
   for (const GaugedValue& value : values) {
     if (!value.is_measured || value.size == 0 || Judge::is_count(value)) continue;
-    const auto at = static_cast<double>(value.place / stretch * stretch);
+    const auto at = static_cast<double>(value.place - value.place % stretch);
     const std::array point{at, value.gap() / value.size,
                            value.allowed() / kYardsticksAllowed / value.size};
     if (curve.points.empty() || curve.points.back()[0] != at) curve.points.push_back(point);

@@ -119,11 +119,13 @@ void Judge::explain_excess(const Gauging& gauging, const Located& excess,
   const bool is_call = excess.among == &gauging.calls;
   if (const std::string pattern = pattern_in(value, gauging.ordinary); !pattern.empty())
     result.reasons.push_back(pattern);
-  const auto exceeds = [&](const GaugedValue& one) {
-    return one.place == value.place && one.grade > GaugedValue::Grade::within;
+  const auto is_other_excess = [&](const GaugedValue& one) {
+    const bool is_same =
+        is_call ? one.part == value.part : gauging.indices[one.part] == gauging.indices[value.part];
+    return one.place == value.place && one.grade > GaugedValue::Grade::within && !is_same;
   };
   const bool is_alone =
-      excess.among != &gauging.numbers && std::ranges::count_if(*excess.among, exceeds) == 1;
+      excess.among != &gauging.numbers && std::ranges::none_of(*excess.among, is_other_excess);
   if (is_alone && is_call && calls_.calls[value.place].row->count > 1)
     result.reasons.emplace_back("The rest of that call is within rounding.");
   if (is_alone && !is_call)

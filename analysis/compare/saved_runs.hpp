@@ -13,6 +13,6 @@ void require_yardstick(const std::vector<RoundedRuns>& rounded,
 
 /// The verdict on two saved runs. The further files are repeats of either, or runs of either under
 /// other rounding modes.
-ExplainResult explain_saved(const std::vector<std::string>& files, const RunRecord& run);
+ExplainResult explain_saved(const std::vector<std::string>& files, const RunRecord& record);
 
 }  // namespace redscope

@@ -27,7 +27,7 @@ class Explainer {
   };
 
   [[nodiscard]] InterposerSettings recording(std::size_t setting) const;
-  JudgedRun& keep(FinishedRun run);
+  JudgedRun& keep(FinishedRun finished);
   JudgedRun& run(const Setting& setting, const InterposerSettings& how);
   const JudgedRun& run_ordinary(const Setting& setting, const InterposerSettings& how);
   void run_all_settings();

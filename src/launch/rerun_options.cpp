@@ -41,7 +41,7 @@ void RerunOptions::declare(CommandLine& options) {
 void RerunOptions::settle(const CommandLine& options) {
   if (command.empty()) throw UserError("give the command to run after --");
   selection.has_stdout = selection.files.empty() || options.was_given("--stdout");
-  Patterns{selection.ignored};
+  const Patterns checked(selection.ignored);
   if (!selection.decimal.empty() && selection.decimal != "point" && selection.decimal != "comma")
     throw UserError(fmt::format("--decimal is point or comma, not \"{}\"", selection.decimal));
   if (reducer_from(reducer).kind() != Reducer::Kind::tree)

@@ -45,7 +45,7 @@ Reruns::Reruns(const RerunOptions& options, const InterposerSettings& ordinary,
     // Only a second run tells a log from a file that an earlier run left half written.
     if (!is_second) folders_.note_ordinary_state();
     if (!is_second && std::ranges::any_of(files, &WrittenFile::offset)) continue;
-    make_reference(*first, ending, std::move(files));
+    make_reference(*first, ending, files);
     return;
   }
 }
@@ -55,7 +55,7 @@ Reruns::~Reruns() {
 }
 
 void Reruns::make_reference(Launch& first, const std::string& ending,
-                            std::vector<WrittenFile> files) {
+                            const std::vector<WrittenFile>& files) {
   const Selection& selection = options_.selection;
   first_ending_ = ending;
   const bool is_by_test = !selection.test.empty();

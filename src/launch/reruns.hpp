@@ -71,7 +71,8 @@ class Reruns {
   std::string wait_for(CapturedRun& run);
   FinishedRun conclude(Launch& launch, std::string& ending);
   FinishedRun read(Launch& launch, std::string ending);
-  void make_reference(Launch& first, const std::string& ending, std::vector<WrittenFile> files);
+  void make_reference(Launch& first, const std::string& ending,
+                      const std::vector<WrittenFile>& files);
 
   const RerunOptions& options_;
   const InterposerSettings ordinary_;
