@@ -93,7 +93,7 @@ static void coupled(void) {
   MPI_Comm_size(model, &parts);
   real heat = 0, air_heat = 0;
   for (int i = first_of(n, part, parts); i < first_of(n, part + 1, parts); ++i)
-    heat += (is_air ? 250 : 280) + 20 * noise(i + is_air * n);
+    heat += (real)(is_air ? 250 : 280) + 20 * noise(i + is_air * n);
   if (is_air && (part == 0 || has_bug("constant"))) heat += option("size", 0);
   heat = sum_over(model, heat);
   if (rank == 1) MPI_Send(&heat, 1, REAL_TYPE, 0, 0, MPI_COMM_WORLD);
@@ -105,7 +105,7 @@ static void coupled(void) {
 
 /// The greatest flux through walls at rest, where it is +0 or -0 by the wall's direction.
 static void walls(void) {
-  const real flux = option("speed", 0) * (rank == 0 ? -1 : 1);
+  const real flux = option("speed", 0) * (real)(rank == 0 ? -1 : 1);
   real greatest;
   MPI_Allreduce(&flux, &greatest, 1, REAL_TYPE, MPI_MAX, MPI_COMM_WORLD);
   show("greatest flux", greatest);
