@@ -1,0 +1,37 @@
+# The GCC plugin. It fits only the compiler that builds it, so this is also a project of its own:
+#   CXX=another-g++ cmake -S THIS_FOLDER -B DIR && cmake --build DIR
+if(CMAKE_CURRENT_SOURCE_DIR STREQUAL CMAKE_SOURCE_DIR)
+  cmake_minimum_required(VERSION 3.22)
+  project(redscope_gcc CXX)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+  set(CMAKE_UNITY_BUILD ON)
+  set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+  set(plugin_folder ${CMAKE_BINARY_DIR})
+  set(without_headers FATAL_ERROR)
+else()
+  set(plugin_folder ${PROJECT_BINARY_DIR}/lib/redscope)
+  set(without_headers NOTICE)
+endif()
+
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=plugin
+                OUTPUT_VARIABLE gcc_plugin_root OUTPUT_STRIP_TRAILING_WHITESPACE)
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12
+   OR NOT EXISTS ${gcc_plugin_root}/include/gcc-plugin.h)
+  message(${without_headers} "redscope compile's plugin is not built: it needs GCC 12 or later "
+          "with its plugin headers, such as Debian's gcc-12-plugin-dev")
+  return()
+endif()
+
+add_library(redscope_gcc MODULE
+  calls.cpp carriers.cpp code.cpp destinations.cpp exact_loop.cpp exact_sums.cpp exact_update.cpp
+  forgetting.cpp library_calls.cpp listing.cpp loop_sums.cpp places.cpp plugin.cpp routines.cpp
+  rows.cpp shadows.cpp single_chain.cpp statements.cpp updates.cpp)
+set_target_properties(redscope_gcc PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${plugin_folder})
+target_include_directories(redscope_gcc PRIVATE ../../..)
+target_include_directories(redscope_gcc SYSTEM PRIVATE ${gcc_plugin_root}/include)
+# GCC has no RTTI, and cannot host a sanitizer.
+target_compile_options(redscope_gcc PRIVATE -O1 -fno-rtti -fno-sanitize=all)
+target_link_options(redscope_gcc PRIVATE -fno-sanitize=all)
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -dumpfullversion OUTPUT_VARIABLE gcc_version)
+file(WRITE ${plugin_folder}/redscope_gcc.version ${gcc_version})

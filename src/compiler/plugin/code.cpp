@@ -1,0 +1,200 @@
+#include "src/compiler/plugin/code.hpp"
+
+#include "src/compiler/runtime/abi.hpp"
+
+namespace redscope::plugin {
+namespace {
+
+constexpr const char* kArrayName = "redscope_array";
+
+}  // namespace
+
+tree new_variable(tree type) {
+  tree variable = create_tmp_reg(TYPE_MAIN_VARIANT(type));
+  suppress_warning(variable);
+  return variable;
+}
+
+tree new_local_array(tree element, std::size_t count) {
+  tree array = create_tmp_var(build_array_type_nelts(element, count), kArrayName);
+  TREE_ADDRESSABLE(array) = 1;
+  suppress_warning(array);
+  return array;
+}
+
+bool is_own_array(tree variable) {
+  return DECL_ARTIFICIAL(variable) && DECL_NAME(variable) != nullptr &&
+         startswith(IDENTIFIER_POINTER(DECL_NAME(variable)), kArrayName);
+}
+
+tree element_of(tree array, tree index) {
+  tree element = build4(ARRAY_REF, TREE_TYPE(TREE_TYPE(array)), array, index, nullptr, nullptr);
+  suppress_warning(element);
+  return element;
+}
+
+tree address_of(tree place) {
+  if (TREE_CODE(place) == TARGET_MEM_REF) return tree_mem_ref_addr(ptr_type_node, place);
+  tree base = get_base_address(place);
+  if (base != nullptr && DECL_P(base)) TREE_ADDRESSABLE(base) = 1;
+  return fold_convert(ptr_type_node, build_fold_addr_expr(unshare_expr(place)));
+}
+
+tree size_constant(std::size_t value) { return build_int_cstu(size_type_node, value); }
+
+tree as_integer(tree pointer) { return fold_convert(size_type_node, pointer); }
+
+tree is_not_zero(tree value) {
+  return fold_build2(NE_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
+tree is_zero(tree value) {
+  return fold_build2(EQ_EXPR, boolean_type_node, value, build_zero_cst(TREE_TYPE(value)));
+}
+
+tree either(tree a, tree b) { return fold_build2(BIT_IOR_EXPR, boolean_type_node, a, b); }
+tree both(tree a, tree b) { return fold_build2(BIT_AND_EXPR, boolean_type_node, a, b); }
+
+tree may_have_shadow(tree address, std::size_t bytes, bool is_aligned_scalar) {
+  constexpr std::size_t kCovered = std::size_t{1} << compiled::kFilterByteShift;
+  if (bytes > (compiled::kFilterPadding - 1) * kCovered) return boolean_true_node;
+  tree type = is_aligned_scalar ? unsigned_char_type_node
+                                : build_aligned_type(bytes <= kCovered ? short_unsigned_type_node
+                                                                       : unsigned_type_node,
+                                                     BITS_PER_UNIT);
+  tree index = fold_build2(BIT_AND_EXPR, size_type_node,
+                           fold_build2(RSHIFT_EXPR, size_type_node, as_integer(address),
+                                       build_int_cst(integer_type_node, compiled::kFilterByteShift)),
+                           size_constant(compiled::kFilterBytes - 1));
+  tree byte = fold_build_pointer_plus(address_of(filter_variable()), index);
+  return is_not_zero(
+      build2(MEM_REF, type, byte, build_int_cst(build_pointer_type(char_type_node), 0)));
+}
+
+bool Editor::finish() {
+  if (!has_changed_) return false;
+  free_dominance_info(CDI_DOMINATORS);
+  free_dominance_info(CDI_POST_DOMINATORS);
+  gsi_commit_edge_inserts();
+  for (const Branch& branch : branches_) {
+    edge taken = split_block(gimple_bb(branch.before), branch.before);
+    basic_block test = taken->src;
+    basic_block join = split_block(gimple_bb(branch.last), branch.last)->dest;
+    gimple_stmt_iterator end = gsi_last_bb(test);
+    gsi_insert_after(&end,
+                     gimple_build_cond(NE_EXPR, branch.condition, boolean_false_node, nullptr, nullptr),
+                     GSI_NEW_STMT);
+    taken->flags = (taken->flags & ~EDGE_FALLTHRU) | EDGE_TRUE_VALUE;
+    taken->probability =
+        branch.is_likely ? profile_probability::likely() : profile_probability::very_unlikely();
+    make_edge(test, join, EDGE_FALSE_VALUE)->probability = taken->probability.invert();
+    taken->dest->count = taken->count();
+    for (gimple* mark : {branch.before, branch.last}) remove_statement(mark);
+  }
+  mark_virtual_operands_for_renaming(cfun);
+  loops_state_set(LOOPS_NEED_FIXUP);
+  return true;
+}
+
+Code::Code(Editor& editor, const gimple* near)
+    : editor_(editor),
+      location_(near != nullptr ? gimple_location(near) : DECL_SOURCE_LOCATION(cfun->decl)) {}
+
+void Code::add(gimple* statement) {
+  gimple_set_location(statement, location_);
+  suppress_warning(statement);
+  gimple_seq_add_stmt_without_update(&statements_, statement);
+}
+
+tree Code::value(tree expression) {
+  gimple_seq steps = nullptr;
+  tree result = force_gimple_operand(unshare_expr(expression), &steps, true, nullptr);
+  for (gimple_stmt_iterator at = gsi_start(steps); !gsi_end_p(at); gsi_next(&at))
+    suppress_warning(gsi_stmt(at));
+  annotate_all_with_location(steps, location_);
+  gimple_seq_add_seq_without_update(&statements_, steps);
+  return result;
+}
+
+void Code::assign(tree target, tree expression) {
+  add(gimple_build_assign(unshare_expr(target), value(fold_convert(TREE_TYPE(target), expression))));
+}
+
+tree Code::call(const Routine& routine, const std::vector<tree>& arguments) {
+  tree callee = declaration_of(routine);
+  auto_vec<tree> converted;
+  tree parameter = TYPE_ARG_TYPES(TREE_TYPE(callee));
+  for (tree argument : arguments) {
+    converted.safe_push(
+        value(parameter != nullptr ? fold_convert(TREE_VALUE(parameter), argument) : argument));
+    if (parameter != nullptr) parameter = TREE_CHAIN(parameter);
+  }
+  gcall* const call = gimple_build_call_vec(callee, converted);
+  tree type = TREE_TYPE(TREE_TYPE(callee));
+  if (!VOID_TYPE_P(type)) gimple_call_set_lhs(call, make_ssa_name(type));
+  add(call);
+  return gimple_call_lhs(call);
+}
+
+void Code::branch(tree condition, bool is_likely, const std::function<void()>& write) {
+  if (integer_zerop(condition)) return;
+  if (integer_onep(condition)) return write();
+  tree test = value(condition);
+  // An outer branch comes first, so that an inner one finds its block's count.
+  const std::size_t index = editor_.branches_.size();
+  editor_.branches_.push_back({gimple_build_nop(), gimple_build_nop(), test, is_likely});
+  add(editor_.branches_[index].before);
+  write();
+  add(editor_.branches_[index].last);
+}
+
+void Code::rarely_if(tree condition, const std::function<void()>& write) {
+  branch(condition, false, write);
+}
+
+void Code::often_if(tree condition, const std::function<void()>& write) {
+  branch(condition, true, write);
+}
+
+gimple_seq Code::take() {
+  editor_.has_changed_ |= statements_ != nullptr;
+  gimple_seq taken = statements_;
+  statements_ = nullptr;
+  return taken;
+}
+
+void Code::put_before(gimple* statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  gsi_insert_seq_before(&at, take(), GSI_SAME_STMT);
+}
+
+void Code::put_after(gimple* statement) {
+  if (!stmt_ends_bb_p(statement)) {
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    return gsi_insert_seq_after(&at, take(), GSI_SAME_STMT);
+  }
+  put_first_on(find_fallthru_edge(gimple_bb(statement)->succs));
+}
+
+void Code::put_on(edge way) { gimple_seq_add_seq_without_update(&PENDING_STMT(way), take()); }
+
+void Code::put_first_on(edge way) {
+  gimple_seq_add_seq_without_update(&statements_, PENDING_STMT(way));
+  PENDING_STMT(way) = take();
+}
+
+void Code::put_first_in(basic_block block) {
+  gimple_stmt_iterator at = gsi_after_labels(block);
+  gsi_insert_seq_before(&at, take(), GSI_SAME_STMT);
+}
+
+void remove_statement(gimple* statement) {
+  gimple_stmt_iterator at = gsi_for_stmt(statement);
+  if (gimple_vdef(statement) != nullptr) {
+    unlink_stmt_vdef(statement);
+    if (TREE_CODE(gimple_vdef(statement)) == SSA_NAME) release_ssa_name(gimple_vdef(statement));
+  }
+  gsi_remove(&at, true);
+}
+
+}  // namespace redscope::plugin

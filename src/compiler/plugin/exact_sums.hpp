@@ -1,0 +1,10 @@
+#pragma once
+
+#include "src/compiler/plugin/gcc.hpp"
+
+namespace redscope::plugin {
+
+/// Makes a function's sums exact, and has their shadows follow the values. Returns GCC's TODO flags.
+unsigned make_sums_exact(function* body);
+
+}  // namespace redscope::plugin

@@ -1,0 +1,61 @@
+#pragma once
+
+// GCC's headers forbid names that the standard ones use, and each relies on those before it.
+
+#include <fnmatch.h>
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+// clang-format off
+#include <gcc-plugin.h>
+#include <backend.h>
+#include <target.h>
+#include <tree.h>
+#include <gimple.h>
+#include <tree-pass.h>
+#include <ssa.h>
+#include <cgraph.h>
+#include <context.h>
+#include <diagnostic-core.h>
+#include <langhooks.h>
+#include <alias.h>
+#include <fold-const.h>
+#include <stor-layout.h>
+#include <attribs.h>
+#include <builtins.h>
+#include <cfganal.h>
+#include <cfgloop.h>
+#include <internal-fn.h>
+#include <tree-eh.h>
+#include <gimplify.h>
+#include <gimple-iterator.h>
+#include <gimple-walk.h>
+#include <gimplify-me.h>
+#include <tree-cfg.h>
+#include <tree-dfa.h>
+#include <tree-into-ssa.h>
+#include <tree-ssa.h>
+#include <tree-ssa-address.h>
+#include <tree-ssa-loop.h>
+#include <tree-ssa-loop-ivopts.h>
+#include <tree-ssa-loop-manip.h>
+#include <tree-ssa-loop-niter.h>
+#include <tree-affine.h>
+#include <tree-scalar-evolution.h>
+#include <varasm.h>
+// clang-format on
+
+namespace redscope::plugin {
+
+using Loop = class ::loop;
+
+}  // namespace redscope::plugin

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "src/compiler/plugin/gcc.hpp"
+
+// What the user asked of the plugin, and what it tells them.
+
+namespace redscope::plugin {
+
+struct Options {
+  bool lists = false;
+  std::vector<std::string> included;  ///< globs, each for a file or a function
+  std::vector<std::string> excluded;
+};
+
+inline Options options;
+
+/// "file:line" in the user's own code, for a statement that may be inlined from a system header.
+std::string source_of(const gimple* statement);
+
+bool is_included(const gimple* statement);
+
+/// Why no sum may be made exact at this statement; null if one may.
+const char* why_forbidden(const gimple* statement, tree type);
+
+void list_exact(const gimple* statement, const char* what);
+void list_left_alone(const gimple* statement, const char* reason);
+
+/// Prints the list, in order and without repeats.
+void print_list();
+
+}  // namespace redscope::plugin

@@ -1,0 +1,127 @@
+#include "src/compiler/plugin/statements.hpp"
+
+namespace redscope::plugin {
+namespace {
+
+void append_statements(basic_block block, std::vector<gimple*>& statements) {
+  for (gphi_iterator at = gsi_start_phis(block); !gsi_end_p(at); gsi_next(&at))
+    statements.push_back(at.phi());
+  for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at))
+    if (!is_gimple_debug(gsi_stmt(at))) statements.push_back(gsi_stmt(at));
+}
+
+}  // namespace
+
+bool is_float(tree type) {
+  return SCALAR_FLOAT_TYPE_P(type) && (TYPE_MODE(type) == TYPE_MODE(float_type_node) ||
+                                       TYPE_MODE(type) == TYPE_MODE(double_type_node));
+}
+
+bool contains_float(tree type) {
+  if (TREE_CODE(type) == ARRAY_TYPE || VECTOR_TYPE_P(type) || TREE_CODE(type) == COMPLEX_TYPE)
+    return contains_float(TREE_TYPE(type));
+  if (!RECORD_OR_UNION_TYPE_P(type)) return is_float(type);
+  for (tree field = TYPE_FIELDS(type); field != nullptr; field = DECL_CHAIN(field))
+    if (TREE_CODE(field) == FIELD_DECL && contains_float(TREE_TYPE(field))) return true;
+  return false;
+}
+
+std::size_t bytes_of(tree type) {
+  return static_cast<std::size_t>(std::max<HOST_WIDE_INT>(int_size_in_bytes(type), 0));
+}
+
+gassign* assignment_of(tree value) {
+  return TREE_CODE(value) == SSA_NAME ? dyn_cast<gassign*>(SSA_NAME_DEF_STMT(value)) : nullptr;
+}
+
+tree copied_by(const gimple* statement) {
+  if (statement == nullptr || !is_gimple_assign(statement) || is_store(statement)) return nullptr;
+  const tree_code code = gimple_assign_rhs_code(statement);
+  tree operand = gimple_assign_rhs1(statement);
+  const bool is_conversion = CONVERT_EXPR_CODE_P(code) && is_float(TREE_TYPE(operand)) &&
+                             is_float(TREE_TYPE(gimple_assign_lhs(statement)));
+  return code == SSA_NAME || code == PAREN_EXPR || is_conversion ? operand : nullptr;
+}
+
+tree original_of(tree value) {
+  while (tree operand = copied_by(assignment_of(value))) value = operand;
+  return value;
+}
+
+bool is_load(const gimple* statement) {
+  return statement != nullptr && gimple_assign_load_p(statement) && !is_store(statement);
+}
+
+bool is_store(const gimple* statement) {
+  return is_gimple_assign(statement) && gimple_store_p(statement) && !gimple_clobber_p(statement);
+}
+
+bool has_code(const gimple* statement, tree_code code) {
+  return statement != nullptr && is_gimple_assign(statement) &&
+         gimple_assign_rhs_code(statement) == code;
+}
+
+bool is_addition(const gimple* statement) {
+  return has_code(statement, PLUS_EXPR) || has_code(statement, MINUS_EXPR);
+}
+
+bool is_real_call(const gimple* statement) {
+  if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return false;
+  tree callee = gimple_call_fndecl(statement);
+  return callee == nullptr || !fndecl_built_in_p(callee);
+}
+
+std::string callee_name(const gimple* statement) {
+  tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : nullptr;
+  if (callee == nullptr || DECL_NAME(callee) == nullptr) return {};
+  std::string name = IDENTIFIER_POINTER(DECL_NAME(callee));
+  for (char& letter : name) letter = static_cast<char>(TOLOWER(letter));
+  return name;
+}
+
+bool is_mpi_reduction(const gimple* statement) {
+  const std::string name = callee_name(statement);
+  return name.starts_with("mpi_") && gimple_call_num_args(statement) > 4 &&
+         (name.find("reduce") != std::string::npos || name.find("scan") != std::string::npos);
+}
+
+std::vector<gimple*> users_of(tree name) {
+  std::vector<gimple*> users;
+  imm_use_iterator uses;
+  use_operand_p use = nullptr;
+  FOR_EACH_IMM_USE_FAST(use, uses, name) {
+    if (!is_gimple_debug(USE_STMT(use))) users.push_back(USE_STMT(use));
+  }
+  return users;
+}
+
+std::vector<gimple*> statements_of(function* body) {
+  std::vector<int> order(static_cast<std::size_t>(n_basic_blocks_for_fn(body)));
+  order.resize(static_cast<std::size_t>(
+      pre_and_rev_post_order_compute_fn(body, nullptr, order.data(), false)));
+  std::vector<gimple*> statements;
+  for (const int block : order)
+    append_statements(BASIC_BLOCK_FOR_FN(body, static_cast<unsigned>(block)), statements);
+  return statements;
+}
+
+std::vector<gimple*> statements_of(const Loop* loop) {
+  basic_block* const blocks = get_loop_body_in_dom_order(loop);
+  std::vector<gimple*> statements;
+  for (unsigned i = 0; i < loop->num_nodes; ++i) append_statements(blocks[i], statements);
+  free(blocks);
+  return statements;
+}
+
+bool is_inside(const gimple* statement, const Loop* loop) {
+  return gimple_bb(statement) != nullptr && flow_bb_inside_loop_p(loop, gimple_bb(statement));
+}
+
+Loop* loop_of(const gimple* statement) {
+  Loop* const loop = gimple_bb(statement) != nullptr ? gimple_bb(statement)->loop_father : nullptr;
+  return loop != nullptr && loop_depth(loop) > 0 ? loop : nullptr;
+}
+
+Loop* loop_around(const Loop* loop) { return loop_depth(loop) > 1 ? loop_outer(loop) : nullptr; }
+
+}  // namespace redscope::plugin

@@ -1,0 +1,51 @@
+#pragma once
+
+#include "src/compiler/plugin/gcc.hpp"
+
+// Questions about GIMPLE, GCC's intermediate code, in SSA form.
+
+namespace redscope::plugin {
+
+/// float or double.
+bool is_float(tree type);
+bool contains_float(tree type);
+
+/// 0 unless it is a constant.
+std::size_t bytes_of(tree type);
+
+/// Of an SSA name; null for anything else, or if it has another kind of definition.
+gassign* assignment_of(tree value);
+
+/// The operand of a copy, of parentheses, or of a conversion between floating types; else null.
+tree copied_by(const gimple* statement);
+
+/// Looks through such copies.
+tree original_of(tree value);
+
+bool is_load(const gimple* statement);
+bool is_store(const gimple* statement);
+bool is_addition(const gimple* statement);  ///< or a subtraction
+bool has_code(const gimple* statement, tree_code code);
+
+/// A call of the program or of a library; not of a function that the compiler knows.
+bool is_real_call(const gimple* statement);
+
+/// The callee's name in the source, in lower case; empty if there is none.
+std::string callee_name(const gimple* statement);
+
+bool is_mpi_reduction(const gimple* statement);
+
+/// Without debug statements.
+std::vector<gimple*> users_of(tree name);
+
+/// The PHIs and other statements, without debug ones, each block after those that lead to it.
+std::vector<gimple*> statements_of(function* body);
+std::vector<gimple*> statements_of(const Loop* loop);
+
+bool is_inside(const gimple* statement, const Loop* loop);
+
+/// The innermost loop around the statement; null if there is none.
+Loop* loop_of(const gimple* statement);
+Loop* loop_around(const Loop* loop);
+
+}  // namespace redscope::plugin
