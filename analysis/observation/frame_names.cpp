@@ -121,7 +121,7 @@ class Module {
   std::vector<Function> functions_;
 };
 
-void name_stack(SiteSummary& site, std::map<std::string, Module>& modules) {
+void name_stack(auto& site, std::map<std::string, Module>& modules) {
   std::vector<Frame> stack;
   for (const Frame& frame : site.stack) {
     const std::string& path = frame.module;
@@ -146,6 +146,7 @@ void name_frames(Observations& seen) {
   for (SiteSummary& site : seen.sites) name_stack(site, modules);
   for (ArrivalSite& arrival : seen.arrivals) name_stack(arrival.site, modules);
   for (WrongResult& wrong : seen.wrong_results) name_stack(wrong.site, modules);
+  for (InexactCalls& calls : seen.inexact) name_stack(calls, modules);
 }
 
 }  // namespace redscope

@@ -8,7 +8,7 @@ namespace redscope {
 /// machine tell. A function that was inlined gets a frame of its own. Named frames are left alone.
 void name_frames(std::vector<SiteSummary>& sites);
 
-/// The same for all the sites in `seen`: those of sums, of arrivals and of wrong results.
+/// The same for all the sites in `seen`: of sums, arrivals, wrong results and inexact calls.
 void name_frames(Observations& seen);
 
 }  // namespace redscope

@@ -56,6 +56,14 @@ Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
     if (wrong != ledger.wrong_results.end())
       seen.wrong_results.emplace_back(wrong->second).site = summary_of_site(site);
   }
+  seen.is_rebuilt = ledger.is_rebuilt;
+  for (const Site& site : ledger.inexact_sites) {
+    for (auto entry = ledger.inexact_calls.lower_bound({&site, ""});
+         entry != ledger.inexact_calls.end() && entry->first.first == &site; ++entry) {
+      seen.inexact.push_back({site_id_text(site.id), site.call, std::string(entry->first.second),
+                              entry->second, site.stack});
+    }
+  }
   seen.conditions = ledger.conditions;
   for (const auto& [what, calls] : ledger.uncovered) {
     const auto& [call, reason] = what;

@@ -82,6 +82,9 @@ struct Ledger {
   RunConditions conditions;
   std::deque<Site> wide_sites;  ///< those of the sums of a WideType, which are only checked
   std::map<SiteId, WrongResult> wrong_results;  ///< among them
+  bool is_rebuilt = false;
+  std::deque<Site> inexact_sites;  ///< only their stacks are kept
+  std::map<std::pair<const Site*, std::string_view>, std::uint64_t> inexact_calls;  ///< by reason
 
   /// The ranks of a non-blocking allreduce cannot compare their results when they get them. Each
   /// keeps a digest for the first rank's site and the set of ranks, to be compared at the end.

@@ -38,9 +38,17 @@ void Measurement::trace_values(std::uint64_t parts_per_value) {
   traced.values.resize((parts_in(call_) + parts_per_value - 1) / parts_per_value);
 }
 
+double Measurement::total_of(std::size_t part) const {
+  if (!exact_totals_) return summands_.total();
+  const auto known = std::ranges::lower_bound(*exact_totals_, part, {}, &ExactTotal::part);
+  if (known != exact_totals_->end() && known->part == part) return known->total;
+  return is_double(type_) ? summands_.total() : static_cast<float>(summands_.total());
+}
+
 std::array<KeptSum*, 2> Measurement::record_result(double result, double weight) {
   const FloatType type = is_double(type_) ? FloatType::f64 : FloatType::f32;
-  const SumCheck check = summands_.check(result, type, rounds_to_nearest_);
+  SumCheck check = summands_.check(result, type, rounds_to_nearest_);
+  if (exact_totals_) check = {.is_finite = check.is_finite, .condition = check.condition};
   if (check.is_beyond) ++traced.fingerprint.beyond;
   if (check.is_finite) site_.histogram[bin_of(check.ulps)] += weight;
   site_.has_non_finite = site_.has_non_finite || !check.is_finite || !std::isfinite(result);
@@ -52,7 +60,8 @@ std::array<KeptSum*, 2> Measurement::record_result(double result, double weight)
   };
   const bool is_worst = !site_.worst || badness(check) > badness(site_.worst->check);
   const auto keep = [&](std::optional<KeptSum>& place) {
-    return &place.emplace(KeptSum{number_, 0, type_, false, result, summands_.total(), check, {}});
+    const double exact = exact_totals_ ? result : summands_.total();
+    return &place.emplace(KeptSum{number_, 0, type_, false, result, exact, check, {}});
   };
   return {is_worst ? keep(site_.worst) : nullptr,
           is_most_movable ? keep(site_.most_movable) : nullptr};
@@ -99,9 +108,11 @@ template <class Part>
       column_digest.add(bits(operand));
       if (call_.collective == Collective::scan) check_on(rank, rank + 1, weight);
     }
+    const double total = total_of(position);
+    if (exact_totals_) column_digest.add(bits(total));  // stands for the sums behind the operands
     fingerprint.operands += column_digest.add(position).value();
-    fingerprint.totals += Digest().add(position, bits(summands_.total() + 0.0)).value();
-    if (position == 0) traced.total = summands_.total();
+    fingerprint.totals += Digest().add(position, bits(total + 0.0)).value();
+    if (position == 0) traced.total = total;
 
     const std::size_t receiver =
         call_.collective == Collective::reduce           ? static_cast<std::size_t>(call_.root)
@@ -109,7 +120,7 @@ template <class Part>
                                                          : first_receiver;
     if (!traced.values.empty()) {
       TracedValue& value = traced.values[position / traced.parts_per_value];
-      value.total.add(summands_.total());
+      value.total.add(total);
       value.size.add(summands_.absolute_sum());
       if (traced.knows_results) value.result.add(result_on(receiver));
     }

@@ -17,6 +17,13 @@ inline std::size_t parts_in(const Call& call) {
   return call.count * (is_complex(call.join->floats->type) ? 2 : 1);
 }
 
+/// The sum over all ranks for a part whose operands had exact sums behind them, rounded to its
+/// type.
+struct ExactTotal {
+  std::size_t part;
+  double total;
+};
+
 /// Compares the results of one call with its exact sums, and records the errors in a site.
 class Measurement {
  public:
@@ -31,6 +38,10 @@ class Measurement {
 
   /// Has `add` fill in the traced values too, each a sum over that many parts.
   void trace_values(std::uint64_t parts_per_value);
+
+  /// For a rebuilt program, whose results are exact sums of more than their operands show: they get
+  /// no error, and no order moves them. The totals are in the order of their parts.
+  void take_as_exact(std::span<const ExactTotal> totals) { exact_totals_ = totals; }
 
   /// Measures the elements from `first` on. `results` has a row for each rank from `first_receiver`
   /// on, laid out as the operands are; what a rank does not receive is not read. If several
@@ -50,12 +61,16 @@ class Measurement {
   /// to be filled in; the others are null.
   std::array<KeptSum*, 2> record_result(double result, double weight);
 
+  /// Of `summands_`, which must hold all operands of that part.
+  [[nodiscard]] double total_of(std::size_t part) const;
+
   const Call& call_;
   ElementType type_;
   Site& site_;
   std::uint64_t number_;
   bool rounds_to_nearest_;
   Summands summands_;
+  std::optional<std::span<const ExactTotal>> exact_totals_;
 };
 
 }  // namespace redscope

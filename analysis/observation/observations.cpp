@@ -12,6 +12,7 @@ auto key_of(const UncoveredCalls& calls) { return std::pair(calls.call, calls.re
 auto key_of(const DeferredCheck& check) { return std::pair(check.site, check.communicator); }
 auto key_of(const ArrivalSite& arrival) { return key_of(arrival.site); }
 auto key_of(const WrongResult& wrong) { return key_of(wrong.site); }
+auto key_of(const InexactCalls& calls) { return std::pair(calls.site, calls.reason); }
 
 template <class T>
 void keep_larger(T& ours, const T& theirs) {
@@ -48,6 +49,10 @@ void merge_item(SiteSummary& ours, const SiteSummary& theirs) {
 }
 
 void merge_item(UncoveredCalls& ours, const UncoveredCalls& theirs) {
+  keep_larger(ours.calls, theirs.calls);
+}
+
+void merge_item(InexactCalls& ours, const InexactCalls& theirs) {
   keep_larger(ours.calls, theirs.calls);
 }
 
@@ -106,6 +111,8 @@ void Observations::merge(const Observations& other) {
   merge_lists(deferred, other.deferred);
   merge_lists(arrivals, other.arrivals);
   merge_lists(wrong_results, other.wrong_results);
+  merge_lists(inexact, other.inexact);
+  is_rebuilt |= other.is_rebuilt;
   if (conditions && other.conditions) merge_item(*conditions, *other.conditions);
   if (!conditions) conditions = other.conditions;
   traces.insert(traces.end(), other.traces.begin(), other.traces.end());
@@ -121,6 +128,7 @@ void Observations::finish() {
   }
   deferred.clear();
   std::ranges::stable_sort(sites, std::greater{}, severity);
+  std::ranges::stable_sort(inexact, std::greater{}, &InexactCalls::calls);
 }
 
 std::uint64_t Observations::covered_calls() const {
@@ -215,6 +223,14 @@ void map_value(Mapping& json, WrongResult& wrong) {
   json("expected", wrong.expected);
 }
 
+void map_value(Mapping& json, InexactCalls& calls) {
+  json("site", calls.site);
+  json("call", calls.call);
+  json("reason", calls.reason);
+  json("calls", calls.calls);
+  json("stack", calls.stack);
+}
+
 void map_value(Mapping& json, Observations& seen) {
   json("sites", seen.sites);
   json("uncovered", seen.uncovered);
@@ -223,6 +239,8 @@ void map_value(Mapping& json, Observations& seen) {
   json("conditions", seen.conditions);
   json.unless_empty("arrivals", seen.arrivals);
   json.unless_empty("wrong_results", seen.wrong_results);
+  json.unless_empty("rebuilt", seen.is_rebuilt);
+  json.unless_empty("inexact", seen.inexact);
 }
 
 }  // namespace redscope

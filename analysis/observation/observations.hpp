@@ -93,6 +93,17 @@ struct WrongResult {
   std::string expected;
 };
 
+/// The calls from one stack of a rebuilt program whose results may depend on the rank count.
+struct InexactCalls {
+  std::string site;
+  std::string call;
+  std::string reason;
+  std::uint64_t calls = 0;
+  std::vector<Frame> stack;
+};
+
+inline constexpr const char* kNoSumBehind = "an operand had no exact sum behind it";
+
 struct Observations {
   std::vector<SiteSummary> sites;
   std::vector<UncoveredCalls> uncovered;
@@ -101,6 +112,8 @@ struct Observations {
   std::optional<RunConditions> conditions = {};
   std::vector<ArrivalSite> arrivals = {};
   std::vector<WrongResult> wrong_results = {};
+  bool is_rebuilt = false;  ///< by `redscope compile`, so that its sums across ranks were exact
+  std::vector<InexactCalls> inexact = {};
 
   /// Adds what another rank, or another run, saw.
   void merge(const Observations& other);
@@ -120,6 +133,7 @@ void map_value(Mapping& json, UncoveredCalls& calls);
 void map_value(Mapping& json, RunConditions& conditions);
 void map_value(Mapping& json, ArrivalSite& arrival);
 void map_value(Mapping& json, WrongResult& wrong);
+void map_value(Mapping& json, InexactCalls& calls);
 void map_value(Mapping& json, Observations& seen);
 
 }  // namespace redscope

@@ -120,6 +120,7 @@ Verdict verdict_of(const ObserveResult& result) {
                            counted(split, "site"));
   }
   if (!defects.empty()) return {Status::finding, defects + "Try redscope selftest."};
+  if (result.seen.is_rebuilt) return rebuilt_verdict(result.seen);
   if (movable > 0) {
     return {Status::fine, fmt::format("Order may move the sums at {} of {}. redscope vary shows "
                                       "whether that reaches the output.",

@@ -32,6 +32,13 @@ Verdict verdict_of(const PerturbResult& result) {
   }
   const bool is_exact = result.reducer == "exact";
   const std::string unreached = result.unreached_sites();
+  if (result.seen.is_rebuilt) {
+    Verdict verdict = rebuilt_verdict(result.seen);
+    if (!is_exact && changed_calls(result) > 0)
+      verdict.text += " " + counted(changed_calls(result), "product") + " took another order.";
+    return unreached.empty() ? verdict
+                             : Verdict{Status::inconclusive, unreached + " " + verdict.text};
+  }
   const bool has_gaps = can_any_round(result.seen.uncovered);
   return {has_gaps || !unreached.empty() ? Status::inconclusive : Status::fine,
           (unreached.empty() ? "" : unreached + " ") +
@@ -57,7 +64,8 @@ Report report_of(const PerturbResult& result) {
   }
   note_gaps(result, report);
   if (result.flip) report.notes.push_back(flip_text(*result.flip));
-  if (is_exact && changed_calls(result) > 0) report.notes.emplace_back(kRankCountCaveat);
+  if (is_exact && changed_calls(result) > 0 && !result.seen.is_rebuilt)
+    report.notes.emplace_back(kRankCountCaveat);
   if (!is_exact && changed_calls(result) > 0 && !result.seen.has_many_orders())
     report.notes.emplace_back("No sum ran on more than two ranks, which have only one order.");
   report.verdict = verdict_of(result);

@@ -9,7 +9,8 @@
 namespace redscope {
 namespace {
 
-constexpr std::size_t kInnerFrames = 3;  // about what fits on one line
+constexpr std::size_t kInnerFrames = 3;         // about what fits on one line
+constexpr std::size_t kInexactSitesShown = 20;  // about one screen
 
 std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
@@ -114,6 +115,32 @@ void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report
                          ".");
 }
 
+std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& inexact) {
+  std::vector<CallStack> stacks;
+  const std::size_t shown = std::min(inexact.size(), kInexactSitesShown);
+  for (std::size_t i = 0; i < shown; ++i) stacks.push_back(inexact[i].stack);
+  std::vector<std::string> lines = short_stacks(stacks);
+  for (std::size_t i = 0; i < shown; ++i) {
+    lines[i] += fmt::format(": {} of {} ({})", counted(inexact[i].calls, "call"), inexact[i].call,
+                            inexact[i].reason);
+  }
+  if (shown < inexact.size()) {
+    lines.push_back(fmt::format("and {} more; redscope fix --json FILE saves all",
+                                counted(inexact.size() - shown)));
+  }
+  return lines;
+}
+
+Verdict rebuilt_verdict(const Observations& seen) {
+  const std::string exact =
+      "The program was rebuilt, so its sums of floats and doubles across ranks are exact, and no "
+      "order moves them.";
+  if (seen.inexact.empty()) return {Status::fine, exact};
+  return {
+      Status::inconclusive,
+      exact + " The results of the calls listed as inexact may still depend on the rank count."};
+}
+
 void note_gaps(const InterposedRun& result, Report& report) {
   if (result.only_rank) {
     report.notes.push_back(
@@ -122,6 +149,8 @@ void note_gaps(const InterposedRun& result, Report& report) {
                     *result.only_rank));
   }
   note_uncovered(result.seen.uncovered, report);
+  for (std::string& line : inexact_lines(result.seen.inexact))
+    report.facts.push_back({"inexact", std::move(line)});
 }
 
 }  // namespace redscope

@@ -28,13 +28,19 @@ std::string uncovered_text(const std::vector<UncoveredCalls>& uncovered);
 
 void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report);
 
-/// Notes what was not covered, and whether the run ended early.
+/// The calls of a rebuilt program that may depend on the rank count, a site to a line.
+std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& inexact);
+
+/// Notes what was not covered or not exact, and whether the run ended early.
 void note_gaps(const InterposedRun& result, Report& report);
 
 inline constexpr const char* kRankCountCaveat =
     "Exact sums across ranks remove the effect of the library and its order. Each rank's own "
     "partial sum is still rounded, so results still depend on the rank count. To cure that too, "
     "sum the original terms with redscope's exact-sum library (redscope_sum, redscope_dot).";
+
+/// What a run of a rebuilt program comes to, in any mode.
+Verdict rebuilt_verdict(const Observations& seen);
 
 inline Verdict unfinished_verdict() {
   return {

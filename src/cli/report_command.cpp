@@ -1,5 +1,7 @@
 #include "analysis/observation/frame_names.hpp"
 #include "plots/kinds/program_reports.hpp"
+#include "plots/kinds/sites.hpp"
+#include "plots/wording.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
 
@@ -20,21 +22,35 @@ AnyResult open_with_names(const Document& document) {
   return open_result(document);
 }
 
+void tell_inexact(const Document& document) {
+  auto seen = document.as<Observations>();
+  if (seen.inexact.empty()) return;
+  name_frames(seen);
+  std::string text = "the results of these reductions may still depend on the rank count:";
+  for (const std::string& line : inexact_lines(seen.inexact)) text += "\n  " + printable(line);
+  tell(text);
+}
+
 }  // namespace
 
 Command report_command(CommandLine options) {
   struct Settings {
     std::string result;
     Output output;
+    bool tells_inexact = false;
   };
   const auto given = std::make_shared<Settings>();
   options.text("RESULT", given->result, "A file that the interposer saved; --json may name it too");
   options.required("RESULT");
   given->output.declare(options);
   options.flag("--quiet", given->output.is_quiet, "Print no report");
+  options.flag("--inexact", given->tells_inexact,
+               "List a rebuilt program's inexact reductions on standard error");
 
   return [given](const Job&) {
-    given->output.deliver(open_with_names(Document::read(given->result)));
+    const Document document = Document::read(given->result);
+    if (given->tells_inexact) tell_inexact(document);
+    given->output.deliver(open_with_names(document));
     return Status::fine;
   };
 }

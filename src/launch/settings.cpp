@@ -41,6 +41,11 @@ void for_each_variable(Settings& settings, Visitor visit) {
   visit("REDSCOPE_LIST_SITES", settings.lists_sites);
 }
 
+bool is_set(const char* variable) {
+  const char* const text = std::getenv(variable);
+  return text != nullptr && *text != '\0';
+}
+
 struct Reader {
   static void read(const std::string& text, const char*, Mode& mode) {
     mode = find_named(kModes, text, "REDSCOPE_MODE");
@@ -83,9 +88,9 @@ struct Writer {
 InterposerSettings InterposerSettings::from_environment() {
   InterposerSettings settings;
   for_each_variable(settings, [](const char* variable, auto& value, auto... how) {
-    const char* const text = std::getenv(variable);
-    if (text != nullptr && *text != '\0') Reader::read(text, variable, value, how...);
+    if (is_set(variable)) Reader::read(std::getenv(variable), variable, value, how...);
   });
+  settings.is_mode_given = is_set("REDSCOPE_MODE");
   settings.check_flip();
   return settings;
 }

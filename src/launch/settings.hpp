@@ -26,7 +26,8 @@ inline constexpr std::uint64_t kAnyBit = 64;
 /// an empty one is as good as none.
 struct InterposerSettings {
   Mode mode = Mode::observe;
-  std::string reducer;  ///< at the chosen sites; empty for the mode's own
+  bool is_mode_given = true;  ///< false if REDSCOPE_MODE was read, and not set
+  std::string reducer;        ///< at the chosen sites; empty for the mode's own
   std::string elsewhere = "native";
   std::vector<std::string> sites;  ///< the chosen ones; all if it is empty
   std::vector<std::string> fixed_sites;

@@ -4,6 +4,7 @@ add_library(redscope_pmpi SHARED
   blocking.cpp communicator.cpp loaded_modules.cpp non_blocking.cpp observer.cpp persistent.cpp reduction.cpp
   report.cpp session.cpp site_table.cpp soft_error.cpp start_up.cpp
   conditions.cpp wide_check.cpp
+  packed_sums.cpp rebuilt_operands.cpp rebuilt_sums.cpp written_bytes.cpp
   bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp bindings/c_uncovered.cpp
   bindings/fortran_control.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp)
 add_library(redscope::pmpi ALIAS redscope_pmpi)

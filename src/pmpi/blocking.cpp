@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/pmpi/observer.hpp"
+#include "src/pmpi/rebuilt_sums.hpp"
 #include "src/pmpi/wide_check.hpp"
 #include "support/user_error.hpp"
 
@@ -10,22 +11,21 @@ namespace redscope::pmpi {
 namespace {
 
 /// Runs the call under a reducer in place of the library's own order.
-int replace_blocking(const Reduction& reduction, const std::function<int()>& native) {
+int replace_blocking(Reduction& reduction, const std::function<int()>& native) {
+  if (reduction.is_rebuilt_sum()) {
+    exchange_rebuilt_sums(reduction);
+    reduction.finish_replaced();
+    return MPI_SUCCESS;
+  }
   const Session& session = reduction.session;
-  Communicator& communicator = *reduction.communicator;
   int vote = static_cast<int>(reduction.choice);
   if (session.settings.names_sites()) {
-    check_mpi(PMPI_Allreduce(MPI_IN_PLACE, &vote, 1, MPI_INT, MPI_MIN,
-                             communicator.group.communicator()));
+    check_mpi(
+        PMPI_Allreduce(MPI_IN_PLACE, &vote, 1, MPI_INT, MPI_MIN, reduction.group().communicator()));
   }
-  const Reducer& reducer = session.reducer(static_cast<ReducerChoice>(vote));
-  if (reducer.kind() == Reducer::Kind::native) return native();
-  std::optional<Collectives>& collectives =
-      communicator.collectives[static_cast<std::size_t>(vote)];
-  if (!collectives)
-    collectives.emplace(communicator.group.communicator(), reducer)
-        .set_node_leaders(communicator.node_leaders);
-  collectives->run(reduction.call, reduction.trial);
+  const auto choice = static_cast<ReducerChoice>(vote);
+  if (session.reducer(choice).kind() == Reducer::Kind::native) return native();
+  reduction.collectives(choice).run(reduction.call, reduction.trial);
   reduction.finish_replaced();
   return MPI_SUCCESS;
 }
@@ -35,8 +35,8 @@ int replace_blocking(const Reduction& reduction, const std::function<int()>& nat
 int run_blocking(Session& session, const Arguments& arguments, const std::function<int()>& native) {
   const ReentryGuard guard;
   try {
-    const std::optional<Reduction> reduction = Reduction::enter(session, arguments);
-    if (session.is_observing()) {
+    std::optional<Reduction> reduction = Reduction::enter(session, arguments);
+    if (session.is_observing() && !(reduction && reduction->is_rebuilt_sum())) {
       return reduction ? observe_blocking(*reduction, native)
                        : observe_uncovered(session, arguments, native);
     }

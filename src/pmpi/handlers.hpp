@@ -68,11 +68,11 @@ int handle_test(int count, MPI_Request* requests, Test test) {
 }
 
 /// For a persistent reduction from a Fortran binding that bypasses the C one.
-inline void count_persistent(std::string_view call) {
+inline void count_persistent(const char* call) {
   if (Session* const session = Session::current()) session->count_uncovered(call, {"persistent"});
 }
 
-inline void count_one_sided(std::string_view call, MPI_Op op) {
+inline void count_one_sided(const char* call, MPI_Op op) {
   Session* const session = Session::current();
   if (session != nullptr && (op == MPI_SUM || op == MPI_PROD))
     session->count_uncovered(call, {"one-sided"});

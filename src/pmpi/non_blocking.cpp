@@ -5,6 +5,8 @@
 #include <atomic>
 #include <list>
 
+#include "src/pmpi/rebuilt_sums.hpp"
+
 namespace redscope::pmpi {
 namespace {
 
@@ -41,8 +43,10 @@ class PendingCall {
     const auto is_native = [&](ReducerChoice choice) {
       return session.reducer(choice).kind() == Reducer::Kind::native;
     };
-    if (session.is_observing() || is_native(ReducerChoice::chosen) ||
-        (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere))) {
+    const bool may_be_native =
+        session.is_observing() || is_native(ReducerChoice::chosen) ||
+        (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
+    if (may_be_native && !reduction_.is_rebuilt_sum()) {
       if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
     }
     check_mpi(gather(records_, &library_requests_[0]));
@@ -67,6 +71,12 @@ class PendingCall {
 
  private:
   void finish() {
+    if (reduction_.is_rebuilt_sum()) {
+      combine_rebuilt_sums(reduction_, records_);
+      reduction_.finish_replaced();
+      if (reduction_.is_measured()) observe();
+      return;
+    }
     if (reduction_.session.is_observing()) return observe();
     if (!reduction_.is_measured()) return replace();
     // A reducer may overwrite the operands.

@@ -26,6 +26,7 @@ Measurement measurement_of(const Reduction& reduction, std::uint64_t parts_per_v
   Measurement measurement(reduction.call, *reduction.site, reduction.number_at_site,
                           rounds_to_nearest(reduction.session));
   if (parts_per_value > 0) measurement.trace_values(parts_per_value);
+  if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
   return measurement;
 }
 
@@ -134,13 +135,19 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
 
 RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
                          std::vector<std::byte>& buffer)
-    : stride(stride_for(reduction.call, rows)), ranks(reduction.group().size()) {
+    : stride(stride_for(reduction, rows)),
+      ranks(reduction.group().size()),
+      sums_offset(end_of_rows(reduction.call, rows)) {
   buffer.resize(ranks * stride);
   data = buffer.data();
   const std::size_t rank = reduction.group().rank();
   new (data + rank * stride)
       RecordHeader{reduction.site->id, reduction.clock & kDigestMask, reduction.choice};
   std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
+  if (reduction.room_for_sums == 0) return;
+  auto* const length = reinterpret_cast<std::uint64_t*>(data + rank * stride + sums_offset);
+  *length = reduction.rebuilt.sums.size();
+  std::ranges::copy(reduction.rebuilt.sums, length + 1);
 }
 
 void copy_results(const Reduction& reduction, std::byte* row) {

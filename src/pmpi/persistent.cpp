@@ -6,13 +6,15 @@
 #include <map>
 
 #include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/written_bytes.hpp"
 
 namespace redscope::pmpi {
 namespace {
 
 struct PersistentCall {
   Arguments arguments;
-  Reduction prepared;
+  std::optional<Reduction> prepared;  ///< empty if the call is kept only for its output
+  std::span<const std::byte> output;
   std::vector<std::byte> records = {};
   MPI_Request gather = MPI_REQUEST_NULL;
   MPI_Request active_start = MPI_REQUEST_NULL;  ///< null unless it is started
@@ -41,12 +43,14 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
   const ReentryGuard guard;
   try {
     std::optional<Reduction> prepared = Reduction::prepare(*session, arguments);
-    if (!prepared) return code;
-    PersistentCall call{arguments, std::move(*prepared)};
-    const std::size_t stride = RankRecords::stride_for(call.prepared.call, 1);
-    call.records.resize(stride * call.prepared.group().size());
-    check_mpi(
-        make_gather(call.records.data(), static_cast<int>(stride), arguments.comm, &call.gather));
+    if (!prepared && session->runtime == nullptr) return code;
+    PersistentCall call{arguments, std::move(prepared), written_bytes(arguments)};
+    if (call.prepared) {
+      const std::size_t stride = RankRecords::stride_for(*call.prepared, 1);
+      call.records.resize(stride * call.prepared->group().size());
+      check_mpi(
+          make_gather(call.records.data(), static_cast<int>(stride), arguments.comm, &call.gather));
+    }
     const std::lock_guard lock(table_mutex);
     table.emplace(*request, std::move(call));
     table_size = table.size();
@@ -58,11 +62,18 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
 
 int handle_start(MPI_Request* request) {
   PersistentCall* const call = request == nullptr ? nullptr : find_persistent(*request);
-  if (call == nullptr || Session::current() == nullptr) return PMPI_Start(request);
+  const Session* const session = Session::current();
+  if (call == nullptr || session == nullptr) return PMPI_Start(request);
+  if (!call->prepared) {
+    session->forget_sums(call->output);
+    return PMPI_Start(request);
+  }
   const ReentryGuard guard;
   try {
+    Reduction started = call->prepared->start(call->arguments, call->starts++);
+    session->forget_sums(call->output);
     return start_pending(
-        call->prepared.start(call->arguments, call->starts++), &call->records, &call->active_start,
+        std::move(started), &call->records, &call->active_start,
         [&](MPI_Request* own) { return PMPI_Start(&(*own = *request)); },
         [&](const RankRecords&, MPI_Request* own) { return PMPI_Start(&(*own = call->gather)); });
   } catch (const std::exception& error) {
@@ -80,7 +91,7 @@ int handle_start_all(int count, MPI_Request* requests) {
 
 int handle_request_free(MPI_Request* request) {
   if (PersistentCall* const call = request == nullptr ? nullptr : find_persistent(*request)) {
-    PMPI_Request_free(&call->gather);
+    if (call->prepared) PMPI_Request_free(&call->gather);
     const std::lock_guard lock(table_mutex);
     table.erase(*request);
     table_size = table.size();

@@ -3,10 +3,12 @@
 #include <atomic>
 #include <climits>
 #include <numeric>
+#include <utility>
 
 #include "analysis/observation/measurement.hpp"
 #include "reducers/ops/datatypes.hpp"
 #include "src/pmpi/conditions.hpp"
+#include "src/pmpi/written_bytes.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::pmpi {
@@ -15,6 +17,10 @@ namespace {
 /// A non-blocking call gets one exchange only, so each rank holds the operands of all. This is a
 /// chosen limit on that memory.
 constexpr std::size_t kMostBytesNonBlocking = std::size_t{1} << 28;
+
+/// That exchange has a size before any rank knows of the others' sums. This is a chosen limit on
+/// what they add to a rank's record: 8 KB, for about 100 sums, or 11 of the widest.
+constexpr std::size_t kMostPackedWordsNonBlocking = 1024;
 
 bool is_integer(MPI_Datatype type) {
   const std::array integers{MPI_INT,
@@ -93,6 +99,7 @@ std::optional<Reason> why_not_covered(const Reduction& reduction, const Argument
   if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
     return Reason{"non-blocking, with over 256 MB on all ranks together"};
   }
+  if (reduction.is_rebuilt_sum()) return std::nullopt;
   for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
     const Reducer& reducer = reduction.session.reducer(choice);
     try {
@@ -109,9 +116,20 @@ std::size_t tracing_rank(const Call& call, std::size_t ranks) {
   return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
 }
 
-/// Gives the address from which this start of a call reads its operands. No step before it reads
-/// the program's buffer, and all later ones use this address. So a copy can be put in its place
-/// here: one with a flipped bit, or a host copy of device memory.
+/// The runtime finds sums by the address of the program's own buffer, so this precedes any copy.
+void read_sums_behind(Reduction& reduction, const Arguments& given) {
+  Session& session = reduction.session;
+  if (!reduction.is_rebuilt_sum()) return session.count_inexact(given.name, "a product");
+  RebuiltOperands& operands = reduction.rebuilt = {session.runtime, reduction.call};
+  if (operands.lacks_a_sum) session.count_inexact(given.name, kNoSumBehind);
+  if (!given.is_blocking && !operands.fit_in(reduction.room_for_sums))
+    session.count_inexact(given.name, "more exact sums than a non-blocking call can carry");
+  if (!operands.rounded.empty()) reduction.call.input = operands.rounded.data();
+}
+
+/// Gives the address from which this start of a call reads its operands. All later steps use this
+/// address. So a copy can be put in its place here: one with a flipped bit, or a host copy of
+/// device memory.
 const std::byte* read_operands(const Reduction& reduction) {
   return reduction.choice == ReducerChoice::chosen
              ? reduction.session.soft_error.maybe_flipped_operands(reduction.call)
@@ -121,6 +139,7 @@ const std::byte* read_operands(const Reduction& reduction) {
 void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
   const Group& group = reduction.group();
+  if (session.is_rebuilt) read_sums_behind(reduction, given);
   const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack.addresses());
@@ -132,7 +151,8 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
-  reduction.call.input = read_operands(reduction);
+  const std::byte* const unflipped = std::exchange(reduction.call.input, read_operands(reduction));
+  if (reduction.call.input != unflipped) reduction.rebuilt.drop_changed(reduction.call);
 }
 
 }  // namespace
@@ -160,6 +180,10 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   set_call(*reduction, given, join);
   if (reduction->call.count == 0) return std::nullopt;
   if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
+  if (reduction->is_rebuilt_sum() && !given.is_blocking) {
+    reduction->room_for_sums =
+        std::min(parts_in(reduction->call) * kMostPackedWords, kMostPackedWordsNonBlocking);
+  }
 
   // All ranks must pick the same tree, so it may depend on neither an address nor the site.
   Communicator& communicator = *reduction->communicator;
@@ -172,6 +196,7 @@ std::optional<Reduction> Reduction::enter(Session& session, const Arguments& giv
   note_conditions(session, given);
   std::optional<Reduction> reduction = prepare(session, given);
   if (reduction) enter_in_ledger(*reduction, given);
+  if (session.runtime != nullptr) session.forget_sums(written_bytes(given));
   return reduction;
 }
 
@@ -179,6 +204,7 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   note_conditions(session, given);
   Reduction started(session, communicator);
   started.call = call;
+  started.room_for_sums = room_for_sums;
   started.call.shares = started.shares = shares;
   started.trial = session.settings.keeps_one_tree
                       ? trial
@@ -187,10 +213,22 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   return started;
 }
 
+Collectives& Reduction::collectives(ReducerChoice chosen) const {
+  std::optional<Collectives>& kept = communicator->collectives[static_cast<std::size_t>(chosen)];
+  if (!kept) {
+    kept.emplace(group().communicator(), session.reducer(chosen))
+        .set_node_leaders(communicator->node_leaders);
+  }
+  return *kept;
+}
+
 void Reduction::finish_replaced() const {
   if (choice == ReducerChoice::chosen) {
     session.soft_error.maybe_flip_results(call, ReceivedPart(call, group().rank(), group().size()));
   }
+  // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
+  if (is_rebuilt_sum() && session.reducer(ReducerChoice::chosen).kind() != Reducer::Kind::exact)
+    return;
   std::atomic_ref(site->changed_calls).fetch_add(1, std::memory_order_relaxed);
 }
 

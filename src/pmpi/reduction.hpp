@@ -4,6 +4,8 @@
 #include <optional>
 #include <vector>
 
+#include "analysis/observation/measurement.hpp"
+#include "src/pmpi/rebuilt_operands.hpp"
 #include "src/pmpi/session.hpp"
 
 namespace redscope::pmpi {
@@ -72,6 +74,13 @@ struct Reduction {
     return session.is_measuring() && call.join->is_float_sum();
   }
 
+  /// Such a call is exact in every mode, and at every site.
+  [[nodiscard]] bool is_rebuilt_sum() const {
+    return session.is_rebuilt && call.join->is_float_sum();
+  }
+
+  [[nodiscard]] Collectives& collectives(ReducerChoice chosen) const;
+
   /// Call it once a reducer has written the results in the library's place.
   void finish_replaced() const;
 
@@ -85,6 +94,11 @@ struct Reduction {
   std::optional<std::uint64_t> number_in_trace;  ///< on the one rank that traces the call
   std::uint64_t clock = 0;                       ///< the session's, when the call started
   ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
+
+  // For a rebuilt sum.
+  RebuiltOperands rebuilt;
+  std::size_t room_for_sums = 0;  ///< words of PackedSums in a non-blocking call's record
+  std::vector<ExactTotal> exact_totals;
 };
 
 }  // namespace redscope::pmpi

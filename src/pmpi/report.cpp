@@ -26,6 +26,8 @@ struct Reporter {
   bool is_quiet;
 };
 
+enum class Printed { nothing, inexact_calls, report };
+
 /// No smart pointer, whose destructor would run before our exit handler.
 Reporter* reporter = nullptr;
 
@@ -84,10 +86,10 @@ Document document_of(const Session& session, InterposedRun run,
 }
 
 /// Reading debug information and drawing are left to another process, to keep this library light.
-void deliver(const Document& document, const InterposerSettings& settings) {
+void deliver(const Document& document, const InterposerSettings& settings, Printed printed) {
   const bool is_kept = !settings.json.empty() && settings.json != "-";
   const bool needs_reporter =
-      !settings.is_quiet || settings.json == "-" || !settings.pictures.empty();
+      printed != Printed::nothing || settings.json == "-" || !settings.pictures.empty();
   if (!is_kept && !needs_reporter) return;
   std::string path = settings.json;
   if (!is_kept) {
@@ -100,7 +102,8 @@ void deliver(const Document& document, const InterposerSettings& settings) {
   const fs::path beside = fs::path(own_path()).parent_path() / "../bin/redscope";
   std::vector<std::string> command{fs::exists(beside) ? beside.string() : "redscope", "report",
                                    path};
-  if (settings.is_quiet) command.emplace_back("--quiet");
+  if (printed != Printed::report) command.emplace_back("--quiet");
+  if (printed == Printed::inexact_calls) command.emplace_back("--inexact");
   if (!settings.json.empty()) command.insert(command.end(), {"--json", settings.json});
   for (const std::string& picture : settings.pictures)
     command.insert(command.end(), {"--plot", picture});
@@ -110,7 +113,7 @@ void deliver(const Document& document, const InterposerSettings& settings) {
         new Reporter{{command, {{{"LD_PRELOAD", ""}}, {STDIN_FILENO, output, STDERR_FILENO}}},
                      path,
                      is_kept,
-                     settings.is_quiet};
+                     printed != Printed::report};
   } catch (const std::exception& error) {
     say(fmt::format("{}. The result is saved; see it with: redscope report {}", error.what(),
                     path));
@@ -118,6 +121,13 @@ void deliver(const Document& document, const InterposerSettings& settings) {
   // A text report is done by the time MPI_Finalize is. Drawing takes so long that a launcher might
   // kill it, once another rank has left with an error.
   if (!settings.pictures.empty()) await_report();
+}
+
+Printed what_to_print(const Session& session, const Observations& seen) {
+  if (session.settings.is_quiet) return Printed::nothing;
+  if (!session.prints_only_inexact()) return Printed::report;
+  return seen.inexact.empty() || session.world.rank() != 0 ? Printed::nothing
+                                                           : Printed::inexact_calls;
 }
 
 [[gnu::noinline]] void report(Session& session, bool is_whole) {
@@ -133,8 +143,9 @@ void deliver(const Document& document, const InterposerSettings& settings) {
   if (is_whole && session.world.rank() != 0) return;
   try {
     const bool knows_flip = has_flip && (is_whole || strike.has_struck);
+    const Printed printed = what_to_print(session, run.seen);
     deliver(document_of(session, std::move(run), knows_flip ? std::optional(strike) : std::nullopt),
-            session.settings);
+            session.settings, printed);
   } catch (const std::exception& error) {
     say(error.what());
   }

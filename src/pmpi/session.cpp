@@ -6,6 +6,8 @@
 #include <cstdlib>
 #include <utility>
 
+#include "src/pmpi/rebuilt_operands.hpp"
+
 namespace redscope::pmpi {
 namespace {
 
@@ -22,8 +24,10 @@ std::size_t trace_window(const InterposerSettings& settings, const Group& world)
 
 }  // namespace
 
-Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers)
+Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job)
     : settings(std::move(given)),
+      is_rebuilt(is_rebuilt_job),
+      runtime(find_runtime()),
       communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
                         ? world.node_leaders()
                         : std::vector<std::uint32_t>{}),
@@ -33,6 +37,8 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers)
       chosen_(site_ids(settings.sites)),
       fixed_(site_ids(settings.fixed_sites)) {
   ledger.trace = Trace(settings.trace_from, trace_window(settings, world));
+  ledger.is_rebuilt = is_rebuilt;
+  if (runtime != nullptr) runtime->note_interposer();
 }
 
 Session* Session::current() {
@@ -47,9 +53,20 @@ ReducerChoice Session::choice_for(SiteId site) const {
                                                                   : ReducerChoice::elsewhere;
 }
 
-void Session::count_uncovered(std::string_view call, Reason reason) {
+void Session::count_uncovered(const char* call, Reason reason) {
+  if (is_rebuilt && reason.can_round) count_inexact(call, reason.text);
   const std::lock_guard lock(mutex);
   ++ledger.uncovered[{call, reason}];
+}
+
+void Session::count_inexact(const char* call, std::string_view reason) {
+  const ReturnAddresses stack(settings.depth);
+  const std::lock_guard lock(mutex);
+  ++ledger.inexact_calls[{&inexact_sites.find(call, stack.addresses()), reason}];
+}
+
+void Session::forget_sums(std::span<const std::byte> bytes) const {
+  if (runtime != nullptr && !bytes.empty()) runtime->forget(bytes.data(), bytes.size());
 }
 
 ReentryGuard::ReentryGuard() : was_in_interposer_(std::exchange(is_in_interposer, true)) {}

@@ -4,6 +4,7 @@
 #include <mutex>
 #include <string_view>
 
+#include "src/compiler/runtime/operands.hpp"
 #include "src/launch/settings.hpp"
 #include "src/pmpi/communicator.hpp"
 #include "src/pmpi/site_table.hpp"
@@ -16,7 +17,7 @@ namespace redscope::pmpi {
 class Session {
  public:
   /// The reducers come in the order of ReducerChoice. Collective.
-  Session(InterposerSettings given, std::array<Reducer, 3> reducers);
+  Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job);
 
   /// Null before MPI_Init, after MPI_Finalize, and inside the interposer's own calls.
   static Session* current();
@@ -29,9 +30,20 @@ class Session {
   }
   [[nodiscard]] ReducerChoice choice_for(SiteId site) const;
 
-  void count_uncovered(std::string_view call, Reason reason);
+  /// A rebuilt program under plain mpirun, which prints nothing but its inexact calls.
+  [[nodiscard]] bool prints_only_inexact() const { return is_rebuilt && !settings.is_mode_given; }
+
+  void count_uncovered(const char* call, Reason reason);
+
+  /// Lists the calling site of a rebuilt job, as one whose result may depend on the rank count.
+  void count_inexact(const char* call, std::string_view reason);
+
+  /// Tells the runtime that MPI writes these bytes.
+  void forget_sums(std::span<const std::byte> bytes) const;
 
   const InterposerSettings settings;
+  const bool is_rebuilt;                    ///< by `redscope compile`, on any rank
+  const compiled::Operands* const runtime;  ///< null unless this rank is one of those
   const Group world{MPI_COMM_WORLD};
   const CommunicatorTable communicators;
   const std::size_t stack_depth;
@@ -42,6 +54,7 @@ class Session {
   Ledger ledger;
   SiteTable sites{ledger.sites, stack_depth};
   SiteTable wide_sites{ledger.wide_sites, stack_depth};
+  SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
 
  private:

@@ -14,6 +14,7 @@
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
 #include "src/pmpi/posted_receives.hpp"
+#include "src/pmpi/rebuilt_sums.hpp"
 #include "src/pmpi/report.hpp"
 #include "support/whole_file.hpp"
 
@@ -40,7 +41,32 @@ void resolve_output_paths(InterposerSettings& settings, bool is_first) {
   for (std::string& picture : settings.pictures) resolve(picture);
 }
 
-/// A rank that lacks the interposer, or has other settings, would hang the first reduction.
+/// The bitwise OR over all ranks. One that lacks the interposer would never answer.
+void unite_in_time(std::span<std::uint64_t> words, const InterposerSettings& settings) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  PMPI_Iallreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_UINT64_T, MPI_BOR,
+                  MPI_COMM_WORLD, &request);
+  const auto deadline =
+      std::chrono::steady_clock::now() + std::chrono::seconds(settings.start_seconds);
+  for (int is_done = 0; is_done == 0; PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE)) {
+    if (std::chrono::steady_clock::now() < deadline) continue;
+    abort_job(fmt::format(
+        "some ranks did not answer within REDSCOPE_START_SECONDS={}. Every rank needs the "
+        "interposer; {}",
+        settings.start_seconds,
+        find_runtime() != nullptr
+            ? "link each program of the job with redscope compile, or run it under redscope fix"
+            : "with Open MPI, pass LD_PRELOAD and the variables to other nodes by -x"));
+  }
+}
+
+bool is_any_rank_rebuilt(const InterposerSettings& settings) {
+  std::array<std::uint64_t, 1> is_rebuilt{find_runtime() != nullptr};
+  unite_in_time(is_rebuilt, settings);
+  return is_rebuilt[0] != 0;
+}
+
+/// A rank that has other settings would hang the first reduction.
 void check_all_ranks_alike(const InterposerSettings& settings) {
   Digest digest;
   digest.add(settings.mode, settings.seed, settings.keeps_one_tree).add_text(settings.flip);
@@ -50,17 +76,7 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
   for (const std::string& site : settings.fixed_sites) digest.add_text(site).add(0);
   // The OR of all digests is the complement of the OR of their complements only if all are equal.
   std::array both{digest.value(), ~digest.value()};
-  MPI_Request request = MPI_REQUEST_NULL;
-  PMPI_Iallreduce(MPI_IN_PLACE, both.data(), 2, MPI_UINT64_T, MPI_BOR, MPI_COMM_WORLD, &request);
-  const auto deadline =
-      std::chrono::steady_clock::now() + std::chrono::seconds(settings.start_seconds);
-  for (int is_done = 0; is_done == 0; PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE)) {
-    if (std::chrono::steady_clock::now() < deadline) continue;
-    abort_job(fmt::format(
-        "some ranks did not answer within REDSCOPE_START_SECONDS={}. Every rank needs the "
-        "interposer; with Open MPI, pass LD_PRELOAD and the variables to other nodes by -x",
-        settings.start_seconds));
-  }
+  unite_in_time(both, settings);
   if (both[0] != ~both[1]) abort_job("the ranks differ in their REDSCOPE_* variables");
 }
 
@@ -90,14 +106,22 @@ void report_at_finalize() {
   InterposerSettings settings = InterposerSettings::from_environment();
   if (settings.mode == Mode::off) return nullptr;
   const Group world(MPI_COMM_WORLD);
-  const bool is_new_file = std::filesystem::is_directory(settings.json);
-  resolve_output_paths(settings, world.rank() == 0);
-  // This comes before the ranks meet, after which any of them may abort and save its own view.
-  if (world.rank() == 0 && !is_new_file) save_unfinished(settings, world.size());
+  // This comes before the ranks last meet, after which any of them may abort and save its own view.
+  const auto prepare_outputs = [&] {
+    const bool is_new_file = std::filesystem::is_directory(settings.json);
+    resolve_output_paths(settings, world.rank() == 0);
+    if (world.rank() == 0 && !is_new_file) save_unfinished(settings, world.size());
+  };
+  if (settings.is_mode_given) prepare_outputs();
+  const bool is_rebuilt = is_any_rank_rebuilt(settings);
+  if (!settings.is_mode_given) {
+    if (is_rebuilt) settings.mode = Mode::fix;
+    prepare_outputs();
+  }
   std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
                       reducer_from(settings.elsewhere)};
   check_all_ranks_alike(settings);
-  return new Session(std::move(settings), std::move(reducers));
+  return new Session(std::move(settings), std::move(reducers), is_rebuilt);
 }
 
 }  // namespace
@@ -128,6 +152,7 @@ void start_session() {
   }
   report_at_finalize();
   prepare_handshakes();
+  prepare_rebuilt_sums();
   Session::set_current(unreported_session);
 }
 
