@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
+#include <map>
 
 #include "plots/wording.hpp"
 
@@ -39,6 +41,19 @@ std::vector<std::string> frame_texts(const CallStack& stack) {
     texts.push_back(name.empty() ? place_of(frame) : fmt::format("{} ({})", name, place_of(frame)));
   }
   return texts;
+}
+
+/// One place in the source is several sites if the compiler has copied it, as in an unrolled loop.
+std::vector<InexactCalls> merged_by_source(const std::vector<InexactCalls>& sites) {
+  std::vector<InexactCalls> merged;
+  std::map<std::array<std::string, 3>, std::size_t> places;
+  for (const InexactCalls& site : sites) {
+    const auto [place, is_new] =
+        places.try_emplace({stack_text(site.stack), site.call, site.reason}, merged.size());
+    is_new ? merged.push_back(site) : void(merged[place->second].calls += site.calls);
+  }
+  std::ranges::stable_sort(merged, std::greater{}, &InexactCalls::calls);
+  return merged;
 }
 
 }  // namespace
@@ -115,7 +130,8 @@ void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report
                          ".");
 }
 
-std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& inexact) {
+std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& sites) {
+  const std::vector<InexactCalls> inexact = merged_by_source(sites);
   std::vector<CallStack> stacks;
   const std::size_t shown = std::min(inexact.size(), kInexactSitesShown);
   for (std::size_t i = 0; i < shown; ++i) stacks.push_back(inexact[i].stack);

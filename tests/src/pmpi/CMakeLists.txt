@@ -15,6 +15,15 @@ target_compile_definitions(persistent PRIVATE ${features})
 add_executable(every_call_linked every_call.c)
 target_link_libraries(every_call_linked PRIVATE redscope::pmpi MPI::MPI_CXX)
 
+foreach(target rebuilt rebuilt_without_runtime)
+  add_executable(${target} rebuilt.cpp)
+  target_compile_options(${target} PRIVATE -O1 -g)
+  target_compile_definitions(${target} PRIVATE ${features})
+  target_link_libraries(${target} PRIVATE redscope::pmpi redscope_exact MPI::MPI_CXX PkgConfig::MPFR)
+endforeach()
+set_target_properties(rebuilt PROPERTIES ENABLE_EXPORTS ON)
+target_compile_definitions(rebuilt_without_runtime PRIVATE WITHOUT_RUNTIME)
+
 foreach(binding mpif_h use_mpi mpi_f08)
   add_executable(fortran_${binding} every_call.F90)
   add_executable(arrival_order_${binding} arrival_order.F90)
@@ -29,4 +38,4 @@ endforeach()
 add_library(other_mpi MODULE other_mpi.c)
 
 redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_pitfalls.py
-  test_real_programs.py test_soak.py test_vary.py test_verdicts.py)
+  test_real_programs.py test_rebuilt.py test_soak.py test_vary.py test_verdicts.py)
