@@ -1,3 +1,4 @@
+add_subdirectory(compiler)
 add_subdirectory(input)
 add_subdirectory(launch)
 add_subdirectory(pmpi)

@@ -14,6 +14,7 @@ Command selftest_command(CommandLine options);
 Command observe_command(CommandLine options);
 Command perturb_command(CommandLine options);
 Command fix_command(CommandLine options);
+Command compile_command(CommandLine options);
 Command vary_command(CommandLine options);
 Command blame_command(CommandLine options);
 Command check_command(CommandLine options);

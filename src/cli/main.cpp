@@ -17,6 +17,8 @@ constexpr std::array kCommands{
                  observe_command, false},
     CommandEntry{"perturb", "Run a program under another legal order", perturb_command, false},
     CommandEntry{"fix", "Run a program with exact sums across ranks", fix_command, false},
+    CommandEntry{"compile", "Rebuild a program to give the same sums on any ranks and threads",
+                 compile_command, false},
     CommandEntry{"vary", "Find which printed digits of a program survive a change of order",
                  vary_command, false},
     CommandEntry{"blame", "Find the calls whose order moves a program's output", blame_command,

@@ -1,3 +1,4 @@
 add_subdirectory(input)
 add_subdirectory(cli)
+add_subdirectory(compiler)
 add_subdirectory(pmpi)

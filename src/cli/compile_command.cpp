@@ -1,0 +1,78 @@
+// compile: runs the user's compiler with the plugin, and links what a rebuilt program needs.
+
+#include <fmt/core.h>
+
+#include <cstdlib>
+
+#include "src/cli/commands.hpp"
+#include "src/compiler/compiler_command.hpp"
+#include "src/compiler/compiler_identity.hpp"
+#include "support/child_process.hpp"
+#include "support/files.hpp"
+#include "support/user_error.hpp"
+
+namespace redscope {
+namespace {
+
+std::filesystem::path plugin_sources() { return installed_file("share/redscope/plugin"); }
+
+std::filesystem::path find_plugin(std::string named) {
+  const char* const variable = std::getenv("REDSCOPE_PLUGIN");
+  if (named.empty() && variable != nullptr) named = variable;
+  std::filesystem::path plugin = named.empty() ? installed_file("lib/redscope") / kPluginFile
+                                               : std::filesystem::absolute(named);
+  if (plugin.filename() != kPluginFile)
+    throw UserError(fmt::format("the plugin must be a file named {}, not {}", kPluginFile, named));
+  if (std::filesystem::exists(plugin)) return plugin;
+  throw UserError(fmt::format(
+      "the plugin {} is missing. {}build it for your GCC: {}", plugin.string(),
+      named.empty() ? "redscope was built without GCC's plugin headers. Install gcc-N-plugin-dev "
+                      "for your GCC N and rebuild redscope, or with those headers "
+                    : "Correct the path, or ",
+      how_to_build_plugin(plugin_sources())));
+}
+
+struct Compilation {
+  CompileOptions options;
+  std::string plugin;
+  std::vector<std::string> words;
+
+  /// The status is the compiler's own.
+  Status run() {
+    if (words.empty()) throw UserError("give the compiler and its arguments after --");
+    const CompilerArguments arguments(words);
+    if (arguments.is_query()) become(words, {});
+    options.plugin = find_plugin(plugin);
+    options.libraries = installed_file("lib");
+    const std::vector<std::string> command = compiler_command(words, arguments, options);
+    if (const std::string note = overridden_flags_note(arguments); !note.empty()) tell(note);
+    const int status = ChildProcess(command, {}).wait();
+    if (status != 0) {
+      const std::string cause =
+          why_plugin_does_not_fit(words, arguments.compiler, options.plugin, plugin_sources());
+      if (!cause.empty()) tell(cause);
+    }
+    return static_cast<Status>(status);
+  }
+};
+
+}  // namespace
+
+Command compile_command(CommandLine options) {
+  const auto given = std::make_shared<Compilation>();
+  options.rest("COMPILER", given->words,
+               "gcc, g++, gfortran or an MPI wrapper of one, and its arguments, after --");
+  options.flag("--list", given->options.lists_sums, "List each sum as made exact or left alone");
+  options.texts("--include GLOB", given->options.included,
+                "In these files or functions, make even matrix rows and scatter-adds exact");
+  options.texts("--exclude GLOB", given->options.excluded,
+                "Leave the sums of these files or functions alone");
+  options.text("--plugin FILE", given->plugin,
+               "A redscope_gcc.so for another GCC (default: $REDSCOPE_PLUGIN, or redscope's own)");
+  options.examples(
+      "  redscope compile -- mpicc -O2 app.c -o app\n"
+      "  make CC=\"redscope compile -- mpicc\"");
+  return [given](const Job&) { return given->run(); };
+}
+
+}  // namespace redscope

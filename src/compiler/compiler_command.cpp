@@ -1,0 +1,76 @@
+#include "src/compiler/compiler_command.hpp"
+
+#include "support/user_error.hpp"
+
+namespace redscope {
+namespace {
+
+using CommandWords = std::vector<std::string>;
+
+void add_plugin(CommandWords& words, const CompileOptions& options) {
+  const std::string argument = "-fplugin-arg-redscope_gcc-";
+  words.push_back("-fplugin=" + options.plugin.string());
+  if (options.lists_sums) words.push_back(argument + "list");
+  for (const std::string& glob : options.included) words.push_back(argument + "include=" += glob);
+  for (const std::string& glob : options.excluded) words.push_back(argument + "exclude=" += glob);
+}
+
+/// Always all of them, since a wrapper may add -ffast-math unseen. But for the first, they are
+/// GCC's defaults. Unsafe optimizations include vector forms of sin and exp, whose bits differ from
+/// those in a loop's scalar remainder.
+void add_float_flags(CommandWords& words, const CompilerArguments& arguments) {
+  words.insert(words.end(),
+               {"-ffp-contract=off", "-fno-unsafe-math-optimizations", "-fno-associative-math",
+                "-fno-reciprocal-math", "-fno-finite-math-only", "-fsigned-zeros"});
+  // The second flag has turned it back on.
+  if (arguments.has_no_trapping_math) words.emplace_back("-fno-trapping-math");
+}
+
+CommandWords shared_library(const std::string& name, bool is_always_needed) {
+  return {is_always_needed ? "-Wl,--push-state,-Bdynamic,--no-as-needed"
+                           : "-Wl,--push-state,-Bdynamic,--as-needed",
+          "-l" + name, "-Wl,--pop-state"};
+}
+
+void add_libraries(CommandWords& words, const CompilerArguments& arguments,
+                   const std::string& folder) {
+  const auto insert = [&](std::size_t place, const CommandWords& more) {
+    words.insert(words.begin() + static_cast<std::ptrdiff_t>(place), more.begin(), more.end());
+  };
+  // -Wl would split the folder at a comma.
+  insert(words.size(), {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder});
+  insert(words.size(), shared_library("redscope_compile", true));
+  // A wrapper puts the MPI library last. For one that is not known by its name, such as Cray's cc,
+  // the linker finds out whether the program calls MPI.
+  const bool uses_mpi = arguments.is_mpi_wrapper || arguments.first_mpi_library;
+  insert(arguments.first_mpi_library.value_or(words.size()),
+         shared_library("redscope_pmpi", uses_mpi));
+}
+
+}  // namespace
+
+std::vector<std::string> compiler_command(std::vector<std::string> words,
+                                          const CompilerArguments& arguments,
+                                          const CompileOptions& options) {
+  if (arguments.is_query()) return words;
+  if (arguments.links() && arguments.is_static) {
+    throw UserError(
+        "a rebuilt program needs redscope's shared libraries; link it without -static. "
+        "-Wl,-Bstatic still links single libraries statically");
+  }
+  add_plugin(words, options);
+  add_float_flags(words, arguments);
+  if (arguments.links()) add_libraries(words, arguments, options.libraries);
+  return words;
+}
+
+std::string overridden_flags_note(const CompilerArguments& arguments) {
+  if (arguments.is_query() || arguments.unsafe_flags.empty()) return "";
+  std::string note = "despite";
+  for (const std::string& flag : arguments.unsafe_flags) note += " " + flag;
+  return note +
+         ", contraction, reassociation, reciprocals, finite-only math and unsigned zeros are off, "
+         "as they would undo exact sums";
+}
+
+}  // namespace redscope

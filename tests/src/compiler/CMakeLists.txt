@@ -1,0 +1,2 @@
+redscope_unit_tests(compiler_command SOURCES compiler_command_test.cpp LIBRARIES redscope_compiler_command)
+redscope_program_tests(test_compile_command.py)

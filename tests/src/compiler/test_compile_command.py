@@ -1,0 +1,77 @@
+"""What redscope compile does around the compiler. Scripts stand in for compilers."""
+
+import shutil
+import subprocess
+
+import pytest
+
+
+@pytest.fixture
+def compile_with(redscope, tmp_path):
+    """Runs a script as the compiler, with a plugin for GCC 12.2.0. It logs its calls."""
+    (tmp_path / "redscope_gcc.so").touch()
+    (tmp_path / "redscope_gcc.version").write_text("12.2.0\n")
+
+    def run(body, *arguments, **options):
+        (tmp_path / "cc").write_text(f'#!/bin/sh\necho "$1" >> calls\n{body}\n')
+        (tmp_path / "cc").chmod(0o755)
+        env = {"REDSCOPE_PLUGIN": "redscope_gcc.so"}
+        return redscope("compile", "--", "./cc", *arguments, env=env, **options)
+
+    return run
+
+
+def failing(description):
+    return f'if [ "$1" = -v ]; then echo "{description}" >&2; else exit 7; fi'
+
+
+def test_a_compiler_that_succeeds_runs_once_and_keeps_its_streams(compile_with, tmp_path):
+    done = compile_with("cat", "-c", "a.c", stdin="text")
+    assert (done.stdout, done.stderr) == ("text", "")
+    assert (tmp_path / "calls").read_text() == "-c\n"
+
+
+@pytest.mark.parametrize(
+    ("description", "remedy"),
+    [
+        ("Debian clang version 14.0.6", "is Clang, not GCC"),
+        ("icc version 19.1 (gcc version 12.2.0 compatibility)", "OMPI_CC=gcc"),
+        ("gcc version 14.1.0 (conda-forge)", "share/redscope/plugin -B DIR"),
+    ],
+)
+def test_another_compiler_is_told_the_remedy(compile_with, description, remedy):
+    done = compile_with(failing(description), "-c", "a.c", status=7)
+    assert remedy in done.stderr and done.stdout == ""
+
+
+def test_an_error_from_the_right_gcc_gets_no_remark(compile_with):
+    assert compile_with(failing("gcc version 12.2.0 (Debian)"), "a.c", status=7).stderr == ""
+
+
+def test_a_missing_plugin_is_bad_usage(redscope):
+    done = redscope("compile", "--plugin", "no/redscope_gcc.so", "--", "gcc", "a.c", status=2)
+    assert "is missing" in done.stderr and "cmake -S" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("compiler", "file"), [("gcc", "a.c"), ("g++", "a.cc"), ("gfortran", "a.f")]
+)
+def test_unsafe_math_is_off_even_after_ofast(compile_with, tmp_path, compiler, file):
+    if not shutil.which(compiler):
+        pytest.skip(f"no {compiler}")
+    # 1 / 3 and the sum round, x - x is NaN for infinity, and -0 + 0 is +0.
+    c = "void f(double*x){x[0]=x[0]+x[1]-x[1];x[2]/=3;x[3]-=x[3];x[4]+=0.;x[5]=x[5]*x[6]+x[7];}\n"
+    statements = ["subroutine f(x)", "real*8 x(8)", "x(1)=x(1)+x(2)-x(2)", "x(3)=x(3)/3"]
+    statements += ["x(4)=x(4)-x(4)", "x(5)=x(5)+0d0", "x(6)=x(6)*x(7)+x(8)", "end"]
+    fortran = "".join(f"      {statement}\n" for statement in statements)
+    (tmp_path / file).write_text(fortran if file == "a.f" else c)
+    arguments = ["-march=native", "-S", "-o", "-", file]
+
+    def plain(*flags):
+        command = [compiler, *flags, *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    without_plugin = 'for a; do shift; case $a in -fplugin*) ;; *) set -- "$@" "$a";; esac; done'
+    done = compile_with(f'{without_plugin}; exec {compiler} "$@"', "-Ofast", *arguments)
+    assert done.stdout == plain("-O3", "-ffp-contract=off") != plain("-Ofast")
+    assert done.stderr.startswith("redscope: despite -Ofast,") and done.stderr.count("\n") == 1
