@@ -1,4 +1,4 @@
-"""explain on programs whose truth is known. REDSCOPE_WHOLE_CORPUS=1 runs every case of cases.txt."""
+"""explain on programs whose truth is known. REDSCOPE_WHOLE_CORPUS=1 runs all of cases.txt."""
 
 import json
 import os
@@ -8,8 +8,10 @@ import pytest
 from conftest import BUILD, MPIEXEC
 
 # One for each way to a verdict.
-QUICK = """timers-and-banner truncation cg-algorithms bicgstab chaos wildcard-recv openmp fortran-sum
-remainder-hidden constant-tenth-digit never-reduced one-element stale-halo-late message-race""".split()
+QUICK = """
+timers-and-banner truncation cg-algorithms bicgstab chaos wildcard-recv openmp fortran-sum
+remainder-hidden constant-tenth-digit never-reduced one-element stale-halo-late message-race
+""".split()
 LINES = Path(__file__).with_name("cases.txt").read_text().splitlines()
 CASES = {line.split()[0]: line.split()[1:] for line in LINES if not line.startswith("#")}
 # A halo sent as float is rounding too, and explain does not always tell it from that of doubles.

@@ -62,7 +62,7 @@ def fields(dump):
             for start, count in variable["boxes"]:
                 size = math.prod(count)
                 assert size <= 2**20
-                box = tuple(slice(a, a + n) for a, n in zip(start, count))
+                box = tuple(slice(a, a + n) for a, n in zip(start, count, strict=True))
                 values[box], flat = flat[:size].reshape(count), flat[size:]
                 times[box] += 1
             assert (times == 1).all()

@@ -1,4 +1,4 @@
-"""Programs on which an all-clear from vary, blame or fix would be wrong, and the files they leave."""
+"""Programs on which an all-clear from vary, blame or fix would be wrong, and their files."""
 
 import json
 import signal
@@ -70,7 +70,10 @@ def test_half_a_file_from_an_earlier_run_is_no_log(redscope, script, tmp_path):
 def test_globs_folders_and_what_is_left_behind(redscope, script, native_drift, tmp_path, jobs):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/input").write_text("3\n")
-    body = f'pwd -P > a.txt; echo $d > unwatched; printf "\\\\0$d" > out/raw; echo $d > out/n; [ $d = {native_drift} ] || echo 1 > out/stray'
+    body = (
+        'pwd -P > a.txt; echo $d > unwatched; printf "\\\\0$d" > out/raw; echo $d > out/n; '
+        f"[ $d = {native_drift} ] || echo 1 > out/stray"
+    )
     files = ["--file", "*.txt", "--file", "out", "--ignore", "stray$", "--jobs", jobs]
     text = words(redscope(*VARY, *files, *script(body), status=1, env={"TMPDIR": str(tmp_path)}))
     assert "at out/n:1" in text and "out/raw is different in its bytes" in text
