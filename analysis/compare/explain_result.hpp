@@ -49,6 +49,7 @@ struct ExplainResult : RerunResult {
   std::vector<std::string>
       reasons;                    ///< sentences: what the evidence shows, or why it is too little
   std::vector<std::string> cure;  ///< a command
+  bool is_rebuilt = false;        ///< by `redscope compile`, which is then no cure
   std::vector<SiteSummary> arrival_sites;
   std::uint64_t judged_calls = 0;
   std::uint64_t judged_numbers = 0;     ///< a variable counts as one

@@ -19,11 +19,12 @@ struct CauseWords {
 constexpr std::array<CauseWords, 5> kCauseWords{{
     {"the order of sums across ranks", "Exact sums across ranks end the effect of their order."},
     {"the arithmetic within ranks, such as their partial sums",
-     "redscope fix cannot reach sums within a rank. Make them with redscope_sum or redscope_dot of "
-     "the exact-sum library, or "
-     "save this result with --json and test against it with redscope check."},
+     "Rebuilding with redscope compile makes the sums within a rank exact, with no edit. Or use "
+     "the "
+     "exact-sum library, or save this result with --json and test against it with redscope check."},
     {"the threads",
-     "One thread ends the effect of the threads; so do exact sums of the threads' terms."},
+     "Rebuilding with redscope compile makes the threads' sums exact. Without a rebuild, redscope "
+     "fix --one-thread ends their effect."},
     {"the order in which messages arrive",
      "To end the effect of arrival, add the messages in rank order once all are there. Until then, "
      "record one run's order, and give "
@@ -32,6 +33,18 @@ constexpr std::array<CauseWords, 5> kCauseWords{{
 }};
 
 const CauseWords& words_on(Cause cause) { return kCauseWords[static_cast<std::size_t>(cause)]; }
+
+const char* cure_text(Cause cause, bool is_rebuilt) {
+  if (is_rebuilt && cause == Cause::local_sums) {
+    return "The program is rebuilt already. A plain run lists the reductions that are not exact, "
+           "and redscope compile --list the sums that it left alone.";
+  }
+  if (is_rebuilt && cause == Cause::threads) {
+    return "The program is rebuilt already; redscope compile --list names the threads' sums that "
+           "it left alone.";
+  }
+  return words_on(cause).cure;
+}
 
 std::string gap_text(const Landmark& first) {
   return first.other.empty()
@@ -160,7 +173,7 @@ Report report_of(const ExplainResult& result) {
     report.facts.push_back({"not judged", joined(result.set_aside, "; ")});
   describe_comparison(result, report);
   for (const Cause cause : result.causes) {
-    if (!result.has_loose_extremes) report.notes.emplace_back(words_on(cause).cure);
+    if (!result.has_loose_extremes) report.notes.emplace_back(cure_text(cause, result.is_rebuilt));
   }
   if (!result.cure.empty()) report.advice_heading = "The cure:";
   return report;

@@ -32,9 +32,12 @@ struct ExplainOptions {
 /// The command that takes away every cause, where there is one.
 std::vector<std::string> cure_of_causes(const ExplainResult& result) {
   const auto has = [&](Cause cause) { return std::ranges::count(result.causes, cause) > 0; };
-  if (result.verdict != Explanation::rounding || result.causes.empty() || has(Cause::local_sums) ||
-      result.has_loose_extremes)
+  if (result.verdict != Explanation::rounding || result.causes.empty() || result.has_loose_extremes)
     return {};
+  if ((has(Cause::local_sums) || has(Cause::threads)) && !has(Cause::arrival_order) &&
+      !result.is_rebuilt)
+    return {"redscope", "compile", "--", "COMPILER", "ARGUMENTS"};
+  if (has(Cause::local_sums)) return {};
   std::vector<std::string> words{"redscope", "fix"};
   if (has(Cause::threads)) words.emplace_back("--one-thread");
   if (has(Cause::arrival_order)) words.insert(words.end(), {"--record-arrivals", "arrivals"});

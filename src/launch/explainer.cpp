@@ -283,6 +283,7 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
   reruns_->describe(result);
   result.reducer.clear();
   result.uncovered = runs_[0].observed.seen.uncovered;
+  result.is_rebuilt = runs_[0].observed.seen.is_rebuilt;
   result.covered_sites = runs_[0].observed.seen.sites.size();
   result.covered_calls = runs_[0].observed.seen.covered_calls();
   if (result.verdict > Explanation::rounding)
