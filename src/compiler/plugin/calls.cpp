@@ -33,7 +33,8 @@ std::size_t bytes_behind(tree pointer) {
     if (variable != nullptr && (object == variable || AGGREGATE_TYPE_P(TREE_TYPE(object))))
       return bytes_of(TREE_TYPE(object));
   }
-  return TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE ? bytes_of(TREE_TYPE(TREE_TYPE(pointer))) : 0;
+  return TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE ? bytes_of(TREE_TYPE(TREE_TYPE(pointer)))
+                                                         : 0;
 }
 
 /// The address and the size of each stretch of numbers that the callee may write to.
@@ -45,7 +46,8 @@ std::vector<tree> lent_by(gcall* call) {
     tree argument = gimple_call_arg(call, i);
     tree type = formal != nullptr ? TREE_VALUE(formal) : TREE_TYPE(argument);
     if (formal != nullptr) formal = TREE_CHAIN(formal);
-    if (!POINTER_TYPE_P(TREE_TYPE(argument)) || CONSTANT_CLASS_P(argument) || !points_to_numbers(type) ||
+    if (!POINTER_TYPE_P(TREE_TYPE(argument)) || CONSTANT_CLASS_P(argument) ||
+        !points_to_numbers(type) ||
         (gimple_call_arg_flags(call, i) & (EAF_NO_DIRECT_CLOBBER | EAF_UNUSED)) != 0) {
       continue;
     }
@@ -96,12 +98,15 @@ class CallWriter {
     Code before(editor_, call);
     before.assign(target, callee);
     before.rarely_if(offers, [&] {
-      tree key = wants_result ? shadows_.new_key(std::max<std::size_t>(bytes, 1)) : null_pointer_node;
-      before.assign(target, before.call(routines::kOffer, {record(), callee, key, size_constant(bytes)}));
+      tree key =
+          wants_result ? shadows_.new_key(std::max<std::size_t>(bytes, 1)) : null_pointer_node;
+      before.assign(target,
+                    before.call(routines::kOffer, {record(), callee, key, size_constant(bytes)}));
       for (std::size_t i = 0; i < arguments.size(); ++i) {
         const std::pair<tree, tree> argument = arguments[i];
         before.rarely_if(is_not_zero(argument.second), [&] {
-          before.call(routines::kPass, {record(), size_constant(i), argument.first, argument.second});
+          before.call(routines::kPass,
+                      {record(), size_constant(i), argument.first, argument.second});
         });
       }
     });
@@ -142,12 +147,14 @@ class CallWriter {
     Code code(editor_, statement);
     if (returned_struct(value, carriers_) != nullptr) {
       const std::size_t bytes = bytes_of(TREE_TYPE(value));
-      code.rarely_if(both(is_not_zero(claimed()), may_have_shadow(address_of(value), bytes, false)), [&] {
-        code.call(routines::kGiveStruct, {claimed(), address_of(value), size_constant(bytes)});
-      });
+      code.rarely_if(
+          both(is_not_zero(claimed()), may_have_shadow(address_of(value), bytes, false)), [&] {
+            code.call(routines::kGiveStruct, {claimed(), address_of(value), size_constant(bytes)});
+          });
     } else if (tree shadow = shadows_.of(value); shadow != null_pointer_node) {
-      code.rarely_if(both(is_not_zero(claimed()), is_not_zero(shadow)),
-                     [&] { code.call(routines::kGive, {claimed(), value, shadow}); });
+      code.rarely_if(both(is_not_zero(claimed()), is_not_zero(shadow)), [&] {
+        code.call(routines::kGive, {claimed(), value, shadow});
+      });
     }
     code.put_before(statement);
   }

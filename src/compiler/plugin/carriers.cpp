@@ -7,7 +7,8 @@ namespace redscope::plugin {
 namespace {
 
 bool is_arithmetic(const gimple* statement) {
-  return is_addition(statement) || has_code(statement, MULT_EXPR) || has_code(statement, NEGATE_EXPR);
+  return is_addition(statement) || has_code(statement, MULT_EXPR) ||
+         has_code(statement, NEGATE_EXPR);
 }
 
 /// As in `energy *= 0.5`.
@@ -53,7 +54,8 @@ Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& d
     for (gimple* const statement : statements) {
       has_grown |= admit_target(statement);
       tree result = gimple_get_lhs(statement);
-      if (result == nullptr || TREE_CODE(result) != SSA_NAME || !is_float(TREE_TYPE(result))) continue;
+      if (result == nullptr || TREE_CODE(result) != SSA_NAME || !is_float(TREE_TYPE(result)))
+        continue;
       const Odds odds = sums.plain_names.contains(result) ? Odds::none : odds_of_result(statement);
       if (odds <= odds_of(result)) continue;
       odds_[result] = odds;
@@ -135,7 +137,8 @@ bool Carriers::is_worth_following(const gimple* statement, const Object& target)
 /// Taking a local's address keeps it out of registers, so it is done only for likely sums.
 bool Carriers::admit_target(gimple* statement) {
   tree place = gimple_store_p(statement) ? gimple_get_lhs(statement) : nullptr;
-  if (place == nullptr || gimple_clobber_p(statement) || !contains_float(TREE_TYPE(place))) return false;
+  if (place == nullptr || gimple_clobber_p(statement) || !contains_float(TREE_TYPE(place)))
+    return false;
   tree variable = variable_of(place);
   if (variable == nullptr || TREE_CODE(variable) == PARM_DECL || may_hold(place) ||
       !is_plain_memory(place) || is_global_var(variable)) {
@@ -143,10 +146,10 @@ bool Carriers::admit_target(gimple* statement) {
   }
   const Object object = object_of(place);
   tree from = is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
-  const bool gets_sum =
-      from == nullptr ? is_real_call(statement)
-                      : odds_of(from) == Odds::good || admitted_.contains(variable_of(from)) ||
-                            (may_carry(from) && destinations_.is_summed(object));
+  const bool gets_sum = from == nullptr ? is_real_call(statement)
+                                        : odds_of(from) == Odds::good ||
+                                              admitted_.contains(variable_of(from)) ||
+                                              (may_carry(from) && destinations_.is_summed(object));
   return (gets_sum || destinations_.is_reduced(object)) && admitted_.insert(variable).second;
 }
 

@@ -62,10 +62,11 @@ tree may_have_shadow(tree address, std::size_t bytes, bool is_aligned_scalar) {
                                 : build_aligned_type(bytes <= kCovered ? short_unsigned_type_node
                                                                        : unsigned_type_node,
                                                      BITS_PER_UNIT);
-  tree index = fold_build2(BIT_AND_EXPR, size_type_node,
-                           fold_build2(RSHIFT_EXPR, size_type_node, as_integer(address),
-                                       build_int_cst(integer_type_node, compiled::kFilterByteShift)),
-                           size_constant(compiled::kFilterBytes - 1));
+  tree index =
+      fold_build2(BIT_AND_EXPR, size_type_node,
+                  fold_build2(RSHIFT_EXPR, size_type_node, as_integer(address),
+                              build_int_cst(integer_type_node, compiled::kFilterByteShift)),
+                  size_constant(compiled::kFilterBytes - 1));
   tree byte = fold_build_pointer_plus(address_of(filter_variable()), index);
   return is_not_zero(
       build2(MEM_REF, type, byte, build_int_cst(build_pointer_type(char_type_node), 0)));
@@ -81,9 +82,9 @@ bool Editor::finish() {
     basic_block test = taken->src;
     basic_block join = split_block(gimple_bb(branch.last), branch.last)->dest;
     gimple_stmt_iterator end = gsi_last_bb(test);
-    gsi_insert_after(&end,
-                     gimple_build_cond(NE_EXPR, branch.condition, boolean_false_node, nullptr, nullptr),
-                     GSI_NEW_STMT);
+    gsi_insert_after(
+        &end, gimple_build_cond(NE_EXPR, branch.condition, boolean_false_node, nullptr, nullptr),
+        GSI_NEW_STMT);
     taken->flags = (taken->flags & ~EDGE_FALLTHRU) | EDGE_TRUE_VALUE;
     taken->probability =
         branch.is_likely ? profile_probability::likely() : profile_probability::very_unlikely();
@@ -117,7 +118,8 @@ tree Code::value(tree expression) {
 }
 
 void Code::assign(tree target, tree expression) {
-  add(gimple_build_assign(unshare_expr(target), value(fold_convert(TREE_TYPE(target), expression))));
+  add(gimple_build_assign(unshare_expr(target),
+                          value(fold_convert(TREE_TYPE(target), expression))));
 }
 
 tree Code::call(const Routine& routine, const std::vector<tree>& arguments) {

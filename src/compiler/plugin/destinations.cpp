@@ -54,7 +54,8 @@ Destinations::Destinations(const std::vector<gimple*>& statements) {
   }
   for (bool has_grown = !reduced_.empty(); has_grown;) {
     has_grown = false;
-    for (const auto& [to, from] : copies) has_grown |= is_reduced(to) && reduced_.insert(from).second;
+    for (const auto& [to, from] : copies)
+      has_grown |= is_reduced(to) && reduced_.insert(from).second;
   }
 }
 

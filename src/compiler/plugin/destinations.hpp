@@ -12,7 +12,9 @@ struct BlockCopy {
 
   static std::optional<BlockCopy> of(gimple* statement);
 
-  [[nodiscard]] Object target() const { return bytes != nullptr ? object_behind(to) : object_of(to); }
+  [[nodiscard]] Object target() const {
+    return bytes != nullptr ? object_behind(to) : object_of(to);
+  }
   [[nodiscard]] Object source() const {
     return bytes != nullptr ? object_behind(from) : object_of(from);
   }

@@ -40,7 +40,9 @@ std::vector<tree> terms_of(const Step& step) {
   return {step.term};
 }
 
-tree size_sum(tree a, std::size_t b) { return fold_build2(PLUS_EXPR, size_type_node, a, size_constant(b)); }
+tree size_sum(tree a, std::size_t b) {
+  return fold_build2(PLUS_EXPR, size_type_node, a, size_constant(b));
+}
 
 }  // namespace
 
@@ -68,7 +70,8 @@ void ExactLoop::write_exit(edge exit) {
 
   Code code(editor_, sum_.steps[0].statement);
   tree bytes = size_constant(bytes_of(sum_.type()));
-  tree count = fold_build2(MINUS_EXPR, size_type_node, end_, size_constant(compiled::kBufferHeader));
+  tree count =
+      fold_build2(MINUS_EXPR, size_type_node, end_, size_constant(compiled::kBufferHeader));
   tree shadow = new_variable(ptr_type_node);
   tree value = new_variable(sum_.type());
   const auto finish = [&](tree total) {
@@ -123,7 +126,8 @@ void ExactLoop::write_term(Code& code, tree term, bool is_negated) {
 void ExactLoop::write_overlap_check(gimple* neighbour) {
   tree place = gimple_op(neighbour, is_load(neighbour) ? 1 : 0);
   const std::size_t bytes = bytes_of(TREE_TYPE(place));
-  tree gap = fold_build2(MINUS_EXPR, size_type_node, as_integer(address_of(place)), as_integer(address_));
+  tree gap =
+      fold_build2(MINUS_EXPR, size_type_node, as_integer(address_of(place)), as_integer(address_));
   tree overlaps = fold_build2(LT_EXPR, boolean_type_node, size_sum(gap, bytes - 1),
                               size_constant(bytes + bytes_of(sum_.type()) - 1));
   Code code(editor_, neighbour);

@@ -25,7 +25,8 @@ std::vector<gimple*> program_statements(function* body) {
   return statements;
 }
 
-void follow_copy(gimple* statement, const BlockCopy& copy, const Carriers& carriers, Editor& editor) {
+void follow_copy(gimple* statement, const BlockCopy& copy, const Carriers& carriers,
+                 Editor& editor) {
   if (!carriers.is_worth_following(statement, copy.target())) return;
   const bool is_call = copy.bytes != nullptr;
   if (!is_call && (!carriers.may_hold(copy.from) || !carriers.may_hold(copy.to))) return;
@@ -61,7 +62,8 @@ Sums find_sums(function* body, const std::vector<gimple*>& statements, Destinati
   scev_initialize();
   leave_rows_alone(destinations, sums);
   scev_finalize();
-  for (const LoopSum& sum : sums.loop_sums) sums.plain_names.insert(sum.names.begin(), sum.names.end());
+  for (const LoopSum& sum : sums.loop_sums)
+    sums.plain_names.insert(sum.names.begin(), sum.names.end());
   return sums;
 }
 

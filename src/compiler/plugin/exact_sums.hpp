@@ -4,7 +4,8 @@
 
 namespace redscope::plugin {
 
-/// Makes a function's sums exact, and has their shadows follow the values. Returns GCC's TODO flags.
+/// Makes a function's sums exact, and has their shadows follow the values. Returns GCC's TODO
+/// flags.
 unsigned make_sums_exact(function* body);
 
 }  // namespace redscope::plugin

@@ -98,8 +98,9 @@ void ExactUpdate::write_step(const Step& step) {
   tree has_shadow = code.value(either(is_not_zero(running), is_not_zero(term)));
   code.assign(shadow, null_pointer_node);
   code.often_if(either(has_shadow, may_start(step)), [&] {
-    code.assign(shadow, code.call(routines::kAdd, {shadows_.new_key(), step.running, running,
-                                                   step.term, term, size_constant(step.is_negated)}));
+    code.assign(shadow,
+                code.call(routines::kAdd, {shadows_.new_key(), step.running, running, step.term,
+                                           term, size_constant(step.is_negated)}));
     if (site_ != nullptr) code.rarely_if(is_zero(has_shadow), [&] { count_start(code, step); });
   });
   code.put_before(step.statement);
@@ -115,7 +116,8 @@ void ExactUpdate::write() {
   }
   for (const Step& step : update_.steps) write_step(step);
   tree shadow = shadows_.of(gimple_assign_lhs(update_.steps.back().statement));
-  if (update_.is_shared()) code.assign(update_.place, code.call(routines::kRounded, {shadow, bytes_}));
+  if (update_.is_shared())
+    code.assign(update_.place, code.call(routines::kRounded, {shadow, bytes_}));
   Shadows::keep(code, shadow, update_.place);
   code.put_after(update_.store);
 }

@@ -68,7 +68,8 @@ std::optional<Written> written_by_builtin(gcall* call) {
       if (result != nullptr) return {{result, argument(1)}};
       return {};
     case BUILT_IN_CALLOC:
-      if (result != nullptr) return {{result, fold_build2(MULT_EXPR, size_type_node, argument(0), argument(1))}};
+      if (result != nullptr)
+        return {{result, fold_build2(MULT_EXPR, size_type_node, argument(0), argument(1))}};
       return {};
     default: return {};
   }
@@ -79,7 +80,8 @@ std::optional<Written> written_by(gimple* statement) {
     tree place = gimple_get_lhs(statement);
     tree type = TREE_TYPE(place);
     // A callee builds an object of such a class in place, with stores of its own.
-    if ((is_gimple_call(statement) && TREE_ADDRESSABLE(type)) || !may_overwrite_shadow(place)) return {};
+    if ((is_gimple_call(statement) && TREE_ADDRESSABLE(type)) || !may_overwrite_shadow(place))
+      return {};
     return {{address_of(place), size_constant(bytes_of(type)),
              !AGGREGATE_TYPE_P(type) && (is_float(type) || bytes_of(type) <= sizeof(float))}};
   }
@@ -88,12 +90,14 @@ std::optional<Written> written_by(gimple* statement) {
 }
 
 void forget_after(gimple* statement, const Written& written, Editor& editor) {
-  if (stmt_ends_bb_p(statement) && find_fallthru_edge(gimple_bb(statement)->succs) == nullptr) return;
+  if (stmt_ends_bb_p(statement) && find_fallthru_edge(gimple_bb(statement)->succs) == nullptr)
+    return;
   Code code(editor, statement);
   tree address = code.value(written.address);
-  tree may_have = tree_fits_uhwi_p(written.bytes)
-                      ? may_have_shadow(address, tree_to_uhwi(written.bytes), written.is_aligned_scalar)
-                      : boolean_true_node;
+  tree may_have =
+      tree_fits_uhwi_p(written.bytes)
+          ? may_have_shadow(address, tree_to_uhwi(written.bytes), written.is_aligned_scalar)
+          : boolean_true_node;
   code.rarely_if(may_have, [&] { code.call(routines::kForget, {address, written.bytes}); });
   code.put_after(statement);
 }
@@ -110,9 +114,11 @@ class Hoister {
     const std::optional<Rounds>& rounds = rounds_[loop];
     affine_iv motion;
     if (!rounds || !motion_of(written.address, loop, motion)) return false;
-    const bool comes_before_exit = !dominated_by_p(CDI_DOMINATORS, gimple_bb(store), rounds->exit->src) ||
-                                   gimple_bb(store) == rounds->exit->src;
-    tree count = fold_build2(PLUS_EXPR, size_type_node, rounds->latches, size_constant(comes_before_exit));
+    const bool comes_before_exit =
+        !dominated_by_p(CDI_DOMINATORS, gimple_bb(store), rounds->exit->src) ||
+        gimple_bb(store) == rounds->exit->src;
+    tree count =
+        fold_build2(PLUS_EXPR, size_type_node, rounds->latches, size_constant(comes_before_exit));
     Code code(editor_, store);
     code.call(routines::kForgetStrided, {motion.base, motion.step, count, written.bytes});
     code.put_on(loop_preheader_edge(loop));
@@ -164,9 +170,10 @@ class Hoister {
       }
       tree factor = wide_int_to_tree(sizetype, parts.elts[i].coef);
       for (auto [total, addend] : {std::pair{&motion.base, own.base}, {&motion.step, own.step}})
-        *total = fold_build2(PLUS_EXPR, sizetype, *total,
-                             fold_build2(MULT_EXPR, sizetype, factor,
-                                         fold_convert(sizetype, rewrite_to_non_trapping_overflow(addend))));
+        *total = fold_build2(
+            PLUS_EXPR, sizetype, *total,
+            fold_build2(MULT_EXPR, sizetype, factor,
+                        fold_convert(sizetype, rewrite_to_non_trapping_overflow(addend))));
     }
     return true;
   }
@@ -180,7 +187,8 @@ class Hoister {
 unsigned forget_at_stores(function* body) {
   std::vector<std::pair<gimple*, Written>> stores;
   for (gimple* const statement : statements_of(body))
-    if (const std::optional<Written> written = written_by(statement)) stores.emplace_back(statement, *written);
+    if (const std::optional<Written> written = written_by(statement))
+      stores.emplace_back(statement, *written);
   if (stores.empty()) return 0;
 
   Editor editor;
@@ -189,7 +197,8 @@ unsigned forget_at_stores(function* body) {
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     scev_initialize();
     Hoister hoister(editor);
-    std::erase_if(stores, [&](const auto& store) { return hoister.hoist(store.first, store.second); });
+    std::erase_if(stores,
+                  [&](const auto& store) { return hoister.hoist(store.first, store.second); });
     scev_finalize();
     free_numbers_of_iterations_estimates(body);
     loop_optimizer_finalize();

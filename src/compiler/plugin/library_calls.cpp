@@ -65,9 +65,10 @@ void fold_moves(function* body) {
     if (name != "move" && name != "forward") continue;
     tree result = gimple_call_lhs(statement);
     tree scope = DECL_CONTEXT(gimple_call_fndecl(statement));
-    if (result == nullptr || TREE_CODE(result) != SSA_NAME || gimple_call_num_args(statement) != 1 ||
-        !POINTER_TYPE_P(TREE_TYPE(result)) || !is_float(TREE_TYPE(TREE_TYPE(result))) ||
-        scope == nullptr || TREE_CODE(scope) != NAMESPACE_DECL || DECL_NAME(scope) == nullptr ||
+    if (result == nullptr || TREE_CODE(result) != SSA_NAME ||
+        gimple_call_num_args(statement) != 1 || !POINTER_TYPE_P(TREE_TYPE(result)) ||
+        !is_float(TREE_TYPE(TREE_TYPE(result))) || scope == nullptr ||
+        TREE_CODE(scope) != NAMESPACE_DECL || DECL_NAME(scope) == nullptr ||
         !id_equal(DECL_NAME(scope), "std") || stmt_ends_bb_p(statement)) {
       continue;
     }
@@ -95,11 +96,11 @@ void replace_blas(function* body, Editor& editor, Shadows& shadows) {
     list_exact(call, "a sum of BLAS");
     Code code(editor, call);
     tree bytes = size_constant(bytes_of(blas->element));
-    tree shadow = code.call(routines::kBlas,
-                            {shadows.new_key(), size_constant(static_cast<std::size_t>(blas->routine)),
-                             bytes, integer_argument(call, 0), gimple_call_arg(call, 1),
-                             integer_argument(call, 2), gimple_call_arg(call, second),
-                             integer_argument(call, second + 1)});
+    tree shadow =
+        code.call(routines::kBlas,
+                  {shadows.new_key(), size_constant(static_cast<std::size_t>(blas->routine)), bytes,
+                   integer_argument(call, 0), gimple_call_arg(call, 1), integer_argument(call, 2),
+                   gimple_call_arg(call, second), integer_argument(call, second + 1)});
     shadows.set(result, shadow);
     replace(call, result, code.call(routines::kRounded, {shadow, bytes}), code);
   }

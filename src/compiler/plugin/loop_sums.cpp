@@ -146,11 +146,12 @@ std::optional<Candidate> sum_in_memory(Loop* loop, tree place,
   follow(candidate);
   const bool only_grows = std::ranges::all_of(
       sum.stores, [&](gimple* store) { return comes_round(sum, gimple_assign_rhs1(store)); });
-  const bool knows_address = candidate.objection != nullptr ||
-                             std::ranges::all_of(sum.steps, [&](const Step& step) {
-                               return load_behind(step.running, sum) != nullptr;
-                             });
-  if (sum.stores.empty() || !only_grows || !knows_address || !find_neighbours(sum, statements)) return {};
+  const bool knows_address =
+      candidate.objection != nullptr || std::ranges::all_of(sum.steps, [&](const Step& step) {
+        return load_behind(step.running, sum) != nullptr;
+      });
+  if (sum.stores.empty() || !only_grows || !knows_address || !find_neighbours(sum, statements))
+    return {};
   return candidate;
 }
 
@@ -221,7 +222,8 @@ void find_loop_sums(function* body, Sums& sums) {
   std::vector<Candidate> refused;
   for (Loop* const loop : loops_list(body, 0)) {
     std::vector<Candidate> candidates = candidates_in(loop, taken);
-    for (Candidate& candidate : candidates) candidate.objection = objection_to(candidate, candidates);
+    for (Candidate& candidate : candidates)
+      candidate.objection = objection_to(candidate, candidates);
     for (Candidate& candidate : candidates) {
       if (candidate.objection != nullptr) {
         refused.push_back(std::move(candidate));
@@ -235,8 +237,9 @@ void find_loop_sums(function* body, Sums& sums) {
   // next. So only additions are plain, and only those that no inner loop took.
   for (Candidate& candidate : refused) {
     LoopSum& sum = candidate.sum;
-    std::erase_if(sum.steps,
-                  [&](const Step& step) { return taken.contains(gimple_assign_lhs(step.statement)); });
+    std::erase_if(sum.steps, [&](const Step& step) {
+      return taken.contains(gimple_assign_lhs(step.statement));
+    });
     std::erase_if(sum.names, [&](tree name) {
       return taken.contains(name) || !is_addition(SSA_NAME_DEF_STMT(name));
     });

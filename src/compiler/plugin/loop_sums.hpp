@@ -4,7 +4,8 @@
 
 namespace redscope::plugin {
 
-/// Finds each sum at the outermost loop that does nothing with it but add. Requires loop-closed SSA.
+/// Finds each sum at the outermost loop that does nothing with it but add. Requires loop-closed
+/// SSA.
 void find_loop_sums(function* body, Sums& sums);
 
 /// For a sum in memory: the load from which a running value comes. Null if paths meet on the way.

@@ -30,7 +30,8 @@ bool may_change_in(tree place, const Loop* loop) {
 bool is_invariant(tree expression, const Loop* loop, int depth) {
   if (depth > kMostDepth) return false;
   const auto test = [&](tree operand) { return is_invariant(operand, loop, depth + 1); };
-  if (TREE_CODE(expression) != SSA_NAME) return !EXPR_P(expression) || all_operands(expression, test);
+  if (TREE_CODE(expression) != SSA_NAME)
+    return !EXPR_P(expression) || all_operands(expression, test);
   if (!is_inside(SSA_NAME_DEF_STMT(expression), loop)) return true;
   gassign* const definition = assignment_of(expression);
   if (definition == nullptr || gimple_has_volatile_ops(definition)) return false;
@@ -124,8 +125,8 @@ Object object_at(tree place, int depth) {
   Object members;
   for (; handled_component_p(place); place = TREE_OPERAND(place, 0))
     if (TREE_CODE(place) == COMPONENT_REF) members.push_back(TREE_OPERAND(place, 1));
-  Object object = TREE_CODE(place) == MEM_REF ? object_from(TREE_OPERAND(place, 0), depth + 1)
-                                              : Object{place};
+  Object object =
+      TREE_CODE(place) == MEM_REF ? object_from(TREE_OPERAND(place, 0), depth + 1) : Object{place};
   object.insert(object.end(), members.rbegin(), members.rend());
   return object;
 }

@@ -18,9 +18,11 @@ unsigned use_one_lane_for_sums(function* body) {
   const auto visit = [](gimple_stmt_iterator* at, bool*, walk_stmt_info*) -> tree {
     auto* const loop = dyn_cast<gomp_for*>(gsi_stmt(*at));
     if (loop == nullptr || gimple_omp_for_kind(loop) != GF_OMP_FOR_KIND_SIMD) return nullptr;
-    for (tree clause = gimple_omp_for_clauses(loop); clause != nullptr; clause = OMP_CLAUSE_CHAIN(clause)) {
+    for (tree clause = gimple_omp_for_clauses(loop); clause != nullptr;
+         clause = OMP_CLAUSE_CHAIN(clause)) {
       if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_REDUCTION || OMP_CLAUSE_REDUCTION_INSCAN(clause) ||
-          (OMP_CLAUSE_REDUCTION_CODE(clause) != PLUS_EXPR && OMP_CLAUSE_REDUCTION_CODE(clause) != MINUS_EXPR) ||
+          (OMP_CLAUSE_REDUCTION_CODE(clause) != PLUS_EXPR &&
+           OMP_CLAUSE_REDUCTION_CODE(clause) != MINUS_EXPR) ||
           INTEGRAL_TYPE_P(TREE_TYPE(OMP_CLAUSE_DECL(clause)))) {
         continue;
       }
@@ -49,9 +51,10 @@ bool is_fully_optimised() { return optimize > 0 && !optimize_debug; }
 
 /// Sums are found after inlining, and before any loop is unrolled or vectorised.
 constexpr std::array kPasses{
-    PassPlan{"redscope_lanes", use_one_lane_for_sums, [] { return flag_openmp || flag_openmp_simd; },
-             PASS_POS_INSERT_BEFORE, "omplower"},
-    PassPlan{"redscope_sums", make_sums_exact, is_fully_optimised, PASS_POS_INSERT_BEFORE, "cunrolli"},
+    PassPlan{"redscope_lanes", use_one_lane_for_sums,
+             [] { return flag_openmp || flag_openmp_simd; }, PASS_POS_INSERT_BEFORE, "omplower"},
+    PassPlan{"redscope_sums", make_sums_exact, is_fully_optimised, PASS_POS_INSERT_BEFORE,
+             "cunrolli"},
     PassPlan{"redscope_plain_sums", make_sums_exact, [] { return !is_fully_optimised(); },
              PASS_POS_INSERT_AFTER, "adjust_alignment"},
     PassPlan{"redscope_forget", forget_at_stores, [] { return true; }, PASS_POS_INSERT_BEFORE,
@@ -61,7 +64,8 @@ constexpr std::array kPasses{
 class Pass : public gimple_opt_pass {
  public:
   explicit Pass(const PassPlan& plan)
-      : gimple_opt_pass({GIMPLE_PASS, plan.name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g), plan_(plan) {}
+      : gimple_opt_pass({GIMPLE_PASS, plan.name, OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0}, g),
+        plan_(plan) {}
 
   bool gate(function* body) override {
     return plan_.applies() && lookup_attribute("naked", DECL_ATTRIBUTES(body->decl)) == nullptr;

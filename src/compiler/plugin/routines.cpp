@@ -40,9 +40,10 @@ tree declaration_of(const Routine& routine) {
   std::vector<tree> parameters;
   for (const char letter : routine.type.substr(1))
     if (letter != '.') parameters.push_back(type_of(letter));
-  const auto build = routine.type.ends_with('.') ? build_varargs_function_type_array
-                                                 : build_function_type_array;
-  tree type = build(type_of(routine.type[0]), static_cast<int>(parameters.size()), parameters.data());
+  const auto build =
+      routine.type.ends_with('.') ? build_varargs_function_type_array : build_function_type_array;
+  tree type =
+      build(type_of(routine.type[0]), static_cast<int>(parameters.size()), parameters.data());
   if (routine.effects != nullptr) {
     tree text = build_string(static_cast<unsigned>(strlen(routine.effects)), routine.effects);
     type = build_type_attribute_variant(
@@ -60,9 +61,10 @@ bool calls(const gimple* statement, const Routine& routine) {
 
 tree filter_variable() {
   if (tree variable = known("filter")) return variable;
-  tree variable = external("filter", VAR_DECL,
-                           build_array_type_nelts(unsigned_char_type_node,
-                                                  compiled::kFilterBytes + compiled::kFilterPadding));
+  tree variable =
+      external("filter", VAR_DECL,
+               build_array_type_nelts(unsigned_char_type_node,
+                                      compiled::kFilterBytes + compiled::kFilterPadding));
   TREE_ADDRESSABLE(variable) = 1;
   varpool_node::get_create(variable);
   return variable;

@@ -13,7 +13,7 @@ constexpr std::uint64_t kMostVectorTerms = 8;
 
 /// What becomes of a sum's result, unchanged but for scaling and adding.
 struct Fate {
-  bool is_reduced = false;  ///< by MPI or by threads, in this function
+  bool is_reduced = false;    ///< by MPI or by threads, in this function
   bool is_passed_on = false;  ///< to a total, a variable, a call or the caller
   bool is_stored = false;     ///< in an array's element
   bool is_summed = false;     ///< with the rest of that array
@@ -104,7 +104,8 @@ std::uint64_t terms_in(const LoopSum& sum) {
   std::uint64_t terms = 0;
   for (const Step& step : sum.steps) {
     std::uint64_t repeats = 1;
-    for (Loop* loop = loop_of(step.statement); loop != loop_around(sum.loop); loop = loop_around(loop)) {
+    for (Loop* loop = loop_of(step.statement); loop != loop_around(sum.loop);
+         loop = loop_around(loop)) {
       tree count = number_of_latch_executions(loop);
       if (!tree_fits_uhwi_p(count)) return kMany;
       repeats = std::min(repeats * std::min<std::uint64_t>(tree_to_uhwi(count), kMany), kMany);
@@ -120,9 +121,8 @@ const char* why_a_row(const LoopSum& sum, const Fate& fate, const Destinations& 
     return has_code(assignment_of(original_of(step.term)), MULT_EXPR);
   });
   const std::uint64_t terms = terms_in(sum);
-  const bool starts_afresh =
-      sum.phi != nullptr &&
-      CONSTANT_CLASS_P(PHI_ARG_DEF_FROM_EDGE(sum.phi, loop_preheader_edge(sum.loop)));
+  const bool starts_afresh = sum.phi != nullptr && CONSTANT_CLASS_P(PHI_ARG_DEF_FROM_EDGE(
+                                                       sum.phi, loop_preheader_edge(sum.loop)));
   if (terms <= kMostVectorTerms && is_of_products && starts_afresh)
     return "it has a few terms, and always the same number";
   const Loop* const outer = loop_around(sum.loop);
@@ -142,7 +142,8 @@ const char* why_a_row(const LoopSum& sum, const Fate& fate, const Destinations& 
 
 void leave_rows_alone(const Destinations& destinations, Sums& sums) {
   for (const LoopSum& sum : sums.loop_sums) {
-    const char* const reason = why_a_row(sum, FateFinder(sum, destinations, sums).fate, destinations);
+    const char* const reason =
+        why_a_row(sum, FateFinder(sum, destinations, sums).fate, destinations);
     if (reason != nullptr) leave_alone(sum, reason, sums);
   }
   std::erase_if(sums.loop_sums, [&](const LoopSum& sum) {

@@ -51,7 +51,8 @@ void Shadows::find(Code& code, tree shadow, tree place) {
 
 void Shadows::keep(Code& code, tree shadow, tree place) {
   code.rarely_if(is_not_zero(shadow), [&] {
-    code.call(routines::kKeep, {address_of(place), size_constant(bytes_of(TREE_TYPE(place))), shadow});
+    code.call(routines::kKeep,
+              {address_of(place), size_constant(bytes_of(TREE_TYPE(place))), shadow});
   });
 }
 
@@ -90,8 +91,9 @@ void Shadows::merge(tree shadow, gphi* phi) {
   const auto write_copy = [&](Code& code, tree to, tree from) {
     code.assign(to, from);
     if (!is_header) return;
-    code.rarely_if(is_not_zero(from),
-                   [&] { code.assign(to, code.call(routines::kHold, {new_key(), from})); });
+    code.rarely_if(is_not_zero(from), [&] {
+      code.assign(to, code.call(routines::kHold, {new_key(), from}));
+    });
   };
   for (edge way : block->preds) {
     Code code(editor_, phi);

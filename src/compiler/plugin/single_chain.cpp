@@ -70,7 +70,8 @@ class ChainProof {
         require(newest, gimple_assign_rhs1(statement));
         newest.insert(sum_.place);
       }
-      if (!is_gimple_assign(statement) || !sum_.names.contains(gimple_assign_lhs(statement))) continue;
+      if (!is_gimple_assign(statement) || !sum_.names.contains(gimple_assign_lhs(statement)))
+        continue;
       const auto step = std::ranges::find(sum_.steps, statement, &Step::statement);
       if (step != sum_.steps.end()) {
         require(newest, step->running);

@@ -30,7 +30,8 @@ struct LoopSum {
   std::set<tree> names = {};  ///< all that hold the running sum
   std::vector<Step> steps = {};
   std::vector<gimple*> stores = {};
-  std::vector<gimple*> neighbours = {};  ///< other loads and stores, which may turn out to touch `place`
+  std::vector<gimple*> neighbours =
+      {};  ///< other loads and stores, which may turn out to touch `place`
   bool has_calls = false;
 
   [[nodiscard]] tree type() const {
@@ -41,9 +42,9 @@ struct LoopSum {
 /// A total in memory that is loaded, added to and stored, other than by a LoopSum.
 struct Update {
   enum class Kind {
-    total,         ///< clearly a total, so it is made exact whatever it holds
-    from_zero,     ///< it may as well be a field's element, so only if it started from zero
-    under_lock,    ///< threads add to it in any order
+    total,       ///< clearly a total, so it is made exact whatever it holds
+    from_zero,   ///< it may as well be a field's element, so only if it started from zero
+    under_lock,  ///< threads add to it in any order
     atomic,
   };
 

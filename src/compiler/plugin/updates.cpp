@@ -37,12 +37,12 @@ bool is_used_only_for(tree value, tree start, const std::vector<Step>& steps) {
 
 /// The call that took the lock under which the statement runs, if there is one.
 gimple* lock_around(gimple* statement) {
-  static const std::set<std::string_view> takers{
-      "gomp_critical_start", "gomp_critical_name_start", "gomp_atomic_start",
-      "omp_set_lock",        "omp_set_nest_lock",        "pthread_mutex_lock"};
-  static const std::set<std::string_view> releasers{
-      "gomp_critical_end", "gomp_critical_name_end", "gomp_atomic_end",
-      "omp_unset_lock",    "omp_unset_nest_lock",    "pthread_mutex_unlock"};
+  static const std::set<std::string_view> takers{"gomp_critical_start", "gomp_critical_name_start",
+                                                 "gomp_atomic_start",   "omp_set_lock",
+                                                 "omp_set_nest_lock",   "pthread_mutex_lock"};
+  static const std::set<std::string_view> releasers{"gomp_critical_end",   "gomp_critical_name_end",
+                                                    "gomp_atomic_end",     "omp_unset_lock",
+                                                    "omp_unset_nest_lock", "pthread_mutex_unlock"};
   constexpr std::string_view kBuiltin = "__builtin_";
   gimple_stmt_iterator at = gsi_for_stmt(statement);
   for (basic_block block = gimple_bb(statement); block != ENTRY_BLOCK_PTR_FOR_FN(cfun);
@@ -125,7 +125,8 @@ const char* objection_to(const Update& update) {
   if (is_store(update.store) && gimple_has_volatile_ops(update.store)) return "it is volatile";
   if (std::ranges::any_of(update.steps, is_compensated, &Step::statement))
     return "the program computes its rounding error";
-  if (update.kind == Update::Kind::atomic && !update.is_compact) return "it captures its running sum";
+  if (update.kind == Update::Kind::atomic && !update.is_compact)
+    return "it captures its running sum";
   return nullptr;
 }
 
@@ -136,7 +137,8 @@ bool choose_kind(Found& found, const Destinations& destinations) {
   const Motion motion = motion_of(update.place, found.loop);
   if (destinations.is_reduced(object) || is_included(update.steps[0].statement)) return true;
   if (found.update.is_shared()) return !motion.is_indexed;
-  if (!motion.moves() && (found.loop != nullptr || variable_of(update.place) != nullptr)) return true;
+  if (!motion.moves() && (found.loop != nullptr || variable_of(update.place) != nullptr))
+    return true;
   update.kind = Update::Kind::from_zero;
   return !motion.is_indexed || motion.is_from_call || destinations.is_packed(object) ||
          (destinations.is_summed(object) && !destinations.is_streaming(found.loop));
@@ -229,7 +231,8 @@ void find_updates(const std::vector<gimple*>& statements, Destinations& destinat
       if (is_scatter_add(found)) list_left_alone(first, "it is a scatter-add");
     } else if (const char* const reason = objection_to(update)) {
       list_left_alone(first, reason);
-      for (const Step& step : update.steps) sums.plain_names.insert(gimple_assign_lhs(step.statement));
+      for (const Step& step : update.steps)
+        sums.plain_names.insert(gimple_assign_lhs(step.statement));
     } else {
       sums.updates.push_back(update);
     }

@@ -116,7 +116,8 @@ class Locked {
     if (entry_count.load(std::memory_order_relaxed) >= kMostShadows) {
       static std::atomic_flag was_said;
       if (!was_said.test_and_set())
-        warn("over %zu sums are in memory at once, and further ones are kept rounded", kMostShadows);
+        warn("over %zu sums are in memory at once, and further ones are kept rounded",
+             kMostShadows);
       return nullptr;
     }
     count_in_filter(address, 1);
@@ -222,9 +223,7 @@ bool may_have(const void* first, std::size_t bytes) {
   return has_any;
 }
 
-void forget(const void* first, std::size_t bytes) {
-  visit_range(number_of(first), bytes, always);
-}
+void forget(const void* first, std::size_t bytes) { visit_range(number_of(first), bytes, always); }
 
 void forget_strided(const void* first, std::ptrdiff_t stride, std::size_t count,
                     std::size_t bytes) {

@@ -79,7 +79,8 @@ bool add_sum_behind(const void* address, std::size_t bytes, ExactSum& total) {
   int used_mpi = 0;
   if (has_interposer || initialized == nullptr || initialized(&used_mpi) != 0 || used_mpi == 0)
     return;
-  warn("%s", "the exact sums did not reach MPI (link with redscope compile, or run under redscope fix)");
+  warn("%s",
+       "the exact sums did not reach MPI (link with redscope compile, or run under redscope fix)");
 }
 
 }  // namespace
@@ -111,8 +112,8 @@ void redscope_compile_forget(void* first, std::size_t bytes) {
   if (first != nullptr) memory::forget(first, bytes);
 }
 
-/// After a call of code that was not rebuilt. It takes `count` pairs of an address and a size, which
-/// is 0 where it is unknown.
+/// After a call of code that was not rebuilt. It takes `count` pairs of an address and a size,
+/// which is 0 where it is unknown.
 void redscope_compile_forget_lent(std::size_t count, ...) {
   std::va_list pairs;
   va_start(pairs, count);
@@ -174,8 +175,9 @@ void redscope_compile_add_atomically(void* address, std::size_t bytes, double te
   memory::add_atomically(address, bytes, term, shadow, is_negated != 0);
 }
 
-std::size_t redscope_compile_add_in_place(void* address, std::size_t bytes, double plain, double term,
-                                   const Shadow* shadow, std::size_t is_negated, std::size_t may_start) {
+std::size_t redscope_compile_add_in_place(void* address, std::size_t bytes, double plain,
+                                          double term, const Shadow* shadow, std::size_t is_negated,
+                                          std::size_t may_start) {
   return memory::add_in_place(address, bytes, plain, term, shadow, is_negated != 0, may_start != 0);
 }
 
@@ -228,7 +230,7 @@ const Shadow* redscope_compile_close(Buffer* buffer, std::size_t count) {
 }
 
 const Shadow* redscope_compile_close_at(Buffer* buffer, std::size_t count, void* address,
-                               std::size_t bytes) {
+                                        std::size_t bytes) {
   buffer->empty_into_total(count);
   memory::store(address, bytes, buffer->total->rounded(bytes));
   memory::keep(address, bytes, *buffer->total);
@@ -269,7 +271,8 @@ const Shadow* redscope_compile_argument(CallRecord* record, std::size_t index, d
 }
 
 void redscope_compile_give(CallRecord* record, double value, const Shadow* shadow) {
-  if (record->result_key != nullptr) record->result = {&(slot(record->result_key) = *shadow), value};
+  if (record->result_key != nullptr)
+    record->result = {&(slot(record->result_key) = *shadow), value};
 }
 
 const Shadow* redscope_compile_take(CallRecord* record, double value) {

@@ -1,0 +1,47 @@
+#include "kernels.h"
+
+#include <math.h>
+
+double sum_of(const double* x, int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += x[i];
+  return sum;
+}
+
+double norm_of(const double* x, int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += x[i] * x[i];
+  return sqrt(sum);
+}
+
+struct Totals totals_of(const double* x, int n) {
+  struct Totals totals = {1, 0, 0};
+  for (int i = 0; i < n; i++) {
+    totals.sum += x[i];
+    totals.squares += x[i] * x[i];
+  }
+  return totals;
+}
+
+void add_all(double* total, const double* x, int n) {
+  for (int i = 0; i < n; i++) *total += x[i];
+}
+
+void add_all_to_members(struct Totals* totals, const double* x, int n) {
+  for (int i = 0; i < n; i++) {
+    totals->sum += x[i];
+    if (x[i] != 0) totals->squares += x[i] * x[i];
+  }
+}
+
+void add_one(struct Totals* totals, double term) { totals->sum += term; }
+
+void sum_each(double* sums, const double* const* arrays, int arrays_count, int n) {
+  for (int k = 0; k < arrays_count; k++) {
+    double sum = 0;
+    for (int i = 0; i < n; i++) sum += arrays[k][i];
+    sums[k] = sum;
+  }
+}
+
+double same(double x) { return x; }
