@@ -46,7 +46,8 @@ def test_same_names_what_it_did_not_compare(explain, launch):
 
 
 def test_rounding_is_a_baseline_for_check(explain, launch, redscope):
-    explain("--over", "1,2", "--", *launch("sums", "integral"), status=0)
+    text, found = explain("--over", "1,2", "--", *launch("sums", "integral"), status=0)
+    assert found["causes"] == ["local-sums"] and "The cure: redscope compile --" in text
     redscope("check", "r.json", "--", *launch("sums", "integral", ranks=5))
     redscope("check", "r.json", "--", *launch("sums", "integral bug=overlap", ranks=2), status=1)
 

@@ -251,9 +251,10 @@ void check_every_call() {
 
 template <class Real>
 Real sum_of_step(int step, bool loses_a_term, MPI_Datatype type) {
-  std::vector<double> terms{rank == 0 ? 0x1p100 : 0, rank == ranks - 1 ? -0x1p100 : 0};
+  std::vector<double> terms{0x1p100};
   for (int i = rank; i < (loses_a_term ? 99 : 100); i += ranks)
     terms.push_back(std::ldexp(static_cast<double>(random_bits(step, i) >> 11), -53));
+  terms.push_back(-0x1p100);  // which leaves the running sum at 0
   Real total = 0;
   add_up(total, terms);
   MPI_Allreduce(MPI_IN_PLACE, &total, 1, type, MPI_SUM, MPI_COMM_WORLD);

@@ -46,11 +46,10 @@ def test_the_run_lists_what_may_still_depend_on_the_rank_count(program, tmp_path
     assert program("rebuilt")("inexact", ranks=3, env={"REDSCOPE_QUIET": "1"}).stderr == ""
 
 
-def test_fix_saves_and_reports_the_list(under):
-    done, result = under("fix", "rebuilt", "plain", ranks=3)
-    listed = {entry["site"]: entry["calls"] for entry in result["inexact"]}
-    assert listed == {site["id"]: site["calls"] for site in result["sites"]}
-    assert sum(listed.values()) == 3
+@pytest.mark.parametrize("command", ["observe", "fix"])
+def test_the_list_is_saved_and_reported(under, command):
+    done, result = under(command, "rebuilt", "plain", ranks=3)
+    assert sum(entry["calls"] for entry in result["inexact"]) == 3
     assert result["inexact"][0]["stack"][0]["file"].endswith("rebuilt.cpp")
     assert "listed as inexact may still depend" in " ".join(done.stderr.split())
 
