@@ -25,6 +25,7 @@ struct Communicator {
   std::uint64_t calls = 0;
   std::array<std::optional<Collectives>, 3> collectives;  ///< by ReducerChoice
   std::vector<std::byte> received;                        ///< a buffer, kept from call to call
+  std::vector<std::byte> gathered_sums;                   ///< another, for a rebuilt job
 };
 
 /// Keeps a Communicator as an attribute, so that it goes when the program frees the handle.

@@ -34,7 +34,7 @@ class PendingCall {
   /// A persistent call brings its own `buffer`.
   PendingCall(Reduction reduction, std::vector<std::byte>* buffer)
       : reduction_(std::move(reduction)),
-        records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_) {}
+        records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_, reduction_.room_for_sums) {}
 
   int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
     const Session& session = reduction_.session;

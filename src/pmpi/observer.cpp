@@ -134,8 +134,8 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
 }  // namespace
 
 RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
-                         std::vector<std::byte>& buffer)
-    : stride(stride_for(reduction, rows)),
+                         std::vector<std::byte>& buffer, std::size_t room)
+    : stride(stride_for(reduction.call, rows, room)),
       ranks(reduction.group().size()),
       sums_offset(end_of_rows(reduction.call, rows)) {
   buffer.resize(ranks * stride);
@@ -144,10 +144,10 @@ RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
   new (data + rank * stride)
       RecordHeader{reduction.site->id, reduction.clock & kDigestMask, reduction.choice};
   std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
-  if (reduction.room_for_sums == 0) return;
-  auto* const length = reinterpret_cast<std::uint64_t*>(data + rank * stride + sums_offset);
-  *length = reduction.rebuilt.sums.size();
-  std::ranges::copy(reduction.rebuilt.sums, length + 1);
+  if (room == 0) return;
+  const PackedSums& sums = reduction.rebuilt.sums;
+  packed_length(rank) = sums.size();
+  if (sums.size() <= room) std::ranges::copy(sums, packed_sums(rank).begin());
 }
 
 void copy_results(const Reduction& reduction, std::byte* row) {

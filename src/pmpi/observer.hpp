@@ -16,7 +16,8 @@ struct alignas(8) RecordHeader {
 };
 
 /// A record from each rank: a RecordHeader, then a row of operands and perhaps one of results.
-/// A non-blocking rebuilt sum has its PackedSums next, after a word for their length.
+/// If there is `room` for some words of PackedSums, their length follows, and then they if they
+/// fit.
 struct RankRecords {
   std::byte* data;
   std::size_t stride;
@@ -26,13 +27,13 @@ struct RankRecords {
   static std::size_t end_of_rows(const Call& call, std::size_t rows) {
     return sizeof(RecordHeader) + (rows * call.bytes() + 7) / 8 * 8;  // aligns what follows
   }
-  static std::size_t stride_for(const Reduction& reduction, std::size_t rows) {
-    const std::size_t room = reduction.room_for_sums;
-    return end_of_rows(reduction.call, rows) + (room > 0 ? 8 * (1 + room) : 0);
+  static std::size_t stride_for(const Call& call, std::size_t rows, std::size_t room) {
+    return end_of_rows(call, rows) + (room > 0 ? 8 * (1 + room) : 0);
   }
 
   /// Sizes `buffer` for `rows` rows a rank, and fills in this rank's header and operands.
-  RankRecords(const Reduction& reduction, std::size_t rows, std::vector<std::byte>& buffer);
+  RankRecords(const Reduction& reduction, std::size_t rows, std::vector<std::byte>& buffer,
+              std::size_t room = 0);
 
   [[nodiscard]] const RecordHeader& header(std::size_t rank) const {
     return *reinterpret_cast<const RecordHeader*>(data + rank * stride);
@@ -40,10 +41,11 @@ struct RankRecords {
   [[nodiscard]] std::byte* operands(std::size_t rank = 0) const {
     return data + rank * stride + sizeof(RecordHeader);
   }
-  [[nodiscard]] std::span<const std::uint64_t> packed_sums(std::size_t rank) const {
-    const auto* const length =
-        reinterpret_cast<const std::uint64_t*>(data + rank * stride + sums_offset);
-    return {length + 1, *length};
+  [[nodiscard]] std::uint64_t& packed_length(std::size_t rank) const {
+    return *reinterpret_cast<std::uint64_t*>(data + rank * stride + sums_offset);
+  }
+  [[nodiscard]] std::span<std::uint64_t> packed_sums(std::size_t rank) const {
+    return {&packed_length(rank) + 1, packed_length(rank)};
   }
 };
 

@@ -46,7 +46,8 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
     if (!prepared && session->runtime == nullptr) return code;
     PersistentCall call{arguments, std::move(prepared), written_bytes(arguments)};
     if (call.prepared) {
-      const std::size_t stride = RankRecords::stride_for(*call.prepared, 1);
+      const std::size_t stride =
+          RankRecords::stride_for(call.prepared->call, 1, call.prepared->room_for_sums);
       call.records.resize(stride * call.prepared->group().size());
       check_mpi(
           make_gather(call.records.data(), static_cast<int>(stride), arguments.comm, &call.gather));

@@ -56,6 +56,22 @@ void keep_total(Reduction& reduction, std::size_t part, const ExactSum& total) {
       {part, total.rounded(is_single ? FloatType::f32 : FloatType::f64)});
 }
 
+/// On few ranks, gathering packed sums takes half as long as an allreduce of ExactSums. Returns
+/// false on all ranks if a rank's sums did not fit its record.
+bool finish_by_gathering(Reduction& reduction) {
+  const Group& group = reduction.group();
+  const std::size_t parts = parts_in(reduction.call);
+  if (parts > kFewParts || group.size() > TrafficLimits().most_ranks_gathered) return false;
+  const std::size_t room = 8 + 12 * parts;  // a lone sum may span 700 bits
+  const RankRecords records(reduction, 1, reduction.communicator->gathered_sums, room);
+  group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
+  for (std::size_t rank = 0; rank < records.ranks; ++rank) {
+    if (records.packed_length(rank) > room) return false;
+  }
+  combine_rebuilt_sums(reduction, records);
+  return true;
+}
+
 /// Those to add up as ExactSums, the same on all ranks. Collective.
 std::vector<std::size_t> agree_on_parts(const Reduction& reduction) {
   const std::size_t count = parts_in(reduction.call);
@@ -106,6 +122,7 @@ void reduce_exact_sums(Reduction& reduction, std::span<const std::size_t> parts,
 }  // namespace
 
 void exchange_rebuilt_sums(Reduction& reduction) {
+  if (finish_by_gathering(reduction)) return;
   const Call& call = reduction.call;
   const std::size_t size = part_bytes(call);
   const std::vector<std::size_t> parts = agree_on_parts(reduction);

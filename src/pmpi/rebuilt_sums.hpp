@@ -11,7 +11,7 @@ namespace redscope::pmpi {
 /// Collective, for a blocking call.
 void exchange_rebuilt_sums(Reduction& reduction);
 
-/// For a non-blocking call, once the records of all ranks are here.
+/// Once the records of all ranks are here, with their sums.
 void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records);
 
 /// See `prepare_handshakes`.

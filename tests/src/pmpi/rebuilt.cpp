@@ -104,6 +104,9 @@ std::vector<double> terms_of(const Case& call, int of_rank, int element) {
   const double largest = (sizeof(Real) == 4 ? FLT_MAX : DBL_MAX) * (of_rank % 2 == 0 ? 1 : -1);
   std::vector terms{0x1p100, random_term(random_bits(bits)), -0x1p100, random_term(bits)};
   if (element == 2) terms.insert(terms.end(), 2, largest);
+  // One rank's sum is too wide for the short route.
+  for (int exponent = -1070; call.count == 4 && of_rank == 1 && exponent < 0; exponent += 50)
+    terms.push_back(std::ldexp(1, exponent));
   return terms;
 }
 
@@ -196,7 +199,7 @@ void check_every_call() {
     for (int form = 0; form < kForms; ++form) {
       for (const bool is_in_place : {false, true}) {
         for (const auto& [count, spacing] :
-             {std::pair(1, 1), {3, 1}, {40, 1}, {70, 100}, {2100, 97}}) {
+             {std::pair(1, 1), {3, 1}, {4, 1}, {40, 1}, {70, 100}, {2100, 97}}) {
           check<double>({kind, form, is_in_place, count, spacing}, MPI_DOUBLE);
           check<float>({kind, form, is_in_place, count, spacing}, MPI_FLOAT);
           cases += 2;

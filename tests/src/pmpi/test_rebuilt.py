@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-EVERY_CASE = re.compile(r"(240|360) cases are exact\n")
+EVERY_CASE = re.compile(r"(288|432) cases are exact\n")
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 5])
@@ -25,7 +25,7 @@ def test_every_mode_leaves_them_exact_and_blames_no_library(under, command):
 
 
 def test_a_plain_run_is_silent_and_the_same_on_any_rank_count(program, tmp_path):
-    runs = [program("rebuilt")("steps", ranks=ranks) for ranks in (1, 4, 7)]
+    runs = [program("rebuilt")("steps", ranks=ranks) for ranks in (1, 4, 17)]
     assert len({run.stdout for run in runs}) == 1 and runs[0].stdout.count("step") == 5
     assert [run.stderr for run in runs] == [""] * 3
     assert list(tmp_path.iterdir()) == []
