@@ -26,6 +26,15 @@ bool is_binary(std::string_view bytes) {
   });
 }
 
+/// Drops a byte-order mark, and ends each line in LF. A lone CR ends a line too, or a pattern that
+/// leaves out a progress meter would take with it the answer that is printed over it.
+void unify_lines(std::string& text) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  replace_all(text, "\r\n", "\n");
+  std::ranges::replace(text, '\r', '\n');
+}
+
 bool takes_commas(const std::string& name, std::string_view text, const Selection& selection,
                   const std::vector<TextSource>& known) {
   if (!selection.decimal.empty()) return selection.decimal == "comma";
@@ -86,6 +95,7 @@ Outputs read_outputs(std::string ending, const std::vector<WrittenFile>& files,
         outputs.data.push_back({name, path, nullptr, digest_of_bytes(path, offset)});
         continue;
       }
+      if (text.size() <= kMostTextBytes) unify_lines(text);  // a longer one is cut, and refused
       if (!outputs.ending.empty()) text.erase(text.rfind('\n') + 1);  // half a line may be lost
       if (!copy.empty()) replace_all(text, copy.string(), fs::current_path().string());
       outputs.text.add({name, takes_commas(name, text, selection, known)}, text, ignored,

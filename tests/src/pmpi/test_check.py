@@ -77,6 +77,16 @@ def test_it_remembers_the_files_and_refuses_a_stale_one(redscope, script, tmp_pa
     assert "holds many runs" in redscope("check", "base.json", status=2).stderr
 
 
+@pytest.mark.parametrize("start, end", [("\ufeff", "\n"), ("", "\r\n"), ("", "\r")])
+def test_a_byte_order_mark_and_line_ends_neither_count_nor_hide(redscope, start, end):
+    baseline = Path(__file__).parents[2] / "fixtures/vary.json"
+    text = start + end.join([*json.loads(baseline.read_text())["output"], "progress 100%", ""])
+    check = ["check", baseline, "--ignore", "^progress", "--stdout", "-"]
+    redscope(*check, stdin=text)
+    wrong = redscope(*check, stdin=text.replace("0.6", "0.7"), status=1)
+    assert "FAILED in 1 place" in wrong.stdout
+
+
 def test_bytes_have_no_tolerance(redscope, script):
     launch = script('printf "\\\\0$d" > moved; printf "\\\\0" > steady')
     redscope(*VARY, "--file", ".", "--json", "base.json", *launch, status=1)

@@ -38,6 +38,13 @@ def test_timings_dates_and_signed_zeros_are_no_finding(redscope, script):
     assert "only timings" in head(redscope(*VARY, *script("echo took 0.$(date +%N) s"), status=3))
 
 
+def test_leaving_out_a_progress_meter_keeps_the_answer_printed_over_it(redscope, script):
+    launch = script("echo mass 1.5; printf 'progress 99\\renergy %s\\n' $d")
+    assert "Order moves 1 number" in head(
+        redscope(*VARY, "--ignore", "progress", *launch, status=1)
+    )
+
+
 def test_standard_error_is_named_or_compared(redscope, script):
     launch = script("echo 1.5; echo $d >&2")
     assert "not compared standard error" in words(redscope(*VARY, *launch))
