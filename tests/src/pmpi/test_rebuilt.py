@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-EVERY_CASE = re.compile(r"(240|360) cases are exact\n")
+EVERY_CASE = re.compile(r"(288|432) cases are exact\n")
 
 
 @pytest.mark.parametrize("ranks", [1, 2, 3, 5])
@@ -25,7 +25,7 @@ def test_every_mode_leaves_them_exact_and_blames_no_library(under, command):
 
 
 def test_a_plain_run_is_silent_and_the_same_on_any_rank_count(program, tmp_path):
-    runs = [program("rebuilt")("steps", ranks=ranks) for ranks in (1, 4, 7)]
+    runs = [program("rebuilt")("steps", ranks=ranks) for ranks in (1, 4, 17)]
     assert len({run.stdout for run in runs}) == 1 and runs[0].stdout.count("step") == 5
     assert [run.stderr for run in runs] == [""] * 3
     assert list(tmp_path.iterdir()) == []
@@ -46,11 +46,10 @@ def test_the_run_lists_what_may_still_depend_on_the_rank_count(program, tmp_path
     assert program("rebuilt")("inexact", ranks=3, env={"REDSCOPE_QUIET": "1"}).stderr == ""
 
 
-def test_fix_saves_and_reports_the_list(under):
-    done, result = under("fix", "rebuilt", "plain", ranks=3)
-    listed = {entry["site"]: entry["calls"] for entry in result["inexact"]}
-    assert listed == {site["id"]: site["calls"] for site in result["sites"]}
-    assert sum(listed.values()) == 3
+@pytest.mark.parametrize("command", ["observe", "fix"])
+def test_the_list_is_saved_and_reported(under, command):
+    done, result = under(command, "rebuilt", "plain", ranks=3)
+    assert sum(entry["calls"] for entry in result["inexact"]) == 3
     assert result["inexact"][0]["stack"][0]["file"].endswith("rebuilt.cpp")
     assert "listed as inexact may still depend" in " ".join(done.stderr.split())
 
