@@ -41,6 +41,7 @@ Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& d
     : destinations_(destinations), sums_(sums) {
   for (tree result : results) odds_[result] = Odds::good;
   for (gimple* const statement : statements) {
+    if (const auto* const exit = dyn_cast<greturn*>(statement)) returned_.insert(gimple_return_retval(exit));
     if (!is_store(statement) || !is_float(TREE_TYPE(gimple_assign_lhs(statement)))) continue;
     tree place = gimple_assign_lhs(statement);
     tree value = gimple_assign_rhs1(statement);
@@ -146,11 +147,13 @@ bool Carriers::admit_target(gimple* statement) {
   }
   const Object object = object_of(place);
   tree from = is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
-  const bool gets_sum = from == nullptr ? is_real_call(statement)
-                                        : odds_of(from) == Odds::good ||
-                                              admitted_.contains(variable_of(from)) ||
-                                              (may_carry(from) && destinations_.is_summed(object));
-  return (gets_sum || destinations_.is_reduced(object)) && admitted_.insert(variable).second;
+  const bool is_likely = from == nullptr ? is_real_call(statement)
+                                         : odds_of(from) == Odds::good || admitted_.contains(variable_of(from));
+  const bool is_possible = from != nullptr && (may_carry(from) || may_hold(from));
+  const bool is_cheap = optimize == 0 || returned_.contains(variable);
+  const bool admits = is_likely || destinations_.is_reduced(object) ||
+                      (is_possible && (is_cheap || destinations_.is_summed(object)));
+  return admits && admitted_.insert(variable).second;
 }
 
 }  // namespace redscope::plugin
