@@ -40,6 +40,9 @@ Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& d
                    const Sums& sums, const std::set<tree>& results)
     : destinations_(destinations), sums_(sums) {
   for (tree result : results) odds_[result] = Odds::good;
+  for (const LoopSum& sum : sums.loop_sums)
+    if (sum.place != nullptr) admit(sum.place);
+  for (const Update& update : sums.updates) admit(update.place);
   for (gimple* const statement : statements) {
     if (const auto* const exit = dyn_cast<greturn*>(statement)) returned_.insert(gimple_return_retval(exit));
     if (!is_store(statement) || !is_float(TREE_TYPE(gimple_assign_lhs(statement)))) continue;
@@ -133,6 +136,10 @@ bool Carriers::may_hold(tree place) const {
 bool Carriers::is_worth_following(const gimple* statement, const Object& target) const {
   return !destinations_.is_streaming(loop_of(statement)) || destinations_.is_reduced(target) ||
          destinations_.is_packed(target);
+}
+
+void Carriers::admit(tree place) {
+  if (!may_hold(place) && variable_of(place) != nullptr) admitted_.insert(variable_of(place));
 }
 
 /// Taking a local's address keeps it out of registers, so it is done only for likely sums.

@@ -28,6 +28,7 @@ class Carriers {
   [[nodiscard]] Odds odds_of_result(gimple* statement) const;
   [[nodiscard]] Odds odds_of_arithmetic(gassign* statement) const;
   void mark_wanted(tree value);
+  void admit(tree place);
   bool admit_target(gimple* statement);
 
   const Destinations& destinations_;
