@@ -16,7 +16,7 @@ static double now(void) {
   return 1e9 * (double)time.tv_sec + (double)time.tv_nsec;
 }
 
-static double nanoseconds_per_term(const struct Kernel *kernel) {
+static double nanoseconds_per_term(const struct Kernel* kernel) {
   const struct Problem problem = {kernel->terms, x, y, z, row_starts, columns};
   const int repeats = kTermsPerTurn / kernel->terms + 1;
   const double start = now();
@@ -24,11 +24,11 @@ static double nanoseconds_per_term(const struct Kernel *kernel) {
   return (now() - start) / repeats / kernel->terms;
 }
 
-static int compare(const void *a, const void *b) {
-  return (*(const double *)a > *(const double *)b) - (*(const double *)a < *(const double *)b);
+static int compare(const void* a, const void* b) {
+  return (*(const double*)a > *(const double*)b) - (*(const double*)a < *(const double*)b);
 }
 
-static double median(double *values) {
+static double median(double* values) {
   qsort(values, kTurns, sizeof *values, compare);
   return values[kTurns / 2];
 }
@@ -47,6 +47,7 @@ int main(void) {
       times[turn] = nanoseconds_per_term(&plain[k]);
       ratios[turn] = nanoseconds_per_term(&rebuilt[k]) / times[turn];
     }
-    printf("%-28s %8d %18.2f %8.2f\n", plain[k].name, plain[k].terms, median(times), median(ratios));
+    printf("%-28s %8d %18.2f %8.2f\n", plain[k].name, plain[k].terms, median(times),
+           median(ratios));
   }
 }

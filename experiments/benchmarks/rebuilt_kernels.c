@@ -1,7 +1,7 @@
 /* Compiled twice, plainly and by redscope compile, with KERNELS as the name of each set. */
 #include "rebuilt_kernels.h"
 
-static double dot(const struct Problem *problem) {
+static double dot(const struct Problem* problem) {
   const double *x = problem->x, *y = problem->y;
   const int n = problem->n;
   double sum = 0;
@@ -9,27 +9,27 @@ static double dot(const struct Problem *problem) {
   return sum;
 }
 
-static double sum(const struct Problem *problem) {
+static double sum(const struct Problem* problem) {
   double total = 0;
   for (int i = 0; i < problem->n; i++) total += problem->x[i];
   return total;
 }
 
-static double dot_in_memory(const struct Problem *problem) {
+static double dot_in_memory(const struct Problem* problem) {
   problem->z[0] = 0;
   for (int i = 0; i < problem->n; i++) problem->z[0] += problem->x[i] * problem->y[i];
   return problem->z[0];
 }
 
-__attribute__((noinline)) static void tally(double *total, double term) { *total += term; }
+__attribute__((noinline)) static void tally(double* total, double term) { *total += term; }
 
-static double dot_by_calls(const struct Problem *problem) {
+static double dot_by_calls(const struct Problem* problem) {
   problem->z[0] = 0;
   for (int i = 0; i < problem->n; i++) tally(problem->z, problem->x[i] * problem->y[i]);
   return problem->z[0];
 }
 
-static double sparse_product(const struct Problem *problem) {
+static double sparse_product(const struct Problem* problem) {
   for (int row = 0; row < problem->n / kRowLength; row++) {
     double sum = 0;
     for (int k = problem->row_starts[row]; k < problem->row_starts[row + 1]; k++)
@@ -39,7 +39,7 @@ static double sparse_product(const struct Problem *problem) {
   return problem->z[0];
 }
 
-static double update_by_rows(const struct Problem *problem) {
+static double update_by_rows(const struct Problem* problem) {
   for (int row = 0; row < problem->n / kRowLength; row++) {
     for (int k = problem->row_starts[row]; k < problem->row_starts[row + 1]; k++)
       problem->z[k] = problem->x[k] + 0.5 * problem->y[k];

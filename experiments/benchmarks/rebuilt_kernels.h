@@ -9,9 +9,9 @@ struct Problem {
 };
 
 struct Kernel {
-  const char *name;
+  const char* name;
   int terms;
-  double (*run)(const struct Problem *);
+  double (*run)(const struct Problem*);
 };
 
 extern const struct Kernel plain[kKernels], rebuilt[kKernels];

@@ -44,7 +44,8 @@ Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& d
     if (sum.place != nullptr) admit(sum.place);
   for (const Update& update : sums.updates) admit(update.place);
   for (gimple* const statement : statements) {
-    if (const auto* const exit = dyn_cast<greturn*>(statement)) returned_.insert(gimple_return_retval(exit));
+    if (const auto* const exit = dyn_cast<greturn*>(statement))
+      returned_.insert(gimple_return_retval(exit));
     if (!is_store(statement) || !is_float(TREE_TYPE(gimple_assign_lhs(statement)))) continue;
     tree place = gimple_assign_lhs(statement);
     tree value = gimple_assign_rhs1(statement);
@@ -154,8 +155,9 @@ bool Carriers::admit_target(gimple* statement) {
   }
   const Object object = object_of(place);
   tree from = is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
-  const bool is_likely = from == nullptr ? is_real_call(statement)
-                                         : odds_of(from) == Odds::good || admitted_.contains(variable_of(from));
+  const bool is_likely = from == nullptr
+                             ? is_real_call(statement)
+                             : odds_of(from) == Odds::good || admitted_.contains(variable_of(from));
   const bool is_possible = from != nullptr && (may_carry(from) || may_hold(from));
   const bool is_cheap = optimize == 0 || returned_.contains(variable);
   const bool admits = is_likely || destinations_.is_reduced(object) ||

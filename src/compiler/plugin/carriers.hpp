@@ -34,7 +34,7 @@ class Carriers {
   const Destinations& destinations_;
   const Sums& sums_;
   std::map<tree, Odds> odds_;
-  std::set<tree> wanted_;    ///< on their way to a reduction, so worth following at any odds
+  std::set<tree> wanted_;  ///< on their way to a reduction, so worth following at any odds
   std::set<tree> returned_;
   std::set<tree> admitted_;  ///< local structs and arrays that need an address, to hold shadows
 };

@@ -44,14 +44,24 @@ tree size_sum(tree a, std::size_t b) {
   return fold_build2(PLUS_EXPR, size_type_node, a, size_constant(b));
 }
 
+bool is_unseen(const LoopSum& sum) {
+  const auto_vec<edge> exits = get_loop_exit_edges(sum.loop);
+  const bool can_throw = std::any_of(exits.begin(), exits.end(),
+                                     [](edge exit) { return (exit->flags & EDGE_EH) != 0; });
+  return sum.place == nullptr || (sum.neighbours.empty() && !sum.has_calls && !can_throw);
+}
+
+tree minus_zero() { return build_real(double_type_node, real_value_negate(&dconst0)); }
+
 }  // namespace
 
 ExactLoop::ExactLoop(const LoopSum& sum, Editor& editor, Shadows& shadows)
     : sum_(sum),
       editor_(editor),
       shadows_(shadows),
+      is_unseen_(is_unseen(sum)),
       capacity_(sum.has_calls ? kShortBuffer : kLongBuffer),
-      buffer_(new_local_array(double_type_node, compiled::kBufferHeader + capacity_)),
+      buffer_(new_local_array(term_type(), compiled::kBufferHeader + capacity_)),
       end_(new_variable(size_type_node)) {
   if (sum.place != nullptr) {
     address_ = new_variable(ptr_type_node);
@@ -70,8 +80,6 @@ void ExactLoop::write_exit(edge exit) {
 
   Code code(editor_, sum_.steps[0].statement);
   tree bytes = size_constant(bytes_of(sum_.type()));
-  tree count =
-      fold_build2(MINUS_EXPR, size_type_node, end_, size_constant(compiled::kBufferHeader));
   tree shadow = new_variable(ptr_type_node);
   tree value = new_variable(sum_.type());
   const auto finish = [&](tree total) {
@@ -79,12 +87,13 @@ void ExactLoop::write_exit(edge exit) {
     if (!uses.empty()) code.assign(value, code.call(routines::kRounded, {total, bytes}));
   };
   if (sum_.place == nullptr) {
-    finish(code.call(routines::kClose, {address_of(buffer_), count}));
+    finish(code.call(routines::kClose, {address_of(buffer_), count()}));
   } else {
     code.assign(shadow, null_pointer_node);
     if (!uses.empty()) code.assign(value, USE_FROM_PTR(uses[0]));
     code.often_if(both(is_not_zero(address_), is_zero(was_touched_)), [&] {
-      finish(code.call(routines::kCloseAt, {address_of(buffer_), count, address_, bytes}));
+      finish(code.call(routines::kCloseAt,
+                       {address_of(buffer_), count(), address_, bytes, size_constant(is_unseen_)}));
     });
   }
   for (use_operand_p use : uses) {
@@ -96,19 +105,43 @@ void ExactLoop::write_exit(edge exit) {
   code.put_on(exit);
 }
 
+tree ExactLoop::count() const {
+  return fold_build2(MINUS_EXPR, size_type_node, end_, size_constant(compiled::kBufferHeader));
+}
+
 void ExactLoop::write_start() {
   edge entry = loop_preheader_edge(sum_.loop);
   Code code(editor_, sum_.steps[0].statement);
-  if (sum_.place == nullptr) {
-    tree start = PHI_ARG_DEF_FROM_EDGE(sum_.phi, entry);
-    code.call(routines::kOpen, {address_of(buffer_), start, shadows_.of(start)});
-    code.assign(end_, size_constant(compiled::kBufferHeader));
-  } else {  // as if full, so that one test serves the first term too
+  if (sum_.place != nullptr) {
     code.assign(address_, null_pointer_node);
     code.assign(was_touched_, boolean_false_node);
-    code.assign(end_, size_constant(compiled::kBufferHeader + capacity_));
   }
+  if (is_unseen_) {
+    tree start = sum_.phi != nullptr ? PHI_ARG_DEF_FROM_EDGE(sum_.phi, entry) : minus_zero();
+    code.call(routines::kOpen, {address_of(buffer_), start, shadows_.of(start)});
+  }
+  // One that has yet to be opened counts as full, so that a single test serves both.
+  code.assign(end_, size_constant(compiled::kBufferHeader + (is_unseen_ ? 0 : capacity_)));
   code.put_on(entry);
+}
+
+void ExactLoop::make_room(Code& code, tree terms, tree place) {
+  const auto flush = [&] { code.call(routines::kFlush, {address_of(buffer_), count()}); };
+  tree most = fold_build2(MINUS_EXPR, size_type_node,
+                          size_constant(compiled::kBufferHeader + capacity_), terms);
+  code.rarely_if(fold_build2(GT_EXPR, boolean_type_node, end_, most), [&] {
+    if (is_unseen_) {
+      flush();
+    } else {
+      code.often_if(is_not_zero(address_), flush);
+      code.often_if(is_zero(address_), [&] {
+        code.assign(address_, address_of(place));
+        code.call(routines::kOpenAt,
+                  {address_of(buffer_), address_, size_constant(bytes_of(sum_.type()))});
+      });
+    }
+    code.assign(end_, size_constant(compiled::kBufferHeader));
+  });
 }
 
 void ExactLoop::write_term(Code& code, tree term, bool is_negated) {
@@ -117,7 +150,7 @@ void ExactLoop::write_term(Code& code, tree term, bool is_negated) {
   code.assign(value, is_negated ? fold_build1(NEGATE_EXPR, TREE_TYPE(term), term) : term);
   code.rarely_if(is_not_zero(shadow), [&] {
     code.call(routines::kAbsorb, {address_of(buffer_), term, shadow, size_constant(is_negated)});
-    code.assign(value, build_real(double_type_node, real_value_negate(&dconst0)));
+    code.assign(value, minus_zero());
   });
   code.assign(element_of(buffer_, end_), value);
   code.assign(end_, size_sum(end_, 1));
@@ -135,29 +168,24 @@ void ExactLoop::write_overlap_check(gimple* neighbour) {
   code.put_before(neighbour);
 }
 
-void ExactLoop::write_terms() {
+void ExactLoop::write_terms(Strips& strips) {
   write_start();
-  tree limit = size_constant(compiled::kBufferHeader + capacity_);
+  std::map<const Loop*, std::size_t> terms_by_loop;
+  for (const Step& step : sum_.steps)
+    terms_by_loop[loop_of(step.statement)] += terms_of(step).size();
+  const auto room = [this](Code& code, tree terms) { make_room(code, terms, nullptr); };
+  std::set<const Loop*> with_room;
+  for (const auto& [loop, terms] : terms_by_loop)
+    if (is_unseen_ && strips.reserve(loop, terms, capacity_, room)) with_room.insert(loop);
+
   for (const Step& step : sum_.steps) {
     list_exact(step.statement, "a loop's sum");
     Code code(editor_, step.statement);
-    const auto flush = [&] {
-      code.call(routines::kFlush, {address_of(buffer_), size_constant(capacity_)});
-    };
+    tree place =
+        sum_.place != nullptr ? gimple_assign_rhs1(load_behind(step.running, sum_)) : nullptr;
+    if (place != nullptr && is_unseen_) code.assign(address_, address_of(place));
     for (tree term : terms_of(step)) {
-      code.rarely_if(fold_build2(EQ_EXPR, boolean_type_node, end_, limit), [&] {
-        if (sum_.place == nullptr) {
-          flush();
-        } else {
-          code.often_if(is_not_zero(address_), flush);
-          code.often_if(is_zero(address_), [&] {
-            code.assign(address_, address_of(gimple_assign_rhs1(load_behind(step.running, sum_))));
-            code.call(routines::kOpenAt,
-                      {address_of(buffer_), address_, size_constant(bytes_of(sum_.type()))});
-          });
-        }
-        code.assign(end_, size_constant(compiled::kBufferHeader));
-      });
+      if (!with_room.contains(loop_of(step.statement))) make_room(code, size_constant(1), place);
       write_term(code, term, step.is_negated);
     }
     code.put_before(step.statement);
@@ -166,10 +194,7 @@ void ExactLoop::write_terms() {
 }
 
 void ExactLoop::drop_plain_stores() {
-  const auto_vec<edge> exits = get_loop_exit_edges(sum_.loop);
-  const bool can_throw = std::any_of(exits.begin(), exits.end(),
-                                     [](edge exit) { return (exit->flags & EDGE_EH) != 0; });
-  if (sum_.neighbours.empty() && !sum_.has_calls && !can_throw)
+  if (is_unseen_)
     for (gimple* const store : sum_.stores) remove_statement(store);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/compiler/plugin/shadows.hpp"
+#include "src/compiler/plugin/strips.hpp"
 #include "src/compiler/plugin/sums.hpp"
 
 namespace redscope::plugin {
@@ -13,12 +14,14 @@ class ExactLoop {
   ExactLoop(const LoopSum& sum, Editor& editor, Shadows& shadows);
 
   /// Writes the start and the steps, which ask for the shadows of other sums.
-  void write_terms();
+  void write_terms(Strips& strips);
 
   /// Removes the plain sum's stores if nothing can see them. Call it last.
   void drop_plain_stores();
 
  private:
+  [[nodiscard]] tree count() const;
+  void make_room(Code& code, tree terms, tree place);
   void write_exit(edge exit);
   void write_start();
   void write_term(Code& code, tree term, bool is_negated);
@@ -27,6 +30,8 @@ class ExactLoop {
   const LoopSum& sum_;
   Editor& editor_;
   Shadows& shadows_;
+  /// Nothing else can see the running sum. Otherwise the plain one has to go on in memory.
+  bool is_unseen_;
   std::size_t capacity_;
   tree buffer_;
   tree end_;  ///< the index after the buffer's last term

@@ -59,9 +59,7 @@ Sums find_sums(function* body, const std::vector<gimple*>& statements, Destinati
   for (const LoopSum& sum : sums.loop_sums)
     for (const Step& step : sum.steps) destinations.note_term(step.term, false);
   find_updates(statements, destinations, sums);
-  scev_initialize();
   leave_rows_alone(destinations, sums);
-  scev_finalize();
   for (const LoopSum& sum : sums.loop_sums)
     sums.plain_names.insert(sum.names.begin(), sum.names.end());
   return sums;
@@ -70,7 +68,10 @@ Sums find_sums(function* body, const std::vector<gimple*>& statements, Destinati
 void rewrite(function* body, Editor& editor, Shadows& shadows) {
   const std::vector<gimple*> statements = program_statements(body);
   Destinations destinations(statements);
+  scev_initialize();
   const Sums sums = find_sums(body, statements, destinations);
+  Strips strips(sums);
+  scev_finalize();
 
   std::set<const gimple*> own_stores;
   std::vector<ExactLoop> loops;
@@ -85,6 +86,7 @@ void rewrite(function* body, Editor& editor, Shadows& shadows) {
   }
   const Carriers carriers(statements, destinations, sums, shadows.values_set());
   shadows.follow(carriers);
+  strips.check(carriers);
 
   std::vector<gimple*> others = statements;
   std::erase_if(others, [&](const gimple* statement) { return own_stores.contains(statement); });
@@ -95,10 +97,11 @@ void rewrite(function* body, Editor& editor, Shadows& shadows) {
       follow_store(statement, carriers, editor, shadows);
     }
   }
-  for (ExactLoop& loop : loops) loop.write_terms();
+  for (ExactLoop& loop : loops) loop.write_terms(strips);
   for (ExactUpdate& update : updates) update.write();
   write_calls(others, carriers, editor, shadows);
   for (ExactLoop& loop : loops) loop.drop_plain_stores();
+  strips.write(editor);
 }
 
 }  // namespace
@@ -116,8 +119,11 @@ unsigned make_sums_exact(function* body) {
     update_ssa(TODO_update_ssa);
   }
   loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-  if (number_of_loops(body) > 1 && std::ranges::any_of(statements_of(body), adds_floats))
+  if (number_of_loops(body) > 1 && std::ranges::any_of(statements_of(body), adds_floats)) {
     rewrite_into_loop_closed_ssa(nullptr, TODO_update_ssa);
+    // A loop's length may be a member, which has to be loaded before the loop to be known.
+    if (optimize > 1 && flag_tree_loop_im) loop_invariant_motion_in_fun(body, false);
+  }
   rewrite(body, editor, shadows);
   loop_optimizer_finalize();
   editor.finish();

@@ -30,9 +30,10 @@ bool may_overwrite_shadow(tree place) {
     if (is_own_array(base)) return false;
     if (!AGGREGATE_TYPE_P(TREE_TYPE(base))) return contains_float(TREE_TYPE(base));
   }
+  const alias_set_type set = get_alias_set(place);
+  if (set != 0 && set == get_alias_set(term_type())) return false;
   if (contains_float(TREE_TYPE(place))) return true;
   if (POINTER_TYPE_P(TREE_TYPE(place)) && TREE_CODE(place) == COMPONENT_REF) return false;
-  const alias_set_type set = get_alias_set(place);
   return alias_sets_conflict_p(set, get_alias_set(double_type_node)) ||
          alias_sets_conflict_p(set, get_alias_set(float_type_node));
 }

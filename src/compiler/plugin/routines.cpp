@@ -51,12 +51,20 @@ tree declaration_of(const Routine& routine) {
   }
   tree declaration = external(routine.name, FUNCTION_DECL, type);
   TREE_NOTHROW(declaration) = 1;
+  DECL_ATTRIBUTES(declaration) = tree_cons(get_identifier("noplt"), nullptr, nullptr);
   return declaration;
 }
 
 bool calls(const gimple* statement, const Routine& routine) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : nullptr;
   return callee != nullptr && callee == known(routine.name);
+}
+
+tree term_type() {
+  if (tree type = known("term")) return type;
+  tree type = declarations["term"] = build_distinct_type_copy(double_type_node);
+  TYPE_ALIAS_SET(type) = new_alias_set();
+  return type;
 }
 
 tree filter_variable() {

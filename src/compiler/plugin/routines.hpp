@@ -36,8 +36,8 @@ inline constexpr Routine kOpen{"open", "vpdp", ".pW . R "};
 inline constexpr Routine kOpenAt{"open_at", "vppn", ".pW R . "};
 inline constexpr Routine kFlush{"flush", "vpn", ".cW . "};
 inline constexpr Routine kAbsorb{"absorb", "vpdpn", ".pW . R . "};
-inline constexpr Routine kClose{"close", "ppn", ".pW . "};
-inline constexpr Routine kCloseAt{"close_at", "ppnpn"};
+inline constexpr Routine kClose{"close", "ppn", "mpW . "};
+inline constexpr Routine kCloseAt{"close_at", "ppnpnn"};
 inline constexpr Routine kOffer{"offer", "ppppn"};
 inline constexpr Routine kPass{"pass", "vpndp"};
 inline constexpr Routine kClaim{"claim", "p"};
@@ -51,6 +51,9 @@ inline constexpr Routine kTakeStruct{"take_struct", "vpp"};
 
 tree declaration_of(const Routine& routine);
 bool calls(const gimple* statement, const Routine& routine);
+
+/// A double that GCC's alias analysis tells from the program's own.
+tree term_type();
 
 tree filter_variable();
 

@@ -52,6 +52,20 @@ bool is_marked(Address address) {
   return (redscope_compile_filter[bit / 8].load(std::memory_order_relaxed) >> bit % 8 & 1) != 0;
 }
 
+/// A quick test of a short range, which fails if anything near it is marked.
+bool is_clear(Address first, std::size_t bytes) {
+  const std::size_t begin = bit_of(first) / 8;
+  const std::size_t end = begin + (bytes >> kFilterByteShift) + 2;
+  if (bytes > kPage || end + 8 > kFilterBytes) return false;
+  std::uint64_t any = 0;
+  for (std::size_t byte = begin; byte < end; byte += 8) {
+    std::uint64_t bits = 0;
+    std::memcpy(&bits, reinterpret_cast<const char*>(redscope_compile_filter.data()) + byte, 8);
+    any |= bits;
+  }
+  return any == 0;
+}
+
 /// For addresses within one page. It goes by whole bytes, unless there are few.
 bool is_any_marked(Address first, Address end) {
   if (end - first <= 64) {
@@ -164,7 +178,7 @@ bool always(Address, const Entry&) { return true; }
 
 /// `Locked::visit` over any number of pages.
 template <class Visit>
-void visit_range(Address first, std::size_t bytes, Visit visit) {
+[[gnu::noinline]] void visit_range(Address first, std::size_t bytes, Visit visit) {
   const Address end = first + bytes;
   while (first < end) {
     const Address stop = std::min(end, (first | (kPage - 1)) + 1);
@@ -223,7 +237,9 @@ bool may_have(const void* first, std::size_t bytes) {
   return has_any;
 }
 
-void forget(const void* first, std::size_t bytes) { visit_range(number_of(first), bytes, always); }
+void forget(const void* first, std::size_t bytes) {
+  if (!is_clear(number_of(first), bytes)) visit_range(number_of(first), bytes, always);
+}
 
 void forget_strided(const void* first, std::ptrdiff_t stride, std::size_t count,
                     std::size_t bytes) {

@@ -229,9 +229,14 @@ const Shadow* redscope_compile_close(Buffer* buffer, std::size_t count) {
   return buffer->total;
 }
 
+/// With `adds_start`, the place still holds what it did before the loop.
 const Shadow* redscope_compile_close_at(Buffer* buffer, std::size_t count, void* address,
-                                        std::size_t bytes) {
+                                        std::size_t bytes, std::size_t adds_start) {
   buffer->empty_into_total(count);
+  if (adds_start != 0) {
+    add_term(buffer->total->sum, memory::load(address, bytes),
+             redscope_compile_find(buffer + 1, address, bytes), false);
+  }
   memory::store(address, bytes, buffer->total->rounded(bytes));
   memory::keep(address, bytes, *buffer->total);
   return buffer->total;
