@@ -18,7 +18,7 @@
 #include <cstdint>
 #include <span>
 
-#include "reducers/exact/exact_sum.hpp"
+#include "reducers/exact/exponent_bins.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace redscope::vector_sums::HWY_NAMESPACE {
@@ -86,10 +86,12 @@ HWY_INLINE BitRange find_range(const double* terms, std::size_t count) {
                     [=](std::size_t i) HWY_ATTR { return hn::LoadU(Doubles(), terms + i); });
 }
 
-/// Takes each block by the cheapest exact route. The sum is complete only after `finish()`.
+/// Takes each block by the cheapest exact route. The sum is complete only once the bins are
+/// emptied into it. `total_terms` is how many may share that cost.
 class BlockAdder {
  public:
-  BlockAdder(ExactSum& sum, std::size_t total_terms) : sum_(sum), total_terms_(total_terms) {}
+  BlockAdder(ExactSum& sum, ExponentBins& bins, std::size_t total_terms)
+      : sum_(sum), bins_(bins), total_terms_(total_terms) {}
 
   /// Requires whole vectors, and at most kBlock terms.
   void add(std::span<const double> block, BitRange range, Upcoming upcoming) {
@@ -120,13 +122,6 @@ class BlockAdder {
     --presumed_wide_;
     open_bins({kLeastExponent, 1024});
     if (!add_to_bins(block, upcoming)) add_one_by_one(block);  // finite terms no longer count
-  }
-
-  void finish() {
-    for (int field = first_bin_; field <= last_bin_; ++field) {
-      const std::int64_t bin = bins_[static_cast<std::size_t>(field)];
-      if (bin != 0) sum_.add_scaled(bin, exponent_of(field));
-    }
   }
 
  private:
@@ -190,14 +185,14 @@ class BlockAdder {
 
   static double shifter(int exponent) { return 1.5 * power_of_two(exponent + 52); }
 
-  /// Clears the bins on first use, and notes those that `finish()` must look at.
+  /// Clears the bins on first use, and notes those that must be read.
   void open_bins(BitRange range) {
-    if (first_bin_ > last_bin_) {
-      bins_.fill(0);
+    if (!bins_.is_open()) {
+      bins_.sums.fill(0);
       sum_ += 0.0;  // if every bin cancels, the sum is still not -0
     }
-    first_bin_ = std::min(first_bin_, std::max(range.low + 1023, 0));
-    last_bin_ = std::max(last_bin_, std::max(range.high + 1022, 0));
+    bins_.first = std::min(bins_.first, std::max(range.low + 1023, 0));
+    bins_.last = std::max(bins_.last, std::max(range.high + 1022, 0));
   }
 
   /// Adds each signed significand to an integer that belongs to its exponent field. Infinities and
@@ -240,7 +235,7 @@ class BlockAdder {
   }
 
   HWY_INLINE void add_to_bin(std::int64_t significand, std::int64_t field) {
-    std::int64_t& bin = bins_[static_cast<std::size_t>(field)];
+    std::int64_t& bin = bins_.sums[static_cast<std::size_t>(field)];
     std::int64_t total = 0;
     if (HWY_UNLIKELY(__builtin_add_overflow(bin, significand, &total))) {
       spill(total, static_cast<int>(field));
@@ -251,18 +246,14 @@ class BlockAdder {
 
   /// Moves a total that has wrapped around into the sum.
   HWY_NOINLINE void spill(std::int64_t wrapped, int field) {
-    sum_.add_scaled(wrapped, exponent_of(field));
-    sum_.add_scaled(wrapped < 0 ? 1 : -1, exponent_of(field) + 64);
+    sum_.add_scaled(wrapped, ExponentBins::exponent_of(field));
+    sum_.add_scaled(wrapped < 0 ? 1 : -1, ExponentBins::exponent_of(field) + 64);
   }
 
-  static int exponent_of(int field) { return std::max(field, 1) - 1 + kLeastExponent; }
-
   ExactSum& sum_;
+  ExponentBins& bins_;
   std::size_t total_terms_;
   int presumed_wide_ = 0;
-  int first_bin_ = 2047;
-  int last_bin_ = -1;
-  std::array<std::int64_t, 2048> bins_;  // cleared on first use
 };
 
 }  // namespace redscope::vector_sums::HWY_NAMESPACE

@@ -30,14 +30,20 @@ struct Block {
 
 /// Calls `add_block(adder, block)` over as many terms as fill whole vectors, and returns how many.
 template <typename AddBlock>
-HWY_INLINE std::size_t for_each_block(ExactSum& sum, std::size_t terms, AddBlock add_block) {
+HWY_INLINE std::size_t for_each_block(BlockAdder adder, std::size_t terms, AddBlock add_block) {
   terms -= terms % hn::Lanes(Doubles());
-  BlockAdder adder(sum, terms);
   for (std::size_t first = 0; first < terms; first += kBlock) {
     const std::size_t count = std::min(kBlock, terms - first);
     add_block(adder, Block{first, count, std::min(first + kBlock, terms - count)});
   }
-  adder.finish();
+  return terms;
+}
+
+template <typename AddBlock>
+HWY_INLINE std::size_t for_each_block(ExactSum& sum, std::size_t terms, AddBlock add_block) {
+  ExponentBins bins;
+  terms = for_each_block(BlockAdder(sum, bins, terms), terms, add_block);
+  bins.empty_into(sum);
   return terms;
 }
 
@@ -62,6 +68,14 @@ HWY_NOINLINE std::size_t add_doubles(ExactSum& sum, const double* terms, std::si
   return for_each_block(sum, size, [=](BlockAdder& adder, Block block) HWY_ATTR {
     adder.add({terms + block.first, block.count}, block.upcoming(terms));
   });
+}
+
+HWY_NOINLINE std::size_t add_batch_of_doubles(ExactSum& sum, ExponentBins& bins,
+                                              const double* terms, std::size_t size) {
+  return for_each_block(BlockAdder(sum, bins, SIZE_MAX), size,
+                        [=](BlockAdder& adder, Block block) HWY_ATTR {
+                          adder.add({terms + block.first, block.count}, block.upcoming(terms));
+                        });
 }
 
 HWY_NOINLINE std::size_t add_floats(ExactSum& sum, const float* terms, std::size_t size) {
@@ -148,6 +162,7 @@ HWY_AFTER_NAMESPACE();
 namespace redscope::vector_sums {
 
 HWY_EXPORT(add_doubles);
+HWY_EXPORT(add_batch_of_doubles);
 HWY_EXPORT(add_floats);
 HWY_EXPORT(add_first_of_double_pairs);
 HWY_EXPORT(add_first_of_float_pairs);
@@ -157,6 +172,11 @@ HWY_EXPORT(add_float_products);
 std::size_t add(ExactSum& sum, std::span<const double> terms) {
   const DefaultFloatEnvironment environment;
   return HWY_DYNAMIC_DISPATCH(add_doubles)(sum, terms.data(), terms.size());
+}
+
+std::size_t add_batch(ExactSum& sum, ExponentBins& bins, std::span<const double> terms) {
+  const DefaultFloatEnvironment environment;
+  return HWY_DYNAMIC_DISPATCH(add_batch_of_doubles)(sum, bins, terms.data(), terms.size());
 }
 
 std::size_t add(ExactSum& sum, std::span<const float> terms) {

@@ -13,7 +13,7 @@ inline constexpr int kFilterByteShift = 5;
 /// The first bytes are repeated after the last, so that a wide test needs no wrapping.
 inline constexpr std::size_t kFilterPadding = 4;
 
-/// A loop's buffer is an array of doubles. The first holds the address of its exact sum.
+/// A loop's buffer is an array of doubles. The first few are the runtime's.
 inline constexpr std::size_t kBufferHeader = 8;
 
 /// A call's record is an array of pointers on the caller's stack.

@@ -8,24 +8,16 @@
 #include <atomic>
 #include <bit>
 #include <cstdarg>
-#include <span>
 
 #include "src/compiler/runtime/abi.hpp"
 #include "src/compiler/runtime/blas.hpp"
+#include "src/compiler/runtime/buffer.hpp"
 #include "src/compiler/runtime/memory.hpp"
 #include "src/compiler/runtime/operands.hpp"
 #include "src/compiler/runtime/warning.hpp"
 
 namespace redscope::compiled {
 namespace {
-
-struct Buffer {
-  Shadow* total;
-
-  void empty_into_total(std::size_t count) {
-    total->sum.add({reinterpret_cast<const double*>(this) + kBufferHeader, count});
-  }
-};
 
 /// The value is compared on arrival, in case a wrapper between the two functions changed it.
 struct Passed {
@@ -205,19 +197,17 @@ const Shadow* redscope_compile_blas(void* key, std::size_t routine, std::size_t 
 // Loops.
 
 void redscope_compile_open(Buffer* buffer, double start, const Shadow* shadow) {
-  buffer->total = &slot(buffer);
-  buffer->total->clear();
-  add_term(buffer->total->sum, start, shadow, false);
+  add_term(buffer->open().sum, start, shadow, false);
 }
 
 void redscope_compile_open_at(Buffer* buffer, void* address, std::size_t bytes) {
-  Shadow& total = *(buffer->total = &slot(buffer));
+  Shadow& total = buffer->open();
   if (memory::find(address, bytes, total) && !total.root) return;
   total.clear();
   total.sum += memory::load(address, bytes);
 }
 
-void redscope_compile_flush(Buffer* buffer, std::size_t count) { buffer->empty_into_total(count); }
+void redscope_compile_flush(Buffer* buffer, std::size_t count) { buffer->flush(count); }
 
 void redscope_compile_absorb(Buffer* buffer, double term, const Shadow* shadow,
                              std::size_t is_negated) {
@@ -225,17 +215,17 @@ void redscope_compile_absorb(Buffer* buffer, double term, const Shadow* shadow,
 }
 
 const Shadow* redscope_compile_close(Buffer* buffer, std::size_t count) {
-  buffer->empty_into_total(count);
+  buffer->close(count);
   return buffer->total;
 }
 
 /// With `adds_start`, the place still holds what it did before the loop.
 const Shadow* redscope_compile_close_at(Buffer* buffer, std::size_t count, void* address,
                                         std::size_t bytes, std::size_t adds_start) {
-  buffer->empty_into_total(count);
+  buffer->close(count);
   if (adds_start != 0) {
     add_term(buffer->total->sum, memory::load(address, bytes),
-             redscope_compile_find(buffer + 1, address, bytes), false);
+             redscope_compile_find(&buffer->bins, address, bytes), false);
   }
   memory::store(address, bytes, buffer->total->rounded(bytes));
   memory::keep(address, bytes, *buffer->total);

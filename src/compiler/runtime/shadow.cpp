@@ -8,7 +8,10 @@
 namespace redscope::compiled {
 namespace {
 
-using Slots = std::unordered_map<const void*, Shadow>;
+struct Slots {
+  std::unordered_map<const void*, Shadow> shadows;
+  std::unordered_map<const void*, ExponentBins> bins;
+};
 
 /// Not a thread_local object, which the main thread would destroy before the program's statics.
 [[gnu::tls_model("initial-exec")]] thread_local Slots* own_slots = nullptr;
@@ -27,6 +30,11 @@ Slots* new_slots() {
   return slots;
 }
 
+Slots& slots() {
+  if (own_slots == nullptr) own_slots = new_slots();
+  return *own_slots;
+}
+
 }  // namespace
 
 double Shadow::rounded(std::size_t bytes) const {
@@ -34,10 +42,8 @@ double Shadow::rounded(std::size_t bytes) const {
   return bytes == sizeof(float) ? sum.rounded_float() : sum.rounded();
 }
 
-Shadow& slot(const void* key) {
-  if (own_slots == nullptr) own_slots = new_slots();
-  return (*own_slots)[key];
-}
+Shadow& slot(const void* key) { return slots().shadows[key]; }
+ExponentBins& bins_slot(const void* key) { return slots().bins[key]; }
 
 bool add_multiple(ExactSum& total, const ExactSum& sum, double factor) {
   double part = sum.rounded();

@@ -3,7 +3,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "reducers/exact/exact_sum.hpp"
+#include "reducers/exact/exponent_bins.hpp"
 
 namespace redscope::compiled {
 
@@ -25,6 +25,7 @@ struct Shadow {
 /// This thread's storage for the shadow of one expression. The key is an address in the stack
 /// frame of the function that has the expression, so no two live ones share it.
 Shadow& slot(const void* key);
+ExponentBins& bins_slot(const void* key);
 
 /// Adds `factor` times the sum. Returns false, and adds nothing, if the sum is not finite.
 bool add_multiple(ExactSum& total, const ExactSum& sum, double factor);
