@@ -59,6 +59,9 @@ endif()
 find_package(MPI REQUIRED COMPONENTS CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(Highway REQUIRED IMPORTED_TARGET libhwy)
+# Otherwise GCC leaves out the vzeroupper of vector code that calls a small function, and on Intel's
+# processors the caller's own SSE code then runs at half its speed.
+target_compile_options(PkgConfig::Highway INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-fno-ipa-ra>)
 if(NOT REDSCOPE_LIBRARY_ONLY)
   find_package(Threads REQUIRED)
   find_package(Boost 1.74 CONFIG REQUIRED COMPONENTS iostreams)
