@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
@@ -31,7 +32,6 @@
 #include <fold-const.h>
 #include <stor-layout.h>
 #include <attribs.h>
-#include <builtins.h>
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <internal-fn.h>
@@ -53,6 +53,8 @@
 #include <tree-scalar-evolution.h>
 #include <varasm.h>
 // clang-format on
+
+unsigned get_object_alignment(tree);  // its header, builtins.h, would need MPC's
 
 namespace redscope::plugin {
 

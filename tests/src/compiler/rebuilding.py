@@ -30,3 +30,9 @@ def nearest_float(exact):
             key=lambda x: (abs(Fraction(float(x)) - exact), int(x.view(np.uint32)) % 2),
         )
     )
+
+
+def compiler(name):
+    """gcc, g++ or gfortran: the one that the plugin was built for."""
+    variable = {"gcc": "OMPI_CC", "g++": "OMPI_CXX", "gfortran": "OMPI_FC"}[name]
+    return os.environ.get(variable, name)
