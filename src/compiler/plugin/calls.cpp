@@ -1,60 +1,17 @@
 #include "src/compiler/plugin/calls.hpp"
 
+#include "src/compiler/plugin/loans.hpp"
 #include "src/compiler/plugin/statements.hpp"
 #include "src/compiler/runtime/abi.hpp"
 
 namespace redscope::plugin {
 namespace {
 
-bool points_to_numbers(tree type) {
-  if (!POINTER_TYPE_P(type)) return false;
-  tree element = strip_array_types(TREE_TYPE(type));
-  return !TYPE_READONLY(element) && (VOID_TYPE_P(element) || is_float(element));
-}
-
-bool is_known_to_be_rebuilt(tree callee) {
-  cgraph_node* const node = callee != nullptr ? cgraph_node::get(callee) : nullptr;
-  return node != nullptr && !DECL_EXTERNAL(callee) && !DECL_WEAK(callee) &&
-         (node->definition || TREE_ASM_WRITTEN(callee));
-}
-
 bool is_builtin_that_writes_numbers(const gimple* call) {
   return std::ranges::any_of(
       std::array{BUILT_IN_SCANF, BUILT_IN_FSCANF, BUILT_IN_SSCANF, BUILT_IN_MODF, BUILT_IN_MODFF,
                  BUILT_IN_SINCOS, BUILT_IN_SINCOSF},
       [&](built_in_function builtin) { return gimple_call_builtin_p(call, builtin); });
-}
-
-/// 0 if the pointer may be to an array of any length.
-std::size_t bytes_behind(tree pointer) {
-  if (TREE_CODE(pointer) == ADDR_EXPR) {
-    tree object = TREE_OPERAND(pointer, 0);
-    tree variable = variable_of(object);
-    if (variable != nullptr && (object == variable || AGGREGATE_TYPE_P(TREE_TYPE(object))))
-      return bytes_of(TREE_TYPE(object));
-  }
-  return TREE_CODE(TREE_TYPE(pointer)) == REFERENCE_TYPE ? bytes_of(TREE_TYPE(TREE_TYPE(pointer)))
-                                                         : 0;
-}
-
-/// The address and the size of each stretch of numbers that the callee may write to.
-std::vector<tree> lent_by(gcall* call) {
-  if (is_known_to_be_rebuilt(gimple_call_fndecl(call)) || is_mpi_reduction(call)) return {};
-  std::vector<tree> lent;
-  tree formal = TYPE_ARG_TYPES(gimple_call_fntype(call));
-  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
-    tree argument = gimple_call_arg(call, i);
-    tree type = formal != nullptr ? TREE_VALUE(formal) : TREE_TYPE(argument);
-    if (formal != nullptr) formal = TREE_CHAIN(formal);
-    if (!POINTER_TYPE_P(TREE_TYPE(argument)) || CONSTANT_CLASS_P(argument) ||
-        !points_to_numbers(type) ||
-        (gimple_call_arg_flags(call, i) & (EAF_NO_DIRECT_CLOBBER | EAF_UNUSED)) != 0) {
-      continue;
-    }
-    if (TREE_CODE(argument) == ADDR_EXPR && TREE_READONLY(TREE_OPERAND(argument, 0))) continue;
-    lent.insert(lent.end(), {argument, size_constant(bytes_behind(argument))});
-  }
-  return lent;
 }
 
 /// The struct in which a function returns floats, unless the callee builds it in place.
@@ -81,12 +38,13 @@ class CallWriter {
   }
 
   void write_call(gcall* call) {
-    const std::vector<tree> lent = lent_by(call);
+    const std::vector<Loan> loans = loans_of(call);
     tree result = gimple_call_lhs(call);
     tree result_shadow = result != nullptr ? shadows_.asked_for(result) : nullptr;
     tree result_struct = returned_struct(result, carriers_);
     const bool wants_result = result_shadow != nullptr || result_struct != nullptr;
-    tree offers = wants_result || !lent.empty() ? boolean_true_node : boolean_false_node;
+    tree offers = wants_result ? boolean_true_node : boolean_false_node;
+    for (const Loan& loan : loans) offers = either(offers, loan.may_have_shadows());
     const auto arguments = arguments_of(call);
     for (const auto& [value, shadow] : arguments) offers = either(offers, is_not_zero(shadow));
     if (integer_zerop(offers)) return;
@@ -97,6 +55,7 @@ class CallWriter {
     const std::size_t bytes = result_struct != nullptr ? bytes_of(TREE_TYPE(result)) : 0;
     Code before(editor_, call);
     before.assign(target, callee);
+    offers = before.value(offers);
     before.rarely_if(offers, [&] {
       tree key =
           wants_result ? shadows_.new_key(std::max<std::size_t>(bytes, 1)) : null_pointer_node;
@@ -117,8 +76,11 @@ class CallWriter {
     update_stmt(call);
 
     Code after(editor_, call);
-    if (!lent.empty())
-      after.rarely_if(is_zero(word(compiled::kRecordClaimed)), [&] { forget_lent(after, lent); });
+    if (!loans.empty()) {
+      after.rarely_if(offers, [&] {
+        after.rarely_if(is_zero(word(compiled::kRecordClaimed)), [&] { forget_lent(after, loans); });
+      });
+    }
     if (result_shadow != nullptr) after.assign(result_shadow, null_pointer_node);
     if (wants_result) {
       after.rarely_if(is_not_zero(word(compiled::kRecordResult)), [&] {
@@ -135,7 +97,7 @@ class CallWriter {
   /// For a call that cannot be offered a record.
   void write_closed_call(gcall* call) {
     Code code(editor_, call);
-    if (is_builtin_that_writes_numbers(call)) forget_lent(code, lent_by(call));
+    if (is_builtin_that_writes_numbers(call)) forget_lent(code, loans_of(call));
     if (tree shadow = is_real_call(call) ? shadows_.asked_for(gimple_call_lhs(call)) : nullptr)
       code.assign(shadow, null_pointer_node);
     code.put_before(call);
@@ -165,7 +127,7 @@ class CallWriter {
     std::size_t floats = 0;
     for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr;
          parameter = DECL_CHAIN(parameter)) {
-      if (points_to_numbers(TREE_TYPE(parameter)) && may_be_called_unseen()) claimed();
+      if (may_be_loan(TREE_TYPE(parameter)) && may_be_called_unseen()) claimed();
       if (is_float(TREE_TYPE(parameter)) || TREE_ADDRESSABLE(parameter))
         write_parameter(code, parameter, floats);
       if (is_float(TREE_TYPE(parameter))) ++floats;
@@ -184,9 +146,11 @@ class CallWriter {
     return TREE_PUBLIC(cfun->decl) || cgraph_node::get(cfun->decl)->address_taken;
   }
 
-  static void forget_lent(Code& code, std::vector<tree> lent) {
-    lent.insert(lent.begin(), size_constant(lent.size() / 2));
-    code.call(routines::kForgetLent, lent);
+  static void forget_lent(Code& code, const std::vector<Loan>& loans) {
+    std::vector<tree> arguments{size_constant(loans.size())};
+    for (const Loan& loan : loans)
+      arguments.insert(arguments.end(), {loan.address, size_constant(loan.bytes)});
+    code.call(routines::kForgetLent, arguments);
   }
 
   /// A parameter in memory gets there with no store that we could see.

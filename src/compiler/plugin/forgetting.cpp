@@ -60,8 +60,10 @@ std::optional<Written> written_by_builtin(gcall* call) {
     case BUILT_IN_MEMMOVE:
     case BUILT_IN_MEMMOVE_CHK: return {{argument(0), argument(2)}};
     case BUILT_IN_BZERO: return {{argument(0), argument(1)}};
+    case BUILT_IN_ATOMIC_COMPARE_EXCHANGE_4:
     case BUILT_IN_ATOMIC_STORE_4:
     case BUILT_IN_ATOMIC_EXCHANGE_4: return {{argument(0), size_constant(4)}};
+    case BUILT_IN_ATOMIC_COMPARE_EXCHANGE_8:
     case BUILT_IN_ATOMIC_STORE_8:
     case BUILT_IN_ATOMIC_EXCHANGE_8: return {{argument(0), size_constant(8)}};
     case BUILT_IN_REALLOC:
@@ -110,6 +112,8 @@ class Hoister {
   bool hoist(gimple* store, const Written& written) {
     Loop* const loop = loop_of(store);
     if (loop == nullptr || TREE_CODE(written.bytes) != INTEGER_CST) return false;
+    // An element that a condition spares keeps its shadow.
+    if (!dominated_by_p(CDI_DOMINATORS, loop->latch, gimple_bb(store))) return false;
     if (!rounds_.contains(loop)) rounds_[loop] = rounds_of(loop);
     const std::optional<Rounds>& rounds = rounds_[loop];
     affine_iv motion;

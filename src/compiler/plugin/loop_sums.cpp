@@ -164,6 +164,12 @@ bool may_be_sum(gimple* statement, const Loop* loop) {
          is_plain_memory(place) && stays_put(place, loop);
 }
 
+bool is_recursive() {
+  return std::ranges::any_of(statements_of(cfun), [](const gimple* statement) {
+    return is_gimple_call(statement) && gimple_call_fndecl(statement) == cfun->decl;
+  });
+}
+
 std::vector<Candidate> candidates_in(Loop* loop, const std::set<tree>& taken) {
   const std::vector<gimple*> statements = statements_of(loop);
   std::vector<Candidate> candidates;
@@ -181,7 +187,7 @@ std::vector<Candidate> candidates_in(Loop* loop, const std::set<tree>& taken) {
       candidate = sum_in_memory(loop, target, statements);
     }
     if (!candidate || candidate->sum.steps.empty()) continue;
-    candidate->sum.has_calls = std::ranges::any_of(statements, is_real_call);
+    candidate->sum.has_calls = std::ranges::any_of(statements, is_real_call) || is_recursive();
     candidates.push_back(std::move(*candidate));
   }
   return candidates;

@@ -65,6 +65,19 @@ bool is_addition(const gimple* statement) {
   return has_code(statement, PLUS_EXPR) || has_code(statement, MINUS_EXPR);
 }
 
+bool takes_back(const gimple* first, const gimple* second) {
+  if (!is_addition(first) || !is_addition(second) ||
+      original_of(gimple_assign_rhs1(second)) != gimple_assign_lhs(first)) {
+    return false;
+  }
+  tree added = original_of(gimple_assign_rhs2(first));
+  tree taken = original_of(gimple_assign_rhs2(second));
+  if (gimple_assign_rhs_code(first) != gimple_assign_rhs_code(second))
+    return operand_equal_p(added, taken);
+  return TREE_CODE(added) == REAL_CST &&
+         operand_equal_p(fold_build1(NEGATE_EXPR, TREE_TYPE(added), added), taken);
+}
+
 bool is_real_call(const gimple* statement) {
   if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return false;
   tree callee = gimple_call_fndecl(statement);

@@ -27,6 +27,9 @@ bool is_store(const gimple* statement);
 bool is_addition(const gimple* statement);  ///< or a subtraction
 bool has_code(const gimple* statement, tree_code code);
 
+/// Whether `second` takes back from `first` what that added: (x + c) - c rounds x on purpose.
+bool takes_back(const gimple* first, const gimple* second);
+
 /// A call of the program or of a library; not of a function that the compiler knows.
 bool is_real_call(const gimple* statement);
 

@@ -32,7 +32,7 @@ struct LoopSum {
   std::vector<gimple*> stores = {};
   std::vector<gimple*> neighbours =
       {};  ///< other loads and stores, which may turn out to touch `place`
-  bool has_calls = false;
+  bool has_calls = false;  ///< in the loop, or from its function to itself
 
   [[nodiscard]] tree type() const {
     return TREE_TYPE(phi != nullptr ? gimple_phi_result(phi) : place);

@@ -187,6 +187,7 @@ bool is_compensated(gassign* addition) {
   const auto has_difference = [&](gimple_stmt_iterator at) {
     for (; !gsi_end_p(at); gsi_next(&at)) {
       gimple* const later = gsi_stmt(at);
+      if (takes_back(addition, later)) return true;
       if (later == addition || !has_code(later, MINUS_EXPR)) continue;
       tree first = gimple_assign_rhs1(later);
       tree second = gimple_assign_rhs2(later);

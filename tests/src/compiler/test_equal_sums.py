@@ -15,7 +15,7 @@ REMAINDER = 2.0**-60
 def wrong_cases(output, read):
     totals = {name: read(total) for name, total in map(str.split, output.splitlines())}
     assert "kept_untouched" in totals
-    return [name for name in totals if totals[name] != REMAINDER * name.startswith("kept_")]
+    return " ".join(name for name in totals if totals[name] != REMAINDER * name.startswith("kept_"))
 
 
 @pytest.mark.parametrize("level", [*LEVELS, "-O2 -D_FORTIFY_SOURCE=2 -fno-strict-aliasing"])
@@ -23,14 +23,14 @@ def test_an_equal_number_does_not_inherit_a_sum(redscope, program, tmp_path, lev
     program(wrapper("mpicc"))("-O2", "-DPLAIN", "-c", PROGRAMS / "elsewhere.c", "-o", "plain.o")
     sources = [PROGRAMS / "overwritten.c", PROGRAMS / "elsewhere.c", "plain.o"]
     redscope("compile", "--", wrapper("mpicc"), *level.split(), "-fchecking", *sources)
-    assert wrong_cases(program(tmp_path / "a.out")(ranks=2).stdout, float.fromhex) == []
+    assert wrong_cases(program(tmp_path / "a.out")(ranks=2).stdout, float.fromhex) == ""
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_nor_does_a_fortran_array(redscope, program, tmp_path, level):
     sources = [PROGRAMS / "overwritten.f90", PROGRAMS / "put_sum.f90"]
     redscope("compile", "--", wrapper("mpifort"), *level.split(), "-fchecking", *sources)
-    assert wrong_cases(program(tmp_path / "a.out")(ranks=2).stdout, float) == []
+    assert wrong_cases(program(tmp_path / "a.out")(ranks=2).stdout, float) == ""
 
 
 @pytest.mark.parametrize("level", LEVELS[:2])

@@ -21,4 +21,5 @@ double plain_apply(double (*callback)(double), double value) { return callback(v
 void rebuilt_set(double* place, double value) { *place = value; }
 void rebuilt_add(double* total, double term) { *total += term; }
 double rebuilt_peek(double* place) { return *place; }
+double rebuilt_peek_pair(struct Pair* pair) { return pair->first; }
 #endif

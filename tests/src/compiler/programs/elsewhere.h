@@ -17,6 +17,7 @@ union Bits {
 void rebuilt_set(double* place, double value);
 void rebuilt_add(double* total, double term);
 double rebuilt_peek(double* place);
+double rebuilt_peek_pair(struct Pair* pair);
 
 double plain_read(const double* place);
 double plain_same(double value);

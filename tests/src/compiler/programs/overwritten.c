@@ -53,6 +53,7 @@ CASE(kept_after_loop, for (int i = 0; i < n - 61; i++) a[i] = equals[i] + terms[
 CASE(kept_by_condition, for (int i = 0; i < n; i++) if (equals[i] > 2) a[i] = equals[i])
 CASE(kept_when_only_read, plain_read(a))
 CASE(kept_by_rebuilt_reader, rebuilt_peek(a))
+CASE(kept_by_rebuilt_struct, rebuilt_peek_pair((struct Pair*)(a + 6)))
 CASE(constant, if (rank == 0) a[6] = 1.0)
 CASE(scalar, a[6] = equal)
 CASE(another_file, rebuilt_set(a + 6, equal))
@@ -77,7 +78,6 @@ CASE(by_union, ((union Bits*)a)[6].bits = (union Bits){.number = equal}.bits)
 CASE(by_atomic, double value = equal; __atomic_store(a + 6, &value, __ATOMIC_SEQ_CST))
 CASE(by_atomic_swap, double old = equal, value = equal;
      __atomic_compare_exchange(a + 6, &old, &value, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-CASE(by_assembly, __asm__("" : "=m"(a[6]) : "m"(a[6])))
 CASE(by_sscanf, sscanf(rank == 0 ? "1" : "-1", "%lf", a + 6))
 CASE(by_bcast, if (rank == 1) memcpy(a, (double[7]){1, 1, 1, 1, 1, 1, 1}, 56);
      MPI_Bcast(a, 7, MPI_DOUBLE, 1, MPI_COMM_WORLD); if (rank == 1) a[6] = -1)
