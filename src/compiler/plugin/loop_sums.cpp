@@ -155,13 +155,20 @@ std::optional<Candidate> sum_in_memory(Loop* loop, tree place,
   return candidate;
 }
 
+/// The two branches of a condition may share one store.
+bool may_be_added(tree value) {
+  value = original_of(value);
+  return is_addition(assignment_of(value)) ||
+         (TREE_CODE(value) == SSA_NAME && gimple_code(SSA_NAME_DEF_STMT(value)) == GIMPLE_PHI);
+}
+
 /// Tests the value first, since most stores are no sums and `stays_put` costs more.
 bool may_be_sum(gimple* statement, const Loop* loop) {
   if (!is_store(statement) || gimple_has_volatile_ops(statement)) return false;
   tree place = gimple_assign_lhs(statement);
   return FLOAT_TYPE_P(TREE_TYPE(place)) &&
-         is_addition(assignment_of(original_of(gimple_assign_rhs1(statement)))) &&
-         is_plain_memory(place) && stays_put(place, loop);
+         may_be_added(gimple_assign_rhs1(statement)) && is_plain_memory(place) &&
+         stays_put(place, loop);
 }
 
 bool is_recursive() {

@@ -33,6 +33,6 @@ def nearest_float(exact):
 
 
 def compiler(name):
-    """gcc, g++ or gfortran: the one that the plugin was built for."""
+    """The words that run the gcc, g++ or gfortran that the plugin was built for."""
     variable = {"gcc": "OMPI_CC", "g++": "OMPI_CXX", "gfortran": "OMPI_FC"}[name]
-    return os.environ.get(variable, name)
+    return os.environ.get(variable, name).split()

@@ -43,7 +43,7 @@ def test_each_sum_is_exact_or_untouched(redscope, program, tmp_path, name, turn)
     assert unlike_plain > exact_results / 20 > 0
 
     for level in ("-O0", "-O2", "-O3"):
-        build = [compiler(language.compiler), level, "-fchecking", f"loops.{language.suffix}"]
+        build = [*compiler(language.compiler), level, "-fchecking", f"loops.{language.suffix}"]
         redscope("compile", "--", *build, "loop_driver.o", "-lm", "-o", "app")
         done = program(tmp_path / "app")()
         assert wrong_functions(done.stdout, expected.stdout) == {}, level
