@@ -35,7 +35,8 @@ void follow(Candidate& candidate) {
     if (!is_addition(statement) || !sum.names.contains(gimple_assign_lhs(statement))) continue;
     const bool has_first = sum.names.contains(gimple_assign_rhs1(statement));
     const bool has_second = sum.names.contains(gimple_assign_rhs2(statement));
-    if (has_second && (has_first || has_code(statement, MINUS_EXPR))) {
+    if (has_second && has_first) candidate.objection = kIsRead;
+    if (has_second && has_code(statement, MINUS_EXPR)) {
       candidate.objection = kIsRead;
     } else {
       auto* const addition = as_a<gassign*>(statement);

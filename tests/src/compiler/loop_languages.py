@@ -10,6 +10,7 @@ class C:
     head = """
         struct Box { double d0, d1, d2, d3; float f0, f1, f2, f3; };
         double global_d0, global_d1, global_d2, global_d3, fabs(double);
+        int one = 1;  /* which the optimiser cannot know, so that it keeps each recursive call */
         void report(int, double), report_exact(int, int, int, double), opaque(void);
         void note_start(int, double), note_term(int, double);
     """
@@ -36,7 +37,7 @@ class C:
         return [f"{name}({', '.join(map(str, arguments))});"]
 
     def recurse(self, function):
-        return self.call(f"f{function}", "n % 4, x, y, k, depth + 1, box, p0, p1, p2, p3, twin")
+        return self.call(f"f{function}", "n % 4, x, y, k, depth + one, box, p0, p1, p2, p3, twin")
 
     def choose(self, condition, body, otherwise=()):
         return [f"if ({condition}) {{", *body, "} else {", *otherwise, "}"]
