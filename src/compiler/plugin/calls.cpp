@@ -78,7 +78,8 @@ class CallWriter {
     Code after(editor_, call);
     if (!loans.empty()) {
       after.rarely_if(offers, [&] {
-        after.rarely_if(is_zero(word(compiled::kRecordClaimed)), [&] { forget_lent(after, loans); });
+        after.rarely_if(is_zero(word(compiled::kRecordClaimed)),
+                        [&] { forget_lent(after, loans); });
       });
     }
     if (result_shadow != nullptr) after.assign(result_shadow, null_pointer_node);

@@ -40,6 +40,16 @@ std::vector<tree> terms_of(const Step& step) {
   return {step.term};
 }
 
+/// A neighbour may store between the first load and the first step, where no check sees it.
+tree has_changed_since(gassign* load) {
+  tree value = gimple_assign_lhs(load);
+  tree bits = build_nonstandard_integer_type(TYPE_PRECISION(TREE_TYPE(value)), 1);
+  tree now =
+      build2(MEM_REF, build_aligned_type(bits, BITS_PER_UNIT), address_of(gimple_assign_rhs1(load)),
+             build_int_cst(build_pointer_type(char_type_node), 0));
+  return build2(NE_EXPR, boolean_type_node, build1(VIEW_CONVERT_EXPR, bits, value), now);
+}
+
 tree size_sum(tree a, std::size_t b) {
   return fold_build2(PLUS_EXPR, size_type_node, a, size_constant(b));
 }
@@ -125,7 +135,7 @@ void ExactLoop::write_start() {
   code.put_on(entry);
 }
 
-void ExactLoop::make_room(Code& code, tree terms, tree place) {
+void ExactLoop::make_room(Code& code, tree terms, gassign* load) {
   const auto flush = [&] { code.call(routines::kFlush, {address_of(buffer_), count()}); };
   tree most = fold_build2(MINUS_EXPR, size_type_node,
                           size_constant(compiled::kBufferHeader + capacity_), terms);
@@ -135,7 +145,8 @@ void ExactLoop::make_room(Code& code, tree terms, tree place) {
     } else {
       code.often_if(is_not_zero(address_), flush);
       code.often_if(is_zero(address_), [&] {
-        code.assign(address_, address_of(place));
+        code.assign(address_, address_of(gimple_assign_rhs1(load)));
+        if (!sum_.neighbours.empty()) code.assign(was_touched_, has_changed_since(load));
         code.call(routines::kOpenAt,
                   {address_of(buffer_), address_, size_constant(bytes_of(sum_.type()))});
       });
@@ -181,11 +192,10 @@ void ExactLoop::write_terms(Strips& strips) {
   for (const Step& step : sum_.steps) {
     list_exact(step.statement, "a loop's sum");
     Code code(editor_, step.statement);
-    tree place =
-        sum_.place != nullptr ? gimple_assign_rhs1(load_behind(step.running, sum_)) : nullptr;
-    if (place != nullptr && is_unseen_) code.assign(address_, address_of(place));
+    gassign* const load = sum_.place != nullptr ? load_behind(step.running, sum_) : nullptr;
+    if (load != nullptr && is_unseen_) code.assign(address_, address_of(gimple_assign_rhs1(load)));
     for (tree term : terms_of(step)) {
-      if (!with_room.contains(loop_of(step.statement))) make_room(code, size_constant(1), place);
+      if (!with_room.contains(loop_of(step.statement))) make_room(code, size_constant(1), load);
       write_term(code, term, step.is_negated);
     }
     code.put_before(step.statement);

@@ -21,7 +21,7 @@ class ExactLoop {
 
  private:
   [[nodiscard]] tree count() const;
-  void make_room(Code& code, tree terms, tree place);
+  void make_room(Code& code, tree terms, gassign* load);
   void write_exit(edge exit);
   void write_start();
   void write_term(Code& code, tree term, bool is_negated);

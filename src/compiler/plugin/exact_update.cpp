@@ -84,9 +84,9 @@ void ExactUpdate::write_in_place(Code& code) {
     for (const Step& step : update_.steps) {
       tree plain = &step == &update_.steps.back() ? gimple_assign_rhs1(update_.store)
                                                   : gimple_assign_lhs(step.statement);
-      tree has_started = code.call(
-          routines::kAddInPlace, {address, bytes_, plain, step.term,
-                                  shadows_.of(step.term), size_constant(step.is_negated), starts});
+      tree has_started = code.call(routines::kAddInPlace,
+                                   {address, bytes_, plain, step.term, shadows_.of(step.term),
+                                    size_constant(step.is_negated), starts});
       code.rarely_if(is_not_zero(has_started), [&] { count_start(code, step); });
     }
   });

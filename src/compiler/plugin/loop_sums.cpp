@@ -35,10 +35,10 @@ void follow(Candidate& candidate) {
     if (!is_addition(statement) || !sum.names.contains(gimple_assign_lhs(statement))) continue;
     const bool has_first = sum.names.contains(gimple_assign_rhs1(statement));
     const bool has_second = sum.names.contains(gimple_assign_rhs2(statement));
-    if (has_second && has_first) candidate.objection = kIsRead;
-    if (has_second && has_code(statement, MINUS_EXPR)) {
-      candidate.objection = kIsRead;
-    } else {
+    const bool is_read = has_second && (has_first || has_code(statement, MINUS_EXPR));
+    if (is_read) candidate.objection = kIsRead;
+    // Kahan's loop has no other addition by which to list it.
+    if (!is_read || (sum.steps.empty() && has_code(statement, PLUS_EXPR))) {
       auto* const addition = as_a<gassign*>(statement);
       sum.steps.push_back(Step::of(addition, gimple_op(addition, has_first ? 1 : 2)));
     }
@@ -167,9 +167,8 @@ bool may_be_added(tree value) {
 bool may_be_sum(gimple* statement, const Loop* loop) {
   if (!is_store(statement) || gimple_has_volatile_ops(statement)) return false;
   tree place = gimple_assign_lhs(statement);
-  return FLOAT_TYPE_P(TREE_TYPE(place)) &&
-         may_be_added(gimple_assign_rhs1(statement)) && is_plain_memory(place) &&
-         stays_put(place, loop);
+  return FLOAT_TYPE_P(TREE_TYPE(place)) && may_be_added(gimple_assign_rhs1(statement)) &&
+         is_plain_memory(place) && stays_put(place, loop);
 }
 
 bool is_recursive() {

@@ -126,9 +126,8 @@ const char* why_a_row(const LoopSum& sum, const Fate& fate, const Destinations& 
     return has_code(assignment_of(original_of(step.term)), MULT_EXPR);
   });
   const std::uint64_t terms = terms_in(sum);
-  const bool starts_afresh =
-      sum.phi != nullptr &&
-      is_constant(PHI_ARG_DEF_FROM_EDGE(sum.phi, loop_preheader_edge(sum.loop)));
+  const bool starts_afresh = sum.phi != nullptr && is_constant(PHI_ARG_DEF_FROM_EDGE(
+                                                       sum.phi, loop_preheader_edge(sum.loop)));
   if (terms <= kMostVectorTerms && is_of_products && starts_afresh)
     return "it has a few terms, and always the same number";
   const Loop* const outer = loop_around(sum.loop);

@@ -31,7 +31,7 @@ struct LoopSum {
   std::vector<Step> steps = {};
   std::vector<gimple*> stores = {};
   std::vector<gimple*> neighbours =
-      {};  ///< other loads and stores, which may turn out to touch `place`
+      {};                  ///< other loads and stores, which may turn out to touch `place`
   bool has_calls = false;  ///< in the loop, or from its function to itself
 
   [[nodiscard]] tree type() const {

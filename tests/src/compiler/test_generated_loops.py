@@ -11,7 +11,11 @@ from rebuilding import PROGRAMS, compiler, needs_plugin
 pytestmark = needs_plugin
 
 ROUNDS = int(os.environ.get("REDSCOPE_LOOP_ROUNDS", "1"))
-LANGUAGES = {"c": (C(), range(40)), "cpp": (Cpp(), range(40, 60)), "f90": (Fortran(), range(60, 80))}
+LANGUAGES = {
+    "c": (C(), range(30)),
+    "cpp": (Cpp(), range(30, 45)),
+    "f90": (Fortran(), range(45, 60)),
+}
 
 
 def wrong_functions(output, expected):

@@ -50,7 +50,9 @@ def test_each_kind_keeps_its_bits_and_is_listed(redscope, program, tmp_path, lev
     comments = {number: re.search("// (left alone: .*)", line) for number, line in lines}
     assert listed == [f"left_alone.c:{at}: {found[1]}" for at, found in comments.items() if found]
     rebuilt, plain = (program(tmp_path / name)().stdout.splitlines() for name in ("a.out", "plain"))
-    assert {ours.split()[0] for ours, its in zip(rebuilt, plain, strict=True) if ours != its} == set()
+    assert {
+        ours.split()[0] for ours, its in zip(rebuilt, plain, strict=True) if ours != its
+    } == set()
 
 
 @pytest.mark.parametrize(

@@ -13,8 +13,12 @@ void plain_copy(char* to, const char* from, int bytes) {
 }
 
 void plain_set_pair(struct Pair* pair, double value) { *pair = plain_pair(value); }
-struct Pair plain_pair(double value) { return (struct Pair){value, value}; }
-struct Big plain_big(double value) { return (struct Big){{value}}; }
+struct Pair plain_pair(double value) {
+  return (struct Pair){value, value};
+}
+struct Big plain_big(double value) {
+  return (struct Big){{value}};
+}
 void plain_call(void (*callback)(double), double value) { callback(value); }
 double plain_apply(double (*callback)(double), double value) { return callback(value); }
 #else

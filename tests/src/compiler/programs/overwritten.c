@@ -39,10 +39,10 @@ static struct {
 static int case_count;
 
 /* A case gets an array of sums, of which a[6] is then reduced. Those named kept_ must spare it. */
-#define CASE(name, ...) \
-  APART static void name(double* a, int n) { __VA_ARGS__; } \
+#define CASE(name, ...)                                       \
+  APART static void name(double* a, int n) { __VA_ARGS__; }   \
   __attribute__((constructor)) static void add_##name(void) { \
-    cases[case_count++] = (__typeof__(*cases)){#name, name}; \
+    cases[case_count++] = (__typeof__(*cases)){#name, name};  \
   }
 
 CASE(kept_untouched, (void)a)
@@ -64,13 +64,17 @@ CASE(wide_stride, for (int i = 6; i < n; i += 40) a[i] = equals[i])
 CASE(last_of_loop, for (int i = 0; i < n - 60; i++) a[i] = equals[i] + terms[2])
 CASE(conditional, for (int i = 0; i < n; i++) if (equals[i] < 2) a[i] = equals[i])
 CASE(backward, for (int i = n - 1; i >= 6; i--) a[i] = equals[i] + terms[2])
-CASE(leaving_early, for (int i = 0; i < n; i++) { if (equals[i] > 2) break; a[i] = equals[i]; })
+CASE(
+    leaving_early, for (int i = 0; i < n; i++) {
+      if (equals[i] > 2) break;
+      a[i] = equals[i];
+    })
 CASE(gathered, for (int i = 0; i < n; i++) a[i * 5 % n] = equals[i])
 CASE(by_memcpy, memcpy(a, equals, (size_t)n * sizeof *a))
 CASE(by_short_memcpy, memcpy(a + 6, equals, sizeof *a))
 CASE(by_memmove, memmove(a, equals, (size_t)n * sizeof *a))
 CASE(by_memset, memset(a + 6, 0, (size_t)n - 61))
-CASE(by_bytes, for (int i = 0; i < 8 * n; i++) ((char*)a)[i] = ((volatile char*)equals)[i])
+CASE(by_bytes, for (int i = 0; i < 8 * n; i++)((char*)a)[i] = ((volatile char*)equals)[i])
 CASE(by_struct, *(struct Pair*)(a + 5) = (struct Pair){equal, equal})
 CASE(by_struct_copy, *(struct Pair*)(a + 6) = *(struct Pair*)equals)
 CASE(by_struct_result, *(struct Pair*)(a + 6) = plain_pair(equal))
