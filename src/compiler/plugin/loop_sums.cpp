@@ -212,6 +212,10 @@ const char* objection_to(const Candidate& candidate, const std::vector<Candidate
       return "its terms come from another running sum, as a compensation's do";
   }
   if (adds_and_takes_back(sum)) return "it adds a number and takes it back, to round on purpose";
+  const auto is_narrower = [&](tree name) {
+    return bytes_of(TREE_TYPE(name)) < bytes_of(sum.type());
+  };
+  if (std::ranges::any_of(sum.names, is_narrower)) return "it rounds a double to float on purpose";
   if (!is_single_chain(sum)) return "the loop restarts its sum, or keeps an earlier value of it";
   return nullptr;
 }

@@ -71,6 +71,12 @@ APART void round_on_purpose(int n) {
   out[0] = sum;
 }
 
+APART void narrowed(int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum = (float)(sum + x[i]);  // left alone: it rounds a double to float on purpose
+  out[0] = sum;
+}
+
 APART void sparse_rows(int n) {
   for (int row = 0; row < kSide; row++) {
     double sum = 0;
@@ -141,7 +147,7 @@ APART void with_setjmp(int n) {
 int main(void) {
   void (*const kinds[])(int) = {prefix, kahan, neumaier, by_two_sum, restart, round_on_purpose,
       sparse_rows, stencil, matrix_product, short_vector, scatter, in_volatile, in_long_double,
-      in_complex, with_setjmp};
+      in_complex, with_setjmp, narrowed};
   for (int i = 0; i < kTerms; i++) x[i] = ldexp(sin(i), i * 7 % 40), columns[i] = i * 37 % kTerms;
   for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
     kinds[kind](kTerms);
