@@ -35,9 +35,10 @@ void follow(Candidate& candidate) {
     if (!is_addition(statement) || !sum.names.contains(gimple_assign_lhs(statement))) continue;
     const bool has_first = sum.names.contains(gimple_assign_rhs1(statement));
     const bool has_second = sum.names.contains(gimple_assign_rhs2(statement));
-    if (has_second && (has_first || has_code(statement, MINUS_EXPR))) {
-      candidate.objection = kIsRead;
-    } else {
+    const bool is_read = has_second && (has_first || has_code(statement, MINUS_EXPR));
+    if (is_read) candidate.objection = kIsRead;
+    // Kahan's loop has no other addition by which to list it.
+    if (!is_read || (sum.steps.empty() && has_code(statement, PLUS_EXPR))) {
       auto* const addition = as_a<gassign*>(statement);
       sum.steps.push_back(Step::of(addition, gimple_op(addition, has_first ? 1 : 2)));
     }
@@ -155,13 +156,25 @@ std::optional<Candidate> sum_in_memory(Loop* loop, tree place,
   return candidate;
 }
 
+/// The two branches of a condition may share one store.
+bool may_be_added(tree value) {
+  value = original_of(value);
+  return is_addition(assignment_of(value)) ||
+         (TREE_CODE(value) == SSA_NAME && gimple_code(SSA_NAME_DEF_STMT(value)) == GIMPLE_PHI);
+}
+
 /// Tests the value first, since most stores are no sums and `stays_put` costs more.
 bool may_be_sum(gimple* statement, const Loop* loop) {
   if (!is_store(statement) || gimple_has_volatile_ops(statement)) return false;
   tree place = gimple_assign_lhs(statement);
-  return FLOAT_TYPE_P(TREE_TYPE(place)) &&
-         is_addition(assignment_of(original_of(gimple_assign_rhs1(statement)))) &&
+  return FLOAT_TYPE_P(TREE_TYPE(place)) && may_be_added(gimple_assign_rhs1(statement)) &&
          is_plain_memory(place) && stays_put(place, loop);
+}
+
+bool is_recursive() {
+  return std::ranges::any_of(statements_of(cfun), [](const gimple* statement) {
+    return is_gimple_call(statement) && gimple_call_fndecl(statement) == cfun->decl;
+  });
 }
 
 std::vector<Candidate> candidates_in(Loop* loop, const std::set<tree>& taken) {
@@ -181,7 +194,7 @@ std::vector<Candidate> candidates_in(Loop* loop, const std::set<tree>& taken) {
       candidate = sum_in_memory(loop, target, statements);
     }
     if (!candidate || candidate->sum.steps.empty()) continue;
-    candidate->sum.has_calls = std::ranges::any_of(statements, is_real_call);
+    candidate->sum.has_calls = std::ranges::any_of(statements, is_real_call) || is_recursive();
     candidates.push_back(std::move(*candidate));
   }
   return candidates;
@@ -199,6 +212,10 @@ const char* objection_to(const Candidate& candidate, const std::vector<Candidate
       return "its terms come from another running sum, as a compensation's do";
   }
   if (adds_and_takes_back(sum)) return "it adds a number and takes it back, to round on purpose";
+  const auto is_narrower = [&](tree name) {
+    return bytes_of(TREE_TYPE(name)) < bytes_of(sum.type());
+  };
+  if (std::ranges::any_of(sum.names, is_narrower)) return "it rounds a double to float on purpose";
   if (!is_single_chain(sum)) return "the loop restarts its sum, or keeps an earlier value of it";
   return nullptr;
 }
