@@ -30,6 +30,7 @@ CONDITIONS = {
     "AVX": lambda: "avx" in Path("/proc/cpuinfo").read_text().split(),
     "the system's MPI": lambda: os.path.dirname(MPIEXEC) in ("", "/usr/bin"),
     "no sanitizer": lambda: not os.environ.get("REDSCOPE_SANITIZE"),
+    "the GCC plugin": lambda: (BUILD / "lib/redscope/redscope_gcc.so").exists(),
     "SimGrid": lambda: (BUILD / "lib/redscope/redscope-cg.smpi").exists(),
     "SimGrid 3.32": lambda: b" 3.32" in subprocess.check_output(["smpirun", "-version"]),
     "PETSc": lambda: Path("/usr/share/petsc/3.18/share/petsc/examples/src").exists(),

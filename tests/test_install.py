@@ -67,6 +67,27 @@ def test_the_moved_launcher_finds_its_library(prefix, program):
     assert str(BUILD) not in run("ldd", solver[0])
 
 
+def test_the_moved_tree_is_a_cmake_projects_launcher(prefix, program, tmp_path):
+    if not (BUILD / "lib/redscope/redscope_gcc.so").exists():
+        pytest.skip("built without GCC's plugin headers")
+    (tmp_path / "CMakeLists.txt").write_text(
+        "cmake_minimum_required(VERSION 3.22)\nproject(atoms C)\nfind_package(MPI REQUIRED)\n"
+        f'add_executable(atoms "{ROOT}/docs/examples/atoms.c")\n'
+        "target_link_libraries(atoms MPI::MPI_C)\n"
+    )
+    launchers = [
+        f"-DCMAKE_C_{step}_LAUNCHER={prefix}/bin/redscope;compile;--"
+        for step in ("COMPILER", "LINKER")
+    ]
+    mpicc = Path(setting("MPI_CXX_COMPILER")).with_name("mpicc")
+    run("cmake", "-S", tmp_path, "-B", tmp_path / "b", f"-DMPI_C_COMPILER={mpicc}", *launchers)
+    run("cmake", "--build", tmp_path / "b")
+    for ranks in (1, 3, 4):  # the forces cancel exactly
+        done = program(tmp_path / "b/atoms")(ranks=ranks)
+        assert (done.stdout.split()[-1], done.stderr) == ("0.000000e+00", "")
+    assert (prefix / "share/redscope/src/compiler/runtime/abi.hpp").exists()
+
+
 def test_the_cmake_package(prefix, program, tmp_path):
     build_outside(tmp_path / "b", program, f"-DCMAKE_PREFIX_PATH={prefix}")
 

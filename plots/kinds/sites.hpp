@@ -37,7 +37,7 @@ void note_gaps(const InterposedRun& result, Report& report);
 inline constexpr const char* kRankCountCaveat =
     "Exact sums across ranks remove the effect of the library and its order. Each rank's own "
     "partial sum is still rounded, so results still depend on the rank count. To cure that too, "
-    "sum the original terms with redscope's exact-sum library (redscope_sum, redscope_dot).";
+    "rebuild the program with redscope compile.";
 
 /// What a run of a rebuilt program comes to, in any mode.
 Verdict rebuilt_verdict(const Observations& seen);

@@ -2,7 +2,10 @@ add_executable(redscope
   blame_command.cpp check_command.cpp compile_command.cpp diff_command.cpp explain_command.cpp
   launch_commands.cpp main.cpp plot_command.cpp report_command.cpp reveal_command.cpp sample_command.cpp
   sample_data.cpp selftest_command.cpp trees_command.cpp vary_command.cpp)
-add_dependencies(redscope redscope_pmpi)
+add_dependencies(redscope redscope_pmpi redscope_compile)
+if(TARGET redscope_gcc)
+  add_dependencies(redscope redscope_gcc)
+endif()
 target_compile_options(redscope PRIVATE -O1)  # builds faster, and nothing here is hot
 target_link_libraries(redscope PRIVATE
   redscope_comparison redscope_compiler_command redscope_input redscope_reruns redscope_probing redscope_spread_trials)

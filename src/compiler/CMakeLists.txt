@@ -6,3 +6,10 @@ target_compile_options(redscope_compiler_command PRIVATE -O1)  # builds faster, 
 
 add_subdirectory(plugin)
 add_subdirectory(runtime)
+
+# The plugin's source goes with the product, since users build it for their other GCCs.
+set(shipped ${PROJECT_BINARY_DIR}/share/redscope/src/compiler)
+add_custom_target(redscope_plugin_source
+  COMMAND ${CMAKE_COMMAND} -E copy_directory ${CMAKE_CURRENT_SOURCE_DIR}/plugin ${shipped}/plugin
+  COMMAND ${CMAKE_COMMAND} -E copy ${CMAKE_CURRENT_SOURCE_DIR}/runtime/abi.hpp ${shipped}/runtime/abi.hpp)
+add_dependencies(redscope_compile redscope_plugin_source)

@@ -36,7 +36,7 @@ def test_a_compiler_that_succeeds_runs_once_and_keeps_its_streams(compile_with, 
     [
         ("Debian clang version 14.0.6", "is Clang, not GCC"),
         ("icc version 19.1 (gcc version 12.2.0 compatibility)", "OMPI_CC=gcc"),
-        ("gcc version 14.1.0 (conda-forge)", "share/redscope/plugin -B DIR"),
+        ("gcc version 14.1.0 (conda-forge)", "share/redscope/src/compiler/plugin -B DIR"),
     ],
 )
 def test_another_compiler_is_told_the_remedy(compile_with, description, remedy):
