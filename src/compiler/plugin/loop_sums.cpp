@@ -223,7 +223,13 @@ const char* objection_to(const Candidate& candidate, const std::vector<Candidate
 }  // namespace
 
 gassign* load_behind(tree running, const LoopSum& sum) {
-  gassign* const definition = assignment_of(original_of(running));
+  running = original_of(running);
+  if (TREE_CODE(running) != SSA_NAME) return nullptr;
+  // The optimiser may have replaced a load by what an inner loop stored last.
+  auto* const exit = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(running));
+  if (exit != nullptr && gimple_phi_num_args(exit) == 1)
+    return load_behind(gimple_phi_arg_def(exit, 0), sum);
+  gassign* const definition = assignment_of(running);
   const auto step = std::ranges::find(sum.steps, definition, &Step::statement);
   if (step != sum.steps.end()) return load_behind(step->running, sum);
   return is_load(definition) ? definition : nullptr;
