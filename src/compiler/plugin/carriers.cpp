@@ -38,7 +38,7 @@ tree rooted_by(const gimple* statement) {
 
 Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& destinations,
                    const Sums& sums, const std::set<tree>& results)
-    : destinations_(destinations), sums_(sums) {
+    : destinations_(destinations) {
   for (tree result : results) odds_[result] = Odds::good;
   for (const LoopSum& sum : sums.loop_sums)
     if (sum.place != nullptr) admit(sum.place);

@@ -32,7 +32,6 @@ class Carriers {
   bool admit_target(gimple* statement);
 
   const Destinations& destinations_;
-  const Sums& sums_;
   std::map<tree, Odds> odds_;
   std::set<tree> wanted_;  ///< on their way to a reduction, so worth following at any odds
   std::set<tree> returned_;
