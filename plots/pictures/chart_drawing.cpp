@@ -46,7 +46,9 @@ class FittedAxis {
     std::vector<std::string> list;
     const auto add = [&](Wide value, const std::string& label) {
       const double at = place(value);
-      if (at >= 0 && at <= 1) list.push_back(fmt::format("{} {:.5f}", gnuplot_string(label), at));
+      if (!(at >= 0 && at <= 1)) return;
+      // gnuplot takes a tick's label for a format.
+      list.push_back(fmt::format("{} {:.5f}", gnuplot_string(replaced(label, "%", "%%")), at));
     };
     for (const auto& [value, label] : axis_.ticks) add(value, label);
     if (list.empty() && axis_.is_logarithmic) add_powers(most, add);

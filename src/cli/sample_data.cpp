@@ -148,13 +148,14 @@ void SampleData::declare(CommandLine& options) {
   options.flag("--all-columns", reading.all_columns, "Take every number of a table, row by row");
   options.text("--delimiter C", reading.delimiter, "A character, tab or space");
   options.text("--decimal MARK", reading.decimal, "point or comma");
+  options.text("--comments MARKS", reading.comments, "What starts a comment line, or none");
   options.count("--skip-lines N", reading.skip_lines, {}, "Pass over the first lines of text");
   options.text("--raw TYPE", reading.raw, "The file is raw binary of this type");
   options.text("--byte-order ORDER", reading.byte_order, "little (default) or big, with --raw");
   options.count("--skip-bytes N", reading.skip_bytes, {}, "Pass over a header, with --raw");
-  options.excludes("--dist",
-                   {"FILE", "--site", "--column", "--variable", "--all-columns", "--delimiter",
-                    "--decimal", "--skip-lines", "--raw", "--byte-order", "--skip-bytes"});
+  options.excludes("--dist", {"FILE", "--site", "--column", "--variable", "--all-columns",
+                              "--delimiter", "--decimal", "--comments", "--skip-lines", "--raw",
+                              "--byte-order", "--skip-bytes"});
 }
 
 LoadedProblem SampleData::load(std::uint64_t seed) const {

@@ -39,14 +39,14 @@ struct Encoding {
 };
 
 Encoding npy_encoding(const ByteSource& bytes, std::string_view descr) {
-  const std::string_view dtype =
+  const std::string_view written =
       descr[0] == '[' ? "structured" : descr.substr(1, descr.find(descr[0], 1) - 1);
-  if (dtype.size() != 3 || !contains("<>", dtype[0]) || dtype[1] != 'f' ||
-      !contains("248", dtype[2])) {
+  const std::string dtype = usual_npy_spelling(written);
+  if (dtype.size() != 3 || dtype[1] != 'f' || !contains("248", dtype[2])) {
     throw bytes.error(
         fmt::format("its dtype is {}, and only f2, f4 and f8 are read; save a plain "
                     "array with astype(float)",
-                    excerpt(dtype)));
+                    excerpt(written)));
   }
   const FloatType type = dtype[2] == '8'   ? FloatType::f64
                          : dtype[2] == '4' ? FloatType::f32

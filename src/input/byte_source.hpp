@@ -1,8 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
 #include <memory>
-#include <streambuf>
 #include <string>
 #include <string_view>
 
@@ -30,10 +30,17 @@ class ByteSource {
   [[nodiscard]] UserError error(std::string_view cause) const;
 
  private:
+  struct Gzip;
+
   void fill(std::size_t count);
+  /// Both return false at the end of the file.
+  bool read_onto(std::string& bytes, std::size_t count);
+  bool unpack_more();
+  [[nodiscard]] UserError unreadable() const;
 
   std::string name_;
-  std::unique_ptr<std::streambuf> stream_;
+  std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
+  std::shared_ptr<Gzip> gzip_;  ///< null for a plain file
   std::string buffer_;
   std::size_t start_ = 0;
   bool ended_ = false;

@@ -1,5 +1,7 @@
 #include "src/input/fields.hpp"
 
+#include <utility>
+
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
 
@@ -28,30 +30,31 @@ bool starts_touching_field(std::string_view text, std::size_t at) {
 
 }  // namespace
 
-std::optional<std::string_view> comment_in(std::string_view line) {
+std::optional<std::string_view> comment_in(std::string_view line, std::string_view marks) {
   line = trim(line);
-  if (line.empty()) return std::nullopt;
+  if (line.empty() || !contains(marks, line[0])) return std::nullopt;
   if (!starts_comment(line) && line[0] != '%' && line[0] != '@') return std::nullopt;
-  return trim(line.substr(std::min(line.find_first_not_of("#!%@/"), line.size())));
+  return trim(line.substr(std::min(line.find_first_not_of(kCommentMarks), line.size())));
 }
 
-bool holds_no_data(std::string_view line) {
+bool holds_no_data(std::string_view line, std::string_view marks) {
   line = trim(line);
   if (starts_number(line)) return false;
   // A lone "" is how a table of one column shows a missing value.
   return (line.find_first_not_of(",;|\t \"\x1a") == std::string_view::npos && line != "\"\"") ||
-         comment_in(line);
+         comment_in(line, marks);
 }
 
 std::optional<std::string_view> Fields::next() {
   if (ended_) return std::nullopt;
+  const bool is_first = !std::exchange(started_, true);
   while (!rest_.empty() && is_blank(rest_[0]) && (delimiter_ != '\t' || rest_[0] != '\t')) {
     rest_.remove_prefix(1);
   }
   if (rest_.starts_with('"')) {
     if (const auto quoted = next_quoted()) return quoted;
   }
-  if (delimiter_ == kBlanks) return next_word();
+  if (delimiter_ == kBlanks) return next_word(is_first);
   return next_cell();
 }
 
@@ -72,9 +75,9 @@ std::optional<std::string_view> Fields::next_quoted() {
   return field;
 }
 
-std::optional<std::string_view> Fields::next_word() {
+std::optional<std::string_view> Fields::next_word(bool is_first) {
   rest_ = trim(rest_);
-  if (rest_.empty() || starts_comment(rest_) || rest_ == "/") return std::nullopt;
+  if (rest_.empty() || (!is_first && starts_comment(rest_)) || rest_ == "/") return std::nullopt;
   std::size_t end = 0;
   for (; end < rest_.size(); ++end) {
     if (rest_[end] > '-') continue;  // blanks and signs come before digits, letters and the point

@@ -8,11 +8,15 @@ namespace redscope {
 /// The delimiter that stands for any run of blanks and tabs.
 inline constexpr char kBlanks = ' ';
 
-/// The text after the marker of a comment line.
-std::optional<std::string_view> comment_in(std::string_view line);
+/// What a comment line may start with. The slash stands for two.
+inline constexpr std::string_view kCommentMarks = "#%@!/";
+
+/// The text after the mark of a comment line.
+std::optional<std::string_view> comment_in(std::string_view line,
+                                           std::string_view marks = kCommentMarks);
 
 /// Whether the line is a comment or holds only blanks and delimiters.
-bool holds_no_data(std::string_view line);
+bool holds_no_data(std::string_view line, std::string_view marks = kCommentMarks);
 
 /// The fields of a line, trimmed and unquoted, up to a closing comment. Between blanks, Fortran
 /// fields that touch (-1.0E+00-2.0E+00) come apart.
@@ -24,11 +28,12 @@ class Fields {
 
  private:
   std::optional<std::string_view> next_quoted();
-  std::optional<std::string_view> next_word();
+  std::optional<std::string_view> next_word(bool is_first);
   std::string_view next_cell();
 
   std::string_view rest_;
   char delimiter_;
+  bool started_ = false;
   bool ended_ = false;
 };
 

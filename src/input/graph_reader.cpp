@@ -82,7 +82,7 @@ Graph read_edges(ByteSource& bytes, const std::vector<std::string>& terminals) {
   LineReader lines(bytes);
   Graph graph;
   Names names;
-  for (Records records(lines); records.next();) {
+  for (Records records(lines); records.next_named();) {
     records.require_fields(2, 3, "NODE NODE [WEIGHT]");
     const auto& fields = records.fields();
     const bool has_weight = fields.size() == 3;

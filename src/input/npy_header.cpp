@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <bit>
+#include <map>
+
 #include "src/input/binary_words.hpp"
 #include "support/characters.hpp"
 
@@ -15,6 +18,21 @@ std::string_view after_key(std::string_view dictionary, std::size_t key) {
 }
 
 }  // namespace
+
+std::string usual_npy_spelling(std::string_view dtype) {
+  static const std::map<std::string_view, std::string_view> names{
+      {"d", "f8"},    {"double", "f8"},    {"float", "f8"},   {"float64", "f8"},
+      {"f", "f4"},    {"single", "f4"},    {"float32", "f4"}, {"e", "f2"},
+      {"half", "f2"}, {"float16", "f2"},   {"D", "c16"},      {"complex128", "c16"},
+      {"F", "c8"},    {"complex64", "c8"}, {"int32", "i4"},   {"int64", "i8"}};
+  char order = std::endian::native == std::endian::little ? '<' : '>';
+  if (!dtype.empty() && contains("<>=|", dtype[0])) {
+    if (contains("<>", dtype[0])) order = dtype[0];
+    dtype.remove_prefix(1);
+  }
+  const auto name = names.find(dtype);
+  return order + std::string(name == names.end() ? dtype : name->second);
+}
 
 std::optional<std::vector<std::size_t>> parse_npy_shape(std::string_view text) {
   if (!text.starts_with('(') || !contains(text, ')')) return std::nullopt;

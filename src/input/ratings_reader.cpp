@@ -45,7 +45,7 @@ std::vector<Rating> read_ratings(const std::string& path, Names& rows, Names& co
     });
   }
   Columns at{0, 1, 2};
-  for (Records records(lines); records.next();) {
+  for (Records records(lines); records.next_named();) {
     if (records.fields().size() > 2 && records.fields()[0].empty() && ratings.empty()) {
       throw records.error(
           "the first column has no name, like a row index; save the table without it");

@@ -24,6 +24,7 @@ struct ReadOptions {
   std::string byte_order = "little";   ///< or "big"; raw only
   std::size_t skip_bytes = 0;          ///< raw only
   std::size_t skip_lines = 0;          ///< text only
+  std::string comments;                ///< the marks that start a comment line, or "none"
 };
 
 struct Numbers {

@@ -27,16 +27,41 @@ bool Records::next() {
   std::optional<Line> line = lines_.next();
   while (line && holds_no_data(line->text)) line = lines_.next();
   if (!line) return false;
-  line_ = line->number;
   ++count_;
-  if (delimiter_ == 0) delimiter_ = delimiter_of(line->text);
+  split(*line);
+  return true;
+}
+
+bool Records::next_named() {
+  while (const auto line = lines_.next()) {
+    const std::string_view text = trim(line->text);
+    const bool may_start_name = text.size() > 1 && !is_blank(text[1]);
+    if (!holds_no_data(text) || (may_start_name && text[0] == '@')) {
+      ++count_;
+      split(*line);
+      return true;
+    }
+    if (count_ == 0 || !may_start_name || !comment_in(text) || is_digit(text[1])) continue;
+    split(*line);
+    if (fields_.size() == usual_fields_) {
+      throw error(
+          fmt::format("\"{}\" may start a comment or be a name; put a blank after the {}, "
+                      "or quotes around the name",
+                      excerpt(fields_[0]), text[0]));
+    }
+  }
+  return false;
+}
+
+void Records::split(const Line& line) {
+  line_ = line.number;
+  if (delimiter_ == 0) delimiter_ = delimiter_of(line.text);
   fields_.clear();
   std::size_t position = 0;
-  for (Fields fields(line->text, delimiter_); const auto field = fields.next(); ++position) {
+  for (Fields fields(line.text, delimiter_); const auto field = fields.next(); ++position) {
     if (delimiter_ != ':' || position % 2 == 0) fields_.push_back(*field);
   }
   while (!fields_.empty() && fields_.back().empty()) fields_.pop_back();
-  return true;
 }
 
 bool Records::is_header(std::size_t first, std::size_t end) const {

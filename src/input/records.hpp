@@ -16,6 +16,10 @@ class Records {
   /// False at the end.
   bool next();
 
+  /// The same where a record starts with a name, which may be "@ann". Refuses a line that may be
+  /// either a comment or a record, such as "#ann,bob".
+  bool next_named();
+
   [[nodiscard]] const std::vector<std::string_view>& fields() const { return fields_; }
 
   /// Whether this is the first record, and these fields are words that mark no missing value.
@@ -35,6 +39,8 @@ class Records {
   [[nodiscard]] UserError error(std::string_view cause) const { return lines_.error(line_, cause); }
 
  private:
+  void split(const Line& line);
+
   LineReader& lines_;
   char delimiter_;
   std::vector<std::string_view> fields_;

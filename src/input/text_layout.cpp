@@ -20,9 +20,10 @@ constexpr std::size_t kCommentsKept = 20;
 
 /// The first lines of a text.
 struct FirstLines {
-  std::vector<std::string> comments;  ///< the last of those that open the text
-  std::vector<Line> lines;            ///< without comments and blank rows
-  std::optional<char> delimiter;      ///< from --delimiter or a spreadsheet's "sep=;"
+  std::vector<std::string> comments;  ///< the last of those that open the text, if they have words
+  std::vector<std::pair<std::string, std::size_t>> comment_lines;  ///< the last, whole and numbered
+  std::vector<Line> lines;        ///< without comments and blank rows
+  std::optional<char> delimiter;  ///< from --delimiter or a spreadsheet's "sep=;"
 };
 
 std::optional<char> parse_delimiter(const std::string& word) {
@@ -35,24 +36,38 @@ std::optional<char> parse_delimiter(const std::string& word) {
   return word[0];
 }
 
-FirstLines take_sample(LineReader& lines, const ReadOptions& options) {
+std::string parse_comment_marks(const std::string& word) {
+  if (word == "none") return "";
+  if (word.find_first_not_of(kCommentMarks) != std::string::npos) {
+    throw UserError("--comments is none, or some of the marks # % @ ! //");
+  }
+  return word.empty() ? std::string(kCommentMarks) : word;
+}
+
+template <class Item>
+void keep_last(std::vector<Item>& items, Item item) {
+  if (items.size() == kCommentsKept) items.erase(items.begin());
+  items.push_back(std::move(item));
+}
+
+FirstLines take_sample(LineReader& lines, const ReadOptions& options, std::string_view marks) {
   FirstLines sample;
   sample.delimiter = parse_delimiter(options.delimiter);
   for (auto ahead = lines.look_ahead(1); !ahead.empty(); ahead = lines.look_ahead(1)) {
     const std::string_view text = ahead[0].text;
     if (text.size() == 5 && lower_case(text).starts_with("sep=")) {
       sample.delimiter = sample.delimiter.value_or(text[4]);
-    } else if (!holds_no_data(text)) {
+    } else if (!holds_no_data(text, marks)) {
       break;
-    } else if (const auto comment = comment_in(text);
-               comment && std::ranges::any_of(*comment, is_letter)) {
-      if (sample.comments.size() == kCommentsKept) sample.comments.erase(sample.comments.begin());
-      sample.comments.emplace_back(*comment);
+    } else if (const auto comment = comment_in(text, marks)) {
+      if (std::ranges::any_of(*comment, is_letter))
+        keep_last(sample.comments, std::string(*comment));
+      keep_last(sample.comment_lines, {std::string(text), ahead[0].number});
     }
     lines.next();
   }
   sample.lines = lines.look_ahead(kSampledLines);
-  std::erase_if(sample.lines, [](const Line& line) { return holds_no_data(line.text); });
+  std::erase_if(sample.lines, [&](const Line& line) { return holds_no_data(line.text, marks); });
   return sample;
 }
 
@@ -118,7 +133,7 @@ bool is_list(std::span<const SampledRow> data, const TextLayout& layout,
   }
   // If all rows are equally long, a title line may really be a header with blanks in its names.
   const auto is_full = [&](const SampledRow& row) { return row.filled == layout.columns.count; };
-  return options.all_columns || !layout.has_title || !std::ranges::all_of(data, is_full);
+  return options.all_columns || !layout.has_title() || !std::ranges::all_of(data, is_full);
 }
 
 void note_skipped(const std::vector<SampledRow>& rows, const Preamble& preamble, TextLayout& layout,
@@ -144,9 +159,15 @@ void note_skipped(const std::vector<SampledRow>& rows, const Preamble& preamble,
 }  // namespace
 
 TextLayout find_layout(LineReader& lines, const ReadOptions& options) {
-  const FirstLines sample = take_sample(lines, options);
-  if (sample.lines.empty()) throw lines.source().error("there are no numbers in it");
   TextLayout layout;
+  layout.comment_marks = parse_comment_marks(options.comments);
+  const FirstLines sample = take_sample(lines, options, layout.comment_marks);
+  if (sample.lines.empty()) {
+    throw lines.source().error(
+        sample.comment_lines.empty()
+            ? "there are no numbers in it"
+            : "there are no numbers in it, only comments (--comments none reads those as data)");
+  }
   // Under a header that --column names in full, there is one column, whatever commas it holds.
   const bool one_column = std::ranges::any_of(sample.lines, [&](const Line& line) {
     return line.text.size() < 200 && is_named({std::string(trim(line.text))}, options);
@@ -161,18 +182,21 @@ TextLayout find_layout(LineReader& lines, const ReadOptions& options) {
   if (shape.width == 0) {
     const SampledRow& last = rows.back();
     throw lines.error(last.line.number,
-                      fmt::format("no numbers were found up to here (--delimiter and --skip-lines "
-                                  "may help): {}",
+                      fmt::format("no numbers were found up to here (--delimiter, --comments and "
+                                  "--skip-lines may help): {}",
                                   why_not_a_number(last.cells.empty() ? "" : last.cells[0])));
   }
 
   const Preamble preamble = find_preamble(rows, shape, options);
   const auto data = std::span<const SampledRow>(rows).subspan(preamble.first_data);
   layout.first_data_line = data[0].line.number;
-  layout.has_title = preamble.first_data > 0;
+  if (preamble.first_data > 0) layout.last_title_line = rows[preamble.first_data - 1].line.number;
   layout.columns.names = preamble.header
                              ? names_in(rows[*preamble.header], shape)
                              : names_in_comments(sample.comments, shape, layout.delimiter, options);
+  if (layout.columns.names.empty() && !layout.has_title())
+    layout.comments_above = sample.comment_lines;
+  layout.numeric = shape.numeric;
   layout.columns.count = std::max(shape.width, layout.columns.names.size());
   if (!sample.delimiter && options.decimal != "comma" && contains(", ", layout.delimiter)) {
     require_clear_commas(data, layout, lines, options);

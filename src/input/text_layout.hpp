@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "src/input/columns.hpp"
@@ -14,11 +15,17 @@ namespace redscope {
 struct TextLayout {
   char delimiter = ' ';
   char decimal = '.';
+  std::string comment_marks;
   std::size_t first_data_line = 0;
   bool is_list = false;  ///< one stream of values, in rows of any length, rather than a table
-  bool has_title = false;
+  std::size_t last_title_line = 0;  ///< or of the header; 0 if there is neither
   Columns columns;
+  std::vector<bool> numeric;  ///< by column
+  /// With their line numbers: the last comments before the data, if no header stands between.
+  std::vector<std::pair<std::string, std::size_t>> comments_above;
   std::vector<std::string> notes;
+
+  [[nodiscard]] bool has_title() const { return last_title_line > 0; }
 };
 
 /// Consumes only leading comments. Refuses a text that can be read in two ways.

@@ -6,6 +6,7 @@
 #include "src/input/collector.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/formats.hpp"
+#include "src/input/marked_rows.hpp"
 #include "src/input/text_layout.hpp"
 #include "support/characters.hpp"
 
@@ -27,7 +28,8 @@ class TextReader {
       : lines_(lines),
         options_(options),
         layout_(find_layout(lines, options)),
-        values_(lines.source(), options) {
+        values_(lines.source(), options),
+        marked_rows_(lines, layout_, options) {
     for (const std::string& note : layout_.notes) values_.note(note);
   }
 
@@ -36,7 +38,9 @@ class TextReader {
  private:
   std::optional<Line> next_row() {
     while (const auto line = lines_.next()) {
-      if (line->number >= layout_.first_data_line && !holds_no_data(line->text)) return line;
+      if (line->number <= layout_.last_title_line) continue;
+      if (!holds_no_data(line->text, layout_.comment_marks)) return line;
+      marked_rows_.watch(*line);
     }
     return std::nullopt;
   }
@@ -118,7 +122,7 @@ class TextReader {
     // Tab-separated numbers without a header are one list, like those separated by spaces. They
     // are still read as a table, which catches a missing cell.
     const bool flatten = layout_.delimiter == '\t' && layout_.columns.names.empty() &&
-                         !layout_.has_title && options_.columns.empty() && options_.wanted == 1;
+                         !layout_.has_title() && options_.columns.empty() && options_.wanted == 1;
     const auto chosen =
         flatten ? std::vector<std::size_t>{} : layout_.columns.choose(options_, lines_.source());
     std::size_t rows = 0;
@@ -136,6 +140,7 @@ class TextReader {
     }
     if (flatten && layout_.columns.count > 1) note_flattened(rows, layout_.columns.count);
     settle_summary();
+    if (const auto note = marked_rows_.note()) values_.note(*note);
     return values_.finish(layout_.columns.describe(chosen));
   }
 
@@ -176,6 +181,7 @@ class TextReader {
   const ReadOptions& options_;
   TextLayout layout_;
   Collector values_;
+  MarkedRows marked_rows_;
   std::optional<Summary> summary_;
   std::size_t unlabelled_rows_ = 0;
   std::size_t unlabelled_last_line_ = 0;

@@ -51,6 +51,8 @@ def test_forms_of_ratings(read):
         table(";", "user;item;rating\n").replace(".", ","),
         table(" ", "%%MatrixMarket matrix coordinate real general\n5 7 35\n"),
         "".join(f'"user {u}",film{i},{r}\n' for u, i, r in RATINGS),
+        "#user,item,rating\n" + "".join(f"@u{u},#film{i},{r}\n" for u, i, r in RATINGS),
+        table(" ") + "#9 9 1\n# ann film 1\n#the end\n",
     ]
     clean = read("completion", table(" "))
     assert all(read("completion", form) == clean for form in forms)
@@ -91,6 +93,7 @@ def test_forms_of_images(read, tmp_path):
         ("lda", CORPUS.replace("2 2 4", "2 4 4"), "data:6: a word must be"),
         ("lda", CORPUS.replace("2 2 4", "2 2 16777216"), "limit"),
         ("cuts", "s a 1\na t -1\n", "data:2: a weight must not be negative"),
+        ("cuts", "s a 1\n#a t 1\n", 'data:2: "#a" may start a comment or be a name'),
         ("cuts", "P5\n2 2\n255\nab", "cut short"),
     ],
 )

@@ -6,6 +6,7 @@ import json
 import re
 import subprocess
 from fractions import Fraction
+from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
@@ -135,6 +136,12 @@ def test_names_stay_text(redscope, energy):
     )
     assert words.decode().split("\0")[:-1] == energy["run"]["arguments"]
     assert not (redscope.folder / "ran").exists()
+
+
+def test_a_tick_label_is_no_format(redscope):
+    document = json.loads((Path(__file__).parents[1] / "fixtures/hogwild.json").read_text())
+    document["contenders"][0]["name"] = label = "5% %g %s"
+    assert svg_texts(picture(redscope, document, "a.svg")).count(label) == 2  # legend and tick
 
 
 def test_tree_drawings_keep_the_order_of_the_leaves(redscope):

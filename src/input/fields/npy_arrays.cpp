@@ -88,13 +88,14 @@ class DtypeParser {
     part.repeat({shape->begin(), shape->end()});
   }
 
-  [[nodiscard]] StoredType simple(std::string_view code) const {
+  [[nodiscard]] StoredType simple(std::string_view written) const {
     using Kind = StoredMember::Kind;
+    const std::string code = usual_npy_spelling(written);
     const auto unknown = [&] {
       return bytes_.error(
-          fmt::format("its dtype {} is not read; save numbers or strings", excerpt(code)));
+          fmt::format("its dtype {} is not read; save numbers or strings", excerpt(written)));
     };
-    if (code.size() < 3 || !contains("<>|", code[0])) throw unknown();
+    if (code.size() < 3) throw unknown();
     const char letter = code[1];
     const std::size_t size =
         parse_count(code.substr(2, code.find('[') - 2)).value_or(0);  // '<M8[s]'

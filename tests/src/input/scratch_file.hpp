@@ -50,6 +50,7 @@ inline ReadOptions flags(const std::vector<std::string>& words) {
     if (flag == "--column") options.columns.push_back(words[++i]);
     if (flag == "--delimiter") options.delimiter = words[++i];
     if (flag == "--decimal") options.decimal = words[++i];
+    if (flag == "--comments") options.comments = words[++i];
     if (flag == "--raw") options.raw = words[++i];
     if (flag == "--byte-order") options.byte_order = words[++i];
     if (flag == "--skip-bytes") options.skip_bytes = std::stoul(words[++i]);

@@ -178,6 +178,15 @@ std::string gzip(std::string_view bytes) {
   return packed;
 }
 
+TEST_CASE("a dtype may be spelt in any way that NumPy reads") {
+  for (const char* dtype : {"f8", "=f8", "|f8", "d", "<d", "float64", "double"}) {
+    INFO(dtype);
+    CHECK(values_of(npy(dtype, "2,", doubles({0.1, 3}))) == Values{0.1, 3});
+  }
+  check_refused(npy("i8", "1,", doubles({0.1})), "its dtype is i8");
+  check_refused(npy("", "1,", doubles({0.1})), "its dtype is");
+}
+
 TEST_CASE("gzip is unpacked whole or refused") {
   const std::string packed = gzip("1\n2\n");
   CHECK(values_of(packed + gzip("") + gzip("3\n")) == Values{1, 2, 3});
@@ -190,6 +199,17 @@ TEST_CASE("gzip is unpacked whole or refused") {
   std::string damaged = packed;
   damaged[damaged.size() - 6] ^= 1;  // in the checksum
   check_refused(damaged, "damaged");
+  damaged = packed;
+  damaged[damaged.size() - 4] ^= 1;  // in the length
+  check_refused(damaged, "damaged");
+  check_refused(packed + "3\n4\n", "damaged");
+
+  const std::string zeros(100'000, '\0');
+  CHECK(values_of(packed + zeros + packed + zeros) == Values{1, 2, 1, 2});
+  std::string with_extra_field = packed;
+  with_extra_field[3] |= 4;
+  with_extra_field.insert(10, 2, '\0');
+  CHECK(values_of(with_extra_field) == Values{1, 2});
 
   std::string text;
   for (int i = 0; i < 100'000; ++i) text += std::to_string(i) + "\n";

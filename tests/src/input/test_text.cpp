@@ -53,6 +53,37 @@ TEST_CASE("a list gives the same values however it is saved") {
   check_values("1.5\n1,234.5\n7\n", {1.5, 1234.5, 7});
 }
 
+TEST_CASE("a row whose label starts like a comment is never dropped without a word") {
+  const ReadOptions none = flags({"--column", "2", "--comments", "none"});
+  for (const std::string label : {"#1", "#b", "@b", "%b", "% change", "@ home", "!b", "//b"}) {
+    for (const std::string& text : {"name,energy\n" + label + ",2\na,1\nc,4\n",
+                                    "name;energy\r\na;2\r\n" + label + ";1,0\r\nc;4\r\n",
+                                    label + ",2\na,1\nc,4\n", "a\t2\nc\t1\n" + label + "\t4\n"}) {
+      check_text_refused(text, "may be a comment or a row", flags({"--column", "2"}));
+      check_values(text, {2, 1, 4}, none);
+    }
+  }
+  check_text_refused("a 2\n#b 1\nc 4\n", "may be a comment or a row", flags({"--column", "2"}));
+  check_values("a 2\n#b 1\nc 4\n", {2, 1, 4}, none);
+  check_text_refused("id,energy\n#1,2\n#2,1\n", "--comments", kEnergy);
+  check_text_refused("#1,2\n#2,1\n", "--comments");
+  check_text_refused("1\n", "--comments is none", flags({"--comments", "x"}));
+  check_values("name,energy\n#b,2\n@a,1\nc,4\n", {1, 4},
+               flags({"--column", "energy", "--comments", "#"}));
+  check_values("name,energy\n\"#b\",2\nc,4\n", {2, 4}, kEnergy);
+}
+
+TEST_CASE("a row that was commented out is left out, with a note") {
+  check_note("name,energy\na,1\n# b,2\nc,4\n", "Line 3 (\"# b,2\") was left out", kEnergy);
+  check_note("id,energy\n#1,2\n2,1\n%3,4\n", "and 1 more", kEnergy);
+  check_values("id,energy\n#1,2\n2,1\n%3,4\n", {1}, kEnergy);
+  for (const char* text : {"#seed,7\nname,energy\na,1\n#a remark, with a comma\nc,4\n",
+                           "#seed 7\n# t energy\n0 1\n#restart 2\n1 4\n"}) {
+    check_values(text, {1, 4}, kEnergy);
+    CHECK(read_bytes(text, kEnergy).notes.empty());
+  }
+}
+
 TEST_CASE("a column gives the same values however its table is saved") {
   for (const char* text : {
            "id,energy\n1,1.5\n2,-1234.25\n",
