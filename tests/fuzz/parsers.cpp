@@ -1,4 +1,5 @@
-// Gives one input to every parser. Each must return, or throw an error that is meant for the user.
+// Gives one input to every parser, or to the one that FUZZ_PARSER names. Each must return, or throw
+// an error that is meant for the user.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -16,9 +17,15 @@
 #include "src/input/fields/own_formats.hpp"
 #include "src/input/read_numbers.hpp"
 
+namespace redscope {
 namespace {
 
-template <class Error = redscope::UserError, class Parse>
+struct Input {
+  std::string path;
+  std::string text;
+};
+
+template <class Error = UserError, class Parse>
 void attempt(Parse parse) {
   try {
     parse();
@@ -26,45 +33,76 @@ void attempt(Parse parse) {
   }
 }
 
-}  // namespace
+void parse_document(const Input& input) {
+  attempt([&] { text_report(open_result(Document::read(input.path)).report(), {}); });
+  attempt([&] { read_revealed(input.path); });
+}
 
-extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace redscope;
-  static const int file = memfd_create("input", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
-  const std::string path = "/proc/self/fd/" + std::to_string(file);
-  const std::string text(data, data + size);
-
-  attempt([&] { text_report(open_result(Document::read(path)).report(), {}); });
-  attempt([&] { read_revealed(path); });
-  if (text.starts_with('{')) return 0;
+void parse_numbers(const Input& input) {
   ReadOptions options;
-  attempt([&] { read_numbers(path, options); });
+  attempt([&] { read_numbers(input.path, options); });
   options.all_columns = true;
   options.type = FloatType::f16;
-  attempt([&] { read_numbers(path, options); });
-  attempt([&] { require_whole_classic_netcdf(path); });
-  if (text.starts_with("\x93NUMPY")) {
-    attempt([&] {
-      const auto fields = open_fields(path);
-      for (std::size_t i = 0; i < fields->variables().size(); ++i) fields->digest(i);
-    });
-  }
-  attempt([&] { read_examples(path); });
+  attempt([&] { read_numbers(input.path, options); });
+  options = {};
+  options.columns = {"2"};
+  attempt([&] { read_numbers(input.path, options); });
+}
+
+void parse_fields(const Input& input) {
+  attempt([&] { require_whole_classic_netcdf(input.path); });
+  if (!input.text.starts_with("\x93NUMPY")) return;
+  attempt([&] {
+    const auto fields = open_fields(input.path);
+    for (std::size_t i = 0; i < fields->variables().size(); ++i) fields->digest(i);
+  });
+}
+
+void parse_datasets(const Input& input) {
+  attempt([&] { read_examples(input.path); });
   Names names;
-  attempt([&] { read_ratings(path, names, names); });
-  attempt([&] { read_corpus(path); });
-  attempt([&] { read_graph(path, {}); });
-  attempt([&] { read_points(path); });
+  attempt([&] { read_ratings(input.path, names, names); });
+  attempt([&] { read_corpus(input.path); });
+  attempt([&] { read_graph(input.path, {}); });
+  attempt([&] { read_points(input.path); });
+}
+
+void parse_printout(const Input& input) {
+  const std::string& text = input.text;
   attempt([&] {
     std::array<Printout, 2> both;
     both[0].add({"", has_decimal_commas(text)}, text);
-    both[1].add({}, text.substr(size / 3));
+    both[1].add({}, text.substr(text.size() / 3));
     align(both[0], both[1]);
     for (std::size_t id = 0; id < both[0].numbers().size(); ++id) timing_words(both[0], id);
   });
-  attempt([&] { Reducer::find(text); });
+}
+
+void parse_options(const Input& input) {
+  attempt([&] { Reducer::find(input.text); });
   attempt<std::invalid_argument>(
-      [&] { Perforation(Knobs(text), "a").for_each(9, 1, [](std::size_t) {}); });
+      [&] { Perforation(Knobs(input.text), "a").for_each(9, 1, [](std::size_t) {}); });
+}
+
+constexpr std::array<std::pair<std::string_view, void (*)(const Input&)>, 6> kParsers{{
+    {"document", parse_document},
+    {"numbers", parse_numbers},
+    {"fields", parse_fields},
+    {"datasets", parse_datasets},
+    {"printout", parse_printout},
+    {"options", parse_options},
+}};
+
+}  // namespace
+}  // namespace redscope
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+  static const char* const chosen = std::getenv("FUZZ_PARSER");
+  static const int file = memfd_create("input", 0);
+  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
+  const redscope::Input input{"/proc/self/fd/" + std::to_string(file), {data, data + size}};
+  for (const auto& [name, parse] : redscope::kParsers) {
+    if (chosen == nullptr || name == chosen) parse(input);
+  }
   return 0;
 }
