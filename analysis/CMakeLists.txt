@@ -12,7 +12,7 @@ target_link_libraries(redscope_summands PUBLIC redscope_exact redscope_numbers)
 add_library(redscope_observation STATIC
   observation/ledger.cpp observation/measurement.cpp observation/observations.cpp
   observation/interposed_run.cpp observation/trace.cpp observation/traced_values.cpp
-  observation/wide_sums.cpp)
+  observation/element_check.cpp observation/packed_element.cpp)
 target_link_libraries(redscope_observation PUBLIC redscope_documents redscope_summands)
 
 add_library(redscope_analysis STATIC

@@ -72,7 +72,7 @@ std::vector<double> values_of(const TraceRow& row) {
 }
 
 DescribedCall SequencedCall::describe(std::size_t value) const {
-  const bool is_complex = site->errors && !site->errors->worst.part.empty();
+  const bool is_complex = row->is_float_sum && site->errors && !site->errors->worst.part.empty();
   const std::uint64_t parts = is_complex ? 2 : 1;
   const std::uint64_t first = value * row->parts_per_value / parts;
   const std::uint64_t last =
@@ -105,6 +105,10 @@ CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
     }
   }
   std::ranges::stable_sort(calls, {}, time_of);
+}
+
+void CallSequence::keep_float_sums() {
+  std::erase_if(calls, [](const SequencedCall& call) { return !call.row->is_float_sum; });
 }
 
 void CallSequence::add_groups(const InterposedRun& run) {

@@ -50,7 +50,7 @@ struct DiffResult : Result {
     std::string mpi_library;
     bool has_ended_early = false;
     std::vector<UncoveredCalls> uncovered;
-    bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
+    bool has_loose_extremes = false;  ///< an untraced minimum or maximum had a NaN or -0 operand
   };
 
   DiffResult() : Result{"diff"} {}

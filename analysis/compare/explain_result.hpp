@@ -57,8 +57,8 @@ struct ExplainResult : RerunResult {
   std::optional<std::uint64_t> digits;  ///< the fewest that a printed number or a variable keeps
   std::string least_steady;             ///< where that is
   bool has_inflated_yardstick = false;  ///< then the baseline leaves out the directed runs
-  bool has_loose_extremes = false;  ///< the cause is a minimum or maximum, which `fix` leaves alone
-  std::vector<std::string> set_aside;  ///< what was not judged, and why
+  bool has_loose_extremes = false;      ///< the cause is, or may be, a minimum or maximum
+  std::vector<std::string> set_aside;   ///< what was not judged, and why
   std::vector<GapCurve> curves;
   std::optional<Baseline> found;  ///< for `check`, if the verdict is `same` or `rounding`
 };

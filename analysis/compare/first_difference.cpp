@@ -146,7 +146,7 @@ std::optional<GapJump> largest_jump(const CallSequence& a, const CallPartners& p
   std::optional<GapJump> jump;
   double largest = 0;
   for (std::size_t i = 0; i < a.calls.size(); ++i) {
-    if (partners.of[i] == nullptr) continue;
+    if (partners.of[i] == nullptr || !a.calls[i].row->is_float_sum) continue;
     const auto [value, gap] = worst_value(*a.calls[i].row, *partners.of[i]->row);
     if (largest > 0 && gap / largest > (jump ? jump->after / jump->before : 1))
       jump = {{a.calls[i].describe(value), partners.of[i]->describe(value)}, largest, gap};

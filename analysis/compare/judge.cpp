@@ -64,6 +64,7 @@ Judge::Judge(const ReferenceRun* reference, const JudgedRun& first, bool has_one
       words_(std::move(settings)),
       calls_(first.observed, !has_one_rank_count) {
   calls_.add_groups(first.observed);
+  calls_.keep_float_sums();
 }
 
 const CallPartners& Judge::partners_in(const JudgedRun& run) const {
@@ -73,6 +74,7 @@ const CallPartners& Judge::partners_in(const JudgedRun& run) const {
         matched_.try_emplace(&run, CallSequence(run.observed, !has_one_rank_count_), std::nullopt)
             .first;
     found->second.first.add_groups(run.observed);
+    found->second.first.keep_float_sums();
     found->second.second.emplace(calls_, found->second.first);
   }
   return *found->second.second;

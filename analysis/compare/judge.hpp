@@ -18,6 +18,10 @@ struct JudgedRun {
 /// The runs of one setting under each rounding mode, by RoundingMode; null where there is none.
 using RoundedRuns = std::array<const JudgedRun*, 4>;
 
+inline constexpr const char* kLooseExtreme =
+    "A minimum or maximum across ranks had a NaN or -0 among its operands, so its result depends "
+    "on the order. Under redscope fix it does not: a NaN wins, and -0 is less than 0.";
+
 /// The gaps between runs of a program, and whether rounding accounts for them. The runs must stay
 /// where they are.
 class Judge {

@@ -36,6 +36,7 @@ std::optional<Landmark> library_defect(const std::vector<const JudgedRun*>& runs
                                        std::string& reason) {
   for (const JudgedRun* run : runs) {
     for (const SequencedCall& call : CallSequence(run->observed, false).calls) {
+      if (!call.row->is_float_sum) continue;
       if (!call.row->is_beyond_rounding && !call.row->ranks_disagree) continue;
       reason = call.row->is_beyond_rounding
                    ? "The MPI library gave a sum that no order of additions gives."
@@ -52,11 +53,14 @@ std::optional<Landmark> library_defect(const std::vector<const JudgedRun*>& runs
                       {}};
     }
     for (const SiteSummary& site : run->observed.seen.sites) {  // past the calls that were kept
-      if (!site.errors || (!site.errors->beyond_rounding && site.errors->ranks_agree)) continue;
+      // A user's op that is not quite commutative makes ranks differ too.
+      const bool is_wrong = (site.do_ranks_differ() && site.kind != JoinKind::user) ||
+                            (site.errors && site.errors->beyond_rounding);
+      if (!is_wrong) continue;
       reason = "The MPI library gave a wrong result; redscope observe shows it.";
       return Landmark{"a call of " + site.call,
                       site.id,
-                      site.errors->worst.call,
+                      site.errors ? site.errors->worst.call : 0,
                       site.stack,
                       "",
                       {},
@@ -65,7 +69,7 @@ std::optional<Landmark> library_defect(const std::vector<const JudgedRun*>& runs
                       {}};
     }
     for (const WrongResult& wrong : run->observed.seen.wrong_results) {
-      reason = "The MPI library gave a sum that no order of additions gives.";
+      reason = "The MPI library gave a result that no order gives.";
       return Landmark{fmt::format("call {} of {}", wrong.call, wrong.site.call),
                       wrong.site.id,
                       wrong.call,
@@ -219,6 +223,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
   result.reasons.clear();
   result.causes.clear();
   result.first.reset();
+  result.has_loose_extremes = false;
   std::optional<Located> at;
   const auto is_extreme = [&](const GaugedValue& one) {
     return gauging.has_loose_extremes && (std::isnan(one.reference) || std::isnan(one.other) ||
@@ -244,6 +249,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
         is_after_branch || may_be_extreme ? Explanation::inconclusive : Explanation::not_rounding;
     result.first = at->landmark;
     if (may_be_extreme) {
+      result.has_loose_extremes = true;
       result.reasons = {
           "A minimum or maximum across ranks had a NaN among its operands. Its result then depends "
           "on the order, and may be any of them. Remove the NaN first."};
@@ -263,9 +269,7 @@ void Judge::conclude(const Gauging& gauging, ExplainResult& result) const {
     result.first->ratio.reset();
     result.causes = {Cause::reduction_order};
     result.has_loose_extremes = true;
-    result.reasons = {
-        "A minimum or maximum across ranks had a NaN or -0 among its operands, so its result "
-        "depends on the order. redscope fix does not cover that; remove such operands first."};
+    result.reasons = {kLooseExtreme};
   } else if (const std::string doubt = doubt_of_rounding(gauging, result); !doubt.empty()) {
     result.verdict = Explanation::inconclusive;
     result.reasons = {doubt};

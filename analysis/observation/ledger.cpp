@@ -41,7 +41,9 @@ SiteSummary summary_of_site(const Site& site) {
           site.least_count,
           site.most_count,
           site.stack,
-          site.worst ? std::optional(errors_at(site, *site.worst)) : std::nullopt};
+          site.worst ? std::optional(errors_at(site, *site.worst)) : std::nullopt,
+          site.kind,
+          site.checks};
 }
 
 }  // namespace
@@ -50,11 +52,10 @@ std::string site_id_text(SiteId id) { return fmt::format("{:012x}", id); }
 
 Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
   Observations seen;
-  for (const Site& site : ledger.sites) seen.sites.push_back(summary_of_site(site));
-  for (const Site& site : ledger.wide_sites) {
-    const auto wrong = ledger.wrong_results.find(site.id);
-    if (wrong != ledger.wrong_results.end())
-      seen.wrong_results.emplace_back(wrong->second).site = summary_of_site(site);
+  for (const Site& site : ledger.sites) {
+    seen.sites.push_back(summary_of_site(site));
+    if (site.first_wrong)
+      seen.wrong_results.emplace_back(*site.first_wrong).site = seen.sites.back();
   }
   seen.is_rebuilt = ledger.is_rebuilt;
   for (const Site& site : ledger.inexact_sites) {

@@ -41,6 +41,7 @@ struct Site {
   SiteId id = 0;
   const char* call = "";
   std::vector<Frame> stack = {};
+  JoinKind kind = JoinKind::floats;
 
   std::uint64_t calls = 0;
   std::uint64_t changed_calls = 0;
@@ -56,6 +57,10 @@ struct Site {
   bool ranks_agree = true;
   bool has_non_finite = false;
   std::array<double, kBins> histogram = {};
+
+  // Of the calls that are no sums of floats.
+  std::optional<SiteChecks> checks = {};
+  std::optional<WrongResult> first_wrong = {};  ///< without its site
 
   /// Returns the call's number at this site, from 0.
   std::uint64_t count_call(std::size_t count, std::size_t ranks) {
@@ -80,8 +85,6 @@ struct Ledger {
   std::map<std::pair<std::string_view, Reason>, std::uint64_t> uncovered;  ///< by call and reason
   Trace trace;
   RunConditions conditions;
-  std::deque<Site> wide_sites;  ///< those of the sums of a WideType, which are only checked
-  std::map<SiteId, WrongResult> wrong_results;  ///< among them
   bool is_rebuilt = false;
   std::deque<Site> inexact_sites;  ///< only their stacks are kept
   std::map<std::pair<const Site*, std::string_view>, std::uint64_t> inexact_calls;  ///< by reason

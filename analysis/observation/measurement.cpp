@@ -75,11 +75,7 @@ template <class Part>
   const std::size_t parts = is_complex(type_) ? 2 : 1;
   Fingerprint& fingerprint = traced.fingerprint;
   ScatterReceivers receivers(call_.shares);
-  const bool has_all_results = results.count == operands.count;
-  traced.knows_results = call_.collective == Collective::allreduce ||
-                         (call_.collective == Collective::reduce_scatter && has_all_results) ||
-                         (call_.collective == Collective::reduce &&
-                          static_cast<std::size_t>(call_.root) - first_receiver < results.count);
+  traced.knows_results = have_all_results(call_, operands.count, first_receiver, results.count);
   for (std::size_t column = 0; column < operands.width * parts; ++column) {
     const std::size_t position = first * parts + column;
     const auto result_on = [&](std::size_t rank) -> double {

@@ -8,13 +8,24 @@ namespace redscope {
 
 /// Counts a call on `ranks` ranks at its site, and returns its number there, from 0.
 inline std::uint64_t count_call(Site& site, const Call& call, std::size_t ranks) {
-  site.has_many_orders |= call.join->has_many_orders(ranks);
+  // An extreme has many orders only if its operands say so.
+  if (call.join->kind != JoinKind::integer && call.join->kind != JoinKind::extreme)
+    site.has_many_orders |= call.join->has_many_orders(ranks);
   return site.count_call(call.count, ranks);
 }
 
-/// The real numbers in a floating-point call: two for each complex element.
+/// The numbers that a call is measured by: two for each element of a complex sum, and else one.
 inline std::size_t parts_in(const Call& call) {
-  return call.count * (is_complex(call.join->floats->type) ? 2 : 1);
+  return call.count * (call.join->is_float_sum() && is_complex(call.join->floats->type) ? 2 : 1);
+}
+
+/// Whether `receivers` ranks from `first_receiver` on have all the results of a call between them.
+inline bool have_all_results(const Call& call, std::size_t ranks, std::size_t first_receiver,
+                             std::size_t receivers) {
+  return call.collective == Collective::allreduce ||
+         (call.collective == Collective::reduce_scatter && receivers == ranks) ||
+         (call.collective == Collective::reduce &&
+          static_cast<std::size_t>(call.root) - first_receiver < receivers);
 }
 
 /// The sum over all ranks for a part whose operands had exact sums behind them, rounded to its
@@ -48,6 +59,9 @@ class Measurement {
   /// `measuring_ranks` measure the same sums, each adds its fraction to the histogram.
   void add(const Rows& operands, const Rows& results, std::size_t first_receiver, std::size_t first,
            std::size_t measuring_ranks);
+
+  /// A digest that all ranks of an allreduce must have alike.
+  [[nodiscard]] std::uint64_t shared_digest() const { return traced.fingerprint.results; }
 
   TracedCall traced;
 

@@ -37,6 +37,13 @@ void merge_item(SiteErrors& ours, const SiteErrors& theirs) {
     shares[bin] += theirs.histogram_shares[bin];
 }
 
+void merge_item(SiteChecks& ours, const SiteChecks& theirs) {
+  keep_larger(ours.max_ulps, theirs.max_ulps);
+  ours.can_move |= theirs.can_move;
+  ours.ranks_agree &= theirs.ranks_agree;
+  ours.beyond_rounding |= theirs.beyond_rounding;
+}
+
 void merge_item(SiteSummary& ours, const SiteSummary& theirs) {
   keep_larger(ours.calls, theirs.calls);  // every rank makes the same call, so they do not add up
   keep_larger(ours.changed_calls, theirs.changed_calls);
@@ -44,6 +51,8 @@ void merge_item(SiteSummary& ours, const SiteSummary& theirs) {
   keep_larger(ours.max_count, theirs.max_count);
   ours.min_count = std::min(ours.min_count, theirs.min_count);
   ours.has_many_orders |= theirs.has_many_orders;
+  if (ours.checks && theirs.checks) merge_item(*ours.checks, *theirs.checks);
+  if (!ours.checks) ours.checks = theirs.checks;
   if (ours.errors && theirs.errors) merge_item(*ours.errors, *theirs.errors);
   if (!ours.errors) ours.errors = theirs.errors;
 }
@@ -97,10 +106,10 @@ void finish_histogram(SiteErrors& errors) {
 }
 
 auto severity(const SiteSummary& site) {
-  const std::optional<SiteErrors>& errors = site.errors;
-  return errors ? std::tuple(errors->beyond_rounding, !errors->ranks_agree, errors->max_ulps,
-                             site.calls)
-                : std::tuple(false, false, -1.0, site.calls);
+  const double ulps = site.errors                            ? site.errors->max_ulps
+                      : site.checks && site.checks->can_move ? site.checks->max_ulps
+                                                             : -1;
+  return std::tuple(site.is_wrong(), site.do_ranks_differ(), ulps, site.calls);
 }
 
 }  // namespace
@@ -121,10 +130,11 @@ void Observations::merge(const Observations& other) {
 void Observations::finish() {
   std::erase_if(deferred, [](const DeferredCheck& check) { return check.ranks_agree; });
   for (SiteSummary& site : sites) {
-    if (!site.errors) continue;
-    if (std::ranges::count(deferred, site.id, &DeferredCheck::site) > 0)
-      site.errors->ranks_agree = false;
-    finish_histogram(*site.errors);
+    if (std::ranges::count(deferred, site.id, &DeferredCheck::site) > 0) {
+      if (site.errors) site.errors->ranks_agree = false;
+      if (site.checks) site.checks->ranks_agree = false;
+    }
+    if (site.errors) finish_histogram(*site.errors);
   }
   deferred.clear();
   std::ranges::stable_sort(sites, std::greater{}, severity);
@@ -137,8 +147,13 @@ std::uint64_t Observations::covered_calls() const {
   return calls;
 }
 
+bool Observations::has_site_of(JoinKind kind) const {
+  return std::ranges::count(sites, kind, &SiteSummary::kind) > 0;
+}
+
 bool Observations::has_many_orders() const {
-  return std::ranges::any_of(sites, &SiteSummary::has_many_orders);
+  return std::ranges::any_of(
+      sites, [](const SiteSummary& site) { return site.has_many_orders && site.ranks > 2; });
 }
 
 bool can_any_round(const std::vector<UncoveredCalls>& uncovered) {
@@ -176,6 +191,13 @@ void map_value(Mapping& json, SiteErrors& errors) {
   json("most_movable", errors.most_movable);
 }
 
+void map_value(Mapping& json, SiteChecks& checks) {
+  json("max_ulps", checks.max_ulps);
+  json("can_move", checks.can_move);
+  json("ranks_agree", checks.ranks_agree);
+  json("beyond_rounding", checks.beyond_rounding);
+}
+
 void map_value(Mapping& json, SiteSummary& site) {
   json("id", site.id);
   json("call", site.call);
@@ -188,7 +210,14 @@ void map_value(Mapping& json, SiteSummary& site) {
   json("min_count", site.min_count);
   json("max_count", site.max_count);
   json("stack", site.stack);
+  json.unless_empty("operands", site.kind);
   json.inlined("worst", site.errors);
+  json("checks", site.checks);
+  if (site.errors || !site.checks) return;
+  // Scripts may expect these of every measured site.
+  json.derived("max_ulps", site.checks->max_ulps);
+  json.derived("ranks_agree", site.checks->ranks_agree);
+  json.derived("beyond_rounding", site.checks->beyond_rounding);
 }
 
 void map_value(Mapping& json, UncoveredCalls& calls) {

@@ -7,6 +7,7 @@
 
 #include "analysis/observation/conditions.hpp"
 #include "analysis/observation/trace.hpp"
+#include "reducers/numbers/join_kind.hpp"
 #include "support/mapping.hpp"
 
 // What the interposer saw, in the form that is merged over ranks and saved.
@@ -48,6 +49,14 @@ struct SiteErrors {
   std::vector<double> histogram_shares;
 };
 
+/// What is known of the results of a site's calls that are no sums of floats.
+struct SiteChecks {
+  double max_ulps = 0;  ///< 0 if there is no exact result to compare with
+  bool can_move = false;
+  bool ranks_agree = true;
+  bool beyond_rounding = false;
+};
+
 /// The calls that were made from one stack.
 struct SiteSummary {
   std::string id;
@@ -59,7 +68,16 @@ struct SiteSummary {
   std::uint64_t min_count = 0;
   std::uint64_t max_count = 0;
   std::vector<Frame> stack;
-  std::optional<SiteErrors> errors;  ///< if it was observed
+  std::optional<SiteErrors> errors;  ///< if sums of floats were observed there
+  JoinKind kind = JoinKind::floats;
+  std::optional<SiteChecks> checks = {};  ///< if any other calls were
+
+  [[nodiscard]] bool is_wrong() const {
+    return (errors && errors->beyond_rounding) || (checks && checks->beyond_rounding);
+  }
+  [[nodiscard]] bool do_ranks_differ() const {
+    return (errors && !errors->ranks_agree) || (checks && !checks->ranks_agree);
+  }
 };
 
 /// Calls that went to the library untouched.
@@ -85,7 +103,7 @@ struct ArrivalSite {
   std::uint64_t digest = 0;  ///< of the order of sources or indices; those of the ranks add up
 };
 
-/// A site's first sum of long doubles or quadruples that no order gives.
+/// A site's first result that no order gives, other than a sum of floats.
 struct WrongResult {
   SiteSummary site;
   std::uint64_t call = 0;  ///< counts the site's calls from 0
@@ -122,6 +140,9 @@ struct Observations {
   void finish();
 
   [[nodiscard]] std::uint64_t covered_calls() const;
+  [[nodiscard]] bool has_site_of(JoinKind kind) const;
+
+  /// Whether order was at stake on three ranks or more. Two say little about more.
   [[nodiscard]] bool has_many_orders() const;
 };
 

@@ -37,6 +37,7 @@ RankTrace Trace::saved(std::uint64_t rank) const {
                             call.total, call.result, call.ranks, call.is_single});
     TraceRow& row = trace.window.back();
     row.parts_per_value = call.parts_per_value;
+    row.is_float_sum = call.is_float_sum;
     for (const TracedValue& value : call.values) {
       row.totals_by_part.push_back(value.total.rounded());
       row.sizes_by_part.push_back(value.size.rounded());
@@ -52,10 +53,15 @@ void map_value(Mapping& json, TraceRow& row) {
                  row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, values...);
   };
   constexpr std::size_t kLengthWithoutValues = 10;
-  if (json.is_reading() ? json.open_list(0) == kLengthWithoutValues : row.ranks == 0)
-    return map_with();
-  map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
-           row.parts_per_value);
+  constexpr std::size_t kLengthOfFloatSum = 16;
+  const std::size_t length = json.is_reading() ? json.open_list(0) : 0;
+  if (json.is_reading() ? length == kLengthWithoutValues : row.ranks == 0) return map_with();
+  const auto map_values_with = [&](auto&... rest) {
+    map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
+             row.parts_per_value, rest...);
+  };
+  const bool has_flag = json.is_reading() ? length > kLengthOfFloatSum : !row.is_float_sum;
+  has_flag ? map_values_with(row.is_float_sum) : map_values_with();
   const std::size_t values = row.totals_by_part.size();
   const bool fits = row.sizes_by_part.size() == values && row.parts_per_value > 0 &&
                     (row.results_by_part.empty() || row.results_by_part.size() == values);

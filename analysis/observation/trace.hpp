@@ -30,6 +30,7 @@ struct TracedCall {
   bool knows_results = false;
   std::uint64_t parts_per_value = 1;
   std::vector<TracedValue> values = {};
+  bool is_float_sum = true;
 };
 
 /// A call as it is saved. The operands, results and totals are digests.
@@ -52,6 +53,9 @@ struct TraceRow {
   std::vector<double> results_by_part = {};  ///< empty unless the tracing rank knows them all
   std::vector<double> sizes_by_part = {};    ///< the sums of the operands' absolute values
   std::uint64_t parts_per_value = 1;         ///< a long call keeps sums over blocks of this length
+
+  /// If not, a part is an element's first number, and a total is what `fix` would give.
+  bool is_float_sum = true;
 };
 
 /// One rank's Trace as it is saved.

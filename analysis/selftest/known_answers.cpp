@@ -39,9 +39,28 @@ NamedOp named(PredefinedOp op) {
 
 /// Fixed in size, to be broadcast.
 struct Failure {
-  std::array<char, 100> expected{};
-  std::array<char, 100> got{};
-  std::array<char, 400> where{};
+  std::array<char, 160> expected{};
+  std::array<char, 160> got{};
+  std::array<char, 600> where{};
+};
+
+/// While it lives, a call that the library refuses returns an error code, and does not end the job.
+class ErrorsReturned {
+ public:
+  explicit ErrorsReturned(MPI_Comm comm) : comm_(comm) {
+    MPI_Comm_get_errhandler(comm, &saved_);
+    MPI_Comm_set_errhandler(comm, MPI_ERRORS_RETURN);
+  }
+  ~ErrorsReturned() {
+    MPI_Comm_set_errhandler(comm_, saved_);
+    MPI_Errhandler_free(&saved_);
+  }
+  ErrorsReturned(const ErrorsReturned&) = delete;
+  ErrorsReturned& operator=(const ErrorsReturned&) = delete;
+
+ private:
+  MPI_Comm comm_;
+  MPI_Errhandler saved_ = MPI_ERRHANDLER_NULL;
 };
 
 /// One op on one type.
@@ -155,6 +174,9 @@ class KnownAnswerTest {
 }  // namespace
 
 std::vector<Check> check_known_answers(const Group& group, std::uint64_t seed) {
+  // A call without a communicator reports to the first before MPI 4, and then to the second.
+  const ErrorsReturned on_world(MPI_COMM_WORLD);
+  const ErrorsReturned on_self(MPI_COMM_SELF);
   std::vector<Check> checks;
   for (const TypedCases& type : typed_cases()) {
     if (type.datatype == MPI_DATATYPE_NULL) continue;

@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <array>
-#include <complex>
 #include <concepts>
 #include <limits>
 
@@ -13,10 +12,32 @@ namespace {
 
 using enum PredefinedOp;
 
-template <class Value>
+template <class T>
+concept RealNumber = std::floating_point<T> || std::same_as<T, Quadruple>;
+
+/// std::complex is not defined for a quadruple.
+template <class Part>
+struct Complex {
+  Part real;
+  Part imaginary;
+  bool operator==(const Complex&) const = default;
+  Complex operator+(const Complex& z) const { return {real + z.real, imaginary + z.imaginary}; }
+  Complex operator*(const Complex& z) const {
+    return {real * z.real - imaginary * z.imaginary, real * z.imaginary + imaginary * z.real};
+  }
+};
+
+/// Fortran's, whose true is 1 or -1 by the compiler. Each takes the other's for true.
+template <class Word>
+struct Logical {
+  Word word;
+  bool operator==(const Logical& other) const { return (word != 0) == (other.word != 0); }
+};
+
+template <class Value, class Index = int>
 struct ValueAndIndex {
   Value value;
-  int index;
+  Index index;
   bool operator==(const ValueAndIndex&) const = default;
 };
 
@@ -52,23 +73,33 @@ T drawn(T, const OperandSource& draw) {
 }
 
 /// Whole numbers that need every bit of the type, so that a narrower one shows.
-template <std::floating_point T>
+template <RealNumber T>
 T drawn(T, const OperandSource& draw) {
   if (draw.op == prod) return static_cast<T>(draw.factor());
+  if constexpr (std::same_as<T, Quadruple>) {
+    constexpr std::uint64_t kHalf = std::uint64_t{1} << 56;  // of its 113 bits
+    const auto high = static_cast<T>(draw.within(kHalf / draw.ranks));
+    return high * static_cast<T>(kHalf) + static_cast<T>(draw.within(kHalf / 2));
+  }
   const int digits = std::min(std::numeric_limits<T>::digits, 62);
   return static_cast<T>(draw.within((std::uint64_t{1} << digits) / draw.ranks));
 }
 
 template <class Part>
-std::complex<Part> drawn(std::complex<Part>, const OperandSource& draw) {
+Complex<Part> drawn(Complex<Part>, const OperandSource& draw) {
   const Part real = drawn(Part{}, draw);
   return {real, draw.op == prod && draw.rank >= 3 ? 0 : drawn(Part{}, draw)};
 }
 
 /// With many ties, which the lowest index must win.
-template <class Value>
-ValueAndIndex<Value> drawn(ValueAndIndex<Value>, const OperandSource& draw) {
-  return {static_cast<Value>(draw.within(2)), static_cast<int>(draw.random.below(1000))};
+template <class Value, class Index>
+ValueAndIndex<Value, Index> drawn(ValueAndIndex<Value, Index>, const OperandSource& draw) {
+  return {static_cast<Value>(draw.within(2)), static_cast<Index>(draw.random.below(1000))};
+}
+
+template <class Word>
+Logical<Word> drawn(Logical<Word>, const OperandSource& draw) {
+  return {static_cast<Word>(drawn(true, draw))};
 }
 
 template <class T>
@@ -94,24 +125,42 @@ T joined(PredefinedOp op, T a, T b) {
   return a;
 }
 
-template <class Value>
-ValueAndIndex<Value> joined(PredefinedOp op, ValueAndIndex<Value> a, ValueAndIndex<Value> b) {
+template <class Word>
+Logical<Word> joined(PredefinedOp op, Logical<Word> a, Logical<Word> b) {
+  return {joined(op, a.word, b.word)};
+}
+
+template <class Value, class Index>
+ValueAndIndex<Value, Index> joined(PredefinedOp op, ValueAndIndex<Value, Index> a,
+                                   ValueAndIndex<Value, Index> b) {
   if (a.value == b.value) return {a.value, std::min(a.index, b.index)};
   return (a.value < b.value) == (op == minloc) ? a : b;
 }
 
 template <class T>
 std::string text_of(T value) {
-  return fmt::format("{}", +value);
+  if constexpr (std::same_as<T, Quadruple>) {
+    const auto head = static_cast<long double>(value);
+    const auto rest = static_cast<long double>(value - head);
+    return rest == 0 ? fmt::format("{}", head) : fmt::format("({:.0f}{:+})", head, rest);
+  } else {
+    return fmt::format("{}", +value);
+  }
+}
+
+template <class Word>
+std::string text_of(Logical<Word> value) {
+  return value.word != 0 ? "true" : "false";
 }
 
 template <class Part>
-std::string text_of(std::complex<Part> value) {
-  return fmt::format("{}{:+}i", value.real(), value.imag());
+std::string text_of(Complex<Part> value) {
+  const std::string imaginary = text_of(value.imaginary);
+  return fmt::format("{}{}{}i", text_of(value.real), imaginary[0] == '-' ? "" : "+", imaginary);
 }
 
-template <class Value>
-std::string text_of(ValueAndIndex<Value> pair) {
+template <class Value, class Index>
+std::string text_of(ValueAndIndex<Value, Index> pair) {
   return fmt::format("{} at {}", pair.value, pair.index);
 }
 
@@ -137,9 +186,118 @@ TypedCases cases_of(const char* name, MPI_Datatype datatype, std::vector<Predefi
           [](const std::byte* value) { return text_of(as<T>(value)); }};
 }
 
-}  // namespace
+/// Fortran's default kinds are a build option of the library, so the size picks among `Types`.
+template <class... Types>
+TypedCases cases_by_size(const char* name, MPI_Datatype datatype,
+                         const std::vector<PredefinedOp>& ops) {
+  int size = 0;
+  if (datatype != MPI_DATATYPE_NULL) MPI_Type_size(datatype, &size);
+  for (const TypedCases& cases : {cases_of<Types>(name, datatype, ops)...}) {
+    if (cases.extent == static_cast<std::size_t>(size)) return cases;
+  }
+  return cases_of<int>(name, MPI_DATATYPE_NULL, {});
+}
 
-std::vector<TypedCases> typed_cases() {
+/// What MPI_Type_create_f90_real or its like gives, which is an error if there is no such kind.
+template <class... Numbers>
+MPI_Datatype fortran_kind(auto create, Numbers... precision_and_range) {
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  return create(precision_and_range..., &type) == MPI_SUCCESS ? type : MPI_DATATYPE_NULL;
+}
+
+std::vector<TypedCases> fortran_cases() {
+  if (MPI_INTEGER == MPI_DATATYPE_NULL) return {};
+  const auto integer = [](const char* name, MPI_Datatype type) {
+    return cases_by_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(
+        name, type, {sum, prod, min, max, band, bor, bxor});
+  };
+  const auto logical = [](const char* name, MPI_Datatype type) {
+    return cases_by_size<Logical<std::int8_t>, Logical<std::int16_t>, Logical<std::int32_t>,
+                         Logical<std::int64_t>>(name, type, {land, lor, lxor});
+  };
+  const auto real = [](const char* name, MPI_Datatype type) {
+    return cases_by_size<float, double, Quadruple>(name, type, {sum, prod, min, max});
+  };
+  const auto complex = [](const char* name, MPI_Datatype type) {
+    return cases_by_size<Complex<float>, Complex<double>, Complex<Quadruple>>(name, type,
+                                                                              {sum, prod});
+  };
+  const auto real_pair = [](const char* name, MPI_Datatype type) {
+    return cases_by_size<ValueAndIndex<float, float>, ValueAndIndex<double, double>>(
+        name, type, {minloc, maxloc});
+  };
+  const auto real_kind = [](int digits) {
+    return fortran_kind(MPI_Type_create_f90_real, digits, MPI_UNDEFINED);
+  };
+  const auto complex_kind = [](int digits) {
+    return fortran_kind(MPI_Type_create_f90_complex, digits, MPI_UNDEFINED);
+  };
+  // The types of a stated size are optional.
+  return {integer("MPI_INTEGER", MPI_INTEGER),
+#ifdef MPI_INTEGER1
+          integer("MPI_INTEGER1", MPI_INTEGER1),
+#endif
+#ifdef MPI_INTEGER2
+          integer("MPI_INTEGER2", MPI_INTEGER2),
+#endif
+#ifdef MPI_INTEGER4
+          integer("MPI_INTEGER4", MPI_INTEGER4),
+#endif
+#ifdef MPI_INTEGER8
+          integer("MPI_INTEGER8", MPI_INTEGER8),
+#endif
+#ifdef MPI_LOGICAL1
+          logical("MPI_LOGICAL1", MPI_LOGICAL1),
+#endif
+#ifdef MPI_LOGICAL2
+          logical("MPI_LOGICAL2", MPI_LOGICAL2),
+#endif
+#ifdef MPI_LOGICAL4
+          logical("MPI_LOGICAL4", MPI_LOGICAL4),
+#endif
+#ifdef MPI_LOGICAL8
+          logical("MPI_LOGICAL8", MPI_LOGICAL8),
+#endif
+#ifdef MPI_REAL4
+          real("MPI_REAL4", MPI_REAL4),
+#endif
+#ifdef MPI_REAL8
+          real("MPI_REAL8", MPI_REAL8),
+#endif
+#ifdef MPI_REAL16
+          real("MPI_REAL16", MPI_REAL16),
+#endif
+#ifdef MPI_COMPLEX8
+          complex("MPI_COMPLEX8", MPI_COMPLEX8),
+#endif
+#ifdef MPI_COMPLEX16
+          complex("MPI_COMPLEX16", MPI_COMPLEX16),
+#endif
+#ifdef MPI_COMPLEX32
+          complex("MPI_COMPLEX32", MPI_COMPLEX32),
+#endif
+          logical("MPI_LOGICAL", MPI_LOGICAL),
+          real("MPI_REAL", MPI_REAL),
+          real("MPI_DOUBLE_PRECISION", MPI_DOUBLE_PRECISION),
+          complex("MPI_COMPLEX", MPI_COMPLEX),
+          complex("MPI_DOUBLE_COMPLEX", MPI_DOUBLE_COMPLEX),
+          real_pair("MPI_2REAL", MPI_2REAL),
+          real_pair("MPI_2DOUBLE_PRECISION", MPI_2DOUBLE_PRECISION),
+          cases_by_size<ValueAndIndex<int>, ValueAndIndex<std::int64_t, std::int64_t>>(
+              "MPI_2INTEGER", MPI_2INTEGER, {minloc, maxloc}),
+          integer("f90_integer(9)", fortran_kind(MPI_Type_create_f90_integer, 9)),
+          integer("f90_integer(18)", fortran_kind(MPI_Type_create_f90_integer, 18)),
+          real("f90_real(6)", real_kind(6)),
+          real("f90_real(15)", real_kind(15)),
+          cases_of<long double>("f90_real(18)", LDBL_DIG == 18 ? real_kind(18) : MPI_DATATYPE_NULL,
+                                {sum, prod, min, max}),
+          real("f90_real(33)", real_kind(33)),
+          complex("f90_complex(6)", complex_kind(6)),
+          complex("f90_complex(15)", complex_kind(15)),
+          complex("f90_complex(33)", complex_kind(33))};
+}
+
+std::vector<TypedCases> c_cases() {
   const std::vector integer{sum, prod, min, max, land, lor, lxor, band, bor, bxor};
   const std::vector real{sum, prod, min, max};
   const std::vector complex{sum, prod};
@@ -167,16 +325,24 @@ std::vector<TypedCases> typed_cases() {
           cases_of<float>("MPI_FLOAT", MPI_FLOAT, real),
           cases_of<double>("MPI_DOUBLE", MPI_DOUBLE, real),
           cases_of<long double>("MPI_LONG_DOUBLE", MPI_LONG_DOUBLE, real),
-          cases_of<std::complex<float>>("MPI_C_FLOAT_COMPLEX", MPI_C_FLOAT_COMPLEX, complex),
-          cases_of<std::complex<double>>("MPI_C_DOUBLE_COMPLEX", MPI_C_DOUBLE_COMPLEX, complex),
-          cases_of<std::complex<long double>>("MPI_C_LONG_DOUBLE_COMPLEX",
-                                              MPI_C_LONG_DOUBLE_COMPLEX, complex),
+          cases_of<Complex<float>>("MPI_C_FLOAT_COMPLEX", MPI_C_FLOAT_COMPLEX, complex),
+          cases_of<Complex<double>>("MPI_C_DOUBLE_COMPLEX", MPI_C_DOUBLE_COMPLEX, complex),
+          cases_of<Complex<long double>>("MPI_C_LONG_DOUBLE_COMPLEX", MPI_C_LONG_DOUBLE_COMPLEX,
+                                         complex),
           cases_of<ValueAndIndex<float>>("MPI_FLOAT_INT", MPI_FLOAT_INT, located),
           cases_of<ValueAndIndex<double>>("MPI_DOUBLE_INT", MPI_DOUBLE_INT, located),
           cases_of<ValueAndIndex<long double>>("MPI_LONG_DOUBLE_INT", MPI_LONG_DOUBLE_INT, located),
           cases_of<ValueAndIndex<short>>("MPI_SHORT_INT", MPI_SHORT_INT, located),
           cases_of<ValueAndIndex<int>>("MPI_2INT", MPI_2INT, located),
           cases_of<ValueAndIndex<long>>("MPI_LONG_INT", MPI_LONG_INT, located)};
+}
+
+}  // namespace
+
+std::vector<TypedCases> typed_cases() {
+  std::vector<TypedCases> cases = c_cases();
+  std::ranges::move(fortran_cases(), std::back_inserter(cases));
+  return cases;
 }
 
 }  // namespace redscope

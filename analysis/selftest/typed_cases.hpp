@@ -6,11 +6,10 @@
 #include <string>
 #include <vector>
 
+#include "reducers/joins/predefined_join.hpp"
 #include "reducers/random/random_stream.hpp"
 
 namespace redscope {
-
-enum class PredefinedOp { sum, prod, min, max, land, lor, lxor, band, bor, bxor, minloc, maxloc };
 
 /// An MPI datatype, with the plain C++ that its reductions are held to. Values are passed as bytes.
 struct TypedCases {
@@ -26,6 +25,7 @@ struct TypedCases {
   std::string (*text)(const std::byte* value);
 };
 
+/// Those of C, and those of Fortran. A type that the library lacks is MPI_DATATYPE_NULL.
 std::vector<TypedCases> typed_cases();
 
 }  // namespace redscope

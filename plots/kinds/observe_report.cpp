@@ -22,10 +22,20 @@ std::string counts_of(const SiteSummary& site) {
   return site.min_count == site.max_count ? most : counted(site.min_count) + "-" + most;
 }
 
-std::string checks_of(const SiteErrors& errors) {
-  if (errors.beyond_rounding) return "WRONG";
-  if (!errors.ranks_agree) return "DIFFER";
-  return errors.not_finite ? "inf/NaN" : "ok";
+bool can_move(const SiteSummary& site) {
+  return (site.errors && site.errors->movable_digits > 0) || (site.checks && site.checks->can_move);
+}
+
+std::string checks_of(const SiteSummary& site) {
+  if (site.is_wrong()) return "WRONG";
+  if (site.do_ranks_differ()) return "DIFFER";
+  return site.errors && site.errors->not_finite ? "inf/NaN" : "ok";
+}
+
+/// Stands where a sum of floats has its condition number.
+std::string kind_text(JoinKind kind) {
+  constexpr std::array kTexts{"product", "wide", "min/max", "integer", "user op"};
+  return kTexts[static_cast<std::size_t>(kind)];
 }
 
 Table sites_table(const Sites& sites, std::size_t most, Shown shown) {
@@ -39,10 +49,13 @@ Table sites_table(const Sites& sites, std::size_t most, Shown shown) {
     Row row{site.id + " " + replaced(site.call, "MPI_", ""), counted(site.calls), counts_of(site)};
     if (const auto& errors = site.errors) {
       row.insert(row.end(), {brief(errors->max_ulps), brief(errors->condition),
-                             fmt::format("{:g}", std::ceil(10 * errors->movable_digits) / 10),
-                             checks_of(*errors)});
+                             fmt::format("{:g}", std::ceil(10 * errors->movable_digits) / 10)});
+    } else {
+      const bool has_ulps = site.kind == JoinKind::wide && site.checks && site.checks->max_ulps > 0;
+      row.insert(row.end(), {has_ulps ? brief(site.checks->max_ulps) : "", kind_text(site.kind),
+                             can_move(site) ? "some" : "0"});
     }
-    row.resize(table.rows[0].size());
+    row.push_back(checks_of(site));
     table.rows.push_back(std::move(row));
   }
   return table;
@@ -53,9 +66,9 @@ Row data_row(const SiteSummary& site) {
   if (const auto& errors = site.errors) {
     for (const double figure : {errors->max_ulps, errors->condition, errors->movable_digits})
       row.push_back(fmt::format("{}", figure));
-    row.push_back(checks_of(*errors));
   }
-  row.resize(8);
+  row.resize(7);
+  row.push_back(checks_of(site));
   row.push_back(stack_text(site.stack));
   return row;
 }
@@ -93,6 +106,10 @@ Section section_of(const SiteSummary& site, bool has_picture) {
   return section;
 }
 
+bool can_round(const SiteSummary& site) {
+  return site.kind != JoinKind::integer && site.kind != JoinKind::extreme;
+}
+
 /// The command `observe` exits with its program's status, and not with this one.
 Verdict verdict_of(const ObserveResult& result) {
   const Sites& sites = result.seen.sites;
@@ -106,19 +123,23 @@ Verdict verdict_of(const ObserveResult& result) {
   std::size_t movable = 0;
   for (const SiteSummary& site : sites) {
     if (site.errors && site.errors->beyond_rounding) ++wrong;
-    if (site.errors && !site.errors->ranks_agree) ++split;
-    if (site.errors && site.errors->movable_digits > 0) ++movable;
+    if (site.do_ranks_differ()) ++split;
+    if (can_move(site)) ++movable;
   }
   std::string defects;
   if (wrong > 0) {
     defects += fmt::format(
-        "WRONG: at {} the library gave a sum that no order gives. That is a bug, not rounding. ",
-        counted(wrong, "site"));
+        "WRONG: at {} the library gave a {} that no order gives. That is a bug, not rounding. ",
+        counted(wrong, "site"), result.seen.wrong_results.empty() ? "sum" : "result");
   }
   if (split > 0) {
     defects += fmt::format("DIFFER: at {} the ranks got different bits, which MPI forbids. ",
                            counted(split, "site"));
   }
+  if (std::ranges::any_of(sites, [](const SiteSummary& site) {
+        return site.kind == JoinKind::user && site.do_ranks_differ();
+      }))
+    defects += "A user's op does that too if it is declared commutative, but is not to the bit. ";
   if (!defects.empty()) return {Status::finding, defects + "Try redscope selftest."};
   if (result.seen.is_rebuilt) return rebuilt_verdict(result.seen);
   if (movable > 0) {
@@ -126,7 +147,8 @@ Verdict verdict_of(const ObserveResult& result) {
                                       "whether that reaches the output.",
                                       counted(movable), counted(sites.size(), "site"))};
   }
-  if (!result.seen.has_many_orders()) {
+  if (std::ranges::none_of(sites, [](const SiteSummary& site) { return site.ranks > 2; }) ||
+      (!result.seen.has_many_orders() && std::ranges::any_of(sites, can_round))) {
     return {Status::inconclusive,
             "No sum ran on more than two ranks, which have only one order; this says nothing of "
             "more ranks."};

@@ -25,7 +25,9 @@ std::string flip_text(const PerturbResult::Flip& flip) {
 /// The commands `perturb` and `fix` exit with their program's status, and not with this one.
 Verdict verdict_of(const PerturbResult& result) {
   if (result.is_unfinished) return unfinished_verdict();
-  const std::uint64_t calls = result.seen.covered_calls();
+  std::uint64_t calls = 0;  // those on integers are at most traced
+  for (const SiteSummary& site : result.seen.sites)
+    calls += site.kind == JoinKind::integer ? 0 : site.calls;
   if (calls == 0) {
     return {Status::inconclusive,
             "Nothing was changed: the program made no floating-point reduction that is covered."};
@@ -35,17 +37,21 @@ Verdict verdict_of(const PerturbResult& result) {
   if (result.seen.is_rebuilt) {
     Verdict verdict = rebuilt_verdict(result.seen);
     if (!is_exact && changed_calls(result) > 0)
-      verdict.text += " " + counted(changed_calls(result), "product") + " took another order.";
+      verdict.text += " " + counted(changed_calls(result), "other call") + " took another order.";
     return unreached.empty() ? verdict
                              : Verdict{Status::inconclusive, unreached + " " + verdict.text};
   }
   const bool has_gaps = can_any_round(result.seen.uncovered);
   return {has_gaps || !unreached.empty() ? Status::inconclusive : Status::fine,
           (unreached.empty() ? "" : unreached + " ") +
-              fmt::format(
-                  "{} of {} {}{}.", counted(changed_calls(result)), counted(calls, "covered call"),
-                  is_exact ? "became exact (products: a fixed order)" : "took another order",
-                  has_gaps ? ", and others were not covered" : "")};
+              fmt::format("{} of {} {}{}.", counted(changed_calls(result)),
+                          counted(calls, "covered call"),
+                          is_exact ? fmt::format("became exact ({}: a fixed order)",
+                                                 result.seen.has_site_of(JoinKind::user)
+                                                     ? "products and users' ops"
+                                                     : "products")
+                                   : "took another order",
+                          has_gaps ? ", and others were not covered" : "")};
 }
 
 }  // namespace

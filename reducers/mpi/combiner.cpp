@@ -1,6 +1,7 @@
 #include "reducers/mpi/combiner.hpp"
 
 #include <algorithm>
+#include <numeric>
 
 #include "reducers/exact/default_float_environment.hpp"
 #include "reducers/mpi/exact_columns.hpp"
@@ -32,8 +33,15 @@ Combiner::Combiner(const Reducer& reducer, const CallShape& shape, const Join& j
 }
 
 void Combiner::combine(const Rows& rows, std::size_t first, std::byte* results) {
+  if (join_.kind == JoinKind::user) return follow_trees(rows, first, results);
   const DefaultFloatEnvironment environment;
   if (is_exact_) return sum_columns_exactly(rows, join_.floats->type, results);
+  if (reducer_.kind() == Reducer::Kind::exact && join_.reduce_exactly != nullptr)
+    return join_.reduce_exactly(join_.context, rows, results);
+  follow_trees(rows, first, results);
+}
+
+void Combiner::follow_trees(const Rows& rows, std::size_t first, std::byte* results) {
   if (rows.count == 1)
     return void(std::copy_n(rows.data, rows.width * join_.element_bytes, results));
   if (!join_.has_many_orders(rows.count))  // so no tree need be drawn
@@ -43,6 +51,8 @@ void Combiner::combine(const Rows& rows, std::size_t first, std::byte* results) 
     if (element < segment_.first || element >= segment_.end) {
       segment_ = reducer_.segment_at(shape_, element);
     }
+    if (join_.keeps_rank_order)
+      std::iota(segment_.tree.order.begin(), segment_.tree.order.end(), 0U);
     const std::size_t offset = done * join_.element_bytes;
     const Rows part{rows.data + offset, rows.stride, rows.count,
                     std::min(rows.width - done, segment_.end - element)};

@@ -9,7 +9,7 @@
 namespace redscope {
 
 /// The arithmetic of one call, once its operands are in one place. It neither depends on the
-/// caller's floating-point environment nor changes it.
+/// caller's floating-point environment nor changes it, except that a user's op runs in it.
 class Combiner {
  public:
   /// Throws a UserError if the reducer does not fit the call. The reducer, the join and the
@@ -23,6 +23,8 @@ class Combiner {
   void combine(const Rows& rows, std::size_t first, std::byte* results);
 
  private:
+  void follow_trees(const Rows& rows, std::size_t first, std::byte* results);
+
   const Reducer& reducer_;
   CallShape shape_;
   const Join& join_;

@@ -172,6 +172,27 @@ void Explainer::measure_yardstick(const Setting& setting) {
   }
 }
 
+/// With a NaN among its operands, a maximum may be any of them, so no yardstick measures its gap.
+/// Order is the cause if the settings agree once extremes are free of it.
+void Explainer::try_ordered_extremes(ExplainResult& result) {
+  const auto has_non_finite_sum = [](const SiteSummary& site) {
+    return site.errors && site.errors->not_finite;
+  };
+  const JudgedRun* first = nullptr;
+  for (const Setting& setting : settings_) {
+    const JudgedRun& fixed = run(setting, with_exact_sums(setting.steady));
+    if (first == nullptr) first = &fixed;
+    // Runs that the NaN has flooded agree, whatever else is wrong with them.
+    if (fixed.reading.at({Spot::Kind::ending}) || judge_->differ(*first, fixed) ||
+        std::ranges::any_of(fixed.observed.seen.sites, has_non_finite_sum))
+      return;
+  }
+  result.verdict = Explanation::rounding;
+  result.causes = {Cause::reduction_order};
+  result.reasons = {kLooseExtreme};
+  if (result.first) result.first->ratio.reset();
+}
+
 /// Takes one source of rounding away after another, until the settings agree.
 void Explainer::find_causes(ExplainResult& result) {
   const auto settings_differ = [&] {
@@ -196,6 +217,10 @@ void Explainer::find_causes(ExplainResult& result) {
     result.reasons.emplace_back(
         "Exact sums across ranks leave a gap. It comes from sums within ranks, or from the "
         "reductions that are not covered.");
+  } else if (settings_[0].base->observed.seen.has_site_of(JoinKind::user)) {
+    result.reasons.emplace_back(
+        "Exact sums across ranks leave a gap. It comes from sums within ranks, or from the "
+        "program's own op, which has a fixed order but still rounds.");
   } else {
     causes_.insert(Cause::local_sums);
   }
@@ -248,6 +273,9 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
     }
     judge_->judge(ordinary_, rounded_, result);
     require_yardstick(rounded_, yardstick_faults_, result);
+    if (result.verdict == Explanation::inconclusive && result.has_loose_extremes &&
+        settings_.size() > 1)
+      try_ordered_extremes(result);
   }
   temper(result);
   if (result.verdict == Explanation::rounding) {

@@ -33,6 +33,7 @@ class Explainer {
   void run_all_settings();
   void hold_still(std::size_t index);
   void measure_yardstick(const Setting& setting);
+  void try_ordered_extremes(ExplainResult& result);
   void find_causes(ExplainResult& result);
   void temper(ExplainResult& result) const;
   [[nodiscard]] Baseline baseline() const;

@@ -67,7 +67,11 @@ void Reruns::make_reference(Launch& first, const std::string& ending,
     const std::string said = first.run.complaint();
     obstacle_ =
         !seen_.sites.empty()
-            ? "no sum ran on more than two ranks, which have only one order; use three or more"
+            ? (std::ranges::any_of(seen_.sites,
+                                   [](const SiteSummary& site) { return site.ranks > 2; })
+                   ? "the program made no reduction whose order matters"
+                   : "no sum ran on more than two ranks, which have only one order; use three or "
+                     "more")
         : !ending.empty()
             ? fmt::format("the first run ended with {} before any reduction was reported{}{}",
                           ending, said.empty() ? "" : ". It said: ", said)
@@ -165,7 +169,7 @@ FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
     finished.seen.merge(job.seen);
     finished.ranks = std::max(finished.ranks, job.run.ranks);
     job.seen.traces.clear();
-    if (!is_observed) seen_.merge(job.seen);  // observe leaves products uncovered
+    if (!is_observed) seen_.merge(job.seen);  // observe also lists the calls on integers
     fs::remove(path);
     has_report_ = true;
   }

@@ -100,7 +100,7 @@ void Arrivals::note_miss() { ++misses_; }
 Arrivals::Ticket Arrivals::open(const char* call) {
   const ReturnAddresses stack(depth_);
   const std::lock_guard lock(mutex_);
-  Site& site = sites_.find(call, stack.addresses());
+  Site& site = sites_.find(call, stack);
   site.most_ranks = ranks_;
   site.least_count = 0;
   const std::uint64_t misses = misses_.exchange(0);

@@ -4,7 +4,6 @@
 
 #include "src/pmpi/observer.hpp"
 #include "src/pmpi/rebuilt_sums.hpp"
-#include "src/pmpi/wide_check.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::pmpi {
@@ -36,11 +35,8 @@ int run_blocking(Session& session, const Arguments& arguments, const std::functi
   const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
-    if (session.is_observing() && !(reduction && reduction->is_rebuilt_sum())) {
-      return reduction ? observe_blocking(*reduction, native)
-                       : observe_uncovered(session, arguments, native);
-    }
     if (!reduction) return native();
+    if (reduction->is_only_observed()) return observe_blocking(*reduction, native);
     const auto replace = [&] { return replace_blocking(*reduction, native); };
     return reduction->is_measured() ? observe_blocking(*reduction, replace) : replace();
   } catch (const UserError& error) {  // on every rank, so the program may carry on

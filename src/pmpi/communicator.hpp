@@ -22,7 +22,10 @@ struct Communicator {
   /// A digest of its members, so every rank has the same. 0 for those of MPI_COMM_WORLD, in order.
   std::uint64_t identity = 0;
   std::vector<std::uint32_t> node_leaders;
+  /// Sums and products of the usual float types are numbered apart, so that a seed gives them the
+  /// same trees whatever else the program reduces.
   std::uint64_t calls = 0;
+  std::uint64_t other_calls = 0;
   std::array<std::optional<Collectives>, 3> collectives;  ///< by ReducerChoice
   std::vector<std::byte> received;                        ///< a buffer, kept from call to call
   std::vector<std::byte> gathered_sums;                   ///< another, for a rebuilt job

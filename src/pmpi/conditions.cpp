@@ -2,12 +2,9 @@
 
 #include <algorithm>
 #include <cfenv>
-#include <cmath>
-#include <cstring>
 #include <filesystem>
 
 #include "reducers/exact/default_float_environment.hpp"
-#include "reducers/ops/datatypes.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 
 namespace redscope::pmpi {
@@ -65,60 +62,6 @@ void note_threads(Session& session) {
   threads = std::max(threads, static_cast<std::uint64_t>(most));
 }
 
-/// Each element is `stride` bytes long, and starts with a Real.
-/// The operands that make a minimum or maximum depend on the order, the worse last.
-enum class Unordered { none, minus_zero, nan };
-
-template <class Real>
-[[gnu::noinline]] Unordered unordered_among(const std::byte* elements, std::size_t count,
-                                            std::size_t stride) {
-  Unordered found = Unordered::none;
-  for (std::size_t i = 0; i < count; ++i) {
-    Real value;
-    std::memcpy(&value, elements + i * stride, sizeof value);
-    if (std::isnan(value)) return Unordered::nan;
-    if (value == 0 && std::signbit(value)) found = Unordered::minus_zero;
-  }
-  return found;
-}
-
-/// Null unless the type is a real number, or a pair of one and its place.
-decltype(&unordered_among<double>) extreme_test_for(MPI_Datatype type) {
-  if (type == MPI_DATATYPE_NULL) return nullptr;
-  if (type == MPI_LONG_DOUBLE || type == MPI_LONG_DOUBLE_INT) return unordered_among<long double>;
-  const std::optional<ElementType> real =
-      element_type_of(type == MPI_DOUBLE_INT          ? MPI_DOUBLE
-                      : type == MPI_FLOAT_INT         ? MPI_FLOAT
-                      : type == MPI_2DOUBLE_PRECISION ? MPI_DOUBLE_PRECISION
-                      : type == MPI_2REAL             ? MPI_REAL
-                                                      : type);
-  if (real == ElementType::f64) return unordered_among<double>;
-  return real == ElementType::f32 ? unordered_among<float> : nullptr;
-}
-
-Unordered unordered_in_extreme(const Session& session, const Arguments& given) {
-  const std::array extremes{MPI_MIN, MPI_MAX, MPI_MINLOC, MPI_MAXLOC};
-  if (std::ranges::count(extremes, given.op) == 0 || given.comm == MPI_COMM_NULL)
-    return Unordered::none;
-  const auto test = extreme_test_for(given.type);
-  if (test == nullptr) return Unordered::none;
-  const std::shared_ptr<Communicator>& communicator = session.communicators.find(given.comm);
-  if (!communicator || given.operands() == nullptr) return Unordered::none;
-
-  MPI_Count count = given.count;
-  if (given.collective == Collective::reduce_scatter) {
-    count = 0;
-    for (std::size_t rank = 0; rank < communicator->group.size(); ++rank)
-      count += given.share(rank);
-  }
-  MPI_Aint start = 0;
-  MPI_Aint extent = 0;
-  PMPI_Type_get_extent(given.type, &start, &extent);
-  const DefaultFloatEnvironment environment;
-  if (count <= 0) return Unordered::none;
-  return test(given.operands(), static_cast<std::size_t>(count), static_cast<std::size_t>(extent));
-}
-
 }  // namespace
 
 void note_early_threads() {
@@ -136,14 +79,7 @@ void impose_conditions(Session& session) {
   note_threads(session);
 }
 
-void note_conditions(Session& session, const Arguments& given) {
-  note_rounding(session, session.settings.rounding);
-  const Unordered found = unordered_in_extreme(session, given);
-  if (found == Unordered::none) return;
-  const std::lock_guard lock(session.mutex);
-  session.ledger.conditions.has_order_dependent_extreme = true;
-  if (found == Unordered::nan) session.ledger.conditions.has_nan_in_extreme = true;
-}
+void note_conditions(Session& session) { note_rounding(session, session.settings.rounding); }
 
 void note_final_conditions(Session& session) {
   note_rounding(session, session.settings.rounding);

@@ -12,8 +12,8 @@ void note_early_threads();
 /// After MPI_Init, in the program's thread.
 void impose_conditions(Session& session);
 
-/// Looks at this thread's rounding mode, and at the operands of a minimum or a maximum.
-void note_conditions(Session& session, const Arguments& given);
+/// Looks at this thread's rounding mode.
+void note_conditions(Session& session);
 
 void note_final_conditions(Session& session);
 

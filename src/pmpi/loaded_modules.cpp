@@ -8,6 +8,20 @@
 #include <span>
 
 namespace redscope::pmpi {
+namespace {
+
+std::vector<std::string> module_names() {
+  std::vector<std::string> names;
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, std::size_t, void* list) {
+        static_cast<std::vector<std::string>*>(list)->emplace_back(module->dlpi_name);
+        return 0;
+      },
+      &names);
+  return names;
+}
+
+}  // namespace
 
 // Not by dladdr, which also searches the module's symbols, and takes a thousand times as long.
 Frame frame_at(const void* address) {
@@ -31,17 +45,29 @@ Frame frame_at(const void* address) {
 
 std::string own_path() { return frame_at(reinterpret_cast<const void*>(&own_path)).module; }
 
-std::vector<void*> other_definitions(const char* symbol) {
-  std::vector<std::string> names;
+std::uint64_t modules_ever_loaded() {
+  std::uint64_t loads = 0;
   dl_iterate_phdr(
-      [](dl_phdr_info* module, std::size_t, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(module->dlpi_name);
-        return 0;
+      [](dl_phdr_info* module, std::size_t, void* count) {
+        *static_cast<std::uint64_t*>(count) = module->dlpi_adds;
+        return 1;
       },
-      &names);
+      &loads);
+  return loads;
+}
+
+void* open_if_loaded(std::string_view file) {
+  for (const std::string& name : module_names()) {
+    if (std::string_view(name).substr(name.rfind('/') + 1).starts_with(file))
+      return dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+  }
+  return nullptr;
+}
+
+std::vector<void*> other_definitions(const char* symbol) {
   const std::string ours = own_path();
   std::vector<void*> definitions;
-  for (const std::string& name : names) {
+  for (const std::string& name : module_names()) {
     void* const module = name.empty() ? nullptr : dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (module == nullptr) continue;
     void* const found = dlsym(module, symbol);

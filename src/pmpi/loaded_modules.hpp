@@ -1,6 +1,7 @@
 #pragma once
 
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "analysis/observation/ledger.hpp"
@@ -12,6 +13,12 @@ Frame frame_at(const void* address);
 
 /// The interposer's own file.
 std::string own_path();
+
+/// Grows whenever the program loads a module. It is cheap.
+std::uint64_t modules_ever_loaded();
+
+/// A handle of a loaded module whose file's name starts so, or null.
+void* open_if_loaded(std::string_view file);
 
 /// The distinct definitions in other modules. Unlike RTLD_NEXT, this sees a library that Python or
 /// a plug-in has loaded privately.

@@ -44,7 +44,7 @@ class PendingCall {
       return session.reducer(choice).kind() == Reducer::Kind::native;
     };
     const bool may_be_native =
-        session.is_observing() || is_native(ReducerChoice::chosen) ||
+        reduction_.is_only_observed() || is_native(ReducerChoice::chosen) ||
         (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
     if (may_be_native && !reduction_.is_rebuilt_sum()) {
       if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
@@ -77,7 +77,7 @@ class PendingCall {
       if (reduction_.is_measured()) observe();
       return;
     }
-    if (reduction_.session.is_observing()) return observe();
+    if (reduction_.is_only_observed()) return observe();
     if (!reduction_.is_measured()) return replace();
     // A reducer may overwrite the operands.
     const std::vector<std::byte> kept(records_.data,

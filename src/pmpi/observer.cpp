@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/observation/element_check.hpp"
 #include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/conditions.hpp"
@@ -22,11 +23,15 @@ std::uint64_t own_parts_per_value(const Reduction& reduction) {
   return parts_per_value(parts_in(reduction.call), reduction.number_at_site);
 }
 
-Measurement measurement_of(const Reduction& reduction, std::uint64_t parts_per_value) {
-  Measurement measurement(reduction.call, *reduction.site, reduction.number_at_site,
-                          rounds_to_nearest(reduction.session));
+/// A `Meter` is a Measurement for a sum of floats, and an ElementCheck for any other call.
+template <class Meter>
+Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value) {
+  Meter measurement(reduction.call, *reduction.site, reduction.number_at_site,
+                    rounds_to_nearest(reduction.session));
   if (parts_per_value > 0) measurement.trace_values(parts_per_value);
-  if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
+  if constexpr (std::is_same_v<Meter, Measurement>) {
+    if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
+  }
   return measurement;
 }
 
@@ -62,22 +67,25 @@ void add_to_trace(const Reduction& reduction, TracedCall traced, std::uint64_t c
 }
 
 /// Measures all elements at once. The last three parameters are those of Measurement::add.
-Fingerprint measure_whole(const Reduction& reduction, const RankRecords& records,
-                          const Rows& results, std::size_t first_receiver,
-                          std::size_t measuring_ranks) {
+/// Returns the meter's shared digest.
+template <class Meter>
+std::uint64_t measure_whole(const Reduction& reduction, const RankRecords& records,
+                            const Rows& results, std::size_t first_receiver,
+                            std::size_t measuring_ranks) {
   std::uint64_t clock = 0;
   for (std::size_t rank = 0; rank < records.ranks; ++rank)
     clock = std::max(clock, records.header(rank).clock);
-  Measurement measurement = measurement_of(reduction, own_parts_per_value(reduction));
+  auto measurement = measurement_of<Meter>(reduction, own_parts_per_value(reduction));
   const std::lock_guard lock(reduction.session.mutex);
   measurement.add({records.operands(), records.stride, records.ranks, results.width}, results,
                   first_receiver, 0, measuring_ranks);
-  const Fingerprint fingerprint = measurement.traced.fingerprint;
+  const std::uint64_t shared = measurement.shared_digest();
   add_to_trace(reduction, std::move(measurement.traced), clock);
-  return fingerprint;
+  return shared;
 }
 
 /// Every rank measures every sum, so any rank can save a full result if the job aborts.
+template <class Meter>
 int observe_short(const Reduction& reduction, const std::function<int()>& native) {
   const Call& call = reduction.call;
   const Group& group = reduction.group();
@@ -85,19 +93,22 @@ int observe_short(const Reduction& reduction, const std::function<int()>& native
   if (const int code = native(); code != MPI_SUCCESS) return code;
   copy_results(reduction, records.operands(group.rank()) + call.bytes());
   group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
-  measure_whole(reduction, records,
-                {records.operands() + call.bytes(), records.stride, group.size(), call.count}, 0,
-                group.size());
+  measure_whole<Meter>(
+      reduction, records,
+      {records.operands() + call.bytes(), records.stride, group.size(), call.count}, 0,
+      group.size());
   return MPI_SUCCESS;
 }
 
 /// Each rank measures its slice of the elements, block by block.
+template <class Meter>
 int observe_long(const Reduction& reduction, const std::function<int()>& native) {
   const Call& call = reduction.call;
   const Group& group = reduction.group();
   const std::size_t ranks = group.size();
   const std::size_t size = call.element_bytes();
-  const std::size_t block = std::min((call.count + ranks - 1) / ranks, kBlockBytes / size);
+  const std::size_t block =
+      std::min((call.count + ranks - 1) / ranks, std::max<std::size_t>(kBlockBytes / size, 1));
   const std::size_t round = ranks * block;
   const std::size_t padded_bytes = (call.count + round - 1) / round * round * size;
   std::vector<std::byte> rows(2 * padded_bytes);
@@ -113,7 +124,7 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
   check_mpi(
       PMPI_Allreduce(MPI_IN_PLACE, agreed.data(), 2, MPI_INT64_T, MPI_MAX, group.communicator()));
   const auto [clock, parts_per_value] = agreed;
-  Measurement measurement = measurement_of(reduction, static_cast<std::uint64_t>(parts_per_value));
+  auto measurement = measurement_of<Meter>(reduction, static_cast<std::uint64_t>(parts_per_value));
   for (std::size_t at = 0; at < call.count; at += round) {
     const std::size_t first = std::min(at + group.rank() * block, call.count);
     const Rows operands{received.data(), block * size, ranks, std::min(block, call.count - first)};
@@ -151,30 +162,32 @@ RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
 }
 
 void copy_results(const Reduction& reduction, std::byte* row) {
-  const Call& call = reduction.call;
-  const ReceivedPart received(call, reduction.group().rank(), reduction.group().size());
-  const std::size_t size = call.element_bytes();
-  std::copy_n(call.output, received.count * size, row + received.first * size);
+  reduction.staging->read_results(row +
+                                  reduction.received().first * reduction.call.element_bytes());
 }
 
 int observe_blocking(const Reduction& reduction, const std::function<int()>& native) {
   const std::size_t bytes = reduction.call.bytes();
   const bool is_short =
       bytes <= kAlwaysGatheredBytes || bytes * reduction.group().size() <= kMostBytesGathered;
-  return is_short ? observe_short(reduction, native) : observe_long(reduction, native);
+  if (reduction.join->is_float_sum())
+    return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, native);
+  return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, native);
 }
 
 void observe_gathered(const Reduction& reduction, const RankRecords& records, std::byte* results) {
   const bool is_allreduce = reduction.call.collective == Collective::allreduce;
-  const Fingerprint fingerprint =
-      measure_whole(reduction, records, {results, 0, 1, reduction.call.count},
-                    reduction.group().rank(), is_allreduce ? records.ranks : 1);
+  const auto measure =
+      reduction.join->is_float_sum() ? measure_whole<Measurement> : measure_whole<ElementCheck>;
+  const std::uint64_t shared = measure(reduction, records, {results, 0, 1, reduction.call.count},
+                                       reduction.group().rank(), is_allreduce ? records.ranks : 1);
   if (!is_allreduce) return;
   const std::lock_guard lock(reduction.session.mutex);
   auto& deferred = reduction.session.ledger.deferred_results;
-  const std::pair key(records.header(0).site, reduction.communicator->identity);
-  if (deferred.size() < kMostDeferred || deferred.contains(key))
-    deferred[key] += fingerprint.results;
+  // Identities alone can collide: that of world rank 1 on its own is that of MPI_COMM_WORLD.
+  const std::pair key(records.header(0).site,
+                      Digest().add(reduction.communicator->identity, records.ranks).value());
+  if (deferred.size() < kMostDeferred || deferred.contains(key)) deferred[key] += shared;
 }
 
 }  // namespace redscope::pmpi

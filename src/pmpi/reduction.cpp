@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "analysis/observation/measurement.hpp"
+#include "reducers/exact/default_float_environment.hpp"
 #include "reducers/ops/datatypes.hpp"
 #include "src/pmpi/conditions.hpp"
 #include "src/pmpi/written_bytes.hpp"
@@ -22,57 +23,7 @@ constexpr std::size_t kMostBytesNonBlocking = std::size_t{1} << 28;
 /// what they add to a rank's record: 8 KB, for about 100 sums, or 11 of the widest.
 constexpr std::size_t kMostPackedWordsNonBlocking = 1024;
 
-bool is_integer(MPI_Datatype type) {
-  const std::array integers{MPI_INT,
-                            MPI_LONG,
-                            MPI_LONG_LONG,
-                            MPI_SHORT,
-                            MPI_SIGNED_CHAR,
-                            MPI_UNSIGNED,
-                            MPI_UNSIGNED_LONG,
-                            MPI_UNSIGNED_LONG_LONG,
-                            MPI_UNSIGNED_SHORT,
-                            MPI_UNSIGNED_CHAR,
-                            MPI_INT8_T,
-                            MPI_INT16_T,
-                            MPI_INT32_T,
-                            MPI_INT64_T,
-                            MPI_CHAR,
-                            MPI_UINT8_T,
-                            MPI_UINT16_T,
-                            MPI_UINT32_T,
-                            MPI_UINT64_T,
-                            MPI_BYTE,
-                            MPI_INTEGER,
-                            MPI_INTEGER1,
-                            MPI_INTEGER2,
-                            MPI_INTEGER4,
-                            MPI_INTEGER8,
-                            MPI_AINT,
-                            MPI_OFFSET,
-                            MPI_COUNT};
-  return std::ranges::count(integers, type) > 0;
-}
-
-/// The one place that decides which ops and datatypes are covered. Null for the others. The
-/// datatype says nothing about a user's op: some programs send double-doubles as complex numbers.
-const Join* join_for(MPI_Op op, MPI_Datatype datatype) {
-  const std::optional<ElementType> type = element_type_of(datatype);
-  if (!type || (op != MPI_SUM && op != MPI_PROD)) return nullptr;
-  return &float_join(*type, op == MPI_SUM ? Operation::sum : Operation::product);
-}
-
-Reason why_not_covered(MPI_Op op, MPI_Datatype type) {
-  const std::array never_rounding{MPI_MIN,  MPI_MAX, MPI_MINLOC, MPI_MAXLOC, MPI_LAND,
-                                  MPI_BAND, MPI_LOR, MPI_BOR,    MPI_LXOR,   MPI_BXOR};
-  if (std::ranges::count(never_rounding, op) > 0)
-    return {"a minimum, maximum or logical op", false};
-  if (op != MPI_SUM && op != MPI_PROD) return {"a user-defined op"};
-  return is_integer(type) ? Reason{"an integer type", false}
-                          : Reason{"another type than float or double"};
-}
-
-void set_call(Reduction& reduction, const Arguments& given, const Join* join) {
+void set_call(Reduction& reduction, const Arguments& given) {
   auto count = static_cast<std::size_t>(given.count);
   if (given.collective == Collective::reduce_scatter) {
     std::vector<int>& shares = reduction.shares;
@@ -82,7 +33,7 @@ void set_call(Reduction& reduction, const Arguments& given, const Join* join) {
         static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), std::int64_t{0}));
   }
   reduction.call = {given.collective,
-                    join,
+                    reduction.join.get(),
                     given.operands(),
                     count,
                     static_cast<std::byte*>(given.out),
@@ -91,15 +42,36 @@ void set_call(Reduction& reduction, const Arguments& given, const Join* join) {
                     reduction.shares};
 }
 
+/// The addresses of elements with gaps say nothing: they may interleave, or be MPI_BOTTOM.
+bool has_bad_argument(const Reduction& reduction, const DatatypeLayout& layout) {
+  Call call = reduction.call;
+  std::byte anywhere{};
+  if (!layout.is_packed()) call.input = call.output = &anywhere;
+  return argument_error(call, reduction.group().rank(), reduction.group().size()) != nullptr;
+}
+
+/// Collective, since ranks may differ in where their buffers are.
+bool can_all_access(const Reduction& reduction, const DatatypeLayout& layout) {
+  const Call& call = reduction.call;
+  const bool can =
+      ProgramBuffer(call.input, layout).is_accessible() &&
+      (reduction.received().count == 0 || ProgramBuffer(call.output, layout).is_accessible());
+  return reduction.group().greatest(can ? 0 : 1) == 0;
+}
+
 std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
   const std::size_t ranks = reduction.group().size();
   // The library has the better message for these.
-  if (argument_error(reduction.call, reduction.group().rank(), ranks) != nullptr)
-    return Reason{"a bad argument"};
+  const DatatypeLayout& layout = *reduction.layout;
+  if (has_bad_argument(reduction, layout)) return Reason{"a bad argument"};
+  if (reduction.session.has_other_gpus) {
+    if (!given.is_blocking) return Reason{"non-blocking, beside a GPU runtime other than CUDA"};
+    if (!can_all_access(reduction, layout)) return Reason{"GPU memory other than CUDA's"};
+  }
   if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
     return Reason{"non-blocking, with over 256 MB on all ranks together"};
   }
-  if (reduction.is_rebuilt_sum()) return std::nullopt;
+  if (reduction.is_rebuilt_sum() || reduction.join->kind == JoinKind::integer) return std::nullopt;
   for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
     const Reducer& reducer = reduction.session.reducer(choice);
     try {
@@ -116,9 +88,17 @@ std::size_t tracing_rank(const Call& call, std::size_t ranks) {
   return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
 }
 
-/// The runtime finds sums by the address of the program's own buffer, so this precedes any copy.
+/// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
 void read_sums_behind(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
+  switch (reduction.join->kind) {
+    case JoinKind::floats: break;
+    case JoinKind::wide:
+      return session.count_inexact(given.name, "another type than float or double");
+    case JoinKind::user: return session.count_inexact(given.name, "a user-defined op");
+    case JoinKind::extreme:
+    case JoinKind::integer: return;
+  }
   if (!reduction.is_rebuilt_sum()) return session.count_inexact(given.name, "a product");
   RebuiltOperands& operands = reduction.rebuilt = {session.runtime, reduction.call};
   if (operands.lacks_a_sum) session.count_inexact(given.name, kNoSumBehind);
@@ -127,45 +107,64 @@ void read_sums_behind(Reduction& reduction, const Arguments& given) {
   if (!operands.rounded.empty()) reduction.call.input = operands.rounded.data();
 }
 
-/// Gives the address from which this start of a call reads its operands. All later steps use this
-/// address. So a copy can be put in its place here: one with a flipped bit, or a host copy of
-/// device memory.
-const std::byte* read_operands(const Reduction& reduction) {
-  return reduction.choice == ReducerChoice::chosen
-             ? reduction.session.soft_error.maybe_flipped_operands(reduction.call)
-             : reduction.call.input;
+void stage(Reduction& reduction) {
+  Call& call = reduction.call;
+  const DatatypeLayout& layout = *reduction.layout;
+  reduction.staging.emplace(ProgramBuffer(call.input, layout), ProgramBuffer(call.output, layout),
+                            reduction.received().count, call);
+}
+
+bool can_flip(const Reduction& reduction) {
+  return reduction.choice == ReducerChoice::chosen && reduction.join->floats;
+}
+
+/// A NaN or a -0 gives an extreme more than one order. The session must be locked.
+void note_unordered(const Reduction& reduction) {
+  const DefaultFloatEnvironment environment;
+  const auto [has_nan, has_minus_zero] =
+      reduction.join->find_unordered(reduction.call.input, reduction.call.count);
+  if (!has_nan && !has_minus_zero) return;
+  reduction.site->has_many_orders |= reduction.group().size() > 1;
+  RunConditions& conditions = reduction.session.ledger.conditions;
+  conditions.has_order_dependent_extreme = true;
+  conditions.has_nan_in_extreme |= has_nan;
 }
 
 void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
   const Group& group = reduction.group();
+  stage(reduction);
   if (session.is_rebuilt) read_sums_behind(reduction, given);
   const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
-  Site& site = session.sites.find(given.name, stack.addresses());
+  Site& site = session.sites.find(given.name, stack, reduction.join->kind);
   reduction.site = &site;
   reduction.number_at_site = count_call(site, reduction.call, group.size());
+  if (reduction.join->kind == JoinKind::extreme) note_unordered(reduction);
   reduction.choice = session.choice_for(site.id);
   if (reduction.is_measured()) reduction.clock = ++session.clock;
   // A one-rank call is traced only in a one-rank job, which `diff` may compare with a larger job.
   const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
-  const std::byte* const unflipped = std::exchange(reduction.call.input, read_operands(reduction));
+  if (!can_flip(reduction)) return;
+  const std::byte* const unflipped = std::exchange(
+      reduction.call.input, session.soft_error.maybe_flipped_operands(reduction.call));
   if (reduction.call.input != unflipped) reduction.rebuilt.drop_changed(reduction.call);
 }
 
 }  // namespace
 
 std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& given) {
+  const std::variant<SharedJoin, Reason> found = join_for(given.op, given.type);
+  const SharedJoin* const join = std::get_if<SharedJoin>(&found);
+  const bool is_integer = join != nullptr && (*join)->kind == JoinKind::integer;
   const auto uncovered = [&](Reason reason) {
-    session.count_uncovered(given.name, reason);
+    session.count_uncovered(given.name, {reason.text, reason.can_round && !is_integer});
     return std::nullopt;
   };
-  const Join* const join = join_for(given.op, given.type);
-  if (join == nullptr) return uncovered(why_not_covered(given.op, given.type));
-  if (session.is_observing() && !join->is_float_sum())
-    return uncovered({"a product, which has no exact sum"});
+  if (join == nullptr) return uncovered(std::get<Reason>(found));
+  if (is_integer && !session.is_measuring()) return std::nullopt;
   if (given.comm == MPI_COMM_NULL) return uncovered({"a bad argument"});
   if (given.collective == Collective::reduce_scatter && given.count > INT_MAX)
     return uncovered({"a share past 2^31"});
@@ -177,8 +176,10 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
                                given.large_shares != nullptr ? reduction->group().size() : 0);
   if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
     return uncovered({"a share past 2^31"});
-  set_call(*reduction, given, join);
-  if (reduction->call.count == 0) return std::nullopt;
+  reduction->join = *join;
+  reduction->layout.emplace(given.type);
+  set_call(*reduction, given);
+  if (reduction->call.count == 0 || reduction->call.element_bytes() == 0) return std::nullopt;
   if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
   if (reduction->is_rebuilt_sum() && !given.is_blocking) {
     reduction->room_for_sums =
@@ -187,13 +188,16 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
 
   // All ranks must pick the same tree, so it may depend on neither an address nor the site.
   Communicator& communicator = *reduction->communicator;
+  const bool is_usual = reduction->join->floats && element_type_of(given.type);
+  std::uint64_t& calls = is_usual ? communicator.calls : communicator.other_calls;
+  // Integers are here only in a traced run, which must take the trees of one that is not.
   reduction->trial = {session.settings.seed ^ communicator.identity,
-                      session.settings.keeps_one_tree ? 0 : communicator.calls++};
+                      session.settings.keeps_one_tree || is_integer ? 0 : calls++};
   return reduction;
 }
 
 std::optional<Reduction> Reduction::enter(Session& session, const Arguments& given) {
-  note_conditions(session, given);
+  note_conditions(session);
   std::optional<Reduction> reduction = prepare(session, given);
   if (reduction) enter_in_ledger(*reduction, given);
   if (session.runtime != nullptr) session.forget_sums(written_bytes(given));
@@ -201,8 +205,10 @@ std::optional<Reduction> Reduction::enter(Session& session, const Arguments& giv
 }
 
 Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
-  note_conditions(session, given);
+  note_conditions(session);
   Reduction started(session, communicator);
+  started.join = join;
+  started.layout = layout;
   started.call = call;
   started.room_for_sums = room_for_sums;
   started.call.shares = started.shares = shares;
@@ -223,9 +229,8 @@ Collectives& Reduction::collectives(ReducerChoice chosen) const {
 }
 
 void Reduction::finish_replaced() const {
-  if (choice == ReducerChoice::chosen) {
-    session.soft_error.maybe_flip_results(call, ReceivedPart(call, group().rank(), group().size()));
-  }
+  if (can_flip(*this)) session.soft_error.maybe_flip_results(call, received());
+  staging->write_results();
   // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
   if (is_rebuilt_sum() && session.reducer(ReducerChoice::chosen).kind() != Reducer::Kind::exact)
     return;

@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "analysis/observation/measurement.hpp"
+#include "src/pmpi/program_join.hpp"
 #include "src/pmpi/rebuilt_operands.hpp"
 #include "src/pmpi/session.hpp"
+#include "src/pmpi/staging.hpp"
 
 namespace redscope::pmpi {
 
@@ -50,8 +52,8 @@ Arguments scatter_arguments(const char* name, const void* in, void* out, const C
 
 /// A call that the interposer handles.
 struct Reduction {
-  /// Enters the call in the ledger, and returns nothing if it is not covered. All ranks of a legal
-  /// call decide alike.
+  /// Enters the call in the ledger, and returns nothing if it is left to the library. All ranks of
+  /// a legal call decide alike.
   static std::optional<Reduction> enter(Session& session, const Arguments& given);
 
   /// The same without the ledger, for a persistent call as it is made.
@@ -70,9 +72,14 @@ struct Reduction {
     return call.shape(group().size(), communicator->node_leaders, trial);
   }
 
-  [[nodiscard]] bool is_measured() const {
-    return session.is_measuring() && call.join->is_float_sum();
+  [[nodiscard]] bool is_measured() const { return session.is_measuring(); }
+
+  /// Whether the library's result stands. Integers have no order to change.
+  [[nodiscard]] bool is_only_observed() const {
+    return (session.is_observing() && !is_rebuilt_sum()) || call.join->kind == JoinKind::integer;
   }
+
+  [[nodiscard]] ReceivedPart received() const { return {call, group().rank(), group().size()}; }
 
   /// Such a call is exact in every mode, and at every site.
   [[nodiscard]] bool is_rebuilt_sum() const {
@@ -86,7 +93,10 @@ struct Reduction {
 
   Session& session;
   std::shared_ptr<Communicator> communicator;
+  SharedJoin join;
+  std::optional<DatatypeLayout> layout;
   Call call;
+  std::optional<Staging> staging;  ///< from the call's start on
   std::vector<int> shares;
   Trial trial;
   Site* site = nullptr;

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <utility>
 
+#include "src/pmpi/device_memory.hpp"
 #include "src/pmpi/rebuilt_operands.hpp"
 
 namespace redscope::pmpi {
@@ -33,6 +34,7 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool
                         : std::vector<std::uint32_t>{}),
       stack_depth(is_measuring() || settings.names_sites() || settings.lists_sites ? settings.depth
                                                                                    : 0),
+      has_other_gpus(world.greatest(has_other_gpu_runtime() ? 1 : 0) > 0),
       reducers_(std::move(reducers)),
       chosen_(site_ids(settings.sites)),
       fixed_(site_ids(settings.fixed_sites)) {
@@ -62,7 +64,7 @@ void Session::count_uncovered(const char* call, Reason reason) {
 void Session::count_inexact(const char* call, std::string_view reason) {
   const ReturnAddresses stack(settings.depth);
   const std::lock_guard lock(mutex);
-  ++ledger.inexact_calls[{&inexact_sites.find(call, stack.addresses()), reason}];
+  ++ledger.inexact_calls[{&inexact_sites.find(call, stack), reason}];
 }
 
 void Session::forget_sums(std::span<const std::byte> bytes) const {

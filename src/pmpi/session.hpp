@@ -47,13 +47,13 @@ class Session {
   const Group world{MPI_COMM_WORLD};
   const CommunicatorTable communicators;
   const std::size_t stack_depth;
+  const bool has_other_gpus;  ///< some rank may have buffers that we can neither read nor stage
   SoftError soft_error{settings, world.rank(), world.size()};
 
   /// Guards the members below. Recursive, since a signal handler may call MPI_Abort.
   std::recursive_mutex mutex;
   Ledger ledger;
   SiteTable sites{ledger.sites, stack_depth};
-  SiteTable wide_sites{ledger.wide_sites, stack_depth};
   SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "src/pmpi/loaded_modules.hpp"
+#include "src/pmpi/python_frames.hpp"
 #include "support/digest.hpp"
 
 namespace redscope::pmpi {
@@ -21,35 +22,49 @@ decltype(&backtrace) fastest_unwinder() {
   return found == nullptr ? backtrace : reinterpret_cast<decltype(&backtrace)>(found);
 }
 
+std::string file_of(const Frame& frame) { return frame.module.substr(frame.module.rfind('/') + 1); }
+
 }  // namespace
 
 ReturnAddresses::ReturnAddresses(std::size_t depth) {
   if (depth == 0) return;
   static const auto unwind = fastest_unwinder();
   size_ = static_cast<std::size_t>(unwind(addresses_.data(), static_cast<int>(depth + kOwnFrames)));
+  script_ = python_frames(depth);
 }
 
-Site& SiteTable::find(const char* call, std::span<void* const> addresses) {
+Site& SiteTable::find(const char* call, const ReturnAddresses& stack, JoinKind kind) {
+  const std::span<void* const> addresses = stack.addresses();
   Digest key;
-  key.add(reinterpret_cast<std::uintptr_t>(call));
+  key.add(reinterpret_cast<std::uintptr_t>(call), kind);
+  for (const Frame& frame : stack.script()) key.add_text(frame.file).add(frame.line);
   for (void* const address : addresses) key.add(reinterpret_cast<std::uintptr_t>(address));
   if (const auto known = by_addresses_.find(key.value()); known != by_addresses_.end())
     return *known->second;
-  if (by_addresses_.size() >= kMostStacks && !addresses.empty()) return find(call, {});
+  if (by_addresses_.size() >= kMostStacks && !addresses.empty())
+    return find(call, ReturnAddresses(0), kind);
 
   // The id holds no address and no folder, so it is the same in every run of one build.
   static const std::string ours = own_path();
-  Site site{.call = call};
+  Site site{.call = call, .kind = kind};
   Digest id;
   id.add_text(call);
+  if (kind != JoinKind::floats) id.add_text(name(kind));
+  const auto add_frame = [&](Frame frame) {
+    id.add_text(file_of(frame)).add(frame.offset);
+    site.stack.push_back(std::move(frame));
+  };
   for (void* const address : addresses) {
     Frame frame = frame_at(address);
     if (frame.module == ours || site.stack.size() == depth_) continue;
-    const std::string file = frame.module.substr(frame.module.rfind('/') + 1);
+    const std::string file = file_of(frame);
     if (file.starts_with("libc.so") || file.starts_with("libc-2."))
       break;  // it called main, or a thread
-    id.add_text(file).add(frame.offset);
-    site.stack.push_back(std::move(frame));
+    if (!stack.script().empty() && is_python_itself(frame.module)) break;
+    add_frame(std::move(frame));
+  }
+  for (const Frame& frame : stack.script()) {
+    if (site.stack.size() < depth_) add_frame(frame);
   }
   site.id = id.value() >> 16;  // 48 bits, for twelve hexadecimal digits
   Site*& entry = by_id_[site.id];

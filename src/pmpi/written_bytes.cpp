@@ -1,7 +1,6 @@
 #include "src/pmpi/written_bytes.hpp"
 
-#include <algorithm>
-#include <cstdlib>
+#include "src/pmpi/datatype_layout.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -31,14 +30,8 @@ std::span<const std::byte> written_bytes(const Arguments& given) {
     return {};
   const MPI_Count count = written_elements(given);
   if (count <= 0) return {};
-  MPI_Aint start = 0;
-  MPI_Aint step = 0;
-  MPI_Aint length = 0;
-  PMPI_Type_get_extent(given.type, &start, &step);
-  PMPI_Type_get_true_extent(given.type, &start, &length);
-  const MPI_Count last = (count - 1) * step;  // a type may step backwards
-  return {static_cast<const std::byte*>(given.out) + start + std::min<MPI_Count>(last, 0),
-          static_cast<std::size_t>(std::abs(last) + length)};
+  const auto [start, bytes] = DatatypeLayout(given.type).reach(static_cast<std::size_t>(count));
+  return {displaced(static_cast<const std::byte*>(given.out), start), bytes};
 }
 
 }  // namespace redscope::pmpi

@@ -34,11 +34,22 @@ def test_known_defects_are_reported_where_they_exist(redscope, program, system_m
     assert str(checks["MPI_SUM on MPI_UINT8_T"]["passed"]) == wrapping
 
 
+def test_quadruple_sums_fail_only_if_the_library_does(redscope, program):
+    total = program("conditions")("quadruple", ranks=3).stdout
+    if not total:
+        pytest.skip("the library lacks this type")
+    assert checks_of(redscope, ranks=2)["MPI_SUM on MPI_REAL16"]["passed"] == (
+        total == "6.600000\n"
+    )
+
+
 @pytest.mark.parametrize("options", [{}, {"ranks": 3}, {"ranks": 5}])
 def test_sound_reductions_pass(redscope, options):
     checks = checks_of(redscope, **options)
     sound = [name for name in checks if name.endswith((" MPI_INT", "_DOUBLE", "_COMPLEX", "2INT"))]
-    assert len(sound) == 26 and all(checks[name]["passed"] for name in sound)
+    assert len(sound) == 30 and all(checks[name]["passed"] for name in sound)
+    fortran = (" MPI_INTEGER", "_LOGICAL", "_PRECISION", " MPI_REAL", "f90_real(15)")
+    assert [checks[name]["passed"] for name in checks if name.endswith(fortran)] == 24 * [True]
 
 
 @pytest.mark.parametrize(

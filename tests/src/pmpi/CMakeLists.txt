@@ -1,5 +1,6 @@
 # Programs that know nothing of redscope.
-foreach(program arrival_order.c conditions.cpp every_call.c persistent.cpp pitfalls.cpp simulation.cpp soak.cpp)
+foreach(program arrival_order.c conditions.cpp every_call.c operands.cpp persistent.cpp pitfalls.cpp simulation.cpp
+    soak.cpp)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)
@@ -35,7 +36,21 @@ foreach(binding mpif_h use_mpi mpi_f08)
   endforeach()
 endforeach()
 
+add_executable(own_op own_op.f90)
+target_compile_options(own_op PRIVATE -w)
+target_link_libraries(own_op PRIVATE MPI::MPI_Fortran)
+
 add_library(other_mpi MODULE other_mpi.c)
 
-redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_pitfalls.py
-  test_real_programs.py test_rebuilt.py test_soak.py test_vary.py test_verdicts.py)
+# The interposer knows a GPU's driver by its file's name. They are kept off the library path.
+target_link_libraries(operands PRIVATE ${CMAKE_DL_LIBS})
+foreach(driver cuda amdhip64)
+  add_library(stand_in_${driver} MODULE gpu_stand_in.c)
+  set_target_properties(stand_in_${driver} PROPERTIES OUTPUT_NAME ${driver} C_VISIBILITY_PRESET default
+    LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/stand_ins)
+  target_include_directories(stand_in_${driver} SYSTEM PRIVATE $<TARGET_PROPERTY:MPI::MPI_CXX,INTERFACE_INCLUDE_DIRECTORIES>)
+  target_link_libraries(stand_in_${driver} PRIVATE ${CMAKE_DL_LIBS})
+endforeach()
+
+redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_operands.py
+  test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py test_vary.py test_verdicts.py)

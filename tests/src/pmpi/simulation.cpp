@@ -1,6 +1,6 @@
 // A program with two sums that move its output, among several that do not. On 3 ranks, the drift is
 // 0 or 1 by the order. `simulation crash` and `simulation hang` do that if it is not as in rank
-// order. `simulation own_op` also makes a sum that redscope does not cover.
+// order. `simulation one_sided` also makes a sum that redscope does not cover.
 
 #include <mpi.h>
 #include <unistd.h>
@@ -38,14 +38,16 @@ int main(int argc, char** argv) {
   const double unused = find_unused();
   const double drift = find_drift();
   const double mass = find_rough_mass() + 0 * unused;
-  if (mishap == "own_op") {
-    MPI_Op add = MPI_OP_NULL;
-    MPI_Op_create([](void* a, void* b, int*,
-                     MPI_Datatype*) { *static_cast<double*>(b) += *static_cast<double*>(a); },
-                  1, &add);
-    double total = cancelling();
-    MPI_Allreduce(MPI_IN_PLACE, &total, 1, MPI_DOUBLE, add, MPI_COMM_WORLD);
-    MPI_Op_free(&add);
+  if (mishap == "one_sided") {
+    const double share = cancelling();
+    double* total = nullptr;
+    MPI_Win window = MPI_WIN_NULL;
+    MPI_Win_allocate(sizeof *total, 1, MPI_INFO_NULL, MPI_COMM_WORLD, &total, &window);
+    *total = 0;
+    MPI_Win_fence(0, window);
+    MPI_Accumulate(&share, 1, MPI_DOUBLE, 0, 0, 1, MPI_DOUBLE, MPI_SUM, window);
+    MPI_Win_fence(0, window);
+    MPI_Win_free(&window);
   }
   if (rank == 0) {
     std::printf("atoms %g, mass %.3f\n", atoms, mass);

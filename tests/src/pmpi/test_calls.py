@@ -99,10 +99,10 @@ def test_fortran(under, program, binding):
     rest = ["3.0", "3.0", "1.0", "3.0"]
     run, document = under("fix", name, ranks=3)
     assert run.stdout.split() == ["1.0"] * 14 + rest
-    assert {entry["reason"] for entry in document["uncovered"]} == {"an integer type", "one-sided"}
+    assert {entry["reason"] for entry in document["uncovered"]} == {"one-sided"}
     assert under("perturb --reducer canon", name, ranks=3)[0].stdout.split() == ["0.0"] * 14 + rest
     run, document = under("observe", name, "abort", ranks=3, status=7)
-    assert sum(site["calls"] for site in document["sites"]) == 16
+    assert sum(site["calls"] for site in document["sites"]) == 17
     assert any(frame["file"].endswith("every_call.F90") for frame in document["sites"][0]["stack"])
     assert under("observe", name, ranks=3)[0].stdout == program(name)(ranks=3).stdout
 

@@ -81,7 +81,8 @@ def test_wide_sums_are_wrong_only_if_the_library_is(under, task):
     assert ("WRONG: at 2 sites" in run.stderr) == is_wrong
     expected = [float(wrong["expected"]) for wrong in document.get("wrong_results", [])]
     assert expected == 2 * is_wrong * [6.6]
-    assert document["sites"] == [] and len(document["uncovered"]) == 2
+    assert [site["operands"] for site in document["sites"]] == 2 * ["wide"]
+    assert all((site["max_ulps"] > 2) == is_wrong for site in document["sites"])
 
 
 @pytest.mark.parametrize("command", ["observe", "fix"])

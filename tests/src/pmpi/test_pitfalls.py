@@ -48,11 +48,8 @@ def test_what_is_not_covered_is_counted(under, mode):
     run, document = under(mode, "pitfalls", "uncovered", ranks=3)
     assert {entry["reason"]: entry["can_round"] for entry in document["uncovered"]} == {
         "an intercommunicator": True,
-        "a user-defined op": True,
-        "another type than float or double": True,
-        "a minimum, maximum or logical op": False,
     }
-    assert "Not covered" in run.stderr and "Nothing was" in run.stderr
+    assert "Not covered" in run.stderr and len(document["sites"]) == 3
 
 
 @pytest.mark.parametrize("end", ["abort", "exit"])

@@ -17,6 +17,7 @@ def test_no_mismatch_no_hang_and_flat_memory(under, is_sanitized, mode):
     assert [mismatches for mismatches, _ in figures(run)] == [0, 0, 0]
     assert is_sanitized or max(growth for _, growth in figures(run)) < 8000
     assert sum(site["calls"] for site in document["sites"]) > CALLS / 2
+    assert not document["uncovered"] and "WRONG" not in run.stderr and "DIFFER" not in run.stderr
 
 
 def test_the_model_notices_rounding(program):

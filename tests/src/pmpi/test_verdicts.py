@@ -105,10 +105,8 @@ def test_the_excerpt_has_the_worst_lines(redscope, script):
 
 @pytest.mark.parametrize("command", [VARY, ["blame", "--runs", 2]])
 def test_an_uncovered_sum_is_inconclusive(redscope, program, command):
-    launch = program("simulation").command("own_op", ranks=3)
-    assert "user-defined op" in head(
-        redscope(*command, "--match", "atoms", "--", *launch, status=3)
-    )
+    launch = program("simulation").command("one_sided", ranks=3)
+    assert "one-sided" in head(redscope(*command, "--match", "atoms", "--", *launch, status=3))
 
 
 def test_blame_on_a_test_that_always_fails_or_on_noise(redscope, script):
