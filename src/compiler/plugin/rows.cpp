@@ -115,13 +115,18 @@ std::uint64_t terms_in(const LoopSum& sum) {
   return terms;
 }
 
+/// Without optimisation, a constant is assigned to a name first.
+bool is_constant(tree value) {
+  return CONSTANT_CLASS_P(value) || has_code(assignment_of(value), REAL_CST);
+}
+
 const char* why_a_row(const LoopSum& sum, const Fate& fate, const Destinations& destinations) {
   if (fate.is_reduced || is_included(sum.steps[0].statement)) return nullptr;
   const bool is_of_products = std::ranges::all_of(sum.steps, [](const Step& step) {
     return has_code(assignment_of(original_of(step.term)), MULT_EXPR);
   });
   const std::uint64_t terms = terms_in(sum);
-  const bool starts_afresh = sum.phi != nullptr && CONSTANT_CLASS_P(PHI_ARG_DEF_FROM_EDGE(
+  const bool starts_afresh = sum.phi != nullptr && is_constant(PHI_ARG_DEF_FROM_EDGE(
                                                        sum.phi, loop_preheader_edge(sum.loop)));
   if (terms <= kMostVectorTerms && is_of_products && starts_afresh)
     return "it has a few terms, and always the same number";
