@@ -107,8 +107,10 @@ CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
   std::ranges::stable_sort(calls, {}, time_of);
 }
 
-void CallSequence::keep_float_sums() {
-  std::erase_if(calls, [](const SequencedCall& call) { return !call.row->is_float_sum; });
+std::size_t CallSequence::keep_rounding_calls() {
+  return std::erase_if(calls, [](const SequencedCall& call) {
+    return !call.site->can_round() || (call.site->checks && call.site->checks->has_raw_bytes);
+  });
 }
 
 void CallSequence::add_groups(const InterposedRun& run) {

@@ -41,6 +41,10 @@ void map_value(Mapping& json, DiffResult& result) {
   json("uncompared_calls", first.uncompared_calls);
   json("gap", first.gap);
   json("jump", first.jump);
+  json.unless_empty("incidental_gap", first.has_incidental_gap);
+  json.unless_empty("incidental", first.incidental);
+  json.require(first.incidental.empty() || first.incidental.size() == 2, "incidental", "a pair");
+  json.unless_empty("user_op", first.is_users_op);
 }
 
 DiffResult diff(const std::array<std::string, 2>& files, const RunRecord& run) {

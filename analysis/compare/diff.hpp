@@ -38,6 +38,12 @@ struct FirstDifference {
   std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts
   std::optional<double> gap = {};  ///< in the call's worst element, over its operands' sizes
   std::optional<GapJump> jump = {};
+
+  /// Whether calls differ that do so in sound runs too, such as the greatest of some timers. They
+  /// are passed over, so that they hide no later gap.
+  bool has_incidental_gap = false;
+  std::vector<DescribedCall> incidental = {};  ///< the first pair of them, if it was kept in full
+  bool is_users_op = false;                    ///< of `calls`
 };
 
 /// The first reduction at which two observed runs differ.

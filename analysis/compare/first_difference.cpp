@@ -1,4 +1,6 @@
 #include <algorithm>
+#include <cmath>
+#include <set>
 
 #include "analysis/compare/diff.hpp"
 #include "analysis/compare/field_gap.hpp"
@@ -28,13 +30,18 @@ class TracedCalls {
     return digests;
   }
 
-  [[nodiscard]] std::optional<DescribedCall> describe(std::uint64_t number,
-                                                      std::size_t value = 0) const {
+  /// The call must be in the window.
+  [[nodiscard]] SequencedCall sequenced(std::uint64_t number) const {
     const TraceRow* const row = call(number);
-    if (row == nullptr) return std::nullopt;
     const auto site = std::ranges::find(sites_, row->site, &SiteSummary::id);
     if (site == sites_.end()) throw UserError("a traced call has no site");
-    return SequencedCall{row, &*site, trace_->rank, number}.describe(value);
+    return {row, &*site, trace_->rank, number};
+  }
+
+  [[nodiscard]] std::optional<DescribedCall> describe(std::uint64_t number,
+                                                      std::size_t value = 0) const {
+    if (call(number) == nullptr) return std::nullopt;
+    return sequenced(number).describe(value);
   }
 
  private:
@@ -67,79 +74,177 @@ DiffCause cause_of(const TraceRow& a, const TraceRow& b, bool has_same_input) {
   return a.ranks_disagree || b.ranks_disagree ? DiffCause::ranks_disagree : DiffCause::order;
 }
 
+/// Whether sound runs may differ in a call's input. An extreme may be of timings, and raw bytes may
+/// be padding. Across rank counts, whole numbers often describe the decomposition.
+bool may_be_incidental(const SequencedCall& call, bool same_ranks) {
+  const SiteSummary& site = *call.site;
+  if (site.kind == JoinKind::extreme || (site.checks && site.checks->has_raw_bytes)) return true;
+  const auto is_whole = [](double total) { return std::trunc(total) == total; };
+  return !same_ranks && (site.kind == JoinKind::integer || site.kind == JoinKind::user) &&
+         std::ranges::all_of(totals_of(*call.row), is_whole);
+}
+
+/// The calls that differ in an input that may be incidental.
+class IncidentalGaps {
+ public:
+  explicit IncidentalGaps(bool same_ranks) : same_ranks_(same_ranks) {}
+
+  /// Takes two calls that differ, if they are such.
+  bool take(const SequencedCall& a, const SequencedCall& b, bool has_same_input) {
+    const bool is_sound = !a.row->is_beyond_rounding && !b.row->is_beyond_rounding;
+    if (has_same_input || !is_sound || !may_be_incidental(a, same_ranks_) ||
+        !may_be_incidental(b, same_ranks_))
+      return false;
+    taken_.emplace(a.rank, a.number);
+    if (!first_.empty() && clock_ <= a.row->clock) return true;
+    const std::size_t value = worst_value(*a.row, *b.row).first;
+    first_ = {a.describe(value), b.describe(value)};
+    clock_ = a.row->clock;
+    return true;
+  }
+
+  [[nodiscard]] bool has(std::uint64_t rank, std::uint64_t number) const {
+    return taken_.contains({rank, number});
+  }
+  [[nodiscard]] std::size_t size() const { return taken_.size(); }
+
+  /// Names the first of them, unless it comes after the difference that was found at `clock`.
+  void note_in(FirstDifference& found, std::uint64_t clock = UINT64_MAX) const {
+    if (first_.empty() || clock_ > clock) return;
+    found.has_incidental_gap = true;
+    found.incidental = first_;
+  }
+
+ private:
+  bool same_ranks_;
+  std::set<std::pair<std::uint64_t, std::uint64_t>> taken_;  // by rank and number
+  std::vector<DescribedCall> first_;
+  std::uint64_t clock_ = 0;
+};
+
 /// With the call's clock, by which the differences on several ranks are put in order.
-std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(const TracedCalls& a,
-                                                                            const TracedCalls& b) {
+std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(
+    const TracedCalls& a, const TracedCalls& b, IncidentalGaps& incidental) {
   const std::uint64_t length = std::max(a->block_length, b->block_length);
   const auto [ours, theirs] = std::pair(a.blocks(length), b.blocks(length));
-  if (ours == theirs) return std::nullopt;
   const auto block =
       static_cast<std::uint64_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
   const std::uint64_t common = std::min(a->calls, b->calls);
-  std::uint64_t number = std::min(block * length, common);
+  const std::uint64_t block_start = ours == theirs ? common : std::min(block * length, common);
+  // The blocks leave some calls out, so those before this one are compared too, where they are
+  // kept.
+  std::uint64_t number = std::min(std::max(a->first, b->first), block_start);
   DiffCause cause = DiffCause::other_calls;
   for (; number < common; ++number) {
     const auto [x, y] = std::pair(a.call(number), b.call(number));
-    const bool are_kept = x != nullptr && y != nullptr;
-    if (are_kept && x->operands == y->operands && x->results == y->results) continue;
-    cause = are_kept ? cause_of(*x, *y, x->operands == y->operands) : DiffCause::outside_window;
+    if (x == nullptr || y == nullptr) {
+      if (number >= block_start) {
+        cause = DiffCause::outside_window;
+        break;
+      }
+      number = block_start - 1;
+      continue;
+    }
+    const bool has_same_input = x->operands == y->operands;
+    if ((has_same_input && x->results == y->results) ||
+        incidental.take(a.sequenced(number), b.sequenced(number), has_same_input))
+      continue;
+    cause = cause_of(*x, *y, has_same_input);
     break;
   }
+  if (number == common && ours == theirs) return std::nullopt;
   const TraceRow* const known = a.call(number) != nullptr ? a.call(number) : b.call(number);
   const bool has_both = a.call(number) != nullptr && b.call(number) != nullptr;
   const auto [value, gap] =
       has_both ? worst_value(*a.call(number), *b.call(number)) : std::pair<std::size_t, double>();
+  std::uint64_t last_match = number - 1;
+  while (incidental.has(a->rank, last_match)) --last_match;
   FirstDifference found{cause,
                         number,
                         {a.describe(number, value), b.describe(number, value)},
-                        a.describe(number - 1)};
+                        a.describe(last_match)};
   if (has_both) found.gap = gap;
+  found.is_users_op = has_both && a.sequenced(number).site->kind == JoinKind::user;
   return std::pair(known == nullptr ? UINT64_MAX : known->clock, std::move(found));
 }
 
 FirstDifference difference_on_same_ranks(const ObserveResult& a, const ObserveResult& b) {
   std::optional<std::pair<std::uint64_t, FirstDifference>> earliest;
+  IncidentalGaps incidental(true);
+  bool has_incidental_gap = false;
   std::uint64_t calls = 0;
   for (const ObserveResult* run : {&a, &b}) {
     for (const RankTrace& trace : run->seen.traces) {
       if (run == &a) calls += trace.calls;
-      auto found = difference_on_rank({a, trace.rank}, {b, trace.rank});
+      const TracedCalls ours(a, trace.rank);
+      const TracedCalls theirs(b, trace.rank);
+      has_incidental_gap |= ours->incidental != theirs->incidental;
+      auto found = difference_on_rank(ours, theirs, incidental);
       if (!found || (earliest && earliest->first <= found->first)) continue;
       earliest = std::move(found);
       earliest->second.rank = trace.rank;
     }
   }
-  if (earliest) return earliest->second;
-  return {calls == 0 ? DiffCause::no_calls : DiffCause::none, calls};
+  if (earliest) {
+    incidental.note_in(earliest->second, earliest->first);
+    return earliest->second;
+  }
+  FirstDifference found{calls == 0 ? DiffCause::no_calls : DiffCause::none,
+                        calls - incidental.size()};
+  found.has_incidental_gap = has_incidental_gap;
+  incidental.note_in(found);
+  return found;
 }
 
-/// Other rank counts make other calls, so the k-th call of a site is held against its k-th.
-FirstDifference difference_across_rank_counts(const CallSequence& a, const CallSequence& b,
-                                              const CallPartners& partners) {
+/// For runs whose traces hold other calls, as on other rank counts: the k-th call of a site is held
+/// against its k-th.
+FirstDifference difference_by_sites(const CallSequence& a, const CallSequence& b,
+                                    const CallPartners& partners, bool same_ranks) {
   FirstDifference found;
+  IncidentalGaps incidental(same_ranks);
   for (std::size_t i = 0; i < a.calls.size(); ++i) {
     if (partners.of[i] == nullptr) continue;
     const TraceRow& x = *a.calls[i].row;
     const TraceRow& y = *partners.of[i]->row;
     const std::string& call = a.calls[i].site->call;
     const bool results_compare =
-        call.find("can") == std::string::npos;  // a scan's depend on the ranks
-    if (x.totals != y.totals ||
-        (results_compare && x.results != y.results && worst_value(x, y).second > 0)) {
+        same_ranks || call.find("can") == std::string::npos;  // a scan's depend on the ranks
+    const bool has_same_input = same_ranks ? x.operands == y.operands : x.totals == y.totals;
+    const auto same_bits = [](double ours, double theirs) { return bits(ours) == bits(theirs); };
+    const bool has_other_result =
+        results_compare && x.results != y.results &&
+        (same_ranks || worst_value(x, y).second > 0 ||
+         (!x.is_float_sum && !std::ranges::equal(values_of(x), values_of(y), same_bits)));
+    if (!has_same_input || has_other_result) {
+      if (incidental.take(a.calls[i], *partners.of[i], has_same_input)) continue;
       const auto [value, gap] = worst_value(x, y);
-      found.cause = cause_of(x, y, x.totals == y.totals);
+      found.cause = cause_of(x, y, has_same_input);
       found.calls = {a.calls[i].describe(value), partners.of[i]->describe(value)};
       found.gap = gap;
+      found.is_users_op = a.calls[i].site->kind == JoinKind::user;
+      incidental.note_in(found);
       return found;
     }
     ++found.matching_calls;
     found.last_match = a.calls[i].describe();
   }
   found.last_match.reset();
-  found.cause = found.matching_calls == 0 ? DiffCause::no_calls : DiffCause::none;
+  const std::uint64_t compared = found.matching_calls + incidental.size();
+  found.cause = compared == 0 ? DiffCause::no_calls : DiffCause::none;
   found.uncompared_calls =
-      std::max(a.calls.size() + a.left_out, b.calls.size() + b.left_out) - found.matching_calls;
+      std::max(a.calls.size() + a.left_out, b.calls.size() + b.left_out) - compared;
+  incidental.note_in(found);
   return found;
+}
+
+/// The first release traced only sums of floats, and gave these reasons for the other calls.
+bool lacks_other_operands(const ObserveResult& run) {
+  constexpr std::array<std::string_view, 5> kReasons{
+      "a minimum, maximum or logical op", "a user-defined op", "an integer type",
+      "another type than float or double", "a product, which has no exact sum"};
+  return std::ranges::any_of(run.seen.uncovered, [&](const UncoveredCalls& calls) {
+    return std::ranges::count(kReasons, calls.reason) > 0;
+  });
 }
 
 std::optional<GapJump> largest_jump(const CallSequence& a, const CallPartners& partners) {
@@ -162,14 +267,23 @@ FirstDifference first_difference(const ObserveResult& a, const ObserveResult& b)
   const auto start_of = [](const ObserveResult& run) {
     return run.seen.traces.empty() ? 0 : run.seen.traces[0].first;
   };
-  if (!same_ranks && start_of(a) + start_of(b) > 0)
-    throw UserError(
-        "runs on different numbers of ranks are compared from the start; leave out --trace-from");
-  const CallSequence ours(a, !same_ranks);
-  const CallSequence theirs(b, !same_ranks);
+  const bool same_release = lacks_other_operands(a) == lacks_other_operands(b);
+  if (!(same_ranks && same_release) && start_of(a) + start_of(b) > 0) {
+    throw UserError(std::string(same_ranks ? "runs of different releases"
+                                           : "runs on different numbers of ranks") +
+                    " are compared from the start; leave out --trace-from");
+  }
+  CallSequence ours(a, !same_ranks);
+  CallSequence theirs(b, !same_ranks);
+  const auto is_other = [](const SequencedCall& call) { return !call.row->is_float_sum; };
+  if (!same_release) {
+    std::erase_if(ours.calls, is_other);
+    std::erase_if(theirs.calls, is_other);
+  }
   const CallPartners partners(ours, theirs);
-  FirstDifference found = same_ranks ? difference_on_same_ranks(a, b)
-                                     : difference_across_rank_counts(ours, theirs, partners);
+  FirstDifference found = same_ranks && same_release
+                              ? difference_on_same_ranks(a, b)
+                              : difference_by_sites(ours, theirs, partners, same_ranks);
   if (start_of(a) == start_of(b)) found.jump = largest_jump(ours, partners);
   return found;
 }

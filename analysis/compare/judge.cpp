@@ -18,7 +18,9 @@ constexpr double kSteadiestReducedTime = 1e-4;
 
 double size_of(const TraceRow& row, std::size_t part, double value) {
   const double size = part < row.sizes_by_part.size() ? row.sizes_by_part[part] : std::abs(value);
-  return std::isfinite(size) ? size : 0;
+  // A product may be far larger than its operands.
+  const double larger = row.is_float_sum ? size : std::max(size, std::abs(value));
+  return std::isfinite(larger) ? larger : 0;
 }
 
 void take_farther(GaugedValue& value, double other) {
@@ -64,7 +66,7 @@ Judge::Judge(const ReferenceRun* reference, const JudgedRun& first, bool has_one
       words_(std::move(settings)),
       calls_(first.observed, !has_one_rank_count) {
   calls_.add_groups(first.observed);
-  calls_.keep_float_sums();
+  unrounded_calls_ = calls_.keep_rounding_calls();
 }
 
 const CallPartners& Judge::partners_in(const JudgedRun& run) const {
@@ -74,7 +76,7 @@ const CallPartners& Judge::partners_in(const JudgedRun& run) const {
         matched_.try_emplace(&run, CallSequence(run.observed, !has_one_rank_count_), std::nullopt)
             .first;
     found->second.first.add_groups(run.observed);
-    found->second.first.keep_float_sums();
+    found->second.first.keep_rounding_calls();
     found->second.second.emplace(calls_, found->second.first);
   }
   return *found->second.second;
@@ -231,8 +233,10 @@ void Judge::gauge_calls(Gauging& gauging) const {
     }
   }
   gauging.loss = grade(gauging.calls, false);
-  for (GaugedValue& value : gauging.calls) {  // other ranks may make other groups
-    if (calls_.calls[value.place].groups > 0)
+  for (GaugedValue& value : gauging.calls) {
+    // Other ranks may make other groups, and an op need not add.
+    if (const SequencedCall& call = calls_.calls[value.place];
+        call.groups > 0 || !call.row->is_float_sum)
       value.grade = std::min(value.grade, GaugedValue::Grade::doubtful);
   }
 }

@@ -96,6 +96,7 @@ class Judge {
   bool has_one_rank_count_;
   DecompositionWords words_;
   CallSequence calls_;
+  std::size_t unrounded_calls_ = 0;
   mutable std::map<const JudgedRun*, std::pair<CallSequence, std::optional<CallPartners>>> matched_;
   mutable std::map<const Reading*, std::map<std::uint64_t, std::uint64_t>> line_counts_;
   std::set<Column> timed_columns_;

@@ -114,6 +114,7 @@ void Judge::describe(const Gauging& gauging, ExplainResult& result) const {
   if (!gauging.about_the_launch.empty())
     result.set_aside.push_back("what describes the launch or the decomposition, in " +
                                some_places(gauging.about_the_launch));
+  note(unrounded_calls_, "reduction", " of integers, minima, maxima or raw bytes");
   note(calls_.left_out, "reduction",
        has_one_rank_count_ ? " past those that are kept in full"
                            : " on some of the ranks only, or past those that are kept in full");

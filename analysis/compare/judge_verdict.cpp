@@ -169,6 +169,12 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
     return doubt_at_call(*value,
                          "A sum over only some of the ranks differs by more than rounding. That is "
                          "a bug if its groups hold the same data in both runs. Print more digits.");
+  if (const auto* value = first_that(gauging.calls, is_doubtful);
+      value != nullptr && !calls_.calls[value->place].row->is_float_sum && !is_count(*value))
+    return doubt_at_call(*value,
+                         "A product, a wide sum or the program's own op differs by more than "
+                         "rounding usually makes. That is a bug if it means the same in both runs. "
+                         "Print more digits.");
   if (const auto* value = leap_under_yardstick(gauging.calls))
     return doubt_at_call(*value,
                          "The gap leaps up, but another rounding mode changes this program so much "

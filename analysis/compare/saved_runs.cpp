@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "analysis/compare/diff.hpp"
 #include "analysis/observation/frame_names.hpp"
 
 namespace redscope {
@@ -43,6 +44,13 @@ std::size_t setting_of(const JudgedRun& run, const std::deque<JudgedRun>& runs,
     votes += gap_to(1) < gap_to(0) / 2 ? 1 : gap_to(0) < gap_to(1) / 2 ? -1 : 0;
   }
   return votes > 0 ? 1 : 0;
+}
+
+/// Whether runs in which the judge found no gap differ in a call that it does not judge.
+bool differ_in_unjudged_calls(const JudgedRun& a, const JudgedRun& b) {
+  if (CallSequence(a.observed, false).keep_rounding_calls() == 0) return false;
+  const FirstDifference found = first_difference({a.observed}, {b.observed});
+  return found.has_incidental_gap || !found.calls.empty();
 }
 
 }  // namespace
@@ -125,6 +133,9 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
       : judge.has_counts_that_differ() || judge.has_unsteady_sums()
           ? "Some sums look like counts or timings, and differ; all else is within rounding. Only "
             "the output tells whether they matter, which redscope explain compares."
+      : result.verdict == Explanation::same && differ_in_unjudged_calls(runs[0], runs[1])
+          ? "The sums agree, but other reductions differ. redscope diff with the first two files "
+            "alone shows where."
           : nullptr;
   if (result.verdict <= Explanation::rounding && doubt != nullptr) {
     result.verdict = Explanation::inconclusive;

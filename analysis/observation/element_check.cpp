@@ -1,5 +1,6 @@
 #include "analysis/observation/element_check.hpp"
 
+#include <algorithm>
 #include <cmath>
 
 #include "analysis/observation/packed_element.hpp"
@@ -17,6 +18,10 @@ void ElementCheck::add(const Rows& operands, const Rows& results, std::size_t fi
                        std::size_t first, std::size_t /*measuring_ranks*/) {
   traced.knows_results = have_all_results(call_, operands.count, first_receiver, results.count);
   if (!site_.checks) site_.checks.emplace();
+  const bool has_raw_bytes = join_.kind == JoinKind::user &&
+                             std::ranges::count(join_.fields, Scalar::opaque, &Field::scalar) > 0;
+  site_.checks->has_raw_bytes |= has_raw_bytes;
+  traced.may_be_incidental = has_raw_bytes || join_.kind == JoinKind::extreme;
   if (operands.width == 0) return;
   const DefaultFloatEnvironment environment;
   add_operands(operands, first);

@@ -40,6 +40,7 @@ void merge_item(SiteErrors& ours, const SiteErrors& theirs) {
 void merge_item(SiteChecks& ours, const SiteChecks& theirs) {
   keep_larger(ours.max_ulps, theirs.max_ulps);
   ours.can_move |= theirs.can_move;
+  ours.has_raw_bytes |= theirs.has_raw_bytes;
   ours.ranks_agree &= theirs.ranks_agree;
   ours.beyond_rounding |= theirs.beyond_rounding;
 }
@@ -196,6 +197,7 @@ void map_value(Mapping& json, SiteChecks& checks) {
   json("can_move", checks.can_move);
   json("ranks_agree", checks.ranks_agree);
   json("beyond_rounding", checks.beyond_rounding);
+  json.unless_empty("raw_bytes", checks.has_raw_bytes);
 }
 
 void map_value(Mapping& json, SiteSummary& site) {

@@ -55,6 +55,7 @@ struct SiteChecks {
   bool can_move = false;
   bool ranks_agree = true;
   bool beyond_rounding = false;
+  bool has_raw_bytes = false;  ///< a user's op got bytes, some of which may be padding
 };
 
 /// The calls that were made from one stack.
@@ -72,6 +73,9 @@ struct SiteSummary {
   JoinKind kind = JoinKind::floats;
   std::optional<SiteChecks> checks = {};  ///< if any other calls were
 
+  [[nodiscard]] bool can_round() const {
+    return kind != JoinKind::integer && kind != JoinKind::extreme;
+  }
   [[nodiscard]] bool is_wrong() const {
     return (errors && errors->beyond_rounding) || (checks && checks->beyond_rounding);
   }

@@ -13,7 +13,11 @@ void double_blocks(std::vector<std::uint64_t>& blocks) {
 }
 
 void Trace::finish(std::uint64_t number, TracedCall call) {
-  const Fingerprint print = call.fingerprint;
+  Fingerprint print = call.fingerprint;
+  if (call.may_be_incidental) {
+    incidental_ += Digest().add(number, print.operands, print.results).value();
+    print = {};
+  }
   if (keeps(number)) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
@@ -27,7 +31,7 @@ void Trace::finish(std::uint64_t number, TracedCall call) {
 }
 
 RankTrace Trace::saved(std::uint64_t rank) const {
-  RankTrace trace{rank, calls_, block_length_, blocks_, first_};
+  RankTrace trace{rank, calls_, block_length_, blocks_, first_, {}, incidental_ & kDigestMask};
   for (const TracedCall& call : kept_) {
     if (call.count == 0) break;  // it never finished
     const Fingerprint& print = call.fingerprint;
@@ -75,6 +79,7 @@ void map_value(Mapping& json, RankTrace& trace) {
   json("blocks", trace.blocks);
   json("first", trace.first);
   json("window", trace.window);
+  json.unless_empty("incidental", trace.incidental);
 }
 
 }  // namespace redscope

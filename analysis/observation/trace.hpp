@@ -31,6 +31,10 @@ struct TracedCall {
   std::uint64_t parts_per_value = 1;
   std::vector<TracedValue> values = {};
   bool is_float_sum = true;
+
+  /// Equal runs often differ in such a call's operands, as in timings or a struct's padding. It
+  /// stays out of the blocks, so that they still tell where the other calls differ.
+  bool may_be_incidental = false;
 };
 
 /// A call as it is saved. The operands, results and totals are digests.
@@ -66,6 +70,7 @@ struct RankTrace {
   std::vector<std::uint64_t> blocks = {};
   std::uint64_t first = 0;  ///< the number of the window's first call
   std::vector<TraceRow> window = {};
+  std::uint64_t incidental = 0;  ///< a digest of the calls that the blocks leave out
 };
 
 void map_value(Mapping& json, RankTrace& trace);
@@ -98,6 +103,7 @@ class Trace {
   std::vector<TracedCall> kept_;
   std::uint64_t block_length_ = 1;
   std::vector<std::uint64_t> blocks_;
+  std::uint64_t incidental_ = 0;
 };
 
 /// Sums of digests are kept to as many bits as JSON's numbers hold.

@@ -34,6 +34,12 @@ struct Logical {
   bool operator==(const Logical& other) const { return (word != 0) == (other.word != 0); }
 };
 
+/// Fortran's INTEGER*16, which the standard library does not count among the integers.
+struct HugeInteger {
+  __extension__ __int128 value;
+  bool operator==(const HugeInteger&) const = default;
+};
+
 template <class Value, class Index = int>
 struct ValueAndIndex {
   Value value;
@@ -102,6 +108,23 @@ Logical<Word> drawn(Logical<Word>, const OperandSource& draw) {
   return {static_cast<Word>(drawn(true, draw))};
 }
 
+HugeInteger drawn(HugeInteger, const OperandSource& draw) {
+  if (draw.op == prod) return {draw.factor()};
+  HugeInteger number{draw.within((std::uint64_t{1} << 62) / draw.ranks)};
+  return {(number.value << 64) + draw.random.next()};
+}
+
+HugeInteger joined(PredefinedOp op, HugeInteger a, HugeInteger b) {
+  switch (op) {
+    case sum: return {a.value + b.value};
+    case prod: return {a.value * b.value};
+    case band: return {a.value & b.value};
+    case bor: return {a.value | b.value};
+    case bxor: return {a.value ^ b.value};
+    default: return (a.value < b.value) == (op == min) ? a : b;
+  }
+}
+
 template <class T>
 T joined(PredefinedOp op, T a, T b) {
   if constexpr (std::integral<T>) {
@@ -147,6 +170,8 @@ std::string text_of(T value) {
     return fmt::format("{}", +value);
   }
 }
+
+std::string text_of(HugeInteger number) { return fmt::format("{}", number.value); }
 
 template <class Word>
 std::string text_of(Logical<Word> value) {
@@ -208,7 +233,7 @@ MPI_Datatype fortran_kind(auto create, Numbers... precision_and_range) {
 std::vector<TypedCases> fortran_cases() {
   if (MPI_INTEGER == MPI_DATATYPE_NULL) return {};
   const auto integer = [](const char* name, MPI_Datatype type) {
-    return cases_by_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t>(
+    return cases_by_size<std::int8_t, std::int16_t, std::int32_t, std::int64_t, HugeInteger>(
         name, type, {sum, prod, min, max, band, bor, bxor});
   };
   const auto logical = [](const char* name, MPI_Datatype type) {
@@ -233,68 +258,80 @@ std::vector<TypedCases> fortran_cases() {
     return fortran_kind(MPI_Type_create_f90_complex, digits, MPI_UNDEFINED);
   };
   // The types of a stated size are optional.
-  return {integer("MPI_INTEGER", MPI_INTEGER),
+  return {
+      integer("MPI_INTEGER", MPI_INTEGER),
 #ifdef MPI_INTEGER1
-          integer("MPI_INTEGER1", MPI_INTEGER1),
+      integer("MPI_INTEGER1", MPI_INTEGER1),
 #endif
 #ifdef MPI_INTEGER2
-          integer("MPI_INTEGER2", MPI_INTEGER2),
+      integer("MPI_INTEGER2", MPI_INTEGER2),
 #endif
 #ifdef MPI_INTEGER4
-          integer("MPI_INTEGER4", MPI_INTEGER4),
+      integer("MPI_INTEGER4", MPI_INTEGER4),
 #endif
 #ifdef MPI_INTEGER8
-          integer("MPI_INTEGER8", MPI_INTEGER8),
+      integer("MPI_INTEGER8", MPI_INTEGER8),
+#endif
+#ifdef MPI_INTEGER16
+      integer("MPI_INTEGER16", MPI_INTEGER16),
 #endif
 #ifdef MPI_LOGICAL1
-          logical("MPI_LOGICAL1", MPI_LOGICAL1),
+      logical("MPI_LOGICAL1", MPI_LOGICAL1),
 #endif
 #ifdef MPI_LOGICAL2
-          logical("MPI_LOGICAL2", MPI_LOGICAL2),
+      logical("MPI_LOGICAL2", MPI_LOGICAL2),
 #endif
 #ifdef MPI_LOGICAL4
-          logical("MPI_LOGICAL4", MPI_LOGICAL4),
+      logical("MPI_LOGICAL4", MPI_LOGICAL4),
 #endif
 #ifdef MPI_LOGICAL8
-          logical("MPI_LOGICAL8", MPI_LOGICAL8),
+      logical("MPI_LOGICAL8", MPI_LOGICAL8),
 #endif
 #ifdef MPI_REAL4
-          real("MPI_REAL4", MPI_REAL4),
+      real("MPI_REAL4", MPI_REAL4),
 #endif
 #ifdef MPI_REAL8
-          real("MPI_REAL8", MPI_REAL8),
+      real("MPI_REAL8", MPI_REAL8),
 #endif
 #ifdef MPI_REAL16
-          real("MPI_REAL16", MPI_REAL16),
+      real("MPI_REAL16", MPI_REAL16),
 #endif
 #ifdef MPI_COMPLEX8
-          complex("MPI_COMPLEX8", MPI_COMPLEX8),
+      complex("MPI_COMPLEX8", MPI_COMPLEX8),
 #endif
 #ifdef MPI_COMPLEX16
-          complex("MPI_COMPLEX16", MPI_COMPLEX16),
+      complex("MPI_COMPLEX16", MPI_COMPLEX16),
 #endif
 #ifdef MPI_COMPLEX32
-          complex("MPI_COMPLEX32", MPI_COMPLEX32),
+      complex("MPI_COMPLEX32", MPI_COMPLEX32),
 #endif
-          logical("MPI_LOGICAL", MPI_LOGICAL),
-          real("MPI_REAL", MPI_REAL),
-          real("MPI_DOUBLE_PRECISION", MPI_DOUBLE_PRECISION),
-          complex("MPI_COMPLEX", MPI_COMPLEX),
-          complex("MPI_DOUBLE_COMPLEX", MPI_DOUBLE_COMPLEX),
-          real_pair("MPI_2REAL", MPI_2REAL),
-          real_pair("MPI_2DOUBLE_PRECISION", MPI_2DOUBLE_PRECISION),
-          cases_by_size<ValueAndIndex<int>, ValueAndIndex<std::int64_t, std::int64_t>>(
-              "MPI_2INTEGER", MPI_2INTEGER, {minloc, maxloc}),
-          integer("f90_integer(9)", fortran_kind(MPI_Type_create_f90_integer, 9)),
-          integer("f90_integer(18)", fortran_kind(MPI_Type_create_f90_integer, 18)),
-          real("f90_real(6)", real_kind(6)),
-          real("f90_real(15)", real_kind(15)),
-          cases_of<long double>("f90_real(18)", LDBL_DIG == 18 ? real_kind(18) : MPI_DATATYPE_NULL,
-                                {sum, prod, min, max}),
-          real("f90_real(33)", real_kind(33)),
-          complex("f90_complex(6)", complex_kind(6)),
-          complex("f90_complex(15)", complex_kind(15)),
-          complex("f90_complex(33)", complex_kind(33))};
+      integer("MPI_AINT", MPI_AINT),
+      integer("MPI_OFFSET", MPI_OFFSET),
+      integer("MPI_COUNT", MPI_COUNT),
+      logical("MPI_LOGICAL", MPI_LOGICAL),
+      real("MPI_REAL", MPI_REAL),
+      real("MPI_DOUBLE_PRECISION", MPI_DOUBLE_PRECISION),
+      complex("MPI_COMPLEX", MPI_COMPLEX),
+      complex("MPI_DOUBLE_COMPLEX", MPI_DOUBLE_COMPLEX),
+      real_pair("MPI_2REAL", MPI_2REAL),
+      real_pair("MPI_2DOUBLE_PRECISION", MPI_2DOUBLE_PRECISION),
+      cases_by_size<ValueAndIndex<int>, ValueAndIndex<std::int64_t, std::int64_t>>(
+          "MPI_2INTEGER", MPI_2INTEGER, {minloc, maxloc}),
+      integer("f90_integer(2)", fortran_kind(MPI_Type_create_f90_integer, 2)),
+      integer("f90_integer(4)", fortran_kind(MPI_Type_create_f90_integer, 4)),
+      integer("f90_integer(9)", fortran_kind(MPI_Type_create_f90_integer, 9)),
+      integer("f90_integer(18)", fortran_kind(MPI_Type_create_f90_integer, 18)),
+      integer("f90_integer(38)", fortran_kind(MPI_Type_create_f90_integer, 38)),
+      real("f90_real(6)", real_kind(6)),
+      real("f90_real(15)", real_kind(15)),
+      cases_of<long double>("f90_real(18)", LDBL_DIG == 18 ? real_kind(18) : MPI_DATATYPE_NULL,
+                            {sum, prod, min, max}),
+      real("f90_real(33)", real_kind(33)),
+      complex("f90_complex(6)", complex_kind(6)),
+      complex("f90_complex(15)", complex_kind(15)),
+      cases_of<Complex<long double>>(
+          "f90_complex(18)", LDBL_DIG == 18 ? complex_kind(18) : MPI_DATATYPE_NULL, {sum, prod}),
+      complex("f90_complex(33)", complex_kind(33))};
 }
 
 std::vector<TypedCases> c_cases() {

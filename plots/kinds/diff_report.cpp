@@ -17,6 +17,13 @@ Verdict verdict_on_agreement(const DiffResult& result) {
   const std::string calls = counted(result.first.matching_calls, "call");
   const std::uint64_t uncompared = result.first.uncompared_calls.value_or(0);
   std::string gap;
+  if (result.first.has_incidental_gap) {
+    gap = result.first.incidental.empty()
+              ? "a minimum, a maximum or an op on raw bytes differs past --trace-calls, as one of "
+                "timings does"
+              : "some differ that may do so in sound runs too, as timings, loads and padding do. "
+                "redscope explain tells whether the output differs";
+  }
   if (a.has_ended_early || b.has_ended_early) gap = "a run ended early";
   if (a.has_loose_extremes || b.has_loose_extremes)
     gap = "a minimum or maximum, which is not covered, had a NaN or -0 among its operands";
@@ -63,6 +70,11 @@ Verdict verdict_of(const DiffResult& result) {
     case DiffCause::beyond_rounding:
       return finding("A result is beyond rounding: no order gives it, so the library has a bug.");
     case DiffCause::ranks_disagree:
+      if (first.is_users_op) {
+        return finding(
+            "The ranks of one run got different bits from the program's own op. It is not "
+            "commutative to the bit, or the library has a bug.");
+      }
       return finding(
           "The ranks of one run got different bits, which MPI forbids: the library has a bug.");
     case DiffCause::other_calls:
@@ -105,6 +117,12 @@ Report report_of(const DiffResult& result) {
   Report gaps;  // its facts count harmless calls, which say nothing of a difference
   note_uncovered(runs[can_any_round(runs[0].uncovered) ? 0 : 1].uncovered, gaps);
   report.notes.insert(report.notes.end(), gaps.notes.begin(), gaps.notes.end());
+  if (const auto& pair = result.first.incidental; !pair.empty()) {
+    report.facts.push_back(
+        {"passed over",
+         fmt::format("{}; element {}: {} against {}. It may be of timings, loads or padding.",
+                     call_text(pair[0]), pair[0].element, pair[0].total, pair[1].total)});
+  }
   if (const auto& last = result.first.last_match)
     report.facts.push_back({"last match", call_text(*last)});
   for (std::size_t i = 0; i < calls.size(); ++i) {

@@ -106,10 +106,6 @@ Section section_of(const SiteSummary& site, bool has_picture) {
   return section;
 }
 
-bool can_round(const SiteSummary& site) {
-  return site.kind != JoinKind::integer && site.kind != JoinKind::extreme;
-}
-
 /// The command `observe` exits with its program's status, and not with this one.
 Verdict verdict_of(const ObserveResult& result) {
   const Sites& sites = result.seen.sites;
@@ -148,7 +144,7 @@ Verdict verdict_of(const ObserveResult& result) {
                                       counted(movable), counted(sites.size(), "site"))};
   }
   if (std::ranges::none_of(sites, [](const SiteSummary& site) { return site.ranks > 2; }) ||
-      (!result.seen.has_many_orders() && std::ranges::any_of(sites, can_round))) {
+      (!result.seen.has_many_orders() && std::ranges::any_of(sites, &SiteSummary::can_round))) {
     return {Status::inconclusive,
             "No sum ran on more than two ranks, which have only one order; this says nothing of "
             "more ranks."};

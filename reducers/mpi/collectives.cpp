@@ -48,7 +48,7 @@ void Collectives::run(const Call& call, Trial trial) {
                            is_double(call.join->floats->type) && bytes > sizeof(double) &&
                            bytes <= limits_.most_bytes_paired;
   if (suits_pairs && allreduce_as_pairs(group_, call)) return;
-  if (bytes <= sizeof HandshakeRecord::operands ||
+  if (bytes <= std::max(sizeof HandshakeRecord::operands, call.join->most_bytes_whole) ||
       group_.size() * bytes <= limits_.most_bytes_gathered) {
     exchange_.combine_whole(group_, call, *valid);
   } else {

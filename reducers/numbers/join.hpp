@@ -41,6 +41,7 @@ struct Join {
   JoinKind kind = JoinKind::user;
   bool keeps_rank_order = false;       ///< as for an op that is declared non-commutative
   std::span<const Field> fields = {};  ///< they repeat until the element is full
+  std::size_t most_bytes_whole = 0;    ///< a call up to this long is not shared out among the ranks
 
   // Each of these is null where the join has no such thing.
 

@@ -168,8 +168,8 @@ void copy_results(const Reduction& reduction, std::byte* row) {
 
 int observe_blocking(const Reduction& reduction, const std::function<int()>& native) {
   const std::size_t bytes = reduction.call.bytes();
-  const bool is_short =
-      bytes <= kAlwaysGatheredBytes || bytes * reduction.group().size() <= kMostBytesGathered;
+  const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
+                        bytes * reduction.group().size() <= kMostBytesGathered;
   if (reduction.join->is_float_sum())
     return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, native);
   return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, native);

@@ -16,6 +16,10 @@ namespace {
 /// Ranks exchange a block of elements each in one call, which counts bytes in an int.
 constexpr std::size_t kMostElementBytes = std::size_t{1} << 28;
 
+/// MPI may give an op any part of a call, but libraries seldom split a short one, and some ops
+/// count on that, as those that merge two lists do. This is a chosen limit on each rank's operand.
+constexpr std::size_t kMostBytesWhole = std::size_t{1} << 13;
+
 std::optional<PredefinedOp> predefined_op(MPI_Op op) {
   const std::array in_order{MPI_SUM,  MPI_PROD, MPI_MIN, MPI_MAX,  MPI_LAND,   MPI_LOR,
                             MPI_LXOR, MPI_BAND, MPI_BOR, MPI_BXOR, MPI_MINLOC, MPI_MAXLOC};
@@ -36,7 +40,8 @@ class UserOp {
             .apply = apply,
             .context = this,
             .keeps_rank_order = commutes == 0,
-            .fields = fields_};
+            .fields = fields_,
+            .most_bytes_whole = kMostBytesWhole};
   }
 
   Join join{};
