@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/utsname.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -57,7 +58,11 @@ void write_whole_file(const std::string& path, std::string_view contents) {
     return;
   }
   const fs::path target = destination(path);
-  const fs::path draft = target.parent_path() / fmt::format(".redscope-{}.part", getpid());
+  // Ranks on several nodes may write to one folder, and have one process id.
+  utsname node{};
+  uname(&node);
+  const fs::path draft =
+      target.parent_path() / fmt::format(".redscope-{}-{}.part", +node.nodename, gettid());
   int error = write_bytes(draft, contents, true);
   if (error == 0 && rename(draft.c_str(), target.c_str()) != 0) error = errno;
   if (error != 0) {

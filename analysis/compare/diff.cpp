@@ -58,7 +58,7 @@ DiffResult diff(const std::array<std::string, 2>& files, const RunRecord& run) {
         files[i],
         observed[i].run.ranks,
         observed[i].run.mpi_library,
-        observed[i].only_rank.has_value(),
+        observed[i].has_ended_early(),
         observed[i].seen.uncovered,
         conditions.has_order_dependent_extreme && !observed[i].seen.has_site_of(JoinKind::extreme)};
   }

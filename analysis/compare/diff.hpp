@@ -14,11 +14,13 @@ enum class DiffCause {
   beyond_rounding,  ///< a result that no order gives
   outside_window,   ///< the call is known only by its block's digest
   no_calls,
+  unfinished,  ///< they agree as far as an unfinished run was saved
 };
 
 constexpr auto words_of(DiffCause) {
-  return std::array{"none",           "order",           "upstream",       "other_calls",
-                    "ranks_disagree", "beyond_rounding", "outside_window", "no_calls"};
+  return std::array{"none",           "order",          "upstream",
+                    "other_calls",    "ranks_disagree", "beyond_rounding",
+                    "outside_window", "no_calls",       "unfinished"};
 }
 
 /// The call at which the gap between two runs grows the most, over the largest gap before it.
@@ -35,7 +37,7 @@ struct FirstDifference {
   std::vector<std::optional<DescribedCall>> calls = {};
   std::optional<DescribedCall> last_match = {};
   std::optional<std::uint64_t> rank = {};              ///< whose trace it is in
-  std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts
+  std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts, or in a gap
   std::optional<double> gap = {};  ///< in the call's worst element, over its operands' sizes
   std::optional<GapJump> jump = {};
 

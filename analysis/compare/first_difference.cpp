@@ -11,12 +11,18 @@ namespace {
 /// The calls that one rank of one run traced; none if it has no trace.
 class TracedCalls {
  public:
-  TracedCalls(const ObserveResult& run, std::uint64_t rank) : sites_(run.seen.sites) {
+  TracedCalls(const ObserveResult& run, std::uint64_t rank)
+      : sites_(run.seen.sites), is_whole_(!run.has_ended_early()) {
     const auto found = std::ranges::find(run.seen.traces, rank, &RankTrace::rank);
     if (found != run.seen.traces.end()) trace_ = &*found;
   }
 
   const RankTrace* operator->() const { return trace_; }
+
+  [[nodiscard]] bool is_whole() const { return is_whole_; }
+
+  /// The blocks hold all calls before this one.
+  [[nodiscard]] std::uint64_t digested() const { return trace_->digested.value_or(trace_->calls); }
 
   /// Null outside the window.
   [[nodiscard]] const TraceRow* call(std::uint64_t number) const {
@@ -48,6 +54,7 @@ class TracedCalls {
   static inline const RankTrace kNoTrace;
 
   const std::vector<SiteSummary>& sites_;
+  bool is_whole_;
   const RankTrace* trace_ = &kNoTrace;
 };
 
@@ -122,24 +129,50 @@ class IncidentalGaps {
   std::uint64_t clock_ = 0;
 };
 
+/// What the blocks tell: that the calls before `block_start` match, and whether a later one
+/// differs.
+struct BlockMatch {
+  std::uint64_t block_start;
+  bool has_difference;
+};
+
+BlockMatch match_of_blocks(const TracedCalls& a, const TracedCalls& b) {
+  const std::uint64_t length = std::max({a->block_length, b->block_length, std::uint64_t{1}});
+  const std::uint64_t common = std::min(a->calls, b->calls);
+  auto [ours, theirs] = std::pair(a.blocks(length), b.blocks(length));
+  if (!a.is_whole() || !b.is_whole()) {
+    const std::size_t full = std::min<std::size_t>(
+        {std::min(a.digested(), b.digested()) / length, ours.size(), theirs.size()});
+    ours.resize(full);
+    theirs.resize(full);
+  } else if (ours == theirs) {
+    return {common, false};
+  }
+  const auto block =
+      static_cast<std::uint64_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
+  return {std::min(block * length, common), ours != theirs ||
+                                                (a.is_whole() && b->calls > a->calls) ||
+                                                (b.is_whole() && a->calls > b->calls)};
+}
+
 /// With the call's clock, by which the differences on several ranks are put in order.
 std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(
     const TracedCalls& a, const TracedCalls& b, IncidentalGaps& incidental) {
-  const std::uint64_t length = std::max(a->block_length, b->block_length);
-  const auto [ours, theirs] = std::pair(a.blocks(length), b.blocks(length));
-  const auto block =
-      static_cast<std::uint64_t>(std::ranges::mismatch(ours, theirs).in1 - ours.begin());
+  const auto [block_start, has_difference] = match_of_blocks(a, b);
   const std::uint64_t common = std::min(a->calls, b->calls);
-  const std::uint64_t block_start = ours == theirs ? common : std::min(block * length, common);
+  const std::uint64_t first = std::max(a->first, b->first);
+  // The blocks of an unfinished run may end before its window starts.
+  const bool skips = !has_difference && block_start < first && a.call(first) != nullptr &&
+                     b.call(first) != nullptr;
   // The blocks leave some calls out, so those before this one are compared too, where they are
   // kept.
-  std::uint64_t number = std::min(std::max(a->first, b->first), block_start);
-  DiffCause cause = DiffCause::other_calls;
+  std::uint64_t number = skips ? first : std::min(first, block_start);
+  DiffCause cause = has_difference ? DiffCause::other_calls : DiffCause::unfinished;
   for (; number < common; ++number) {
     const auto [x, y] = std::pair(a.call(number), b.call(number));
     if (x == nullptr || y == nullptr) {
       if (number >= block_start) {
-        cause = DiffCause::outside_window;
+        if (has_difference) cause = DiffCause::outside_window;
         break;
       }
       number = block_start - 1;
@@ -152,7 +185,11 @@ std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(
     cause = cause_of(*x, *y, has_same_input);
     break;
   }
-  if (number == common && ours == theirs) return std::nullopt;
+  if (cause == DiffCause::unfinished && a.is_whole() && b.is_whole()) return std::nullopt;
+  if (skips && number == first) {  // so they may have parted earlier
+    cause = DiffCause::outside_window;
+    number = block_start;
+  }
   const TraceRow* const known = a.call(number) != nullptr ? a.call(number) : b.call(number);
   const bool has_both = a.call(number) != nullptr && b.call(number) != nullptr;
   const auto [value, gap] =
@@ -164,6 +201,7 @@ std::optional<std::pair<std::uint64_t, FirstDifference>> difference_on_rank(
                         {a.describe(number, value), b.describe(number, value)},
                         a.describe(last_match)};
   if (has_both) found.gap = gap;
+  if (skips && number > first) found.uncompared_calls = first - block_start;
   found.is_users_op = has_both && a.sequenced(number).site->kind == JoinKind::user;
   return std::pair(known == nullptr ? UINT64_MAX : known->clock, std::move(found));
 }
@@ -180,7 +218,10 @@ FirstDifference difference_on_same_ranks(const ObserveResult& a, const ObserveRe
       const TracedCalls theirs(b, trace.rank);
       has_incidental_gap |= ours->incidental != theirs->incidental;
       auto found = difference_on_rank(ours, theirs, incidental);
-      if (!found || (earliest && earliest->first <= found->first)) continue;
+      const auto precedence = [](const auto& one) {  // a difference goes before a mere end
+        return std::pair(one->second.cause == DiffCause::unfinished, one->first);
+      };
+      if (!found || (earliest && precedence(earliest) <= precedence(found))) continue;
       earliest = std::move(found);
       earliest->second.rank = trace.rank;
     }
@@ -284,6 +325,8 @@ FirstDifference first_difference(const ObserveResult& a, const ObserveResult& b)
   FirstDifference found = same_ranks && same_release
                               ? difference_on_same_ranks(a, b)
                               : difference_by_sites(ours, theirs, partners, same_ranks);
+  if (found.cause == DiffCause::none && (a.has_ended_early() || b.has_ended_early()))
+    found.cause = DiffCause::unfinished;
   if (start_of(a) == start_of(b)) found.jump = largest_jump(ours, partners);
   return found;
 }

@@ -85,6 +85,8 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   std::deque<JudgedRun> runs;
   for (const std::string& file : files) {
     name_frames(runs.emplace_back(JudgedRun{read_observed(file)}).observed.seen.sites);
+    if (runs.back().observed.is_unfinished && runs.back().observed.seen.sites.empty())
+      throw UserError(file + " is unfinished, and has saved no call");
     if (!runs.back().observed.seen.conditions)
       throw UserError(file + " is from a release that kept too few values; observe that run again");
     if (runs.size() <= 2 && conditions_of(runs.back()).rounding != RoundingMode::nearest)
@@ -98,8 +100,9 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   for (std::size_t i = 2; i < runs.size(); ++i) {
     const std::size_t setting = setting_of(runs[i], runs, files[i]);
     const RoundingMode mode = conditions_of(runs[i]).rounding;
-    const std::string fault = runs[i].observed.only_rank ? files[i] + " ended early."
-                                                         : fault_as_yardstick(runs[i].observed);
+    const std::string fault = runs[i].observed.has_ended_early()
+                                  ? files[i] + " ended early."
+                                  : fault_as_yardstick(runs[i].observed);
     if (mode == RoundingMode::nearest) {
       judge.learn_timings(runs[setting], runs[i]);
       is_unsteady = is_unsteady || judge.differ(runs[setting], runs[i]);
@@ -125,7 +128,8 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   const bool needs_repeat = ordinary.size() == 2 && !result.curves.empty() &&
                             std::ranges::any_of(result.curves[0].points, is_wide);
   const char* const doubt =
-      runs[0].observed.only_rank || runs[1].observed.only_rank ? "A run ended without MPI_Finalize."
+      runs[0].observed.has_ended_early() || runs[1].observed.has_ended_early()
+          ? "A run ended without MPI_Finalize."
       : is_unsteady ? "Runs of one setting differ, and that noise is in the yardstick too. Observe "
                       "them with --one-thread and --replay-arrivals."
       : needs_repeat ? "The gap is within the yardstick, but so would noise from run to run be. "

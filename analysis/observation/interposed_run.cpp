@@ -2,14 +2,31 @@
 
 #include <algorithm>
 
+#include "analysis/observation/run_parts.hpp"
+
 namespace redscope {
 
-void map_value(Mapping& json, ObserveResult& result) {
-  map_header(json, result);
+void map_value(Mapping& json, SavedProgress& progress) {
+  json("id", progress.id);
+  json("seconds", progress.seconds);
+  json("ranks", progress.ranks);
+}
+
+static void map_what_was_seen(Mapping& json, InterposedRun& result) {
   map_value(json, result.seen);
-  if (result.seen.traces.empty()) json("traces", result.seen.traces);  // scripts expect the key
   json("only_rank", result.only_rank);
   json.unless_empty("unfinished", result.is_unfinished);
+  json("progress", result.progress);
+}
+
+void map_value(Mapping& json, InterposedRun& result) {
+  map_header(json, result);
+  map_what_was_seen(json, result);
+}
+
+void map_value(Mapping& json, ObserveResult& result) {
+  map_value(json, static_cast<InterposedRun&>(result));
+  if (result.seen.traces.empty()) json("traces", result.seen.traces);  // scripts expect the key
 }
 
 void map_value(Mapping& json, PerturbResult::Flip& flip) {
@@ -28,9 +45,7 @@ void map_value(Mapping& json, PerturbResult& result) {
   json("elsewhere", result.elsewhere);
   json("chosen_sites", result.chosen_sites);
   json("fixed_sites", result.fixed_sites);
-  map_value(json, result.seen);
-  json("only_rank", result.only_rank);
-  json.unless_empty("unfinished", result.is_unfinished);
+  map_what_was_seen(json, result);
   json("flip", result.flip);
 }
 
@@ -53,8 +68,7 @@ ObserveResult read_observed(const std::string& path) {
   if (document.kind() != "observe") throw UserError(path + " is not a result of redscope observe");
   try {
     auto result = document.as<ObserveResult>();
-    if (result.is_unfinished)
-      throw UserError("the run crashed or is still going, and has saved no call");
+    add_parts(result, path);
     return result;
   } catch (const UserError& error) {
     throw UserError(path + ": " + error.what());

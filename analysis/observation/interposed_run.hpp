@@ -5,11 +5,22 @@
 
 namespace redscope {
 
+/// How much an unfinished run has saved.
+struct SavedProgress {
+  std::uint64_t id = 0;  ///< names the folder of its RunParts
+  double seconds = 0;    ///< from MPI_Init to the last summary
+  std::vector<std::uint64_t> ranks = {};
+};
+
 /// What `observe`, `perturb` and `fix` all save.
 struct InterposedRun : Result {
   Observations seen;
-  std::optional<std::uint64_t> only_rank;  ///< if the run ended early: whose view this is
-  bool is_unfinished = false;  ///< saved at start-up, and not replaced since: it holds nothing
+  /// The rank that ended the run early. Without `progress`, all that is seen is that rank's.
+  std::optional<std::uint64_t> only_rank;
+  bool is_unfinished = false;
+  std::optional<SavedProgress> progress = {};
+
+  [[nodiscard]] bool has_ended_early() const { return is_unfinished || only_rank; }
 };
 
 struct ObserveResult : InterposedRun {};
@@ -35,10 +46,11 @@ struct PerturbResult : InterposedRun {
   [[nodiscard]] std::string unreached_sites() const;
 };
 
+void map_value(Mapping& json, InterposedRun& result);  ///< the keys that all three have
 void map_value(Mapping& json, ObserveResult& result);
 void map_value(Mapping& json, PerturbResult& result);
 
-/// Throws a UserError unless the file holds a result of `observe`.
+/// With its parts, if it is unfinished. Throws a UserError unless it is a result of `observe`.
 ObserveResult read_observed(const std::string& path);
 
 }  // namespace redscope

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <atomic>
+
 namespace redscope {
 namespace {
 
@@ -31,26 +33,7 @@ SiteErrors errors_at(const Site& site, const KeptSum& sum) {
           .histogram_shares = {site.histogram.begin(), site.histogram.end()}};
 }
 
-SiteSummary summary_of_site(const Site& site) {
-  return {site_id_text(site.id),
-          site.call,
-          site.calls,
-          site.changed_calls,
-          site.most_ranks,
-          site.has_many_orders,
-          site.least_count,
-          site.most_count,
-          site.stack,
-          site.worst ? std::optional(errors_at(site, *site.worst)) : std::nullopt,
-          site.kind,
-          site.checks};
-}
-
-}  // namespace
-
-std::string site_id_text(SiteId id) { return fmt::format("{:012x}", id); }
-
-Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
+Observations all_but_the_trace(const Ledger& ledger) {
   Observations seen;
   for (const Site& site : ledger.sites) {
     seen.sites.push_back(summary_of_site(site));
@@ -71,9 +54,40 @@ Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
     seen.uncovered.push_back(
         {std::string(call), std::string(reason.text), reason.can_round, calls});
   }
+  return seen;
+}
+
+}  // namespace
+
+SiteSummary summary_of_site(const Site& site) {
+  return {site_id_text(site.id),
+          site.call,
+          site.calls,
+          std::atomic_ref(const_cast<Site&>(site).changed_calls).load(),  // it grows without a lock
+          site.most_ranks,
+          site.has_many_orders,
+          site.least_count,
+          site.most_count,
+          site.stack,
+          site.worst ? std::optional(errors_at(site, *site.worst)) : std::nullopt,
+          site.kind,
+          site.checks};
+}
+
+std::string site_id_text(SiteId id) { return fmt::format("{:012x}", id); }
+
+Observations observations_in(const Ledger& ledger, std::uint64_t rank) {
+  Observations seen = all_but_the_trace(ledger);
   if (ledger.trace.calls() > 0) seen.traces.push_back(ledger.trace.saved(rank));
   for (const auto& [key, digest] : ledger.deferred_results)
     seen.deferred.push_back({site_id_text(key.first), key.second, digest});
+  return seen;
+}
+
+Observations observations_so_far(const Ledger& ledger, std::uint64_t rank) {
+  Observations seen = all_but_the_trace(ledger);
+  if (ledger.trace.calls() > 0) seen.traces.push_back(ledger.trace.outline(rank));
+  if (ledger.last_site != nullptr) seen.last_site = site_id_text(ledger.last_site->id);
   return seen;
 }
 

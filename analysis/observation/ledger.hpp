@@ -84,6 +84,7 @@ struct Ledger {
   std::deque<Site> sites;
   std::map<std::pair<std::string_view, Reason>, std::uint64_t> uncovered;  ///< by call and reason
   Trace trace;
+  const Site* last_site = nullptr;  ///< of the latest call to start
   RunConditions conditions;
   bool is_rebuilt = false;
   std::deque<Site> inexact_sites;  ///< only their stacks are kept
@@ -94,6 +95,12 @@ struct Ledger {
   std::map<std::pair<SiteId, std::uint64_t>, std::uint64_t> deferred_results;
 };
 
+SiteSummary summary_of_site(const Site& site);
+
 Observations observations_in(const Ledger& ledger, std::uint64_t rank);
+
+/// Of a run that is still going: without the trace's window, and without the digests that can be
+/// compared only when all ranks have made the same calls.
+Observations observations_so_far(const Ledger& ledger, std::uint64_t rank);
 
 }  // namespace redscope

@@ -272,6 +272,7 @@ void map_value(Mapping& json, Observations& seen) {
   json.unless_empty("wrong_results", seen.wrong_results);
   json.unless_empty("rebuilt", seen.is_rebuilt);
   json.unless_empty("inexact", seen.inexact);
+  json.unless_empty("last_site", seen.last_site);
 }
 
 }  // namespace redscope

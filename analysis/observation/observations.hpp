@@ -136,6 +136,7 @@ struct Observations {
   std::vector<WrongResult> wrong_results = {};
   bool is_rebuilt = false;  ///< by `redscope compile`, so that its sums across ranks were exact
   std::vector<InexactCalls> inexact = {};
+  std::string last_site = {};  ///< in an unfinished run: that of the last call that it saved
 
   /// Adds what another rank, or another run, saw.
   void merge(const Observations& other);

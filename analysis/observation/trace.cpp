@@ -1,5 +1,7 @@
 #include "analysis/observation/trace.hpp"
 
+#include <algorithm>
+
 #include "analysis/observation/ledger.hpp"
 #include "support/digest.hpp"
 
@@ -18,6 +20,7 @@ void Trace::finish(std::uint64_t number, TracedCall call) {
     incidental_ += Digest().add(number, print.operands, print.results).value();
     print = {};
   }
+  if (const auto open = std::ranges::find(open_, number); open != open_.end()) open_.erase(open);
   if (keeps(number)) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
@@ -30,25 +33,48 @@ void Trace::finish(std::uint64_t number, TracedCall call) {
   block = (block + Digest().add(number, print.operands, print.results).value()) & kDigestMask;
 }
 
+TraceRow row_of(const TracedCall& call) {
+  const Fingerprint& print = call.fingerprint;
+  TraceRow row{site_id_text(call.site),
+               call.clock,
+               call.count,
+               print.operands & kDigestMask,
+               print.results & kDigestMask,
+               print.totals & kDigestMask,
+               print.disagreements > 0,
+               print.beyond > 0,
+               call.total,
+               call.result,
+               call.ranks,
+               call.is_single};
+  row.parts_per_value = call.parts_per_value;
+  row.is_float_sum = call.is_float_sum;
+  for (const TracedValue& value : call.values) {
+    row.totals_by_part.push_back(value.total.rounded());
+    row.sizes_by_part.push_back(value.size.rounded());
+    if (call.knows_results) row.results_by_part.push_back(value.result.rounded());
+  }
+  return row;
+}
+
 RankTrace Trace::saved(std::uint64_t rank) const {
   RankTrace trace{rank, calls_, block_length_, blocks_, first_, {}, incidental_ & kDigestMask};
   for (const TracedCall& call : kept_) {
     if (call.count == 0) break;  // it never finished
-    const Fingerprint& print = call.fingerprint;
-    trace.window.push_back({site_id_text(call.site), call.clock, call.count,
-                            print.operands & kDigestMask, print.results & kDigestMask,
-                            print.totals & kDigestMask, print.disagreements > 0, print.beyond > 0,
-                            call.total, call.result, call.ranks, call.is_single});
-    TraceRow& row = trace.window.back();
-    row.parts_per_value = call.parts_per_value;
-    row.is_float_sum = call.is_float_sum;
-    for (const TracedValue& value : call.values) {
-      row.totals_by_part.push_back(value.total.rounded());
-      row.sizes_by_part.push_back(value.size.rounded());
-      if (call.knows_results) row.results_by_part.push_back(value.result.rounded());
-    }
+    trace.window.push_back(row_of(call));
   }
   return trace;
+}
+
+RankTrace Trace::outline(std::uint64_t rank) const {
+  return {rank,
+          calls_,
+          block_length_,
+          blocks_,
+          first_,
+          {},
+          incidental_ & kDigestMask,
+          open_.empty() ? calls_ : open_.front()};
 }
 
 void map_value(Mapping& json, TraceRow& row) {
@@ -77,6 +103,7 @@ void map_value(Mapping& json, RankTrace& trace) {
   json("calls", trace.calls);
   json("block_length", trace.block_length);
   json("blocks", trace.blocks);
+  json("digested", trace.digested);
   json("first", trace.first);
   json("window", trace.window);
   json.unless_empty("incidental", trace.incidental);

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <vector>
 
 #include "analysis/observation/traced_values.hpp"
@@ -62,6 +64,9 @@ struct TraceRow {
   bool is_float_sum = true;
 };
 
+/// Needs the default floating-point environment.
+TraceRow row_of(const TracedCall& call);
+
 /// One rank's Trace as it is saved.
 struct RankTrace {
   std::uint64_t rank = 0;
@@ -71,6 +76,8 @@ struct RankTrace {
   std::uint64_t first = 0;  ///< the number of the window's first call
   std::vector<TraceRow> window = {};
   std::uint64_t incidental = 0;  ///< a digest of the calls that the blocks leave out
+  /// In an unfinished run, the blocks are sure to hold only the calls before this one.
+  std::optional<std::uint64_t> digested = {};
 };
 
 void map_value(Mapping& json, RankTrace& trace);
@@ -85,7 +92,7 @@ class Trace {
   [[nodiscard]] std::uint64_t calls() const { return calls_; }
 
   /// Calls are numbered as they start, and may finish in another order.
-  std::uint64_t start() { return calls_++; }
+  std::uint64_t start() { return open_.emplace_back(calls_++); }
   void finish(std::uint64_t number, TracedCall call);
 
   /// Whether a call is in the window. It needs no lock.
@@ -96,10 +103,14 @@ class Trace {
   /// Needs the default floating-point environment.
   [[nodiscard]] RankTrace saved(std::uint64_t rank) const;
 
+  /// Of a run that is still going, and without the window.
+  [[nodiscard]] RankTrace outline(std::uint64_t rank) const;
+
  private:
   std::uint64_t first_ = 0;
   std::size_t window_ = 0;
   std::uint64_t calls_ = 0;
+  std::deque<std::uint64_t> open_;  ///< the calls that have not finished, in order
   std::vector<TracedCall> kept_;
   std::uint64_t block_length_ = 1;
   std::vector<std::uint64_t> blocks_;

@@ -42,6 +42,17 @@ Verdict verdict_on_agreement(const DiffResult& result) {
                                         : ", and what calls on integers, minima and maxima give,")};
 }
 
+Verdict verdict_on_unfinished(const DiffResult& result) {
+  const auto& [a, b] = result.runs;
+  const FirstDifference& first = result.first;
+  const char* const which = !a.has_ended_early ? "B is" : b.has_ended_early ? "both are" : "A is";
+  const std::uint64_t skipped = first.rank ? first.uncompared_calls.value_or(0) : 0;
+  return {Status::inconclusive,
+          fmt::format("Inconclusive: {} unfinished. {} matched{}, and no more can be compared.",
+                      which, counted(first.matching_calls - skipped, "call"),
+                      first.rank.value_or(0) > 0 ? fmt::format(" on rank {}", *first.rank) : "")};
+}
+
 Verdict verdict_of(const DiffResult& result) {
   const FirstDifference& first = result.first;
   const bool same_ranks = result.runs[0].ranks == result.runs[1].ranks;
@@ -62,6 +73,7 @@ Verdict verdict_of(const DiffResult& result) {
   };
   switch (first.cause) {
     case DiffCause::none: break;
+    case DiffCause::unfinished: return verdict_on_unfinished(result);
     case DiffCause::no_calls:
       return {Status::inconclusive, "Inconclusive: the runs have no covered call to compare."};
     case DiffCause::order:
@@ -104,8 +116,8 @@ Report report_of(const DiffResult& result) {
         {label, fmt::format("{}: {} of {}", runs[i].file, counted(runs[i].ranks, "rank"),
                             runs[i].mpi_library)});
     if (runs[i].has_ended_early)
-      report.notes.push_back(label +
-                             " ended without MPI_Finalize, and holds one rank's calls only.");
+      report.notes.push_back(
+          label + " did not reach MPI_Finalize, and holds only the calls that it had saved.");
     if (calls.empty() || !calls[i]) continue;
     const DescribedCall& call = *calls[i];
     const Row& row =
@@ -114,6 +126,9 @@ Report report_of(const DiffResult& result) {
     report.data.push_back({runs[i].file, std::string(name(result.first.cause)),
                            std::to_string(call.number), call.site, call.call, row[1], row[2]});
   }
+  if (const auto skipped = result.first.uncompared_calls; skipped && result.first.rank)
+    report.notes.push_back(counted(*skipped, "call") +
+                           " before --trace-from could not be compared.");
   Report gaps;  // its facts count harmless calls, which say nothing of a difference
   note_uncovered(runs[can_any_round(runs[0].uncovered) ? 0 : 1].uncovered, gaps);
   report.notes.insert(report.notes.end(), gaps.notes.begin(), gaps.notes.end());
@@ -127,7 +142,10 @@ Report report_of(const DiffResult& result) {
     report.facts.push_back({"last match", call_text(*last)});
   for (std::size_t i = 0; i < calls.size(); ++i) {
     if (!calls[i] || (i == 1 && calls[0] && calls[0]->site == calls[1]->site)) continue;
-    report.facts.push_back({i == 0 ? "they part at" : "in B", call_text(*calls[i])});
+    const bool goes_on = result.first.cause == DiffCause::unfinished;
+    report.facts.push_back(
+        {goes_on ? (i == 0 ? "next in A" : "next in B") : (i == 0 ? "they part at" : "in B"),
+         call_text(*calls[i])});
     report.sections.push_back({"Site " + calls[i]->site, stack_facts(calls[i]->stack)});
   }
   if (const auto& jump = result.first.jump) {

@@ -109,7 +109,6 @@ Section section_of(const SiteSummary& site, bool has_picture) {
 /// The command `observe` exits with its program's status, and not with this one.
 Verdict verdict_of(const ObserveResult& result) {
   const Sites& sites = result.seen.sites;
-  if (result.is_unfinished) return unfinished_verdict();
   if (sites.empty() && result.seen.wrong_results.empty()) {
     return {Status::inconclusive,
             "Nothing was measured: the program made no floating-point sum that is covered."};
@@ -181,7 +180,7 @@ Report report_of(const ObserveResult& result) {
                               expected, call, site.id, short_stacks({site.stack})[0])});
   }
   note_gaps(result, report);
-  report.verdict = verdict_of(result);
+  report.verdict = unless_unfinished(result, verdict_of(result));
   if (sites.empty()) return report;
 
   report.facts.push_back({"columns",

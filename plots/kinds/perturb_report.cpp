@@ -24,7 +24,6 @@ std::string flip_text(const PerturbResult::Flip& flip) {
 
 /// The commands `perturb` and `fix` exit with their program's status, and not with this one.
 Verdict verdict_of(const PerturbResult& result) {
-  if (result.is_unfinished) return unfinished_verdict();
   std::uint64_t calls = 0;  // those on integers are at most traced
   for (const SiteSummary& site : result.seen.sites)
     calls += site.kind == JoinKind::integer ? 0 : site.calls;
@@ -33,7 +32,7 @@ Verdict verdict_of(const PerturbResult& result) {
             "Nothing was changed: the program made no floating-point reduction that is covered."};
   }
   const bool is_exact = result.reducer == "exact";
-  const std::string unreached = result.unreached_sites();
+  const std::string unreached = result.is_unfinished ? "" : result.unreached_sites();
   if (result.seen.is_rebuilt) {
     Verdict verdict = rebuilt_verdict(result.seen);
     if (!is_exact && changed_calls(result) > 0)
@@ -74,7 +73,7 @@ Report report_of(const PerturbResult& result) {
     report.notes.emplace_back(kRankCountCaveat);
   if (!is_exact && changed_calls(result) > 0 && !result.seen.has_many_orders())
     report.notes.emplace_back("No sum ran on more than two ranks, which have only one order.");
-  report.verdict = verdict_of(result);
+  report.verdict = unless_unfinished(result, verdict_of(result));
   report.is_verdict_first = !result.unreached_sites().empty();
   return report;
 }

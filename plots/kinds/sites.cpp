@@ -157,8 +157,37 @@ Verdict rebuilt_verdict(const Observations& seen) {
       exact + " The results of the calls listed as inexact may still depend on the rank count."};
 }
 
+Verdict unless_unfinished(const InterposedRun& result, const Verdict& so_far) {
+  if (!result.is_unfinished) return so_far;
+  const std::string ending =
+      result.only_rank ? fmt::format("rank {} ended it without MPI_Finalize", *result.only_rank)
+                       : "it crashed, was killed or is still going";
+  const bool is_empty = result.seen.sites.empty();
+  return {so_far.status == Status::finding ? Status::finding : Status::inconclusive,
+          fmt::format("The run is unfinished: {}. {}", ending,
+                      is_empty ? "It has saved no call." : "So far: " + so_far.text)};
+}
+
+static void note_progress(const Observations& seen, const SavedProgress& progress, Report& report) {
+  if (seen.sites.empty()) return;
+  if (const auto last = std::ranges::find(seen.sites, seen.last_site, &SiteSummary::id);
+      last != seen.sites.end()) {
+    report.facts.push_back({"last call", fmt::format("{} at site {}: {}", last->call, last->id,
+                                                     short_stacks({last->stack})[0])});
+  }
+  report.notes.push_back(
+      fmt::format("This is what {} had saved: of a long call, only a share. Errors and counts may "
+                  "lack what came "
+                  "after the first {:.1f} s.",
+                  progress.ranks.size() == 1 ? fmt::format("rank {}", progress.ranks[0])
+                                             : counted(progress.ranks.size(), "rank"),
+                  progress.seconds));
+}
+
 void note_gaps(const InterposedRun& result, Report& report) {
-  if (result.only_rank) {
+  if (result.progress) {
+    note_progress(result.seen, *result.progress, report);
+  } else if (result.only_rank) {
     report.notes.push_back(
         fmt::format("The run ended without MPI_Finalize, so this is what rank {} had seen: of a "
                     "long call, only its share.",

@@ -42,10 +42,7 @@ inline constexpr const char* kRankCountCaveat =
 /// What a run of a rebuilt program comes to, in any mode.
 Verdict rebuilt_verdict(const Observations& seen);
 
-inline Verdict unfinished_verdict() {
-  return {
-      Status::inconclusive,
-      "The run is unfinished: it crashed, was killed or is still going, and has saved nothing."};
-}
+/// An unfinished run is never fine, whatever the verdict on the calls that it saved.
+Verdict unless_unfinished(const InterposedRun& result, const Verdict& so_far);
 
 }  // namespace redscope

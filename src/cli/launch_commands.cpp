@@ -4,6 +4,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <csignal>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -13,6 +14,7 @@
 #include "src/launch/interposing.hpp"
 #include "src/program/output.hpp"
 #include "support/child_process.hpp"
+#include "support/files.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -24,12 +26,23 @@ bool is_running(pid_t process) {
   return !status.empty() && status.substr(status.rfind(')'), 3) != ") Z";
 }
 
+/// In the current folder if it can be, since ranks on other nodes have a temporary one of their
+/// own.
+std::string new_start_sign() {
+  std::error_code ignored;
+  for (const auto& folder :
+       {std::filesystem::current_path(ignored), std::filesystem::temp_directory_path(ignored)}) {
+    std::string sign = folder / fmt::format("{}start-XXXXXX", kOwnFilePrefix);
+    if (close(mkstemp(sign.data())) == 0) return sign;
+  }
+  return "";
+}
+
 /// Leaves a process behind that speaks up if this one ends before the interposer has removed the
 /// file whose name is returned. The program can then have this process, with its signals and its
 /// status, to itself; a second fork keeps the watcher from being its child.
 std::string watch_for_start() {
-  std::string sign = std::filesystem::temp_directory_path() / "redscope-start-XXXXXX";
-  close(mkstemp(sign.data()));
+  std::string sign = new_start_sign();
   const pid_t program = getpid();
   const pid_t middle = fork();
   if (middle != 0) {
@@ -37,7 +50,12 @@ std::string watch_for_start() {
     return sign;
   }
   if (fork() != 0) _exit(0);
-  while (is_running(program) && access(sign.c_str(), F_OK) == 0) usleep(3000);
+  for (const int ending : {SIGHUP, SIGINT, SIGTERM}) std::signal(ending, SIG_IGN);  // to tidy up
+  constexpr std::uint64_t kNapsPerLook = 100;  // spares a shared file system while a job is queued
+  for (std::uint64_t naps = 1; is_running(program); ++naps) {
+    if (naps % kNapsPerLook == 0 && access(sign.c_str(), F_OK) != 0) break;
+    usleep(3000);
+  }
   if (unlink(sign.c_str()) == 0)
     tell(fmt::format("nothing was intercepted. {}", kWhyNothingIntercepted));
   _exit(0);

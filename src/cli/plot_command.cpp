@@ -1,5 +1,6 @@
 #include "plots/render.hpp"
 #include "src/cli/commands.hpp"
+#include "src/cli/saved_result.hpp"
 #include "src/program/output.hpp"
 
 namespace redscope {
@@ -18,7 +19,7 @@ Command plot_command(CommandLine options) {
   return [given](const Job& job) {
     if (!job.is_first()) return Status::fine;
     given->output.check({given->result});
-    const Report report = open_result(Document::read(given->result)).report();
+    const Report report = open_with_names(Document::read(given->result), given->result).report();
     if (given->output.pictures.empty()) print_report(report);
     for (const std::string& picture : given->output.pictures) write_picture(report, picture);
     return Status::fine;

@@ -1,25 +1,21 @@
 #include "analysis/observation/frame_names.hpp"
+#include "analysis/observation/run_parts.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "plots/kinds/sites.hpp"
 #include "plots/wording.hpp"
 #include "src/cli/commands.hpp"
+#include "src/cli/saved_result.hpp"
 #include "src/program/output.hpp"
 
 namespace redscope {
 namespace {
 
 template <class Run>
-AnyResult with_names(const Document& document) {
+AnyResult with_names(const Document& document, const std::string& path) {
   Run run = document.as<Run>();
+  add_parts(run, path);
   name_frames(run.seen);
   return run;
-}
-
-AnyResult open_with_names(const Document& document) {
-  const std::string kind = document.kind();
-  if (kind == "observe") return with_names<ObserveResult>(document);
-  if (kind == "perturb" || kind == "fix") return with_names<PerturbResult>(document);
-  return open_result(document);
 }
 
 void tell_inexact(const Document& document) {
@@ -32,6 +28,13 @@ void tell_inexact(const Document& document) {
 }
 
 }  // namespace
+
+AnyResult open_with_names(const Document& document, const std::string& path) {
+  const std::string kind = document.kind();
+  if (kind == "observe") return with_names<ObserveResult>(document, path);
+  if (kind == "perturb" || kind == "fix") return with_names<PerturbResult>(document, path);
+  return open_result(document);
+}
 
 Command report_command(CommandLine options) {
   struct Settings {
@@ -50,7 +53,7 @@ Command report_command(CommandLine options) {
   return [given](const Job&) {
     const Document document = Document::read(given->result);
     if (given->tells_inexact) tell_inexact(document);
-    given->output.deliver(open_with_names(document));
+    given->output.deliver(open_with_names(document, given->result));
     return Status::fine;
   };
 }

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "analysis/data/generators.hpp"
-#include "analysis/observation/interposed_run.hpp"
+#include "analysis/observation/run_parts.hpp"
 #include "reducers/trees/tree.hpp"
 #include "support/document.hpp"
 #include "support/memory_limit.hpp"
@@ -110,7 +110,9 @@ LoadedProblem captured(const SampleData& data) {
   const std::string& path = data.files[0];
   const Document document = Document::read(path);
   const bool is_observed = document.kind() == "observe";
-  const Observations seen = is_observed ? document.as<ObserveResult>().seen : Observations();
+  ObserveResult run = is_observed ? document.as<ObserveResult>() : ObserveResult();
+  add_parts(run, path);
+  const Observations& seen = run.seen;
   for (const SiteSummary& site : seen.sites) {
     if (!site.errors || (!data.site.empty() && site.id != data.site)) continue;
     const SiteErrors& errors = *site.errors;

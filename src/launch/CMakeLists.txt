@@ -8,3 +8,8 @@ add_library(redscope_reruns STATIC
   explainer.cpp run_journal.cpp watched_files.cpp)
 target_link_libraries(redscope_reruns PUBLIC redscope_comparison redscope_input redscope_launch redscope_program)
 target_compile_options(redscope_reruns PRIVATE -O1)  # builds faster, and nothing here is hot
+
+add_executable(redscope_start_rank start_rank.cpp)
+target_include_directories(redscope_start_rank PRIVATE ${PROJECT_SOURCE_DIR})
+set_target_properties(redscope_start_rank PROPERTIES OUTPUT_NAME start-rank
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/redscope)

@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <filesystem>
 
+#include "src/launch/carried_variables.hpp"
 #include "support/files.hpp"
 #include "support/user_error.hpp"
 
@@ -30,6 +31,22 @@ void add_preload(Variables& variables) {
   variables["LD_PRELOAD"] = before_existing("LD_PRELOAD", has_space ? library.filename() : library);
 }
 
+#ifdef OPEN_MPI
+/// Has any mpirun that the command may start take the variables to all its ranks. The launchers of
+/// other libraries, and srun, pass on the whole environment.
+void carry_to_other_nodes(Variables& variables) {
+  const std::string starter = installed_file("lib/redscope/start-rank");
+  // Open MPI breaks an agent's name at spaces, and hands it to a remote shell.
+  if (starter.find_first_of(" \t\n\"'`\\$&;|<>()") != std::string::npos) return;
+  for (const auto& [name, value] : Variables(variables))
+    variables[std::string(kCarriedPrefix) + name] = value;
+  for (const char* agent : {"OMPI_MCA_orte_fork_agent", "PRTE_MCA_odls_base_exec_agent"}) {  // 4, 5
+    const char* const own = std::getenv(agent);
+    variables[agent] = own == nullptr || *own == '\0' ? starter : own + (" " + starter);
+  }
+}
+#endif
+
 }  // namespace
 
 InterposedCommand::InterposedCommand(std::vector<std::string> command,
@@ -38,10 +55,10 @@ InterposedCommand::InterposedCommand(std::vector<std::string> command,
   if (words.empty()) throw UserError("give the command to run after --");
   variables.merge(more);
   add_preload(variables);
-#ifdef OPEN_MPI  // its launcher passes on to other nodes only the variables that it is told to
-  const std::string launcher = fs::path(words[0]).stem();
-  if (launcher != "mpirun" && launcher != "mpiexec") return;
-  for (const auto& variable : variables) words.insert(words.begin() + 1, {"-x", variable.first});
+  if (const char* const seconds = std::getenv(kStartSecondsVariable))
+    variables[kStartSecondsVariable] = seconds;
+#ifdef OPEN_MPI
+  carry_to_other_nodes(variables);
 #endif
 }
 

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "analysis/observation/interposed_run.hpp"
+#include "analysis/observation/run_parts.hpp"
 #include "src/launch/interposing.hpp"
 #include "support/digest.hpp"
 
@@ -162,6 +162,10 @@ FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
     const bool is_observed = report.kind() == "observe";
     InterposedRun job =
         is_observed ? InterposedRun(report.as<ObserveResult>()) : report.as<PerturbResult>();
+    add_parts(job, path);
+    fs::remove(path);
+    if (job.progress) RunParts(path, job.progress->id).remove();
+    if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
     const std::uint64_t start = clock;
     for (RankTrace& trace : job.seen.traces) {
       for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
@@ -170,7 +174,6 @@ FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
     finished.ranks = std::max(finished.ranks, job.run.ranks);
     job.seen.traces.clear();
     if (!is_observed) seen_.merge(job.seen);  // observe also lists the calls on integers
-    fs::remove(path);
     has_report_ = true;
   }
   return finished;

@@ -34,7 +34,7 @@ void for_each_variable(Settings& settings, Visitor visit) {
   visit("REDSCOPE_DEPTH", settings.depth, CountRange{1, kMostFrames});
   visit("REDSCOPE_TRACE_FROM", settings.trace_from, CountRange{0, kDigestMask});
   visit("REDSCOPE_TRACE_CALLS", settings.trace_calls, CountRange{0, kMostTracedCalls});
-  visit("REDSCOPE_START_SECONDS", settings.start_seconds, CountRange{1, 1'000'000});
+  visit(kStartSecondsVariable, settings.start_seconds, CountRange{1, 1'000'000});
   visit("REDSCOPE_JSON", settings.json);
   visit("REDSCOPE_PLOT", settings.pictures, ':');
   visit("REDSCOPE_QUIET", settings.is_quiet);

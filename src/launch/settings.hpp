@@ -45,6 +45,7 @@ struct InterposerSettings {
   std::uint64_t trace_from = 0;
   std::uint64_t trace_calls = 20'000;
   std::uint64_t start_seconds = 60;
+  std::uint64_t run_id = 0;  ///< no variable: rank 0 picks it at MPI_Init
   std::string json;
   std::vector<std::string> pictures;
   bool is_quiet = false;     ///< only the document is written
@@ -74,6 +75,9 @@ inline constexpr std::uint64_t kMostTracedCalls = 1'000'000;
 
 /// Throws a UserError for text that is no site's id.
 std::vector<SiteId> site_ids(const std::vector<std::string>& texts);
+
+/// No command has an option for it, so the user's own value is passed on.
+inline constexpr const char* kStartSecondsVariable = "REDSCOPE_START_SECONDS";
 
 /// Names a file that the interposer removes, to show its launcher that it started.
 inline constexpr const char* kStartSignVariable = "REDSCOPE_START_SIGN";

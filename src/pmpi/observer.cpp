@@ -6,6 +6,7 @@
 #include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/conditions.hpp"
+#include "src/pmpi/progress_saver.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -62,8 +63,10 @@ void add_to_trace(const Reduction& reduction, TracedCall traced, std::uint64_t c
   traced.clock = clock;
   traced.count = reduction.call.count;
   traced.ranks = reduction.group().size();
-  if (reduction.number_in_trace)
-    session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
+  if (!reduction.number_in_trace) return;
+  if (ProgressSaver* const saver = ProgressSaver::current())
+    saver->note_call(*reduction.site, reduction.number_at_site, *reduction.number_in_trace, traced);
+  session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
 }
 
 /// Measures all elements at once. The last three parameters are those of Measurement::add.

@@ -138,7 +138,7 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack, reduction.join->kind);
-  reduction.site = &site;
+  session.ledger.last_site = reduction.site = &site;
   reduction.number_at_site = count_call(site, reduction.call, group.size());
   if (reduction.join->kind == JoinKind::extreme) note_unordered(reduction);
   reduction.choice = session.choice_for(site.id);

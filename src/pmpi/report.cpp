@@ -11,6 +11,7 @@
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/arrivals.hpp"
 #include "src/pmpi/loaded_modules.hpp"
+#include "src/pmpi/progress_saver.hpp"
 #include "support/child_process.hpp"
 #include "support/whole_file.hpp"
 
@@ -79,7 +80,7 @@ Document document_of(const Session& session, InterposedRun run,
                    strike->has_struck, strike->element,    strike->bit};
   }
   // A cure that misses its sites must not pass in silence.
-  if (settings.is_quiet && settings.mode == Mode::fix && !result.only_rank &&
+  if (settings.is_quiet && settings.mode == Mode::fix && !result.has_ended_early() &&
       !result.unreached_sites().empty())
     say(result.unreached_sites());
   return Document::of(result);
@@ -131,13 +132,20 @@ Printed what_to_print(const Session& session, const Observations& seen) {
 }
 
 [[gnu::noinline]] void report(Session& session, bool is_whole) {
-  const std::lock_guard lock(session.mutex);
+  ProgressSaver* const saver = ProgressSaver::current();
+  const bool has_parts = saver != nullptr && !is_whole;
+  std::unique_lock lock(session.mutex);
   InterposedRun run;
-  run.seen = observations_in(session.ledger, session.world.rank());
+  run.is_unfinished = !is_whole;
+  run.seen =
+      (has_parts ? observations_so_far : observations_in)(session.ledger, session.world.rank());
+  SoftError::Strike strike = session.soft_error.strike();
+  lock.unlock();  // the saver goes on while we wait for ranks that may never come
   Arrivals::finish(run.seen);
   is_whole ? merge_on_first(run.seen, session.world) : void(run.only_rank = session.world.rank());
+  if (saver != nullptr) saver->stop();
+  if (has_parts) saver->save_last(run);
   const bool has_flip = !session.settings.flip.empty();
-  SoftError::Strike strike = session.soft_error.strike();
   if (is_whole && has_flip)
     session.world.broadcast(strike, static_cast<int>(session.soft_error.rank()));
   if (is_whole && session.world.rank() != 0) return;
@@ -146,6 +154,7 @@ Printed what_to_print(const Session& session, const Observations& seen) {
     const Printed printed = what_to_print(session, run.seen);
     deliver(document_of(session, std::move(run), knows_flip ? std::optional(strike) : std::nullopt),
             session.settings, printed);
+    if (saver != nullptr && is_whole) saver->remove_parts();
   } catch (const std::exception& error) {
     say(error.what());
   }
@@ -163,17 +172,24 @@ void await_report() {
 
 void save_unfinished(const InterposerSettings& settings, std::size_t ranks) {
   const std::string& path = settings.json;
-  const bool is_descriptor = path.starts_with("/dev/") && fs::is_symlink(path);  // as /dev/stdout
-  if (path.empty() || path == "-" || is_descriptor || fs::is_other(path)) return;
+  if (!ProgressSaver::can_save_to(path)) return;
+  remove_parts_of(path);
   InterposedRun run;
   run.kind = name(settings.mode);
   run.run = {arguments_of(settings), settings.seed, static_cast<int>(ranks), mpi_library()};
   run.is_unfinished = true;
+  run.progress = {settings.run_id};
+  run.seen.conditions = {.rounding = settings.rounding};
   const Document document =
       settings.mode == Mode::observe
           ? Document::of(ObserveResult{run})
           : Document::of(PerturbResult{run, settings.chosen_reducer(), settings.elsewhere, {}, {}});
   write_whole_file(path, document.text());
+}
+
+void save_so_far(const Session& session, InterposedRun run) {
+  write_whole_file(session.settings.json,
+                   document_of(session, std::move(run), std::nullopt).text());
 }
 
 void report_all_ranks(Session& session) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "analysis/observation/interposed_run.hpp"
 #include "src/pmpi/session.hpp"
 
 namespace redscope::pmpi {
@@ -15,6 +16,9 @@ void report_this_rank(Session& session);
 
 /// Replaces an earlier run's document, which after a crash would pass for this run's.
 void save_unfinished(const InterposerSettings& settings, std::size_t ranks);
+
+/// Only writes the document of a run that is still going. It throws if it cannot.
+void save_so_far(const Session& session, InterposedRun run);
 
 /// Returns once that command has ended.
 void await_report();

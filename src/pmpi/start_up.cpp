@@ -14,6 +14,7 @@
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
 #include "src/pmpi/posted_receives.hpp"
+#include "src/pmpi/progress_saver.hpp"
 #include "src/pmpi/rebuilt_sums.hpp"
 #include "src/pmpi/report.hpp"
 #include "support/whole_file.hpp"
@@ -25,12 +26,25 @@ namespace {
 std::atomic<Session*> unreported_session = nullptr;
 pid_t rank_process = 0;  // a forked child inherits our exit handler
 
+std::atomic<bool> is_finalized = false;
+
+constexpr int kProcessBits = 22;  // Linux has no larger process id
+
+/// The time, above the id of this process.
+std::uint64_t new_run_id() {
+  const auto now =
+      std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
+  return (static_cast<std::uint64_t>(now) << kProcessBits | static_cast<std::uint64_t>(getpid())) &
+         kDigestMask;
+}
+
 /// Makes the paths absolute, since the program may change its folder.
 void resolve_output_paths(InterposerSettings& settings, bool is_first) {
   if (settings.json.empty() && settings.mode == Mode::observe)
     settings.json = "redscope-observe.json";
   if (std::filesystem::is_directory(settings.json)) {
-    settings.json += fmt::format("/redscope-{}-{}.json", name(settings.mode), getpid());
+    settings.json += fmt::format("/redscope-{}-{}.json", name(settings.mode),
+                                 settings.run_id % (1U << kProcessBits));
   }
   const auto resolve = [&](std::string& path) {
     if (path.empty() || path == "-") return;
@@ -56,14 +70,16 @@ void unite_in_time(std::span<std::uint64_t> words, const InterposerSettings& set
         settings.start_seconds,
         find_runtime() != nullptr
             ? "link each program of the job with redscope compile, or run it under redscope fix"
-            : "with Open MPI, pass LD_PRELOAD and the variables to other nodes by -x"));
+            : "put redscope after the launcher, before each program of the job"));
   }
 }
 
-bool is_any_rank_rebuilt(const InterposerSettings& settings) {
-  std::array<std::uint64_t, 1> is_rebuilt{find_runtime() != nullptr};
-  unite_in_time(is_rebuilt, settings);
-  return is_rebuilt[0] != 0;
+/// Also gives every rank the first one's id of the run.
+bool is_any_rank_rebuilt(InterposerSettings& settings) {
+  std::array<std::uint64_t, 2> words{find_runtime() != nullptr, settings.run_id};
+  unite_in_time(words, settings);
+  settings.run_id = words[1];
+  return words[0] != 0;
 }
 
 /// A rank that has other settings would hang the first reduction.
@@ -91,6 +107,7 @@ void report_at_finalize() {
     if (Session* const session = unreported_session.exchange(nullptr)) {
       note_final_conditions(*session);
       report_all_ranks(*session);
+      is_finalized = true;
     }
     return MPI_SUCCESS;
   };
@@ -108,16 +125,15 @@ void report_at_finalize() {
   const Group world(MPI_COMM_WORLD);
   // This comes before the ranks last meet, after which any of them may abort and save its own view.
   const auto prepare_outputs = [&] {
-    const bool is_new_file = std::filesystem::is_directory(settings.json);
     resolve_output_paths(settings, world.rank() == 0);
-    if (world.rank() == 0 && !is_new_file) save_unfinished(settings, world.size());
+    if (world.rank() == 0) save_unfinished(settings, world.size());
   };
-  if (settings.is_mode_given) prepare_outputs();
+  if (world.rank() == 0) settings.run_id = new_run_id();
+  const bool knows_outputs = settings.is_mode_given && world.rank() == 0;
+  if (knows_outputs) prepare_outputs();
   const bool is_rebuilt = is_any_rank_rebuilt(settings);
-  if (!settings.is_mode_given) {
-    if (is_rebuilt) settings.mode = Mode::fix;
-    prepare_outputs();
-  }
+  if (!settings.is_mode_given && is_rebuilt) settings.mode = Mode::fix;
+  if (!knows_outputs) prepare_outputs();
   std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
                       reducer_from(settings.elsewhere)};
   check_all_ranks_alike(settings);
@@ -147,6 +163,7 @@ void start_session() {
     if (unreported_session == nullptr) return;
     Arrivals::start(*unreported_session);
     impose_conditions(*unreported_session);
+    ProgressSaver::start(*unreported_session);
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
@@ -161,6 +178,8 @@ void report_early_end() {
   const ReentryGuard guard;
   if (Session* const session = unreported_session.exchange(nullptr)) report_this_rank(*session);
   await_report();
+  // Rank 0 cannot remove the parts of a node that does not share its folder.
+  if (is_finalized && ProgressSaver::current() != nullptr) ProgressSaver::current()->remove_parts();
 }
 
 /// For a program that exits without MPI_Finalize. This runs after its own exit handlers, one of

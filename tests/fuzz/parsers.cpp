@@ -8,6 +8,7 @@
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
 #include "analysis/compare/timings.hpp"
+#include "analysis/observation/call_log.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "plots/any_result.hpp"
 #include "plots/render.hpp"
@@ -38,6 +39,10 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   attempt([&] { text_report(open_result(Document::read(path)).report(), {}); });
   attempt([&] { read_revealed(path); });
   if (text.starts_with('{')) return 0;
+  attempt<std::exception>([&] {  // its caller names the file
+    Observations seen;
+    add_logged_calls(seen, 0, text);
+  });
   ReadOptions options;
   attempt([&] { read_numbers(path, options); });
   options.all_columns = true;

@@ -1,6 +1,6 @@
 # Programs that know nothing of redscope.
 foreach(program arrival_order.c conditions.cpp every_call.c operands.cpp persistent.cpp pitfalls.cpp simulation.cpp
-    soak.cpp)
+    soak.cpp sudden_end.c)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)
@@ -54,3 +54,4 @@ endforeach()
 
 redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_operands.py
   test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py test_vary.py test_verdicts.py)
+redscope_program_tests(test_launchers.py test_unfinished.py)

@@ -89,7 +89,7 @@ def test_wide_sums_are_wrong_only_if_the_library_is(under, task):
 def test_a_crash_leaves_no_earlier_result(under, redscope, command):
     assert "unfinished" not in under(command, "conditions", "arrays", 1)[1]
     _, document = under(command, "conditions", "crash", status=None)
-    assert document["unfinished"] and document["sites"] == []
+    assert document["unfinished"] and document["run"]["arguments"][-1] == "crash"
     assert "is unfinished" in redscope("report", "out.json", status=None).stdout
 
 

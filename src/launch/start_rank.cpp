@@ -1,0 +1,48 @@
+// Open MPI starts each rank through this program, which sets the carried variables and becomes the
+// rank.
+
+#include <unistd.h>
+
+#include <cerrno>
+#include <cstdio>
+#include <cstdlib>
+#include <string>
+#include <vector>
+
+#include "src/launch/carried_variables.hpp"
+
+namespace {
+
+/// A value that the rank already has stands. But its own preloads must not push out the interposer,
+/// which is the first of the carried ones.
+void restore(const std::string& name, const std::string& carried) {
+  const char* const own = std::getenv(name.c_str());
+  if (own == nullptr) {
+    setenv(name.c_str(), carried.c_str(), 1);
+  } else if (name == "LD_PRELOAD") {
+    const std::string interposer = carried.substr(0, carried.find(':'));
+    if (std::string_view(own).find(interposer) == std::string_view::npos)
+      setenv(name.c_str(), (interposer + ":" + own).c_str(), 1);
+  }
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  using redscope::kCarriedPrefix;
+  if (argc < 2) {
+    std::fputs("redscope: give the program to start\n", stderr);
+    return 2;
+  }
+  std::vector<std::string> carried;
+  for (char** entry = environ; *entry != nullptr; ++entry) {
+    if (std::string_view(*entry).starts_with(kCarriedPrefix))
+      carried.emplace_back(*entry + kCarriedPrefix.size());
+  }
+  for (const std::string& entry : carried)
+    restore(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+  execvp(argv[1], argv + 1);
+  if (errno == ENOENT || errno == EACCES) execv(argv[1], argv + 1);  // mpirun looks here too
+  std::perror((std::string("redscope: cannot run ") + argv[1]).c_str());
+  return 2;
+}
