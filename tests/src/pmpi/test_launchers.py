@@ -5,7 +5,6 @@ import shlex
 import shutil
 
 import pytest
-from conftest import MPIEXEC
 
 # Stands for ssh. It runs the command here, with a bare environment and its own temporary folder.
 REMOTE_SHELL = """#!/bin/sh
@@ -38,7 +37,9 @@ def cluster(is_open_mpi, redscope, program, tmp_path, tmp_path_factory):
     }
 
     def run(line, env=None, command="fix --json out.json", status=0):
-        words = shlex.split(line.replace("MPIRUN", f"{MPIEXEC} --hostfile hosts"))
+        words = shlex.split(
+            line.replace("MPIRUN", f"{redscope.command(ranks=1)[0]} --hostfile hosts")
+        )
         return redscope(*command.split(), "--", *words, env=nodes | (env or {}), status=status)
 
     return run

@@ -4,10 +4,11 @@ import json
 import socket
 import subprocess
 import time
+from pathlib import Path
 
 import pytest
-from conftest import ROOT
 
+ROOT = Path(__file__).resolve().parents[3]
 CONFIGURATION = """
 ClusterName=redscope
 SlurmctldHost={host}(127.0.0.1)
