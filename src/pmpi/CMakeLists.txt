@@ -1,10 +1,9 @@
 add_library(redscope_pmpi SHARED
-  arrival_calls.cpp arrival_log.cpp arrivals.cpp posted_receives.cpp
+  arrival_calls.cpp arrival_log.cpp arrivals.cpp posted_receives.cpp progress_saver.cpp
   bindings/c_arrivals.cpp bindings/fortran_arrivals.cpp
   blocking.cpp communicator.cpp loaded_modules.cpp non_blocking.cpp observer.cpp persistent.cpp reduction.cpp
   report.cpp session.cpp site_table.cpp soft_error.cpp start_up.cpp
   conditions.cpp
-  progress_saver.cpp
   datatype_fields.cpp datatype_layout.cpp device_memory.cpp held_handles.cpp program_join.cpp python_frames.cpp staging.cpp
   packed_sums.cpp rebuilt_operands.cpp rebuilt_sums.cpp written_bytes.cpp
   bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp bindings/c_uncovered.cpp bindings/handles.cpp
