@@ -175,13 +175,15 @@ static void note_progress(const Observations& seen, const SavedProgress& progres
     report.facts.push_back({"last call", fmt::format("{} at site {}: {}", last->call, last->id,
                                                      short_stacks({last->stack})[0])});
   }
+  const std::string who = progress.ranks.size() == 1 ? fmt::format("rank {}", progress.ranks[0])
+                                                     : counted(progress.ranks.size(), "rank");
+  const std::string lag =
+      progress.seconds > 0
+          ? fmt::format("Errors and counts may lack what came after the first {:.2f} s.",
+                        progress.seconds)
+          : "A site's errors are those of its first call, or of its first wrong one.";
   report.notes.push_back(
-      fmt::format("This is what {} had saved: of a long call, only a share. Errors and counts may "
-                  "lack what came "
-                  "after the first {:.1f} s.",
-                  progress.ranks.size() == 1 ? fmt::format("rank {}", progress.ranks[0])
-                                             : counted(progress.ranks.size(), "rank"),
-                  progress.seconds));
+      fmt::format("This is what {} had saved: of a long call, only a share. {}", who, lag));
 }
 
 void note_gaps(const InterposedRun& result, Report& report) {

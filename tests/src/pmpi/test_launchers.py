@@ -17,10 +17,12 @@ exec env -i PATH="$PATH" HOME="$node" TMPDIR="$node" sh -c "$*"
 
 
 @pytest.fixture
-def cluster(is_open_mpi, redscope, program, tmp_path, tmp_path_factory):
+def cluster(is_open_mpi, is_sanitized, redscope, program, tmp_path, tmp_path_factory):
     """Runs a launch line under redscope, with ./app as a program of two sums."""
     if not is_open_mpi:
         pytest.skip("other launchers pass on the whole environment")
+    if is_sanitized:
+        pytest.skip("the nodes would lack the sanitizer's options")
     shell = tmp_path_factory.mktemp("nodes") / "shell"
     shell.write_text(REMOTE_SHELL)
     shell.chmod(0o755)
