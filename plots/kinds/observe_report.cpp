@@ -139,8 +139,12 @@ Verdict verdict_of(const ObserveResult& result) {
   if (!defects.empty()) return {Status::finding, defects + "Try redscope selftest."};
   if (result.seen.is_rebuilt) return rebuilt_verdict(result.seen);
   if (movable > 0) {
-    return {Status::fine, fmt::format("Order may move the sums at {} of {}. redscope vary shows "
+    const auto moves_no_sum = [](const SiteSummary& site) {
+      return site.checks && site.checks->can_move;
+    };
+    return {Status::fine, fmt::format("Order may move the {} at {} of {}. redscope vary shows "
                                       "whether that reaches the output.",
+                                      std::ranges::any_of(sites, moves_no_sum) ? "results" : "sums",
                                       counted(movable), counted(sites.size(), "site"))};
   }
   if (std::ranges::none_of(sites, [](const SiteSummary& site) { return site.ranks > 2; }) ||

@@ -3,35 +3,8 @@
 #include <algorithm>
 #include <cstring>
 #include <functional>
-#include <numeric>
 
 namespace redscope {
-namespace {
-
-std::size_t total_of_shares(std::span<const int> shares) {
-  return static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), std::int64_t{0}));
-}
-
-}  // namespace
-
-ReceivedPart::ReceivedPart(const Call& call, std::size_t rank, std::size_t ranks)
-    : count(call.count), contributors(ranks) {
-  switch (call.collective) {
-    case Collective::allreduce: break;
-    case Collective::reduce:
-      if (rank != static_cast<std::size_t>(call.root)) count = 0;
-      break;
-    case Collective::reduce_scatter:
-      first = total_of_shares(call.shares.first(rank));
-      count = static_cast<std::size_t>(call.shares[rank]);
-      break;
-    case Collective::scan: contributors = rank + 1; break;
-    case Collective::exscan:
-      contributors = rank;
-      if (rank == 0) count = 0;
-      break;
-  }
-}
 
 void ReceivedPart::deliver(const Call& call, const std::byte* results, std::size_t at,
                            std::size_t length) const {

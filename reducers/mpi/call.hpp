@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <numeric>
 #include <span>
 
 #include "reducers/numbers/join.hpp"
@@ -41,6 +42,10 @@ struct Call {
   }
 };
 
+inline std::size_t total_of_shares(std::span<const int> shares) {
+  return static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), std::int64_t{0}));
+}
+
 /// The elements of a call's result that one rank receives.
 struct ReceivedPart {
   std::size_t first = 0;
@@ -48,7 +53,24 @@ struct ReceivedPart {
   std::size_t contributors = 0;  ///< they combine the operands of ranks 0 to contributors - 1
 
   /// The call must be valid.
-  ReceivedPart(const Call& call, std::size_t rank, std::size_t ranks);
+  ReceivedPart(const Call& call, std::size_t rank, std::size_t ranks)
+      : count(call.count), contributors(ranks) {
+    switch (call.collective) {
+      case Collective::allreduce: break;
+      case Collective::reduce:
+        if (rank != static_cast<std::size_t>(call.root)) count = 0;
+        break;
+      case Collective::reduce_scatter:
+        first = total_of_shares(call.shares.first(rank));
+        count = static_cast<std::size_t>(call.shares[rank]);
+        break;
+      case Collective::scan: contributors = rank + 1; break;
+      case Collective::exscan:
+        contributors = rank;
+        if (rank == 0) count = 0;
+        break;
+    }
+  }
 
   /// Copies to the output what this rank receives of the elements [at, at + length).
   void deliver(const Call& call, const std::byte* results, std::size_t at,

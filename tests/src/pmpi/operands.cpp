@@ -3,6 +3,7 @@
 
 #include <dlfcn.h>
 #include <mpi.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -23,6 +24,11 @@ const MPI_Comm world = MPI_COMM_WORLD;
 
 void print(const std::string& line) {
   if (rank == 0) std::puts(line.c_str());
+}
+
+int setting(const char* variable) {
+  const char* const value = std::getenv(variable);
+  return value != nullptr ? std::atoi(value) : 0;
 }
 
 std::string text(double value) {
@@ -85,7 +91,7 @@ void add_padded() {
     char count;
     long total;
   } value;
-  std::memset(&value, 1 + rank, sizeof value);
+  std::memset(&value, 1 + rank + 16 * setting("OPERANDS_PADDING"), sizeof value);
   value.count = 1;
   value.total = rank;
   MPI_Datatype type = MPI_DATATYPE_NULL;
@@ -143,8 +149,7 @@ void find_greatest_with_nan() {
 }
 
 void reduce_integers() {
-  const char* const shift = std::getenv("OPERANDS_SHIFT");
-  std::array counts{rank, shift != nullptr ? 2 : 1};
+  std::array counts{rank, 1 + setting("OPERANDS_SHIFT")};
   MPI_Allreduce(MPI_IN_PLACE, counts.data(), 2, MPI_INT, MPI_SUM, world);
   bool is_done = rank != 1;
   MPI_Allreduce(MPI_IN_PLACE, &is_done, 1, MPI_CXX_BOOL, MPI_LAND, world);
@@ -177,9 +182,52 @@ void sum_among_others() {
     double value = rank == 0 ? 1e16 : rank == 1 ? -1e16 : 0.75 * rank;
     MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_SUM, world);
     print("sum " + text(value));
-    if (std::getenv("OPERANDS_SHIFT") != nullptr)
+    if (setting("OPERANDS_SHIFT") != 0)
       MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, world);
   }
+}
+
+/// No two runs have the same, and other rank counts have other loads.
+void find_slowest_and_busiest() {
+  double seconds = 1e-6 * getpid();
+  MPI_Allreduce(MPI_IN_PLACE, &seconds, 1, MPI_DOUBLE, MPI_MAX, world);
+  int load = 1200 / ranks;
+  MPI_Allreduce(MPI_IN_PLACE, &load, 1, MPI_INT, MPI_MAX, world);
+}
+
+/// The total is the same on any number of ranks, and is not printed.
+void add_mass(MPI_Op op) {
+  double mass = rank == 0 ? 0.1 + 0.01 * setting("OPERANDS_SHIFT") : 0;
+  MPI_Allreduce(MPI_IN_PLACE, &mass, 1, MPI_DOUBLE, op, world);
+}
+
+void add_mass_with_own_op() {
+  MPI_Op op = MPI_OP_NULL;
+  MPI_Op_create([](void* in, void* in_out, int*,
+                   MPI_Datatype*) { *static_cast<double*>(in_out) += *static_cast<double*>(in); },
+                1, &op);
+  add_mass(op);
+}
+
+/// The op takes a call for one list, which starts with its length.
+void join_lists() {
+  constexpr int kRoom = 2000;
+  MPI_Op op = MPI_OP_NULL;
+  MPI_Op_create(
+      [](void* in, void* in_out, int* count, MPI_Datatype*) {
+        if (*count != kRoom) std::abort();
+        auto* const left = static_cast<int*>(in);
+        auto* const right = static_cast<int*>(in_out);
+        std::copy_backward(right + 1, right + 1 + *right, right + 1 + *right + *left);
+        std::copy_n(left + 1, *left, right + 1);
+        *right += *left;
+      },
+      0, &op);
+  std::array<int, kRoom> list{1, rank + 1};
+  MPI_Allreduce(MPI_IN_PLACE, list.data(), kRoom, MPI_INT, op, world);
+  std::string digits;
+  for (const int item : list) digits += item != 0 ? std::to_string(item) : "";
+  print("list " + digits);
 }
 
 /// The second rank alone keeps its buffers on the host.
@@ -220,10 +268,19 @@ int main(int argc, char** argv) {
   MPI_Init(&argc, &argv);
   MPI_Comm_rank(world, &rank);
   MPI_Comm_size(world, &ranks);
-  const std::map<std::string, void (*)()> groups{
-      {"trees", spell_trees},      {"padded", add_padded},          {"uneven", add_unevenly},
-      {"extremes", find_extremes}, {"integers", reduce_integers},   {"wide", sum_wide},
-      {"sums", sum_among_others},  {"nan", find_greatest_with_nan}, {"device", reduce_on_device}};
+  const std::map<std::string, void (*)()> groups{{"trees", spell_trees},
+                                                 {"padded", add_padded},
+                                                 {"uneven", add_unevenly},
+                                                 {"extremes", find_extremes},
+                                                 {"integers", reduce_integers},
+                                                 {"wide", sum_wide},
+                                                 {"sums", sum_among_others},
+                                                 {"nan", find_greatest_with_nan},
+                                                 {"device", reduce_on_device},
+                                                 {"timer", find_slowest_and_busiest},
+                                                 {"mass", [] { add_mass(MPI_SUM); }},
+                                                 {"own_mass", add_mass_with_own_op},
+                                                 {"lists", join_lists}};
   for (int i = 1; i < argc; ++i) groups.at(argv[i])();
   return MPI_Finalize();
 }

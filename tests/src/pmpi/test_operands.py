@@ -76,6 +76,61 @@ def test_observe_checks_each_kind_and_diff_sees_an_integer(under, redscope, tmp_
     assert [(call["element"], call["result"]) for call in found["calls"]] == [("1", 4), ("1", 8)]
 
 
+@pytest.mark.parametrize("command", ["observe", "perturb"])
+def test_an_op_gets_a_short_call_whole(under, command):
+    assert lines_of(under(command, "operands", "lists", ranks=5)[0], "list") == ["512345"]
+
+
+@pytest.fixture
+def observe(under, tmp_path):
+    def run(name, *groups, options="", ranks=3, **settings):
+        env = {f"OPERANDS_{key.upper()}": str(value) for key, value in settings.items()}
+        under(f"observe --quiet {options}", "operands", *groups, ranks=ranks, env=env)
+        return (tmp_path / "out.json").rename(tmp_path / name)
+
+    return run
+
+
+def test_timings_loads_and_padding_hide_no_gap_and_raise_no_alarm(observe, redscope):
+    groups = ["timer", "padded", "mass"]
+    first, again = observe("a", *groups), observe("b", *groups, padding=1)
+    found = redscope.json("diff", first, again, status=3)
+    assert (found["cause"], found["matching_calls"]) == ("none", 2)
+    assert "find_slowest" in str(found["incidental"][0]["stack"])
+    assert "other reductions differ" in redscope("diff", first, again, first, status=3).stdout
+    assert redscope.json("diff", first, observe("c", *groups, ranks=4), status=3)["cause"] == "none"
+    for ranks in (3, 4):
+        found = redscope.json("diff", first, observe("c", *groups, ranks=ranks, shift=1), status=1)
+        assert [call["total"] for call in found["calls"]] == [0.1, 0.11]
+        assert found["incidental"][0]["number"] == 0
+
+
+def test_a_timing_outside_the_window_is_no_gap_and_no_all_clear(observe, redscope):
+    first, again = (observe(name, "timer", "mass", options="--trace-from 2") for name in "ab")
+    found = redscope.json("diff", first, again, status=3)
+    assert found["cause"] == "none" and found["incidental_gap"] and "incidental" not in found
+
+
+def test_a_gap_in_a_users_op_is_never_cleared(observe, redscope):
+    first, shifted = observe("a", "own_mass"), observe("b", "own_mass", shift=1)
+    assert redscope.json("diff", first, shifted, status=1)["cause"] == "upstream"
+    up = observe("up", "own_mass", options="--rounding up")
+    found = redscope.json("diff", first, shifted, up, first, status=3)
+    assert "own op differs" in found["reasons"][0]
+
+
+def test_diff_takes_a_run_of_the_release_that_traced_only_sums(observe, redscope):
+    old = observe("old", "mass")
+    document = json.loads(old.read_text())
+    document["uncovered"] = [
+        {"call": "MPI_Allreduce", "reason": "an integer type", "can_round": False, "calls": 3}
+    ]
+    old.write_text(json.dumps(document))
+    assert redscope.json("diff", old, observe("new", "integers", "mass"))["matching_calls"] == 1
+    found = redscope.json("diff", old, observe("new", "integers", "mass", shift=1), status=1)
+    assert [call["total"] for call in found["calls"]] == [0.1, 0.11]
+
+
 def test_explain_finds_the_order_behind_a_maximum_with_a_nan(redscope, program):
     launch = [word if word != "77" else "{}" for word in program("operands").command(ranks=77)]
     words = ["explain", "--over", "3,4", "--json", "-", "--"]
