@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <concepts>
 #include <limits>
 
@@ -34,9 +35,35 @@ struct Logical {
   bool operator==(const Logical& other) const { return (word != 0) == (other.word != 0); }
 };
 
+/// Fortran's REAL*2, which few compilers of C++ have. It is made from whole numbers up to 2,048.
+struct Half {
+  Half(double whole = 0) {  // NOLINT(google-explicit-constructor)
+    if (whole == 0) return;
+    const int exponent = std::ilogb(whole);
+    const auto significand = static_cast<int>(std::ldexp(std::abs(whole), 10 - exponent));
+    word =
+        static_cast<std::uint16_t>((whole < 0 ? 0x8000 : 0) + (exponent + 14) * 1024 + significand);
+  }
+  [[nodiscard]] double value() const {
+    const int exponent = word >> 10 & 31;
+    const double size =
+        std::ldexp((word & 1023) + (exponent > 0 ? 1024 : 0), std::max(exponent, 1) - 25);
+    return word >= 0x8000 ? -size : size;
+  }
+  bool operator==(const Half& other) const { return value() == other.value(); }
+  auto operator<=>(const Half& other) const { return value() <=> other.value(); }
+  Half operator+(const Half& other) const { return value() + other.value(); }
+  Half operator-(const Half& other) const { return value() - other.value(); }
+  Half operator*(const Half& other) const { return value() * other.value(); }
+
+  std::uint16_t word = 0;
+};
+
+__extension__ using Int128 = __int128;
+
 /// Fortran's INTEGER*16, which the standard library does not count among the integers.
 struct HugeInteger {
-  __extension__ __int128 value;
+  Int128 value;
   bool operator==(const HugeInteger&) const = default;
 };
 
@@ -89,6 +116,10 @@ T drawn(T, const OperandSource& draw) {
   }
   const int digits = std::min(std::numeric_limits<T>::digits, 62);
   return static_cast<T>(draw.within((std::uint64_t{1} << digits) / draw.ranks));
+}
+
+Half drawn(Half, const OperandSource& draw) {
+  return static_cast<double>(draw.op == prod ? draw.factor() : draw.within(2048 / draw.ranks));
 }
 
 template <class Part>
@@ -150,7 +181,7 @@ T joined(PredefinedOp op, T a, T b) {
 
 template <class Word>
 Logical<Word> joined(PredefinedOp op, Logical<Word> a, Logical<Word> b) {
-  return {joined(op, a.word, b.word)};
+  return {joined(op, a.word != 0, b.word != 0)};
 }
 
 template <class Value, class Index>
@@ -170,6 +201,8 @@ std::string text_of(T value) {
     return fmt::format("{}", +value);
   }
 }
+
+std::string text_of(Half number) { return fmt::format("{}", number.value()); }
 
 std::string text_of(HugeInteger number) { return fmt::format("{}", number.value); }
 
@@ -238,14 +271,14 @@ std::vector<TypedCases> fortran_cases() {
   };
   const auto logical = [](const char* name, MPI_Datatype type) {
     return cases_by_size<Logical<std::int8_t>, Logical<std::int16_t>, Logical<std::int32_t>,
-                         Logical<std::int64_t>>(name, type, {land, lor, lxor});
+                         Logical<std::int64_t>, Logical<Int128>>(name, type, {land, lor, lxor});
   };
   const auto real = [](const char* name, MPI_Datatype type) {
-    return cases_by_size<float, double, Quadruple>(name, type, {sum, prod, min, max});
+    return cases_by_size<Half, float, double, Quadruple>(name, type, {sum, prod, min, max});
   };
   const auto complex = [](const char* name, MPI_Datatype type) {
-    return cases_by_size<Complex<float>, Complex<double>, Complex<Quadruple>>(name, type,
-                                                                              {sum, prod});
+    return cases_by_size<Complex<Half>, Complex<float>, Complex<double>, Complex<Quadruple>>(
+        name, type, {sum, prod});
   };
   const auto real_pair = [](const char* name, MPI_Datatype type) {
     return cases_by_size<ValueAndIndex<float, float>, ValueAndIndex<double, double>>(
@@ -287,6 +320,12 @@ std::vector<TypedCases> fortran_cases() {
 #ifdef MPI_LOGICAL8
       logical("MPI_LOGICAL8", MPI_LOGICAL8),
 #endif
+#ifdef MPI_LOGICAL16
+      logical("MPI_LOGICAL16", MPI_LOGICAL16),
+#endif
+#ifdef MPI_REAL2
+      real("MPI_REAL2", MPI_REAL2),
+#endif
 #ifdef MPI_REAL4
       real("MPI_REAL4", MPI_REAL4),
 #endif
@@ -295,6 +334,9 @@ std::vector<TypedCases> fortran_cases() {
 #endif
 #ifdef MPI_REAL16
       real("MPI_REAL16", MPI_REAL16),
+#endif
+#ifdef MPI_COMPLEX4
+      complex("MPI_COMPLEX4", MPI_COMPLEX4),
 #endif
 #ifdef MPI_COMPLEX8
       complex("MPI_COMPLEX8", MPI_COMPLEX8),

@@ -92,7 +92,9 @@ std::variant<SharedJoin, Reason> join_for(MPI_Op op, MPI_Datatype type) {
   if (is_derived(type)) return Reason{"a predefined op on a derived type"};
   const auto known = std::make_shared<PredefinedJoin>(PredefinedJoin{fields_of(type), {}});
   known->join = predefined_join(*predefined, known->fields);
-  if (known->join) return SharedJoin(known, &*known->join);
+  // A type that we do not know passes for a byte, though it may be longer.
+  if (known->join && known->join->element_bytes == DatatypeLayout(type).packed_bytes())
+    return SharedJoin(known, &*known->join);
   if (type == MPI_CHAR || type == MPI_BYTE) return Reason{"arithmetic on bytes", false};
   return Reason{"an op that MPI does not define for the type, or a rare type"};
 }
