@@ -19,9 +19,13 @@ def test_every_mode_leaves_them_exact_and_blames_no_library(under, command):
     assert EVERY_CASE.fullmatch(done.stdout)
     assert result["rebuilt"]
     assert {(s["beyond_rounding"], s["ranks_agree"]) for s in result["sites"]} == {(False, True)}
-    assert {site["changed_calls"] for site in result["sites"]} == {0}
+    changed = [site for site in result["sites"] if site["changed_calls"] > 0]
+    assert {site.get("operands") for site in changed} == (
+        {"extreme"} if "perturb" in command else set()
+    )
     assert "no order moves them" in " ".join(done.stderr.split())
-    assert "WRONG" not in done.stderr and "another order" not in done.stderr
+    assert "WRONG" not in done.stderr
+    assert ("other calls took another order" in " ".join(done.stderr.split())) == bool(changed)
 
 
 def test_a_plain_run_is_silent_and_the_same_on_any_rank_count(program, tmp_path):
