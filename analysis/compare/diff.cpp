@@ -41,6 +41,10 @@ void map_value(Mapping& json, DiffResult& result) {
   json("uncompared_calls", first.uncompared_calls);
   json("gap", first.gap);
   json("jump", first.jump);
+  json.unless_empty("incidental_gap", first.has_incidental_gap);
+  json.unless_empty("incidental", first.incidental);
+  json.require(first.incidental.empty() || first.incidental.size() == 2, "incidental", "a pair");
+  json.unless_empty("user_op", first.is_users_op);
 }
 
 DiffResult diff(const std::array<std::string, 2>& files, const RunRecord& run) {
@@ -50,12 +54,13 @@ DiffResult diff(const std::array<std::string, 2>& files, const RunRecord& run) {
   for (std::size_t i = 0; i < 2; ++i) {
     name_frames(observed[i].seen.sites);  // a quiet run has no names yet
     const RunConditions conditions = observed[i].seen.conditions.value_or(RunConditions());
-    result.runs[i] = {files[i],
-                      observed[i].run.ranks,
-                      observed[i].run.mpi_library,
-                      observed[i].only_rank.has_value(),
-                      observed[i].seen.uncovered,
-                      conditions.has_order_dependent_extreme};
+    result.runs[i] = {
+        files[i],
+        observed[i].run.ranks,
+        observed[i].run.mpi_library,
+        observed[i].has_ended_early(),
+        observed[i].seen.uncovered,
+        conditions.has_order_dependent_extreme && !observed[i].seen.has_site_of(JoinKind::extreme)};
   }
   result.first = first_difference(observed[0], observed[1]);
   return result;

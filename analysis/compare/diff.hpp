@@ -14,11 +14,13 @@ enum class DiffCause {
   beyond_rounding,  ///< a result that no order gives
   outside_window,   ///< the call is known only by its block's digest
   no_calls,
+  unfinished,  ///< they agree as far as an unfinished run was saved
 };
 
 constexpr auto words_of(DiffCause) {
-  return std::array{"none",           "order",           "upstream",       "other_calls",
-                    "ranks_disagree", "beyond_rounding", "outside_window", "no_calls"};
+  return std::array{"none",           "order",          "upstream",
+                    "other_calls",    "ranks_disagree", "beyond_rounding",
+                    "outside_window", "no_calls",       "unfinished"};
 }
 
 /// The call at which the gap between two runs grows the most, over the largest gap before it.
@@ -35,9 +37,15 @@ struct FirstDifference {
   std::vector<std::optional<DescribedCall>> calls = {};
   std::optional<DescribedCall> last_match = {};
   std::optional<std::uint64_t> rank = {};              ///< whose trace it is in
-  std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts
+  std::optional<std::uint64_t> uncompared_calls = {};  ///< across rank counts, or in a gap
   std::optional<double> gap = {};  ///< in the call's worst element, over its operands' sizes
   std::optional<GapJump> jump = {};
+
+  /// Whether calls differ that do so in sound runs too, such as the greatest of some timers. They
+  /// are passed over, so that they hide no later gap.
+  bool has_incidental_gap = false;
+  std::vector<DescribedCall> incidental = {};  ///< the first pair of them, if it was kept in full
+  bool is_users_op = false;                    ///< of `calls`
 };
 
 /// The first reduction at which two observed runs differ.
@@ -50,7 +58,7 @@ struct DiffResult : Result {
     std::string mpi_library;
     bool has_ended_early = false;
     std::vector<UncoveredCalls> uncovered;
-    bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
+    bool has_loose_extremes = false;  ///< an untraced minimum or maximum had a NaN or -0 operand
   };
 
   DiffResult() : Result{"diff"} {}

@@ -18,6 +18,10 @@ struct JudgedRun {
 /// The runs of one setting under each rounding mode, by RoundingMode; null where there is none.
 using RoundedRuns = std::array<const JudgedRun*, 4>;
 
+inline constexpr const char* kLooseExtreme =
+    "A minimum or maximum across ranks had a NaN or -0 among its operands, so its result depends "
+    "on the order. Under redscope fix it does not: a NaN wins, and -0 is less than 0.";
+
 /// The gaps between runs of a program, and whether rounding accounts for them. The runs must stay
 /// where they are.
 class Judge {
@@ -92,6 +96,7 @@ class Judge {
   bool has_one_rank_count_;
   DecompositionWords words_;
   CallSequence calls_;
+  std::size_t unrounded_calls_ = 0;
   mutable std::map<const JudgedRun*, std::pair<CallSequence, std::optional<CallPartners>>> matched_;
   mutable std::map<const Reading*, std::map<std::uint64_t, std::uint64_t>> line_counts_;
   std::set<Column> timed_columns_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <deque>
 
+#include "analysis/compare/diff.hpp"
 #include "analysis/observation/frame_names.hpp"
 
 namespace redscope {
@@ -45,6 +46,13 @@ std::size_t setting_of(const JudgedRun& run, const std::deque<JudgedRun>& runs,
   return votes > 0 ? 1 : 0;
 }
 
+/// Whether runs in which the judge found no gap differ in a call that it does not judge.
+bool differ_in_unjudged_calls(const JudgedRun& a, const JudgedRun& b) {
+  if (CallSequence(a.observed, false).keep_rounding_calls() == 0) return false;
+  const FirstDifference found = first_difference({a.observed}, {b.observed});
+  return found.has_incidental_gap || !found.calls.empty();
+}
+
 }  // namespace
 
 std::string fault_as_yardstick(const InterposedRun& run) {
@@ -77,6 +85,8 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   std::deque<JudgedRun> runs;
   for (const std::string& file : files) {
     name_frames(runs.emplace_back(JudgedRun{read_observed(file)}).observed.seen.sites);
+    if (runs.back().observed.is_unfinished && runs.back().observed.seen.sites.empty())
+      throw UserError(file + " is unfinished, and has saved no call");
     if (!runs.back().observed.seen.conditions)
       throw UserError(file + " is from a release that kept too few values; observe that run again");
     if (runs.size() <= 2 && conditions_of(runs.back()).rounding != RoundingMode::nearest)
@@ -90,8 +100,9 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   for (std::size_t i = 2; i < runs.size(); ++i) {
     const std::size_t setting = setting_of(runs[i], runs, files[i]);
     const RoundingMode mode = conditions_of(runs[i]).rounding;
-    const std::string fault = runs[i].observed.only_rank ? files[i] + " ended early."
-                                                         : fault_as_yardstick(runs[i].observed);
+    const std::string fault = runs[i].observed.has_ended_early()
+                                  ? files[i] + " ended early."
+                                  : fault_as_yardstick(runs[i].observed);
     if (mode == RoundingMode::nearest) {
       judge.learn_timings(runs[setting], runs[i]);
       is_unsteady = is_unsteady || judge.differ(runs[setting], runs[i]);
@@ -117,7 +128,8 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   const bool needs_repeat = ordinary.size() == 2 && !result.curves.empty() &&
                             std::ranges::any_of(result.curves[0].points, is_wide);
   const char* const doubt =
-      runs[0].observed.only_rank || runs[1].observed.only_rank ? "A run ended without MPI_Finalize."
+      runs[0].observed.has_ended_early() || runs[1].observed.has_ended_early()
+          ? "A run ended without MPI_Finalize."
       : is_unsteady ? "Runs of one setting differ, and that noise is in the yardstick too. Observe "
                       "them with --one-thread and --replay-arrivals."
       : needs_repeat ? "The gap is within the yardstick, but so would noise from run to run be. "
@@ -125,6 +137,9 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
       : judge.has_counts_that_differ() || judge.has_unsteady_sums()
           ? "Some sums look like counts or timings, and differ; all else is within rounding. Only "
             "the output tells whether they matter, which redscope explain compares."
+      : result.verdict == Explanation::same && differ_in_unjudged_calls(runs[0], runs[1])
+          ? "The sums agree, but other reductions differ. redscope diff with the first two files "
+            "alone shows where."
           : nullptr;
   if (result.verdict <= Explanation::rounding && doubt != nullptr) {
     result.verdict = Explanation::inconclusive;

@@ -41,6 +41,7 @@ struct Site {
   SiteId id = 0;
   const char* call = "";
   std::vector<Frame> stack = {};
+  JoinKind kind = JoinKind::floats;
 
   std::uint64_t calls = 0;
   std::uint64_t changed_calls = 0;
@@ -56,6 +57,10 @@ struct Site {
   bool ranks_agree = true;
   bool has_non_finite = false;
   std::array<double, kBins> histogram = {};
+
+  // Of the calls that are no sums of floats.
+  std::optional<SiteChecks> checks = {};
+  std::optional<WrongResult> first_wrong = {};  ///< without its site
 
   /// Returns the call's number at this site, from 0.
   std::uint64_t count_call(std::size_t count, std::size_t ranks) {
@@ -79,9 +84,8 @@ struct Ledger {
   std::deque<Site> sites;
   std::map<std::pair<std::string_view, Reason>, std::uint64_t> uncovered;  ///< by call and reason
   Trace trace;
+  const Site* last_site = nullptr;  ///< of the latest call to start
   RunConditions conditions;
-  std::deque<Site> wide_sites;  ///< those of the sums of a WideType, which are only checked
-  std::map<SiteId, WrongResult> wrong_results;  ///< among them
   bool is_rebuilt = false;
   std::deque<Site> inexact_sites;  ///< only their stacks are kept
   std::map<std::pair<const Site*, std::string_view>, std::uint64_t> inexact_calls;  ///< by reason
@@ -91,6 +95,12 @@ struct Ledger {
   std::map<std::pair<SiteId, std::uint64_t>, std::uint64_t> deferred_results;
 };
 
+SiteSummary summary_of_site(const Site& site);
+
 Observations observations_in(const Ledger& ledger, std::uint64_t rank);
+
+/// Of a run that is still going: without the trace's window, and without the digests that can be
+/// compared only when all ranks have made the same calls.
+Observations observations_so_far(const Ledger& ledger, std::uint64_t rank);
 
 }  // namespace redscope

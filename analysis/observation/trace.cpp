@@ -1,5 +1,7 @@
 #include "analysis/observation/trace.hpp"
 
+#include <algorithm>
+
 #include "analysis/observation/ledger.hpp"
 #include "support/digest.hpp"
 
@@ -13,7 +15,12 @@ void double_blocks(std::vector<std::uint64_t>& blocks) {
 }
 
 void Trace::finish(std::uint64_t number, TracedCall call) {
-  const Fingerprint print = call.fingerprint;
+  Fingerprint print = call.fingerprint;
+  if (call.may_be_incidental) {
+    incidental_ += Digest().add(number, print.operands, print.results).value();
+    print = {};
+  }
+  if (const auto open = std::ranges::find(open_, number); open != open_.end()) open_.erase(open);
   if (keeps(number)) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
@@ -26,24 +33,48 @@ void Trace::finish(std::uint64_t number, TracedCall call) {
   block = (block + Digest().add(number, print.operands, print.results).value()) & kDigestMask;
 }
 
+TraceRow row_of(const TracedCall& call) {
+  const Fingerprint& print = call.fingerprint;
+  TraceRow row{site_id_text(call.site),
+               call.clock,
+               call.count,
+               print.operands & kDigestMask,
+               print.results & kDigestMask,
+               print.totals & kDigestMask,
+               print.disagreements > 0,
+               print.beyond > 0,
+               call.total,
+               call.result,
+               call.ranks,
+               call.is_single};
+  row.parts_per_value = call.parts_per_value;
+  row.is_float_sum = call.is_float_sum;
+  for (const TracedValue& value : call.values) {
+    row.totals_by_part.push_back(value.total.rounded());
+    row.sizes_by_part.push_back(value.size.rounded());
+    if (call.knows_results) row.results_by_part.push_back(value.result.rounded());
+  }
+  return row;
+}
+
 RankTrace Trace::saved(std::uint64_t rank) const {
-  RankTrace trace{rank, calls_, block_length_, blocks_, first_};
+  RankTrace trace{rank, calls_, block_length_, blocks_, first_, {}, incidental_ & kDigestMask};
   for (const TracedCall& call : kept_) {
     if (call.count == 0) break;  // it never finished
-    const Fingerprint& print = call.fingerprint;
-    trace.window.push_back({site_id_text(call.site), call.clock, call.count,
-                            print.operands & kDigestMask, print.results & kDigestMask,
-                            print.totals & kDigestMask, print.disagreements > 0, print.beyond > 0,
-                            call.total, call.result, call.ranks, call.is_single});
-    TraceRow& row = trace.window.back();
-    row.parts_per_value = call.parts_per_value;
-    for (const TracedValue& value : call.values) {
-      row.totals_by_part.push_back(value.total.rounded());
-      row.sizes_by_part.push_back(value.size.rounded());
-      if (call.knows_results) row.results_by_part.push_back(value.result.rounded());
-    }
+    trace.window.push_back(row_of(call));
   }
   return trace;
+}
+
+RankTrace Trace::outline(std::uint64_t rank) const {
+  return {rank,
+          calls_,
+          block_length_,
+          blocks_,
+          first_,
+          {},
+          incidental_ & kDigestMask,
+          open_.empty() ? calls_ : open_.front()};
 }
 
 void map_value(Mapping& json, TraceRow& row) {
@@ -52,10 +83,15 @@ void map_value(Mapping& json, TraceRow& row) {
                  row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, values...);
   };
   constexpr std::size_t kLengthWithoutValues = 10;
-  if (json.is_reading() ? json.open_list(0) == kLengthWithoutValues : row.ranks == 0)
-    return map_with();
-  map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
-           row.parts_per_value);
+  constexpr std::size_t kLengthOfFloatSum = 16;
+  const std::size_t length = json.is_reading() ? json.open_list(0) : 0;
+  if (json.is_reading() ? length == kLengthWithoutValues : row.ranks == 0) return map_with();
+  const auto map_values_with = [&](auto&... rest) {
+    map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
+             row.parts_per_value, rest...);
+  };
+  const bool has_flag = json.is_reading() ? length > kLengthOfFloatSum : !row.is_float_sum;
+  has_flag ? map_values_with(row.is_float_sum) : map_values_with();
   const std::size_t values = row.totals_by_part.size();
   const bool fits = row.sizes_by_part.size() == values && row.parts_per_value > 0 &&
                     (row.results_by_part.empty() || row.results_by_part.size() == values);
@@ -67,8 +103,10 @@ void map_value(Mapping& json, RankTrace& trace) {
   json("calls", trace.calls);
   json("block_length", trace.block_length);
   json("blocks", trace.blocks);
+  json("digested", trace.digested);
   json("first", trace.first);
   json("window", trace.window);
+  json.unless_empty("incidental", trace.incidental);
 }
 
 }  // namespace redscope

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
+#include <optional>
 #include <vector>
 
 #include "analysis/observation/traced_values.hpp"
@@ -30,6 +32,11 @@ struct TracedCall {
   bool knows_results = false;
   std::uint64_t parts_per_value = 1;
   std::vector<TracedValue> values = {};
+  bool is_float_sum = true;
+
+  /// Equal runs often differ in such a call's operands, as in timings or a struct's padding. It
+  /// stays out of the blocks, so that they still tell where the other calls differ.
+  bool may_be_incidental = false;
 };
 
 /// A call as it is saved. The operands, results and totals are digests.
@@ -52,7 +59,13 @@ struct TraceRow {
   std::vector<double> results_by_part = {};  ///< empty unless the tracing rank knows them all
   std::vector<double> sizes_by_part = {};    ///< the sums of the operands' absolute values
   std::uint64_t parts_per_value = 1;         ///< a long call keeps sums over blocks of this length
+
+  /// If not, a part is an element's first number, and a total is what `fix` would give.
+  bool is_float_sum = true;
 };
+
+/// Needs the default floating-point environment.
+TraceRow row_of(const TracedCall& call);
 
 /// One rank's Trace as it is saved.
 struct RankTrace {
@@ -62,6 +75,9 @@ struct RankTrace {
   std::vector<std::uint64_t> blocks = {};
   std::uint64_t first = 0;  ///< the number of the window's first call
   std::vector<TraceRow> window = {};
+  std::uint64_t incidental = 0;  ///< a digest of the calls that the blocks leave out
+  /// In an unfinished run, the blocks are sure to hold only the calls before this one.
+  std::optional<std::uint64_t> digested = {};
 };
 
 void map_value(Mapping& json, RankTrace& trace);
@@ -76,7 +92,7 @@ class Trace {
   [[nodiscard]] std::uint64_t calls() const { return calls_; }
 
   /// Calls are numbered as they start, and may finish in another order.
-  std::uint64_t start() { return calls_++; }
+  std::uint64_t start() { return open_.emplace_back(calls_++); }
   void finish(std::uint64_t number, TracedCall call);
 
   /// Whether a call is in the window. It needs no lock.
@@ -87,13 +103,18 @@ class Trace {
   /// Needs the default floating-point environment.
   [[nodiscard]] RankTrace saved(std::uint64_t rank) const;
 
+  /// Of a run that is still going, and without the window.
+  [[nodiscard]] RankTrace outline(std::uint64_t rank) const;
+
  private:
   std::uint64_t first_ = 0;
   std::size_t window_ = 0;
   std::uint64_t calls_ = 0;
+  std::deque<std::uint64_t> open_;  ///< the calls that have not finished, in order
   std::vector<TracedCall> kept_;
   std::uint64_t block_length_ = 1;
   std::vector<std::uint64_t> blocks_;
+  std::uint64_t incidental_ = 0;
 };
 
 /// Sums of digests are kept to as many bits as JSON's numbers hold.

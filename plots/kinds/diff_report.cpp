@@ -17,6 +17,13 @@ Verdict verdict_on_agreement(const DiffResult& result) {
   const std::string calls = counted(result.first.matching_calls, "call");
   const std::uint64_t uncompared = result.first.uncompared_calls.value_or(0);
   std::string gap;
+  if (result.first.has_incidental_gap) {
+    gap = result.first.incidental.empty()
+              ? "a minimum, a maximum or an op on raw bytes differs past --trace-calls, as one of "
+                "timings does"
+              : "some differ that may do so in sound runs too, as timings, loads and padding do. "
+                "redscope explain tells whether the output differs";
+  }
   if (a.has_ended_early || b.has_ended_early) gap = "a run ended early";
   if (a.has_loose_extremes || b.has_loose_extremes)
     gap = "a minimum or maximum, which is not covered, had a NaN or -0 among its operands";
@@ -33,6 +40,17 @@ Verdict verdict_on_agreement(const DiffResult& result) {
                                     a.uncovered.empty() && b.uncovered.empty()
                                         ? ""
                                         : ", and what calls on integers, minima and maxima give,")};
+}
+
+Verdict verdict_on_unfinished(const DiffResult& result) {
+  const auto& [a, b] = result.runs;
+  const FirstDifference& first = result.first;
+  const char* const which = !a.has_ended_early ? "B is" : b.has_ended_early ? "both are" : "A is";
+  const std::uint64_t skipped = first.rank ? first.uncompared_calls.value_or(0) : 0;
+  return {Status::inconclusive,
+          fmt::format("Inconclusive: {} unfinished. {} matched{}, and no more can be compared.",
+                      which, counted(first.matching_calls - skipped, "call"),
+                      first.rank.value_or(0) > 0 ? fmt::format(" on rank {}", *first.rank) : "")};
 }
 
 Verdict verdict_of(const DiffResult& result) {
@@ -55,6 +73,7 @@ Verdict verdict_of(const DiffResult& result) {
   };
   switch (first.cause) {
     case DiffCause::none: break;
+    case DiffCause::unfinished: return verdict_on_unfinished(result);
     case DiffCause::no_calls:
       return {Status::inconclusive, "Inconclusive: the runs have no covered call to compare."};
     case DiffCause::order:
@@ -63,6 +82,11 @@ Verdict verdict_of(const DiffResult& result) {
     case DiffCause::beyond_rounding:
       return finding("A result is beyond rounding: no order gives it, so the library has a bug.");
     case DiffCause::ranks_disagree:
+      if (first.is_users_op) {
+        return finding(
+            "The ranks of one run got different bits from the program's own op. It is not "
+            "commutative to the bit, or the library has a bug.");
+      }
       return finding(
           "The ranks of one run got different bits, which MPI forbids: the library has a bug.");
     case DiffCause::other_calls:
@@ -92,8 +116,8 @@ Report report_of(const DiffResult& result) {
         {label, fmt::format("{}: {} of {}", runs[i].file, counted(runs[i].ranks, "rank"),
                             runs[i].mpi_library)});
     if (runs[i].has_ended_early)
-      report.notes.push_back(label +
-                             " ended without MPI_Finalize, and holds one rank's calls only.");
+      report.notes.push_back(
+          label + " did not reach MPI_Finalize, and holds only the calls that it had saved.");
     if (calls.empty() || !calls[i]) continue;
     const DescribedCall& call = *calls[i];
     const Row& row =
@@ -102,14 +126,26 @@ Report report_of(const DiffResult& result) {
     report.data.push_back({runs[i].file, std::string(name(result.first.cause)),
                            std::to_string(call.number), call.site, call.call, row[1], row[2]});
   }
+  if (const auto skipped = result.first.uncompared_calls; skipped && result.first.rank)
+    report.notes.push_back(counted(*skipped, "call") +
+                           " before --trace-from could not be compared.");
   Report gaps;  // its facts count harmless calls, which say nothing of a difference
   note_uncovered(runs[can_any_round(runs[0].uncovered) ? 0 : 1].uncovered, gaps);
   report.notes.insert(report.notes.end(), gaps.notes.begin(), gaps.notes.end());
+  if (const auto& pair = result.first.incidental; !pair.empty()) {
+    report.facts.push_back(
+        {"passed over",
+         fmt::format("{}; element {}: {} against {}. It may be of timings, loads or padding.",
+                     call_text(pair[0]), pair[0].element, pair[0].total, pair[1].total)});
+  }
   if (const auto& last = result.first.last_match)
     report.facts.push_back({"last match", call_text(*last)});
   for (std::size_t i = 0; i < calls.size(); ++i) {
     if (!calls[i] || (i == 1 && calls[0] && calls[0]->site == calls[1]->site)) continue;
-    report.facts.push_back({i == 0 ? "they part at" : "in B", call_text(*calls[i])});
+    const bool goes_on = result.first.cause == DiffCause::unfinished;
+    report.facts.push_back(
+        {goes_on ? (i == 0 ? "next in A" : "next in B") : (i == 0 ? "they part at" : "in B"),
+         call_text(*calls[i])});
     report.sections.push_back({"Site " + calls[i]->site, stack_facts(calls[i]->stack)});
   }
   if (const auto& jump = result.first.jump) {

@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "analysis/observation/interposed_run.hpp"
+#include "analysis/observation/run_parts.hpp"
 #include "src/launch/interposing.hpp"
 #include "support/digest.hpp"
 
@@ -67,7 +67,11 @@ void Reruns::make_reference(Launch& first, const std::string& ending,
     const std::string said = first.run.complaint();
     obstacle_ =
         !seen_.sites.empty()
-            ? "no sum ran on more than two ranks, which have only one order; use three or more"
+            ? (std::ranges::any_of(seen_.sites,
+                                   [](const SiteSummary& site) { return site.ranks > 2; })
+                   ? "the program made no reduction whose order matters"
+                   : "no sum ran on more than two ranks, which have only one order; use three or "
+                     "more")
         : !ending.empty()
             ? fmt::format("the first run ended with {} before any reduction was reported{}{}",
                           ending, said.empty() ? "" : ". It said: ", said)
@@ -158,6 +162,10 @@ FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
     const bool is_observed = report.kind() == "observe";
     InterposedRun job =
         is_observed ? InterposedRun(report.as<ObserveResult>()) : report.as<PerturbResult>();
+    add_parts(job, path);
+    fs::remove(path);
+    if (job.progress) RunParts(path, job.progress->id).remove();
+    if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
     const std::uint64_t start = clock;
     for (RankTrace& trace : job.seen.traces) {
       for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
@@ -165,8 +173,7 @@ FinishedRun Reruns::conclude(Launch& launch, std::string& ending) {
     finished.seen.merge(job.seen);
     finished.ranks = std::max(finished.ranks, job.run.ranks);
     job.seen.traces.clear();
-    if (!is_observed) seen_.merge(job.seen);  // observe leaves products uncovered
-    fs::remove(path);
+    if (!is_observed) seen_.merge(job.seen);  // observe also lists the calls on integers
     has_report_ = true;
   }
   return finished;

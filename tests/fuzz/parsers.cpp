@@ -9,6 +9,7 @@
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
 #include "analysis/compare/timings.hpp"
+#include "analysis/observation/call_log.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "plots/any_result.hpp"
 #include "plots/render.hpp"
@@ -36,6 +37,13 @@ void attempt(Parse parse) {
 void parse_document(const Input& input) {
   attempt([&] { text_report(open_result(Document::read(input.path)).report(), {}); });
   attempt([&] { read_revealed(input.path); });
+}
+
+void parse_call_log(const Input& input) {
+  attempt<std::exception>([&] {  // its caller names the file
+    Observations seen;
+    add_logged_calls(seen, 0, input.text);
+  });
 }
 
 void parse_numbers(const Input& input) {
@@ -84,8 +92,9 @@ void parse_options(const Input& input) {
       [&] { Perforation(Knobs(input.text), "a").for_each(9, 1, [](std::size_t) {}); });
 }
 
-constexpr std::array<std::pair<std::string_view, void (*)(const Input&)>, 6> kParsers{{
+constexpr std::array<std::pair<std::string_view, void (*)(const Input&)>, 7> kParsers{{
     {"document", parse_document},
+    {"call_log", parse_call_log},
     {"numbers", parse_numbers},
     {"fields", parse_fields},
     {"datasets", parse_datasets},

@@ -81,14 +81,15 @@ def test_wide_sums_are_wrong_only_if_the_library_is(under, task):
     assert ("WRONG: at 2 sites" in run.stderr) == is_wrong
     expected = [float(wrong["expected"]) for wrong in document.get("wrong_results", [])]
     assert expected == 2 * is_wrong * [6.6]
-    assert document["sites"] == [] and len(document["uncovered"]) == 2
+    assert [site["operands"] for site in document["sites"]] == 2 * ["wide"]
+    assert all((site["max_ulps"] > 2) == is_wrong for site in document["sites"])
 
 
 @pytest.mark.parametrize("command", ["observe", "fix"])
 def test_a_crash_leaves_no_earlier_result(under, redscope, command):
     assert "unfinished" not in under(command, "conditions", "arrays", 1)[1]
     _, document = under(command, "conditions", "crash", status=None)
-    assert document["unfinished"] and document["sites"] == []
+    assert document["unfinished"] and document["run"]["arguments"][-1] == "crash"
     assert "is unfinished" in redscope("report", "out.json", status=None).stdout
 
 
