@@ -19,6 +19,7 @@ class ElementCheck {
 
   // These are as in Measurement.
   void trace_values(std::uint64_t parts_per_value);
+  void allow_any_rounding() { rounds_to_nearest_ = false; }
   void add(const Rows& operands, const Rows& results, std::size_t first_receiver, std::size_t first,
            std::size_t measuring_ranks);
   [[nodiscard]] std::uint64_t shared_digest() const { return shared_digest_; }

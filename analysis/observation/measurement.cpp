@@ -48,6 +48,8 @@ double Measurement::total_of(std::size_t part) const {
 std::array<KeptSum*, 2> Measurement::record_result(double result, double weight) {
   const FloatType type = is_double(type_) ? FloatType::f64 : FloatType::f32;
   SumCheck check = summands_.check(result, type, rounds_to_nearest_);
+  if (check.is_beyond && allows_any_rounding_)
+    check.is_beyond = summands_.check(result, type, false).is_beyond;
   if (exact_totals_) check = {.is_finite = check.is_finite, .condition = check.condition};
   if (check.is_beyond) ++traced.fingerprint.beyond;
   if (check.is_finite) site_.histogram[bin_of(check.ulps)] += weight;

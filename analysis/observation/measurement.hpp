@@ -54,6 +54,9 @@ class Measurement {
   /// no error, and no order moves them. The totals are in the order of their parts.
   void take_as_exact(std::span<const ExactTotal> totals) { exact_totals_ = totals; }
 
+  /// No result is then beyond rounding that a directed mode could have given.
+  void allow_any_rounding() { allows_any_rounding_ = true; }
+
   /// Measures the elements from `first` on. `results` has a row for each rank from `first_receiver`
   /// on, laid out as the operands are; what a rank does not receive is not read. If several
   /// `measuring_ranks` measure the same sums, each adds its fraction to the histogram.
@@ -83,6 +86,7 @@ class Measurement {
   Site& site_;
   std::uint64_t number_;
   bool rounds_to_nearest_;
+  bool allows_any_rounding_ = false;
   Summands summands_;
   std::optional<std::span<const ExactTotal>> exact_totals_;
 };

@@ -140,6 +140,8 @@ Verdict verdict_of(const ObserveResult& result) {
         return site.kind == JoinKind::user && site.do_ranks_differ();
       }))
     defects += "A user's op does that too if it is declared commutative, but is not to the bit. ";
+  if (split > 0 && result.seen.conditions && result.seen.conditions->has_own_rounding)
+    defects += "The program sets a rounding mode; ranks that differ in it can cause that. ";
   if (!defects.empty()) return {Status::finding, defects + "Try redscope selftest."};
   if (result.seen.is_rebuilt) return rebuilt_verdict(result.seen);
   if (movable > 0) {

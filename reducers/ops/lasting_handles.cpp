@@ -8,6 +8,11 @@ namespace {
 /// MPI_Finalize begins by deleting the attributes of MPI_COMM_SELF, while all of MPI still works.
 template <class Handle>
 Handle free_at_finalize(Handle handle, int (*free_handle)(Handle*)) {
+  int is_started = 0;
+  int is_ended = 0;
+  MPI_Initialized(&is_started);
+  MPI_Finalized(&is_ended);
+  if (is_started == 0 || is_ended != 0) return handle;  // MPI 4's sessions have no MPI_COMM_SELF
   struct Kept {
     Handle handle;
     int (*free_handle)(Handle*);

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include "src/pmpi/observer.hpp"
+#include "src/pmpi/program_exception.hpp"
+#include "src/pmpi/program_rounding.hpp"
 #include "src/pmpi/rebuilt_sums.hpp"
 #include "support/user_error.hpp"
 
@@ -24,14 +26,13 @@ int replace_blocking(Reduction& reduction, const std::function<int()>& native) {
   }
   const auto choice = static_cast<ReducerChoice>(vote);
   if (session.reducer(choice).kind() == Reducer::Kind::native) return native();
-  reduction.collectives(choice).run(reduction.call, reduction.trial);
+  const InProgramRounding rounded(reduction.call, session.reducer(choice));
+  reduction.collectives(choice).run(rounded.call, reduction.trial);
   reduction.finish_replaced();
   return MPI_SUCCESS;
 }
 
-}  // namespace
-
-int run_blocking(Session& session, const Arguments& arguments, const std::function<int()>& native) {
+int run_or_abort(Session& session, const Arguments& arguments, const std::function<int()>& native) {
   const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
@@ -46,6 +47,14 @@ int run_blocking(Session& session, const Arguments& arguments, const std::functi
   } catch (const std::exception& error) {
     abort_job(fmt::format("{}: {}", arguments.name, error.what()));
   }
+}
+
+}  // namespace
+
+int run_blocking(Session& session, const Arguments& arguments, const std::function<int()>& native) {
+  ProgramException thrown;
+  const auto call = [&] { return thrown.catch_from(native); };
+  return thrown.pass_on(run_or_abort(session, arguments, std::ref(call)));
 }
 
 }  // namespace redscope::pmpi

@@ -31,6 +31,7 @@ std::vector<int> world_ranks(const Group& group) {
 Communicator::Communicator(MPI_Comm handle, const std::vector<std::uint32_t>& world_leaders)
     : group(handle), node_leaders(world_leaders.empty() ? 0 : group.size()) {
   const std::vector<int> members = world_ranks(group);
+  spans_jobs = members.empty();
   Digest digest;
   std::unordered_map<std::uint32_t, std::uint32_t> first_on_node;
   for (std::uint32_t rank = 0; rank < members.size(); ++rank) {

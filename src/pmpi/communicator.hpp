@@ -21,6 +21,7 @@ struct Communicator {
   Group group;
   /// A digest of its members, so every rank has the same. 0 for those of MPI_COMM_WORLD, in order.
   std::uint64_t identity = 0;
+  bool spans_jobs = false;  ///< as after a spawn or a connect; every rank knows it
   std::vector<std::uint32_t> node_leaders;
   /// Sums and products of the usual float types are numbered apart, so that a seed gives them the
   /// same trees whatever else the program reduces.

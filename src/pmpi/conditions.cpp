@@ -6,6 +6,7 @@
 
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/loaded_modules.hpp"
+#include "src/pmpi/mpi_sessions.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -82,6 +83,7 @@ void impose_conditions(Session& session) {
 void note_conditions(Session& session) { note_rounding(session, session.settings.rounding); }
 
 void note_final_conditions(Session& session) {
+  note_open_mpi_sessions(session);
   note_rounding(session, session.settings.rounding);
   note_threads(session);
 }

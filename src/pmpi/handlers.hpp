@@ -1,7 +1,9 @@
 #pragma once
 
 #include "src/pmpi/blocking.hpp"
+#include "src/pmpi/mpi_sessions.hpp"
 #include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/other_tools.hpp"
 #include "src/pmpi/persistent.hpp"
 #include "src/pmpi/posted_receives.hpp"
 #include "src/pmpi/start_up.hpp"
@@ -14,17 +16,21 @@ namespace redscope::pmpi {
 /// `provided` is MPI_Init_thread's.
 template <class Init>
 int handle_init(Init init, int* provided = nullptr) {
+  if (StartingMpi::is_active()) return init();
+  if (claim_borrowed_world(provided)) return MPI_SUCCESS;
+  const StartingMpi starting;
   check_library();
+  join_other_tools();
   int level = MPI_THREAD_SINGLE;
   const int code = Arrivals::replays_posted_receives()  // for the thread that watches them
-                       ? PMPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE,
-                                          provided != nullptr ? provided : &level)
+                       ? NEXT_DEFINITION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_MULTIPLE,
+                                                          provided != nullptr ? provided : &level)
                        : init();
   if (code == MPI_SUCCESS) start_session();
   return code;
 }
 
-/// `library` is the PMPI function, and `given` what the program passed.
+/// `library` is the NEXT function, and `given` what the program passed.
 template <class Function, class... Given>
 int handle_blocking(const Arguments& arguments, Function library, Given... given) {
   const auto native = [&] { return library(given...); };
@@ -65,11 +71,6 @@ int handle_test(int count, MPI_Request* requests, Test test) {
     return test();
   };
   return handle_wait(count, requests, once, test);
-}
-
-/// For a persistent reduction from a Fortran binding that bypasses the C one.
-inline void count_persistent(const char* call) {
-  if (Session* const session = Session::current()) session->count_uncovered(call, {"persistent"});
 }
 
 inline void count_one_sided(const char* call, MPI_Op op) {

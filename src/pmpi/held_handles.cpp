@@ -3,6 +3,8 @@
 #include <map>
 #include <mutex>
 
+#include "src/pmpi/other_tools.hpp"
+
 namespace redscope::pmpi {
 namespace {
 
@@ -53,8 +55,10 @@ class HandleUses {
 };
 
 // They outlive exit handlers.
-auto& op_uses = *new HandleUses<MPI_Op>(PMPI_Op_free, MPI_OP_NULL);
-auto& type_uses = *new HandleUses<MPI_Datatype>(PMPI_Type_free, MPI_DATATYPE_NULL);
+auto& op_uses =
+    *new HandleUses<MPI_Op>([](MPI_Op* op) { return NEXT(MPI_Op_free)(op); }, MPI_OP_NULL);
+auto& type_uses = *new HandleUses<MPI_Datatype>(
+    [](MPI_Datatype* type) { return NEXT(MPI_Type_free)(type); }, MPI_DATATYPE_NULL);
 
 }  // namespace
 

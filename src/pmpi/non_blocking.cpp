@@ -5,6 +5,8 @@
 #include <atomic>
 #include <list>
 
+#include "src/pmpi/program_exception.hpp"
+#include "src/pmpi/program_rounding.hpp"
 #include "src/pmpi/rebuilt_sums.hpp"
 
 namespace redscope::pmpi {
@@ -99,7 +101,8 @@ class PendingCall {
       choice = std::min(choice, records_.header(rank).choice);
     const Reducer& reducer = reduction_.session.reducer(choice);
     if (reducer.kind() == Reducer::Kind::native) return;
-    const Call& call = reduction_.call;
+    const InProgramRounding rounded(reduction_.call, reducer);
+    const Call& call = rounded.call;
     Combiner combiner(reducer, reduction_.shape(), *call.join);
     combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
                      records_.operands(), records_.stride);
@@ -146,8 +149,8 @@ int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Reque
   return MPI_SUCCESS;
 }
 
-int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
-                       const StartNative& native) {
+static int start_or_abort(Session& session, const Arguments& arguments, MPI_Request* request,
+                          const StartNative& native) {
   const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
@@ -161,6 +164,13 @@ int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request
   } catch (const std::exception& error) {
     abort_job(fmt::format("{}: {}", arguments.name, error.what()));
   }
+}
+
+int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
+                       const StartNative& native) {
+  ProgramException thrown;
+  const auto start = [&](MPI_Request* own) { return thrown.catch_from(native, own); };
+  return thrown.pass_on(start_or_abort(session, arguments, request, std::ref(start)));
 }
 
 bool advance_pending_calls() {

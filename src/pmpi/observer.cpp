@@ -25,9 +25,10 @@ std::uint64_t own_parts_per_value(const Reduction& reduction) {
 
 /// A `Meter` is a Measurement for a sum of floats, and an ElementCheck for any other call.
 template <class Meter>
-Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value) {
+Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value,
+                     bool all_round_to_nearest) {
   Meter measurement(reduction.call, *reduction.site, reduction.number_at_site,
-                    rounds_to_nearest(reduction.session));
+                    all_round_to_nearest);
   if (parts_per_value > 0) measurement.trace_values(parts_per_value);
   if constexpr (std::is_same_v<Meter, Measurement>) {
     if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
@@ -66,16 +67,20 @@ void add_to_trace(const Reduction& reduction, TracedCall traced, std::uint64_t c
     session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
 }
 
-/// Measures all elements at once. The last three parameters are those of Measurement::add.
+/// Measures all elements at once. `results` and the next two are those of Measurement::add.
 /// Returns the meter's shared digest.
 template <class Meter>
 std::uint64_t measure_whole(const Reduction& reduction, const RankRecords& records,
                             const Rows& results, std::size_t first_receiver,
-                            std::size_t measuring_ranks) {
+                            std::size_t measuring_ranks, bool is_blocking) {
   std::uint64_t clock = 0;
-  for (std::size_t rank = 0; rank < records.ranks; ++rank)
+  bool is_nearest = rounds_to_nearest(reduction.session);
+  for (std::size_t rank = 0; rank < records.ranks; ++rank) {
     clock = std::max(clock, records.header(rank).clock);
-  auto measurement = measurement_of<Meter>(reduction, own_parts_per_value(reduction));
+    is_nearest = is_nearest && records.header(rank).rounds_to_nearest;
+  }
+  auto measurement = measurement_of<Meter>(reduction, own_parts_per_value(reduction), is_nearest);
+  if (!is_blocking) measurement.allow_any_rounding();  // a rank may have changed its mode since
   const std::lock_guard lock(reduction.session.mutex);
   measurement.add({records.operands(), records.stride, records.ranks, results.width}, results,
                   first_receiver, 0, measuring_ranks);
@@ -96,7 +101,7 @@ int observe_short(const Reduction& reduction, const std::function<int()>& native
   measure_whole<Meter>(
       reduction, records,
       {records.operands() + call.bytes(), records.stride, group.size(), call.count}, 0,
-      group.size());
+      group.size(), true);
   return MPI_SUCCESS;
 }
 
@@ -120,11 +125,13 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
   received.resize(2 * round * size);
   // The ranks may be at different sites, so all go by the tracing rank's blocks.
   std::array agreed{static_cast<std::int64_t>(reduction.clock),
-                    static_cast<std::int64_t>(own_parts_per_value(reduction))};
+                    static_cast<std::int64_t>(own_parts_per_value(reduction)),
+                    std::int64_t{!rounds_to_nearest(reduction.session)}};
   check_mpi(
-      PMPI_Allreduce(MPI_IN_PLACE, agreed.data(), 2, MPI_INT64_T, MPI_MAX, group.communicator()));
-  const auto [clock, parts_per_value] = agreed;
-  auto measurement = measurement_of<Meter>(reduction, static_cast<std::uint64_t>(parts_per_value));
+      PMPI_Allreduce(MPI_IN_PLACE, agreed.data(), 3, MPI_INT64_T, MPI_MAX, group.communicator()));
+  const auto [clock, parts_per_value, is_directed] = agreed;
+  auto measurement = measurement_of<Meter>(reduction, static_cast<std::uint64_t>(parts_per_value),
+                                           is_directed == 0);
   for (std::size_t at = 0; at < call.count; at += round) {
     const std::size_t first = std::min(at + group.rank() * block, call.count);
     const Rows operands{received.data(), block * size, ranks, std::min(block, call.count - first)};
@@ -152,8 +159,8 @@ RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
   buffer.resize(ranks * stride);
   data = buffer.data();
   const std::size_t rank = reduction.group().rank();
-  new (data + rank * stride)
-      RecordHeader{reduction.site->id, reduction.clock & kDigestMask, reduction.choice};
+  new (data + rank * stride) RecordHeader{reduction.site->id, reduction.clock & kDigestMask,
+                                          reduction.choice, rounds_to_nearest(reduction.session)};
   std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
   if (room == 0) return;
   const PackedSums& sums = reduction.rebuilt.sums;
@@ -179,8 +186,9 @@ void observe_gathered(const Reduction& reduction, const RankRecords& records, st
   const bool is_allreduce = reduction.call.collective == Collective::allreduce;
   const auto measure =
       reduction.join->is_float_sum() ? measure_whole<Measurement> : measure_whole<ElementCheck>;
-  const std::uint64_t shared = measure(reduction, records, {results, 0, 1, reduction.call.count},
-                                       reduction.group().rank(), is_allreduce ? records.ranks : 1);
+  const std::uint64_t shared =
+      measure(reduction, records, {results, 0, 1, reduction.call.count}, reduction.group().rank(),
+              is_allreduce ? records.ranks : 1, false);
   if (!is_allreduce) return;
   const std::lock_guard lock(reduction.session.mutex);
   auto& deferred = reduction.session.ledger.deferred_results;

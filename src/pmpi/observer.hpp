@@ -12,7 +12,8 @@ namespace redscope::pmpi {
 struct alignas(8) RecordHeader {
   SiteId site = 0;
   std::uint64_t clock : 56 = 0;
-  ReducerChoice choice : 8 = ReducerChoice::chosen;
+  ReducerChoice choice : 7 = ReducerChoice::chosen;
+  bool rounds_to_nearest : 1 = true;
 };
 
 /// A record from each rank: a RecordHeader, then a row of operands and perhaps one of results.

@@ -6,6 +6,8 @@
 #include <map>
 
 #include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/other_tools.hpp"
+#include "src/pmpi/program_exception.hpp"
 #include "src/pmpi/written_bytes.hpp"
 
 namespace redscope::pmpi {
@@ -61,29 +63,35 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
   }
 }
 
+bool has_persistent_calls() { return table_size > 0; }
+
 int handle_start(MPI_Request* request) {
   PersistentCall* const call = request == nullptr ? nullptr : find_persistent(*request);
   const Session* const session = Session::current();
-  if (call == nullptr || session == nullptr) return PMPI_Start(request);
+  if (call == nullptr || session == nullptr) return NEXT(MPI_Start)(request);
   if (!call->prepared) {
     session->forget_sums(call->output);
-    return PMPI_Start(request);
+    return NEXT(MPI_Start)(request);
   }
+  const auto start = NEXT(MPI_Start);
   const ReentryGuard guard;
+  ProgramException thrown;
+  int code = MPI_SUCCESS;
   try {
     Reduction started = call->prepared->start(call->arguments, call->starts++);
     session->forget_sums(call->output);
-    return start_pending(
+    code = start_pending(
         std::move(started), &call->records, &call->active_start,
-        [&](MPI_Request* own) { return PMPI_Start(&(*own = *request)); },
+        [&](MPI_Request* own) { return thrown.catch_from(start, &(*own = *request)); },
         [&](const RankRecords&, MPI_Request* own) { return PMPI_Start(&(*own = call->gather)); });
   } catch (const std::exception& error) {
     abort_job(fmt::format("{}: {}", call->arguments.name, error.what()));
   }
+  return thrown.pass_on(code);
 }
 
 int handle_start_all(int count, MPI_Request* requests) {
-  if (table_size == 0) return PMPI_Startall(count, requests);
+  if (table_size == 0) return NEXT(MPI_Startall)(count, requests);
   for (int i = 0; i < count; ++i) {
     if (const int code = handle_start(&requests[i]); code != MPI_SUCCESS) return code;
   }
@@ -97,7 +105,7 @@ int handle_request_free(MPI_Request* request) {
     table.erase(*request);
     table_size = table.size();
   }
-  return PMPI_Request_free(request);
+  return NEXT(MPI_Request_free)(request);
 }
 
 PersistentRequestSwap::PersistentRequestSwap(int count, MPI_Request* requests) {

@@ -17,6 +17,8 @@ using MakeGather = int (*)(std::byte* records, int bytes, MPI_Comm, MPI_Request*
 int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
                      MakeGather make_gather);
 
+bool has_persistent_calls();
+
 /// These take any requests, and pass on to the library those that are not persistent reductions.
 int handle_start(MPI_Request* request);
 int handle_start_all(int count, MPI_Request* requests);

@@ -2,6 +2,7 @@
 
 #include <memory>
 
+#include "src/pmpi/program_exception.hpp"
 #include "src/pmpi/start_up.hpp"
 
 namespace redscope::pmpi {
@@ -111,8 +112,8 @@ void complete_or_post_again(PostedReceive& receive) {
   PMPI_Grequest_complete(receive.program_request);
 }
 
-/// The caller holds `posted_mutex`.
-void advance_locked_receives() {
+/// The caller holds `posted_mutex`. A receive that fails also passes its error to its request.
+void advance_locked_receives(ProgramException& thrown) {
   if (posted_receives.empty()) return;
   const ReentryGuard guard;
   std::vector<MPI_Request> requests;
@@ -123,8 +124,8 @@ void advance_locked_receives() {
   std::vector<int> indices(requests.size());
   std::vector<MPI_Status> statuses(requests.size());
   int done = 0;
-  const int code = PMPI_Testsome(static_cast<int>(requests.size()), requests.data(), &done,
-                                 indices.data(), statuses.data());
+  const int code = thrown.catch_from(PMPI_Testsome, static_cast<int>(requests.size()),
+                                     requests.data(), &done, indices.data(), statuses.data());
   for (int i = 0; i < done; ++i) {
     PostedReceive& receive = *posted_receives.begin()[indices.begin()[i]];
     receive.library_request = MPI_REQUEST_NULL;
@@ -147,7 +148,8 @@ bool start_watching_receives() {
     for (;;) {
       std::this_thread::sleep_for(ReplayPatience::kBetweenLooks);
       const std::lock_guard lock(posted_mutex);
-      advance_locked_receives();
+      ProgramException unheard;
+      advance_locked_receives(unheard);
     }
   }).detach();
   return true;
@@ -185,13 +187,16 @@ int post_wildcard_receive(Arrivals& arrivals, const ReceiveArguments& arguments,
 bool advance_posted_receives() {
   if (posted_count == 0 || Session::current() == nullptr) return false;
   const std::lock_guard lock(posted_mutex);
-  advance_locked_receives();
+  ProgramException thrown;
+  advance_locked_receives(thrown);
+  thrown.pass_on(MPI_SUCCESS);
   return posted_count > 0;
 }
 
 void finish_posted_receives() {
   const std::lock_guard lock(posted_mutex);
-  advance_locked_receives();
+  ProgramException unheard;
+  advance_locked_receives(unheard);
   posted_receives.clear();
   posted_count = 0;
 }

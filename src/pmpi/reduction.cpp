@@ -172,6 +172,8 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   std::optional<Reduction> reduction(std::in_place, session,
                                      session.communicators.find(given.comm));
   if (!reduction->communicator) return uncovered({"an intercommunicator"});
+  // The other job may have other settings, or no interposer.
+  if (reduction->communicator->spans_jobs) return uncovered({"ranks of several jobs"});
   const std::span large_shares(given.large_shares,
                                given.large_shares != nullptr ? reduction->group().size() : 0);
   if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))

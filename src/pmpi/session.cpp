@@ -73,6 +73,7 @@ void Session::forget_sums(std::span<const std::byte> bytes) const {
 
 ReentryGuard::ReentryGuard() : was_in_interposer_(std::exchange(is_in_interposer, true)) {}
 ReentryGuard::~ReentryGuard() { is_in_interposer = was_in_interposer_; }
+bool ReentryGuard::is_active() { return is_in_interposer; }
 
 void say(std::string_view message) {
   std::fprintf(stderr, "redscope: %.*s\n", static_cast<int>(message.size()), message.data());

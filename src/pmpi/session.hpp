@@ -71,6 +71,8 @@ class ReentryGuard {
   ReentryGuard(const ReentryGuard&) = delete;
   ReentryGuard& operator=(const ReentryGuard&) = delete;
 
+  static bool is_active();
+
  private:
   bool was_in_interposer_;
 };

@@ -13,9 +13,11 @@
 #include "src/pmpi/conditions.hpp"
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/non_blocking.hpp"
+#include "src/pmpi/other_tools.hpp"
 #include "src/pmpi/posted_receives.hpp"
 #include "src/pmpi/rebuilt_sums.hpp"
 #include "src/pmpi/report.hpp"
+#include "src/pmpi/spawned_job.hpp"
 #include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
@@ -105,6 +107,7 @@ void report_at_finalize() {
   const DefaultFloatEnvironment environment;
   InterposerSettings settings = InterposerSettings::from_environment();
   if (settings.mode == Mode::off) return nullptr;
+  keep_apart_if_spawned(settings);
   const Group world(MPI_COMM_WORLD);
   // This comes before the ranks last meet, after which any of them may abort and save its own view.
   const auto prepare_outputs = [&] {
@@ -129,7 +132,7 @@ void report_at_finalize() {
 void check_library() {
   if (const char* const sign = std::getenv(kStartSignVariable)) unlink(sign);
   note_early_threads();
-  const std::vector<void*> libraries = other_definitions("PMPI_Init");
+  const std::vector<void*> libraries = other_definitions(kNameOnlyLibrariesHave);
   if (libraries.size() < 2) return;
   say(fmt::format(
       "this program and redscope use different MPI libraries: {} and {}. Build redscope with the "

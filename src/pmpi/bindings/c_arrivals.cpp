@@ -1,6 +1,7 @@
 // The receives and probes that may name MPI_ANY_SOURCE, under their C names.
 
 #include "src/pmpi/arrival_calls.hpp"
+#include "src/pmpi/other_tools.hpp"
 #include "src/pmpi/posted_receives.hpp"
 
 using namespace redscope::pmpi;
@@ -10,7 +11,7 @@ using namespace redscope::pmpi;
 int MPI_Recv(void* buffer, int count, MPI_Datatype type, int source, int tag, MPI_Comm comm,
              MPI_Status* status) {
   return handle_receive(source, {"MPI_Recv", tag, comm, status}, [=](int from, MPI_Status* own) {
-    return PMPI_Recv(buffer, count, type, from, tag, comm, own);
+    return NEXT(MPI_Recv)(buffer, count, type, from, tag, comm, own);
   });
 }
 
@@ -18,33 +19,34 @@ int MPI_Irecv(void* buffer, int count, MPI_Datatype type, int source, int tag, M
               MPI_Request* request) {
   Arrivals* const arrivals = arrivals_from(source);
   return arrivals == nullptr || request == nullptr
-             ? PMPI_Irecv(buffer, count, type, source, tag, comm, request)
+             ? NEXT(MPI_Irecv)(buffer, count, type, source, tag, comm, request)
              : post_wildcard_receive(*arrivals, {buffer, count, type, tag, comm}, request);
 }
 
 int MPI_Probe(int source, int tag, MPI_Comm comm, MPI_Status* status) {
   return handle_receive(source, {"MPI_Probe", tag, comm, status}, [=](int from, MPI_Status* own) {
-    return PMPI_Probe(from, tag, comm, own);
+    return NEXT(MPI_Probe)(from, tag, comm, own);
   });
 }
 
 int MPI_Iprobe(int source, int tag, MPI_Comm comm, int* flag, MPI_Status* status) {
   return handle_receive(
       source, {"MPI_Iprobe", tag, comm, status, flag},
-      [=](int from, MPI_Status* own) { return PMPI_Iprobe(from, tag, comm, flag, own); });
+      [=](int from, MPI_Status* own) { return NEXT(MPI_Iprobe)(from, tag, comm, flag, own); });
 }
 
 int MPI_Mprobe(int source, int tag, MPI_Comm comm, MPI_Message* message, MPI_Status* status) {
   return handle_receive(source, {"MPI_Mprobe", tag, comm, status}, [=](int from, MPI_Status* own) {
-    return PMPI_Mprobe(from, tag, comm, message, own);
+    return NEXT(MPI_Mprobe)(from, tag, comm, message, own);
   });
 }
 
 int MPI_Improbe(int source, int tag, MPI_Comm comm, int* flag, MPI_Message* message,
                 MPI_Status* status) {
-  return handle_receive(
-      source, {"MPI_Improbe", tag, comm, status, flag},
-      [=](int from, MPI_Status* own) { return PMPI_Improbe(from, tag, comm, flag, message, own); });
+  return handle_receive(source, {"MPI_Improbe", tag, comm, status, flag},
+                        [=](int from, MPI_Status* own) {
+                          return NEXT(MPI_Improbe)(from, tag, comm, flag, message, own);
+                        });
 }
 
 int MPI_Sendrecv(const void* out, int out_count, MPI_Datatype out_type, int to, int out_tag,
@@ -54,18 +56,18 @@ int MPI_Sendrecv(const void* out, int out_count, MPI_Datatype out_type, int to, 
   Arrivals* const arrivals = arrivals_from(source);
   if (arrivals == nullptr || !arrivals->is_replaying()) {
     return handle_receive(source, call, [=](int from, MPI_Status* own) {
-      return PMPI_Sendrecv(out, out_count, out_type, to, out_tag, in, count, type, from, tag, comm,
-                           own);
+      return NEXT(MPI_Sendrecv)(out, out_count, out_type, to, out_tag, in, count, type, from, tag,
+                                comm, own);
     });
   }
   // The recorded message may be the answer to ours, so ours must leave before we wait.
   MPI_Request send = MPI_REQUEST_NULL;
-  int code = PMPI_Isend(out, out_count, out_type, to, out_tag, comm, &send);
+  int code = NEXT(MPI_Isend)(out, out_count, out_type, to, out_tag, comm, &send);
   if (code != MPI_SUCCESS) return code;
   code = run_wildcard(*arrivals, call, [=](int from, MPI_Status* own) {
-    return PMPI_Recv(in, count, type, from, tag, comm, own);
+    return NEXT(MPI_Recv)(in, count, type, from, tag, comm, own);
   });
-  const int send_code = PMPI_Wait(&send, MPI_STATUS_IGNORE);
+  const int send_code = NEXT(MPI_Wait)(&send, MPI_STATUS_IGNORE);
   return code != MPI_SUCCESS ? code : send_code;
 }
 
@@ -76,7 +78,7 @@ int MPI_Sendrecv_replace(void* buffer, int count, MPI_Datatype type, int to, int
   if (Arrivals* const arrivals = arrivals_from(source)) arrivals->give_up();
   return handle_receive(
       source, {"MPI_Sendrecv_replace", tag, comm, status}, [=](int from, MPI_Status* own) {
-        return PMPI_Sendrecv_replace(buffer, count, type, to, out_tag, from, tag, comm, own);
+        return NEXT(MPI_Sendrecv_replace)(buffer, count, type, to, out_tag, from, tag, comm, own);
       });
 }
 
@@ -86,7 +88,7 @@ int MPI_Recv_init(void* buffer, int count, MPI_Datatype type, int source, int ta
     arrivals->give_up();
     arrivals->note("MPI_Recv_init", {});
   }
-  return PMPI_Recv_init(buffer, count, type, source, tag, comm, request);
+  return NEXT(MPI_Recv_init)(buffer, count, type, source, tag, comm, request);
 }
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

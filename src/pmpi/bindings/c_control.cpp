@@ -8,16 +8,31 @@ using namespace redscope::pmpi;
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): mpi.h's names vary
 
 int MPI_Init(int* argc, char*** argv) {
-  return handle_init([&] { return PMPI_Init(argc, argv); });
+  return handle_init([&] { return NEXT_DEFINITION(MPI_Init)(argc, argv); });
 }
 
 int MPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
-  return handle_init([&] { return PMPI_Init_thread(argc, argv, required, provided); }, provided);
+  const auto init = NEXT_DEFINITION(MPI_Init_thread);
+  return handle_init([&] { return init(argc, argv, required, provided); }, provided);
+}
+
+// A tool that was loaded before the interposer calls these.
+
+int PMPI_Init(int* argc, char*** argv) {
+  const auto init =
+      StartingMpi::is_active() ? NEXT_DEFINITION(PMPI_Init) : NEXT_DEFINITION(MPI_Init);
+  return handle_init([&] { return init(argc, argv); });
+}
+
+int PMPI_Init_thread(int* argc, char*** argv, int required, int* provided) {
+  const auto init = StartingMpi::is_active() ? NEXT_DEFINITION(PMPI_Init_thread)
+                                             : NEXT_DEFINITION(MPI_Init_thread);
+  return handle_init([&] { return init(argc, argv, required, provided); }, provided);
 }
 
 int MPI_Abort(MPI_Comm comm, int code) {
   report_early_end();
-  return PMPI_Abort(comm, code);
+  return NEXT(MPI_Abort)(comm, code);
 }
 
 int MPI_Start(MPI_Request* request) { return handle_start(request); }
@@ -27,46 +42,93 @@ int MPI_Startall(int count, MPI_Request requests[]) { return handle_start_all(co
 int MPI_Request_free(MPI_Request* request) { return handle_request_free(request); }
 
 int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
-  return handle_test(1, request, [&] { return PMPI_Test(request, flag, status); });
+  return handle_test(1, request, [&] { return NEXT(MPI_Test)(request, flag, status); });
 }
 
 int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuses[]) {
   return handle_test(count, requests,
-                     [&] { return PMPI_Testall(count, requests, flag, statuses); });
+                     [&] { return NEXT(MPI_Testall)(count, requests, flag, statuses); });
 }
 
 int MPI_Testany(int count, MPI_Request requests[], int* index, int* flag, MPI_Status* status) {
-  const auto test = [&] { return PMPI_Testany(count, requests, index, flag, status); };
+  const auto test = [&] { return NEXT(MPI_Testany)(count, requests, index, flag, status); };
   return handle_choosing({"MPI_Testany", true, count, requests, index, nullptr, flag},
                          [&] { return handle_test(count, requests, test); });
 }
 
 int MPI_Testsome(int count, MPI_Request requests[], int* done, int indices[],
                  MPI_Status statuses[]) {
-  const auto test = [&] { return PMPI_Testsome(count, requests, done, indices, statuses); };
+  const auto test = [&] { return NEXT(MPI_Testsome)(count, requests, done, indices, statuses); };
   return handle_choosing({"MPI_Testsome", true, count, requests, indices, done},
                          [&] { return handle_test(count, requests, test); });
 }
 
 int MPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
-  return handle_test(1, &request, [&] { return PMPI_Request_get_status(request, flag, status); });
+  return handle_test(1, &request,
+                     [&] { return NEXT(MPI_Request_get_status)(request, flag, status); });
 }
+
+#ifdef REDSCOPE_HAS_GET_STATUS_ALL
+
+namespace {
+
+/// The handlers swap requests in the array, which here is the program's constant.
+std::vector<MPI_Request> copy_of(int count, const MPI_Request* requests) {
+  if (count <= 0 || requests == nullptr) return {};
+  return {requests, requests + count};
+}
+
+}  // namespace
+
+int MPI_Request_get_status_all(int count, const MPI_Request requests[], int* flag,
+                               MPI_Status statuses[]) {
+  std::vector<MPI_Request> own = copy_of(count, requests);
+  return handle_test(count, own.data(), [&] {
+    return NEXT(MPI_Request_get_status_all)(count, own.data(), flag, statuses);
+  });
+}
+
+int MPI_Request_get_status_any(int count, const MPI_Request requests[], int* index, int* flag,
+                               MPI_Status* status) {
+  std::vector<MPI_Request> own = copy_of(count, requests);
+  const auto peek = [&] {
+    return NEXT(MPI_Request_get_status_any)(count, own.data(), index, flag, status);
+  };
+  return handle_choosing(
+      {"MPI_Request_get_status_any", true, count, own.data(), index, nullptr, flag},
+      [&] { return handle_test(count, own.data(), peek); });
+}
+
+int MPI_Request_get_status_some(int count, const MPI_Request requests[], int* done, int indices[],
+                                MPI_Status statuses[]) {
+  std::vector<MPI_Request> own = copy_of(count, requests);
+  const auto peek = [&] {
+    return NEXT(MPI_Request_get_status_some)(count, own.data(), done, indices, statuses);
+  };
+  return handle_choosing({"MPI_Request_get_status_some", true, count, own.data(), indices, done},
+                         [&] { return handle_test(count, own.data(), peek); });
+}
+
+#endif
 
 int MPI_Wait(MPI_Request* request, MPI_Status* status) {
   return handle_wait(
-      1, request, [&](int& flag) { return PMPI_Test(request, &flag, status); },
-      [&] { return PMPI_Wait(request, status); });
+      1, request, [&](int& flag) { return NEXT(MPI_Test)(request, &flag, status); },
+      [&] { return NEXT(MPI_Wait)(request, status); });
 }
 
 int MPI_Waitall(int count, MPI_Request requests[], MPI_Status* statuses) {
   return handle_wait(
-      count, requests, [&](int& flag) { return PMPI_Testall(count, requests, &flag, statuses); },
-      [&] { return PMPI_Waitall(count, requests, statuses); });
+      count, requests,
+      [&](int& flag) { return NEXT(MPI_Testall)(count, requests, &flag, statuses); },
+      [&] { return NEXT(MPI_Waitall)(count, requests, statuses); });
 }
 
 int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* status) {
-  const auto test = [&](int& flag) { return PMPI_Testany(count, requests, index, &flag, status); };
-  const auto wait = [&] { return PMPI_Waitany(count, requests, index, status); };
+  const auto test = [&](int& flag) {
+    return NEXT(MPI_Testany)(count, requests, index, &flag, status);
+  };
+  const auto wait = [&] { return NEXT(MPI_Waitany)(count, requests, index, status); };
   return handle_choosing({"MPI_Waitany", false, count, requests, index},
                          [&] { return handle_wait(count, requests, test, wait); });
 }
@@ -74,11 +136,11 @@ int MPI_Waitany(int count, MPI_Request requests[], int* index, MPI_Status* statu
 int MPI_Waitsome(int count, MPI_Request requests[], int* done, int indices[],
                  MPI_Status statuses[]) {
   const auto test = [&](int& flag) {
-    const int code = PMPI_Testsome(count, requests, done, indices, statuses);
+    const int code = NEXT(MPI_Testsome)(count, requests, done, indices, statuses);
     flag = code == MPI_SUCCESS ? *done : 0;
     return code;
   };
-  const auto wait = [&] { return PMPI_Waitsome(count, requests, done, indices, statuses); };
+  const auto wait = [&] { return NEXT(MPI_Waitsome)(count, requests, done, indices, statuses); };
   return handle_choosing({"MPI_Waitsome", false, count, requests, indices, done},
                          [&] { return handle_wait(count, requests, test, wait); });
 }

@@ -28,23 +28,23 @@ int make_gather(std::byte* records, int bytes, MPI_Comm comm, MPI_Request* gathe
 #define PERSISTENT(Name, collective, Count)                                                     \
   int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm, \
            MPI_Info info, MPI_Request* request) {                                               \
-    return adopt_persistent(P##Name(in, out, count, type, op, comm, info, request),             \
+    return adopt_persistent(NEXT(Name)(in, out, count, type, op, comm, info, request),          \
                             {#Name, collective, in, out, count, type, op, comm}, request,       \
                             make_gather);                                                       \
   }
 
-#define ROOTED(Name, Count)                                                                 \
-  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,  \
-           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                            \
-    return adopt_persistent(P##Name(in, out, count, type, op, root, comm, info, request),   \
-                            {#Name, reduce, in, out, count, type, op, comm, root}, request, \
-                            make_gather);                                                   \
+#define ROOTED(Name, Count)                                                                  \
+  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,   \
+           MPI_Comm comm, MPI_Info info, MPI_Request* request) {                             \
+    return adopt_persistent(NEXT(Name)(in, out, count, type, op, root, comm, info, request), \
+                            {#Name, reduce, in, out, count, type, op, comm, root}, request,  \
+                            make_gather);                                                    \
   }
 
 #define SCATTERED(Name, Count)                                                                  \
   int Name(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,       \
            MPI_Comm comm, MPI_Info info, MPI_Request* request) {                                \
-    return adopt_persistent(P##Name(in, out, shares, type, op, comm, info, request),            \
+    return adopt_persistent(NEXT(Name)(in, out, shares, type, op, comm, info, request),         \
                             scatter_arguments(#Name, in, out, shares, type, op, comm), request, \
                             make_gather);                                                       \
   }

@@ -10,37 +10,37 @@ using enum redscope::Collective;
 // A blocking call and its non-blocking twin. `Count` is int, or MPI_Count for MPI 4's _c forms.
 #define REDUCTION(Name, Iname, collective, Count)                                                 \
   int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm) { \
-    return handle_blocking({#Name, collective, in, out, count, type, op, comm}, P##Name, in, out, \
-                           count, type, op, comm);                                                \
+    return handle_blocking({#Name, collective, in, out, count, type, op, comm}, NEXT(Name), in,   \
+                           out, count, type, op, comm);                                           \
   }                                                                                               \
   int Iname(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, MPI_Comm comm,  \
             MPI_Request* request) {                                                               \
     return handle_non_blocking({#Iname, collective, in, out, count, type, op, comm}, request,     \
-                               P##Iname, in, out, count, type, op, comm);                         \
+                               NEXT(Iname), in, out, count, type, op, comm);                      \
   }
 
-#define ROOTED_REDUCTION(Name, Iname, Count)                                                    \
-  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,      \
-           MPI_Comm comm) {                                                                     \
-    return handle_blocking({#Name, reduce, in, out, count, type, op, comm, root}, P##Name, in,  \
-                           out, count, type, op, root, comm);                                   \
-  }                                                                                             \
-  int Iname(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,     \
-            MPI_Comm comm, MPI_Request* request) {                                              \
-    return handle_non_blocking({#Iname, reduce, in, out, count, type, op, comm, root}, request, \
-                               P##Iname, in, out, count, type, op, root, comm);                 \
+#define ROOTED_REDUCTION(Name, Iname, Count)                                                      \
+  int Name(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,        \
+           MPI_Comm comm) {                                                                       \
+    return handle_blocking({#Name, reduce, in, out, count, type, op, comm, root}, NEXT(Name), in, \
+                           out, count, type, op, root, comm);                                     \
+  }                                                                                               \
+  int Iname(const void* in, void* out, Count count, MPI_Datatype type, MPI_Op op, int root,       \
+            MPI_Comm comm, MPI_Request* request) {                                                \
+    return handle_non_blocking({#Iname, reduce, in, out, count, type, op, comm, root}, request,   \
+                               NEXT(Iname), in, out, count, type, op, root, comm);                \
   }
 
-#define SCATTERED_REDUCTION(Name, Iname, Count)                                                    \
-  int Name(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,          \
-           MPI_Comm comm) {                                                                        \
-    return handle_blocking(scatter_arguments(#Name, in, out, shares, type, op, comm), P##Name, in, \
-                           out, shares, type, op, comm);                                           \
-  }                                                                                                \
-  int Iname(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,         \
-            MPI_Comm comm, MPI_Request* request) {                                                 \
-    return handle_non_blocking(scatter_arguments(#Iname, in, out, shares, type, op, comm),         \
-                               request, P##Iname, in, out, shares, type, op, comm);                \
+#define SCATTERED_REDUCTION(Name, Iname, Count)                                                   \
+  int Name(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,         \
+           MPI_Comm comm) {                                                                       \
+    return handle_blocking(scatter_arguments(#Name, in, out, shares, type, op, comm), NEXT(Name), \
+                           in, out, shares, type, op, comm);                                      \
+  }                                                                                               \
+  int Iname(const void* in, void* out, const Count shares[], MPI_Datatype type, MPI_Op op,        \
+            MPI_Comm comm, MPI_Request* request) {                                                \
+    return handle_non_blocking(scatter_arguments(#Iname, in, out, shares, type, op, comm),        \
+                               request, NEXT(Iname), in, out, shares, type, op, comm);            \
   }
 
 REDUCTION(MPI_Allreduce, MPI_Iallreduce, allreduce, int)

@@ -1,12 +1,15 @@
 #pragma once
 
+#include <dlfcn.h>
 #include <fmt/core.h>
+
+#include <vector>
 
 #include "src/pmpi/loaded_modules.hpp"
 #include "src/pmpi/session.hpp"
 
 // Open MPI's Fortran bindings bypass the C names, so they are defined here too. MPICH's
-// reach the C names, except for mpi_f08's Init, Abort and Finalize.
+// reach the C names, except for those routines of mpi_f08 that take no buffer.
 //
 // Every argument is an address. A handle of mpi_f08 holds just the integer of mpif.h, and its
 // optional `ierror` may be null, so one function serves all three bindings.
@@ -15,13 +18,14 @@ namespace redscope::pmpi {
 
 using Fint = MPI_Fint*;
 
-/// The library's own routine of that name.
+/// The library's own routine of that name, or that of a tool between it and the interposer.
 class FortranRoutine {
  public:
-  explicit FortranRoutine(const char* symbol) {
-    const std::vector<void*> found = other_definitions(symbol);
+  explicit FortranRoutine(const char* symbol) : address_(dlsym(RTLD_NEXT, symbol)) {
+    if (address_ != nullptr) return;
+    const std::vector<void*> found = other_definitions(symbol);  // it was loaded privately
     if (found.empty()) abort_job(fmt::format("the MPI library has no {}", symbol));
-    address_ = found.front();
+    address_ = found.back();
   }
 
   template <class... Addresses>
@@ -36,6 +40,21 @@ class FortranRoutine {
 /// Translates Open MPI's Fortran MPI_IN_PLACE and MPI_BOTTOM, and returns any other address as it
 /// is.
 void* c_buffer(void* address);
+
+inline std::vector<MPI_Request> c_requests(int count, const MPI_Fint* requests) {
+  std::vector<MPI_Request> own(static_cast<std::size_t>(count));
+  for (std::size_t i = 0; i < own.size(); ++i) own[i] = PMPI_Request_f2c(requests[i]);
+  return own;
+}
+
+/// `call` is given the requests as C has them.
+template <class Call>
+int with_c_requests(int count, Fint requests, Call call) {
+  std::vector<MPI_Request> own = c_requests(count, requests);
+  const int code = call(own.data());
+  for (std::size_t i = 0; i < own.size(); ++i) requests[i] = PMPI_Request_c2f(own[i]);
+  return code;
+}
 
 inline void set_error(Fint ierror, int code) {
   if (ierror != nullptr) *ierror = code;

@@ -22,16 +22,6 @@ int with_c_status(Fint status, Call call) {
   return code;
 }
 
-/// `call` is given the requests as C has them.
-template <class Call>
-int with_c_requests(Fint count, Fint requests, Call call) {
-  std::vector<MPI_Request> own(static_cast<std::size_t>(*count));
-  std::transform(requests, requests + *count, own.begin(), PMPI_Request_f2c);
-  const int code = call(own.data());
-  std::ranges::transform(own, requests, PMPI_Request_c2f);
-  return code;
-}
-
 int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type, Fint tag,
               Fint comm, Fint request) {
   MPI_Request own = MPI_REQUEST_NULL;
@@ -57,7 +47,7 @@ bool redscope::pmpi::took_any_in_c(Fint count, Fint requests, Fint index, Fint f
                                    Fint ierror) {
   if (Arrivals::current() == nullptr || *count <= 0) return false;
   *index = MPI_UNDEFINED;
-  set_error(ierror, with_c_requests(count, requests, [&](MPI_Request* all) {
+  set_error(ierror, with_c_requests(*count, requests, [&](MPI_Request* all) {
               return with_c_status(status, [&](MPI_Status* own) {
                 return flag == nullptr ? MPI_Waitany(*count, all, index, own)
                                        : MPI_Testany(*count, all, index, flag, own);
@@ -72,7 +62,7 @@ bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome) function, Fint count
   if (Arrivals::current() == nullptr || *count <= 0) return false;
   std::vector<MPI_Status> own(static_cast<std::size_t>(*count));
   *done = 0;
-  set_error(ierror, with_c_requests(count, requests, [&](MPI_Request* all) {
+  set_error(ierror, with_c_requests(*count, requests, [&](MPI_Request* all) {
               return function(*count, all, done, indices, own.data());
             }));
   for (std::size_t i = 0; static_cast<int>(i) < *done; ++i) {

@@ -1,8 +1,8 @@
 // Starting, aborting and completing, under their Fortran names. The library's own Fortran routines
-// do the work, so no status, index or logical is translated here. Nor are the requests: a library
-// whose Fortran can make a covered persistent reduction goes on to the C wrappers.
+// do the work, so no status, index or logical is translated here.
 
 #include "src/pmpi/bindings/fortran_arrivals.hpp"
+#include "src/pmpi/bindings/fortran_persistent.hpp"
 #include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;
@@ -34,46 +34,60 @@ FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
 // statement that runs first.
 #define ITEMS(...) __VA_ARGS__
 
-#define TEST(name, NAME, parameters, arguments, ...)            \
+#define TEST(name, NAME, count, parameters, arguments, ...)     \
   FORTRAN_ROUTINE(                                              \
       name, NAME, (ITEMS parameters, Fint ierror), __VA_ARGS__; \
+      const FortranRequestSwap swap(count, requests);           \
       static const FortranRoutine test = library(#name);        \
       set_error(ierror, handle_test(0, nullptr, [&] { return code_of(test, ITEMS arguments); }));)
 
-TEST(mpi_test, MPI_TEST, (Fint request, Fint flag, Fint status), (request, flag, status))
-TEST(mpi_testall, MPI_TESTALL, (Fint count, Fint requests, Fint flag, Fint statuses),
+TEST(mpi_test, MPI_TEST, 1, (Fint requests, Fint flag, Fint status), (requests, flag, status))
+TEST(mpi_testall, MPI_TESTALL, *count, (Fint count, Fint requests, Fint flag, Fint statuses),
      (count, requests, flag, statuses))
-TEST(mpi_testany, MPI_TESTANY, (Fint count, Fint requests, Fint index, Fint flag, Fint status),
+TEST(mpi_testany, MPI_TESTANY, *count,
+     (Fint count, Fint requests, Fint index, Fint flag, Fint status),
      (count, requests, index, flag, status),
      if (took_any_in_c(count, requests, index, flag, status, ierror)) return )
-TEST(mpi_testsome, MPI_TESTSOME,
+TEST(mpi_testsome, MPI_TESTSOME, *count,
      (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
      (count, requests, done, indices, statuses),
      if (took_some_in_c(MPI_Testsome, count, requests, done, indices, statuses, ierror)) return )
-TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, (Fint request, Fint flag, Fint status),
-     (request, flag, status))
+TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, 1, (Fint requests, Fint flag, Fint status),
+     (requests, flag, status))
+
+#ifdef REDSCOPE_HAS_GET_STATUS_ALL
+TEST(mpi_request_get_status_all, MPI_REQUEST_GET_STATUS_ALL, *count,
+     (Fint count, Fint requests, Fint flag, Fint statuses), (count, requests, flag, statuses))
+TEST(mpi_request_get_status_any, MPI_REQUEST_GET_STATUS_ANY, *count,
+     (Fint count, Fint requests, Fint index, Fint flag, Fint status),
+     (count, requests, index, flag, status))
+TEST(mpi_request_get_status_some, MPI_REQUEST_GET_STATUS_SOME, *count,
+     (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
+     (count, requests, done, indices, statuses))
+#endif
 
 // `test_arguments` may use `&flag`, and `is_done` says when the Test has succeeded.
-#define WAIT(form, FORM, parameters, arguments, test_arguments, is_done, ...)       \
-  FORTRAN_ROUTINE(                                                                  \
-      mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror), __VA_ARGS__; \
-      static const FortranRoutine test = library("mpi_test" #form);                 \
-      static const FortranRoutine wait = library("mpi_wait" #form);                 \
-      const auto poll =                                                             \
-          [&](int& flag) {                                                          \
-            const int code = code_of(test, ITEMS test_arguments);                   \
-            flag = is_done;                                                         \
-            return code;                                                            \
-          };                                                                        \
-      set_error(ierror,                                                             \
+#define WAIT(form, FORM, count, parameters, arguments, test_arguments, is_done, ...) \
+  FORTRAN_ROUTINE(                                                                   \
+      mpi_wait##form, MPI_WAIT##FORM, (ITEMS parameters, Fint ierror), __VA_ARGS__;  \
+      const FortranRequestSwap swap(count, requests);                                \
+      static const FortranRoutine test = library("mpi_test" #form);                  \
+      static const FortranRoutine wait = library("mpi_wait" #form);                  \
+      const auto poll =                                                              \
+          [&](int& flag) {                                                           \
+            const int code = code_of(test, ITEMS test_arguments);                    \
+            flag = is_done;                                                          \
+            return code;                                                             \
+          };                                                                         \
+      set_error(ierror,                                                              \
                 handle_wait(0, nullptr, poll, [&] { return code_of(wait, ITEMS arguments); }));)
 
-WAIT(, , (Fint request, Fint status), (request, status), (request, &flag, status), flag != 0)
-WAIT(all, ALL, (Fint count, Fint requests, Fint statuses), (count, requests, statuses),
+WAIT(, , 1, (Fint requests, Fint status), (requests, status), (requests, &flag, status), flag != 0)
+WAIT(all, ALL, *count, (Fint count, Fint requests, Fint statuses), (count, requests, statuses),
      (count, requests, &flag, statuses), flag != 0)
-WAIT(any, ANY, (Fint count, Fint requests, Fint index, Fint status),
+WAIT(any, ANY, *count, (Fint count, Fint requests, Fint index, Fint status),
      (count, requests, index, status), (count, requests, index, &flag, status), flag != 0,
      if (took_any_in_c(count, requests, index, nullptr, status, ierror)) return )
-WAIT(some, SOME, (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
+WAIT(some, SOME, *count, (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
      (count, requests, done, indices, statuses), (count, requests, done, indices, statuses), *done,
      if (took_some_in_c(MPI_Waitsome, count, requests, done, indices, statuses, ierror)) return )

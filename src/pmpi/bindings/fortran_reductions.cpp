@@ -4,6 +4,8 @@
 
 #ifdef OPEN_MPI
 
+#include <mpi-ext.h>
+
 // Fortran's MPI_IN_PLACE and MPI_BOTTOM are the addresses of these, in one spelling or another.
 extern "C" {
 [[gnu::weak]] extern char mpi_fortran_in_place, mpi_fortran_in_place_, mpi_fortran_in_place__,
@@ -77,5 +79,34 @@ FORTRAN_ROUTINE(mpi_ireduce, MPI_IREDUCE,
                  Fint request, Fint ierror),
                 set_error(ierror, start_c(request, MPI_Ireduce, in, out, *count, type, op, *root,
                                           PMPI_Comm_f2c(*comm)));)
+
+#define FORTRAN_PERSISTENT(name, NAME, Name, c_count)                                         \
+  FORTRAN_ROUTINE(name, NAME,                                                                 \
+                  (void* in, void* out, Fint count, Fint type, Fint op, Fint comm, Fint info, \
+                   Fint request, Fint ierror),                                                \
+                  set_error(ierror, start_c(request, Name, in, out, c_count, type, op,        \
+                                            PMPI_Comm_f2c(*comm), PMPI_Info_f2c(*info)));)
+
+#define ALL_FORTRAN_PERSISTENT(prefix, PREFIX)                                                   \
+  FORTRAN_PERSISTENT(prefix##_allreduce_init, PREFIX##_ALLREDUCE_INIT, PREFIX##_Allreduce_init,  \
+                     *count)                                                                     \
+  FORTRAN_PERSISTENT(prefix##_reduce_scatter_init, PREFIX##_REDUCE_SCATTER_INIT,                 \
+                     PREFIX##_Reduce_scatter_init, count)                                        \
+  FORTRAN_PERSISTENT(prefix##_reduce_scatter_block_init, PREFIX##_REDUCE_SCATTER_BLOCK_INIT,     \
+                     PREFIX##_Reduce_scatter_block_init, *count)                                 \
+  FORTRAN_PERSISTENT(prefix##_scan_init, PREFIX##_SCAN_INIT, PREFIX##_Scan_init, *count)         \
+  FORTRAN_PERSISTENT(prefix##_exscan_init, PREFIX##_EXSCAN_INIT, PREFIX##_Exscan_init, *count)   \
+  FORTRAN_ROUTINE(                                                                               \
+      prefix##_reduce_init, PREFIX##_REDUCE_INIT,                                                \
+      (void* in, void* out, Fint count, Fint type, Fint op, Fint root, Fint comm, Fint info,     \
+       Fint request, Fint ierror),                                                               \
+      set_error(ierror, start_c(request, PREFIX##_Reduce_init, in, out, *count, type, op, *root, \
+                                PMPI_Comm_f2c(*comm), PMPI_Info_f2c(*info)));)
+
+#ifdef REDSCOPE_HAS_PERSISTENT
+ALL_FORTRAN_PERSISTENT(mpi, MPI)
+#elif defined(REDSCOPE_HAS_PERSISTENT_EXTENSION)
+ALL_FORTRAN_PERSISTENT(mpix, MPIX)
+#endif
 
 #endif

@@ -35,23 +35,4 @@ ONE_SIDED(mpi_fetch_and_op, MPI_FETCH_AND_OP, MPI_Fetch_and_op, 5)
 ONE_SIDED_REQUEST(mpi_raccumulate, MPI_RACCUMULATE, MPI_Raccumulate, 7)
 ONE_SIDED_REQUEST(mpi_rget_accumulate, MPI_RGET_ACCUMULATE, MPI_Rget_accumulate, 10)
 
-#define COUNTED_INIT(name, NAME)                                                          \
-  COUNTED(name, NAME, count_persistent(#NAME), (PARAMETERS_7, Fint request, Fint ierror), \
-          (ARGUMENTS_7, request, ierror))
-
-#define ALL_COUNTED_INITS(prefix, PREFIX)                                                       \
-  COUNTED_INIT(prefix##_allreduce_init, PREFIX##_ALLREDUCE_INIT)                                \
-  COUNTED_INIT(prefix##_reduce_scatter_init, PREFIX##_REDUCE_SCATTER_INIT)                      \
-  COUNTED_INIT(prefix##_reduce_scatter_block_init, PREFIX##_REDUCE_SCATTER_BLOCK_INIT)          \
-  COUNTED_INIT(prefix##_scan_init, PREFIX##_SCAN_INIT)                                          \
-  COUNTED_INIT(prefix##_exscan_init, PREFIX##_EXSCAN_INIT)                                      \
-  COUNTED(prefix##_reduce_init, PREFIX##_REDUCE_INIT, count_persistent(#PREFIX "_REDUCE_INIT"), \
-          (PARAMETERS_10), (ARGUMENTS_10))
-
-#ifdef REDSCOPE_HAS_PERSISTENT
-ALL_COUNTED_INITS(mpi, MPI)
-#elif defined(REDSCOPE_HAS_PERSISTENT_EXTENSION)
-ALL_COUNTED_INITS(mpix, MPIX)
-#endif
-
 #endif

@@ -1,2 +1,2 @@
 /* Stands in for a second MPI library in the process. */
-__attribute__((visibility("default"))) int PMPI_Init(void) { return 0; }
+__attribute__((visibility("default"))) int PMPI_Get_version(void) { return 0; }
