@@ -21,3 +21,10 @@ def test_examples_are_exact(program, language):
 def test_fortran_kinds_and_shapes(program):
     numbers = [float(word) for word in program("fortran_kinds")(ranks=3).stdout.split()]
     assert numbers == [2**24 + 16, 6, 3, 0, 3 * 2**-30, 6, 6, -6]
+
+
+def test_a_sum_needs_no_mpi_init(program):
+    printed = program("session_sum")(ranks=3).stdout
+    if not printed:
+        pytest.skip("the library has no sessions")
+    assert printed.split() == ["3"] * 3

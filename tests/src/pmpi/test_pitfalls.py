@@ -114,7 +114,7 @@ def test_only_mpi_symbols_are_exported_and_nothing_heavy_is_loaded(libraries):
 
     symbols = [line.split()[-1] for line in words_of("nm", "-D", "--defined-only").splitlines()]
     assert "MPI_Allreduce" in symbols and all(
-        name.lower().startswith(("mpi_", "mpix_")) for name in symbols
+        name.lower().startswith(("mpi_", "mpix_", "pmpi_")) for name in symbols
     )
     assert not any(
         heavy in words_of("readelf", "-d") for heavy in ("mpfr", "boost", "libdw", "unwind")
