@@ -111,7 +111,7 @@ int handle_request_free(MPI_Request* request) {
 PersistentRequestSwap::PersistentRequestSwap(int count, MPI_Request* requests) {
   for (int i = 0; table_size > 0 && requests != nullptr && i < count; ++i) {
     const PersistentCall* const call = find_persistent(requests[i]);
-    if (call == nullptr || call->active_start == MPI_REQUEST_NULL) continue;
+    if (call == nullptr || !call->prepared) continue;
     replaced_.emplace_back(&requests[i], std::exchange(requests[i], call->active_start));
   }
 }

@@ -24,8 +24,8 @@ int handle_start(MPI_Request* request);
 int handle_start_all(int count, MPI_Request* requests);
 int handle_request_free(MPI_Request* request);
 
-/// While it lives, each started persistent reduction in the array is replaced by the request of its
-/// current start.
+/// While it lives, each persistent reduction in the array is replaced by the request of its current
+/// start, or by a null one. MPICH 5.0 would wait forever for one that it has never seen started.
 class PersistentRequestSwap {
  public:
   PersistentRequestSwap(int count, MPI_Request* requests);

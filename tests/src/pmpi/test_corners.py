@@ -36,7 +36,9 @@ def uncovered_in(document):
         ("observe", "connect", "A=1"),
     ],
 )
-def test_jobs_that_merge(redscope, program, tmp_path, mode, how, variable):
+def test_jobs_that_merge(redscope, program, tmp_path, is_open_mpi, mode, how, variable):
+    if how == "connect" and not is_open_mpi:
+        pytest.skip("conda-forge's MPICH cannot open a port")
     line = program("corners").command(how, variable, ranks=1)
     run = redscope(mode, "--json", "out.json", "--", *line, env=BETWEEN_JOBS)
     assert run.stdout == "0x1.cp+2 0x1.cp+2\n"
