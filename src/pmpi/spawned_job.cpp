@@ -1,30 +1,31 @@
 #include "src/pmpi/spawned_job.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <filesystem>
 
+#include "src/pmpi/rebuilt_operands.hpp"
 #include "src/pmpi/session.hpp"
 
 namespace redscope::pmpi {
-namespace {
 
-std::string spawned_name(const std::filesystem::path& path) {
-  return path.parent_path() /
-         fmt::format("{}-spawned-{}{}", path.stem().string(), getpid(), path.extension().string());
-}
-
-}  // namespace
-
-void keep_apart_if_spawned(InterposerSettings& settings) {
+bool is_spawned() {
   MPI_Comm parent = MPI_COMM_NULL;
   PMPI_Comm_get_parent(&parent);
-  if (parent == MPI_COMM_NULL) return;
+  return parent != MPI_COMM_NULL;
+}
+
+void keep_apart_from_parent(InterposerSettings& settings, std::uint64_t job) {
+  const auto spawned_name = [&](const std::filesystem::path& path) -> std::string {
+    return path.parent_path() /
+           fmt::format("{}-spawned-{}{}", path.stem().string(), job, path.extension().string());
+  };
+  const bool observes =
+      settings.mode == Mode::observe && (settings.is_mode_given || find_runtime() == nullptr);
   std::string& json = settings.json;
   const bool is_stream =
       json == "-" || json.starts_with("/dev/std") || std::filesystem::is_other(json);
-  if (is_stream || (json.empty() && settings.is_mode_given && settings.mode == Mode::observe))
+  if (is_stream || (json.empty() && observes))
     json = fmt::format("redscope-{}.json", name(settings.mode));
   if (!json.empty() && !std::filesystem::is_directory(json)) json = spawned_name(json);
   for (std::string& picture : settings.pictures) picture = spawned_name(picture);

@@ -4,8 +4,10 @@
 
 namespace redscope::pmpi {
 
+bool is_spawned();
+
 /// A job from MPI_Comm_spawn inherits its parent's variables. This gives it files of its own.
-void keep_apart_if_spawned(InterposerSettings& settings);
+void keep_apart_from_parent(InterposerSettings& settings, std::uint64_t job);
 
 /// Says in the parent's result that a job is missing from it.
 void count_spawn(const char* call);

@@ -107,7 +107,12 @@ void report_at_finalize() {
   const DefaultFloatEnvironment environment;
   InterposerSettings settings = InterposerSettings::from_environment();
   if (settings.mode == Mode::off) return nullptr;
-  keep_apart_if_spawned(settings);
+  if (is_spawned()) {
+    std::array<std::uint64_t, 1> first_process{};
+    if (Group(MPI_COMM_WORLD).rank() == 0) first_process[0] = static_cast<std::uint64_t>(getpid());
+    unite_in_time(first_process, settings);
+    keep_apart_from_parent(settings, first_process[0]);
+  }
   const Group world(MPI_COMM_WORLD);
   // This comes before the ranks last meet, after which any of them may abort and save its own view.
   const auto prepare_outputs = [&] {
