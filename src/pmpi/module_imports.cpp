@@ -29,7 +29,7 @@ bool LoadedModule::holds(std::uint32_t segment_type, const void* address) const 
       });
 }
 
-/// 0 if there is none. The dynamic linker has made the addresses among them absolute.
+/// 0 if there is none.
 std::uintptr_t LoadedModule::dynamic_entry(std::int64_t tag) const {
   for (const Elf64_Phdr& segment : std::span(module_.dlpi_phdr, module_.dlpi_phnum)) {
     if (segment.p_type != PT_DYNAMIC) continue;
@@ -42,13 +42,17 @@ std::uintptr_t LoadedModule::dynamic_entry(std::int64_t tag) const {
 }
 
 std::vector<Import> LoadedModule::imports() const {
-  const auto* const symbols = std::bit_cast<const Elf64_Sym*>(dynamic_entry(DT_SYMTAB));
-  const auto* const names = std::bit_cast<const char*>(dynamic_entry(DT_STRTAB));
+  // The dynamic linker makes these absolute, except where the section is read-only.
+  const auto address = [&](std::int64_t tag) {
+    const std::uintptr_t entry = dynamic_entry(tag);
+    return entry < module_.dlpi_addr ? entry + module_.dlpi_addr : entry;
+  };
+  const auto* const symbols = std::bit_cast<const Elf64_Sym*>(address(DT_SYMTAB));
+  const auto* const names = std::bit_cast<const char*>(address(DT_STRTAB));
   std::vector<Import> found;
   for (const auto& [table, bytes] : {std::pair(DT_JMPREL, DT_PLTRELSZ), {DT_RELA, DT_RELASZ}}) {
-    for (const Elf64_Rela& relocation :
-         std::span(std::bit_cast<const Elf64_Rela*>(dynamic_entry(table)),
-                   dynamic_entry(bytes) / sizeof(Elf64_Rela))) {
+    for (const Elf64_Rela& relocation : std::span(std::bit_cast<const Elf64_Rela*>(address(table)),
+                                                  dynamic_entry(bytes) / sizeof(Elf64_Rela))) {
       if (ELF64_R_SYM(relocation.r_info) == STN_UNDEF) continue;
       const Elf64_Sym& symbol = symbols[ELF64_R_SYM(relocation.r_info)];
       found.push_back({names + symbol.st_name,

@@ -5,6 +5,7 @@ import json
 import pytest
 
 LACKING = 77
+STATUSES = {}  # of plain runs, by their arguments
 EXACT = "0x1p-60"
 # Open MPI's shared memory does not reach from one job to another.
 BETWEEN_JOBS = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
@@ -13,7 +14,9 @@ BETWEEN_JOBS = {"OMPI_MCA_btl": "self,tcp", "OMPI_MCA_btl_tcp_if_include": "lo"}
 @pytest.fixture
 def needs(program):
     def skip_without(*arguments):
-        if program("corners")(*arguments, ranks=3, status=None).returncode == LACKING:
+        if arguments not in STATUSES:
+            STATUSES[arguments] = program("corners")(*arguments, ranks=3, status=None).returncode
+        if STATUSES[arguments] == LACKING:
             pytest.skip("the library or the processor lacks this")
 
     return skip_without
@@ -113,3 +116,16 @@ def test_persistent_reductions_from_fortran(under, program, binding):
     run, document = under("observe", name, ranks=3)
     assert calls_in(document) == 30 and not document["uncovered"]
     assert "WRONG" not in run.stderr and "0.0" in run.stdout
+
+
+@pytest.mark.parametrize("binding", ["use_mpi", "mpi_f08"])
+def test_a_spawn_from_fortran_is_counted_once(under, binding):
+    _, document = under("fix", f"corners_{binding}", "spawn", ranks=1, env=BETWEEN_JOBS)
+    assert [(e["call"], e["calls"]) for e in document["uncovered"]] == [("MPI_Comm_spawn", 1)]
+
+
+@pytest.mark.parametrize("binding", ["use_mpi", "mpi_f08"])
+def test_a_session_from_fortran(under, needs, binding):
+    needs("sessions", "oc")
+    run, document = under("fix", f"corners_{binding}", "sessions", ranks=3)
+    assert run.stdout.split() == ["1.0"] * 3 and "only_rank" not in document
