@@ -9,7 +9,7 @@
 #pragma GCC visibility push(default)
 
 #ifdef BY_DLSYM
-#define LIBRARY(name) (__extension__(__typeof__(&name)) dlsym(RTLD_NEXT, #name))
+#define LIBRARY(name) (__extension__(__typeof__(&(name))) dlsym(RTLD_NEXT, #name))
 #else
 #define LIBRARY(name) name
 #endif
