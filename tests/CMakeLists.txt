@@ -27,7 +27,9 @@ target_link_libraries(redscope_mpi_test_main PUBLIC redscope_test_main MPI::MPI_
 set(REDSCOPE_MPI_ENVIRONMENT
   OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
-  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader)
+  OMPI_MCA_mpi_yield_when_idle=1 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+  # MPICH's waiting ranks would spin otherwise.
+  MPIR_CVAR_CH4_PROGRESS_THROTTLE=1 MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT=4)
 
 # redscope_on_ranks(TARGET): runs a test program at even, odd and oversubscribed rank counts.
 function(redscope_on_ranks target)

@@ -9,6 +9,7 @@ namespace redscope::approx {
 namespace {
 
 using namespace cg;
+using cg::Field;
 
 constexpr double kTolerance = 1e-8;  // of the plain solve: about half the digits of a double
 constexpr std::size_t kMostCgIterations = 1000;  // a chosen limit: a perforated solve may never end

@@ -225,10 +225,10 @@ const char* objection_to(const Candidate& candidate, const std::vector<Candidate
 gassign* load_behind(tree running, const LoopSum& sum) {
   running = original_of(running);
   if (TREE_CODE(running) != SSA_NAME) return nullptr;
-  // The optimiser may have replaced a load by what an inner loop stored last.
+  // The optimiser may have replaced a load by what an inner loop stored last, at each of its exits.
   auto* const exit = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(running));
-  if (exit != nullptr && gimple_phi_num_args(exit) == 1)
-    return load_behind(gimple_phi_arg_def(exit, 0), sum);
+  if (tree stored = exit != nullptr ? degenerate_phi_result(exit) : nullptr)
+    return load_behind(stored, sum);
   gassign* const definition = assignment_of(running);
   const auto step = std::ranges::find(sum.steps, definition, &Step::statement);
   if (step != sum.steps.end()) return load_behind(step->running, sum);

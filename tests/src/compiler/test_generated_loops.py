@@ -12,7 +12,7 @@ pytestmark = needs_plugin
 
 ROUNDS = int(os.environ.get("REDSCOPE_LOOP_ROUNDS", "1"))
 LANGUAGES = {
-    "c": (C(), range(30)),
+    "c": (C(), [*range(30), 1611, 3401]),  # the last two leave an inner loop by several exits
     "cpp": (Cpp(), range(30, 45)),
     "f90": (Fortran(), range(45, 60)),
 }
