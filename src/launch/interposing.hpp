@@ -19,7 +19,6 @@ struct InterposedCommand {
 
 /// Why a run may have had nothing to intercept.
 inline constexpr const char* kWhyNothingIntercepted =
-    "The program must call MPI_Init from a shared MPI library; if it is linked statically, link "
-    "-lredscope_pmpi before MPI";
+    "The program must call MPI_Init from a shared MPI library, not from one linked statically";
 
 }  // namespace redscope

@@ -94,14 +94,16 @@ def test_linking_and_variables_are_enough(program, tmp_path):
 
 
 @pytest.mark.parametrize("binding", ["mpif_h", "use_mpi", "mpi_f08"])
-def test_fortran(under, program, binding):
+def test_fortran(redscope, under, program, binding):
     name = f"fortran_{binding}"
     rest = ["3.0", "3.0", "1.0", "3.0"]
     run, document = under("fix", name, ranks=3)
     assert run.stdout.split() == ["1.0"] * 14 + rest
     assert {entry["reason"] for entry in document["uncovered"]} == {"one-sided"}
     assert under("perturb --reducer canon", name, ranks=3)[0].stdout.split() == ["0.0"] * 14 + rest
-    run, document = under("observe", name, "abort", ranks=3, status=7)
+    under("observe", name, "abort", ranks=3, status=7)
+    # All ranks abort, and the last to save may be killed before it has named the frames.
+    document = redscope.json("report", "out.json")
     assert sum(site["calls"] for site in document["sites"]) == 17
     assert any(frame["file"].endswith("every_call.F90") for frame in document["sites"][0]["stack"])
     assert under("observe", name, ranks=3)[0].stdout == program(name)(ranks=3).stdout
