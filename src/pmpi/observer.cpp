@@ -37,6 +37,15 @@ Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value,
   return measurement;
 }
 
+/// MPICH changes its algorithms after five blocking reductions or broadcasts on a communicator, so
+/// one of ours would change the program's bits. It does not count the non-blocking forms.
+template <class Start, class... Arguments>
+void start_and_wait(Start start, Arguments... arguments) {
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(start(arguments..., &request));
+  check_mpi(PMPI_Wait(&request, MPI_STATUS_IGNORE));
+}
+
 /// Adds up the ranks' shares of the values on the first rank, which traces a blocking call.
 void add_on_first(std::vector<TracedValue>& values, const Group& group) {
   const auto add = [](void* theirs, void* ours, int* count, MPI_Datatype*) {
@@ -50,8 +59,8 @@ void add_on_first(std::vector<TracedValue>& values, const Group& group) {
   check_mpi(PMPI_Type_commit(&type));
   check_mpi(PMPI_Op_create(add, 1, &op));
   const std::vector<TracedValue> mine = values;
-  check_mpi(PMPI_Reduce(mine.data(), values.data(), static_cast<int>(values.size()), type, op, 0,
-                        group.communicator()));
+  start_and_wait(PMPI_Ireduce, mine.data(), values.data(), static_cast<int>(values.size()), type,
+                 op, 0, group.communicator());
   PMPI_Op_free(&op);
   PMPI_Type_free(&type);
 }
@@ -130,8 +139,8 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
   std::array agreed{static_cast<std::int64_t>(reduction.clock),
                     static_cast<std::int64_t>(own_parts_per_value(reduction)),
                     std::int64_t{!rounds_to_nearest(reduction.session)}};
-  check_mpi(
-      PMPI_Allreduce(MPI_IN_PLACE, agreed.data(), 3, MPI_INT64_T, MPI_MAX, group.communicator()));
+  start_and_wait(PMPI_Iallreduce, MPI_IN_PLACE, agreed.data(), 3, MPI_INT64_T, MPI_MAX,
+                 group.communicator());
   const auto [clock, parts_per_value, is_directed] = agreed;
   auto measurement = measurement_of<Meter>(reduction, static_cast<std::uint64_t>(parts_per_value),
                                            is_directed == 0);
@@ -145,8 +154,8 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
     measurement.add(operands, results, 0, first, 1);
   }
   if (parts_per_value > 0) add_on_first(measurement.traced.values, group);
-  check_mpi(PMPI_Allreduce(MPI_IN_PLACE, &measurement.traced.fingerprint, sizeof(Fingerprint) / 8,
-                           MPI_UINT64_T, MPI_SUM, group.communicator()));
+  start_and_wait(PMPI_Iallreduce, MPI_IN_PLACE, &measurement.traced.fingerprint,
+                 int{sizeof(Fingerprint) / 8}, MPI_UINT64_T, MPI_SUM, group.communicator());
   const std::lock_guard lock(reduction.session.mutex);
   add_to_trace(reduction, std::move(measurement.traced), static_cast<std::uint64_t>(clock));
   return MPI_SUCCESS;

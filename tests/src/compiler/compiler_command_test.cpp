@@ -28,7 +28,7 @@ Words built(const std::string& line, const CompileOptions& options = kOptions) {
 }
 
 bool has_run(const Words& words, const Words& run) {
-  return !std::ranges::search(words, run).empty();
+  return std::search(words.begin(), words.end(), run.begin(), run.end()) != words.end();
 }
 
 TEST_CASE("the plugin and the floating-point flags follow the user's words") {

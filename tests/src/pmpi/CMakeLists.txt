@@ -30,8 +30,9 @@ foreach(binding mpif_h use_mpi mpi_f08)
   add_executable(arrival_order_${binding} arrival_order.F90)
   foreach(target fortran_${binding} arrival_order_${binding})
     target_compile_definitions(${target} PRIVATE BINDING_${binding})
-    # mpif.h declares no interfaces, so its calls differ in their argument types.
-    target_compile_options(${target} PRIVATE -g -w $<$<Fortran_COMPILER_ID:GNU>:-fallow-argument-mismatch>)
+    # mpif.h declares no interfaces, so its calls differ in their argument types. An optimiser may
+    # give each rank a call site of its own.
+    target_compile_options(${target} PRIVATE -O0 -g -w $<$<Fortran_COMPILER_ID:GNU>:-fallow-argument-mismatch>)
     target_link_libraries(${target} PRIVATE MPI::MPI_Fortran)
   endforeach()
 endforeach()
