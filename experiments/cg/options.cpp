@@ -1,6 +1,6 @@
 #include "experiments/cg/options.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

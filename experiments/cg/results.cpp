@@ -1,6 +1,6 @@
 #include "experiments/cg/results.hpp"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "plots/any_result.hpp"
 

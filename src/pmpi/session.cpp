@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
+#include <thread>
 #include <utility>
 
 #include "src/pmpi/device_memory.hpp"
@@ -81,6 +83,8 @@ void say(std::string_view message) {
 
 void abort_job(std::string_view cause) {
   say(cause);
+  // MPICH's launcher drops the output that it has not passed on when the job is aborted.
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
   PMPI_Abort(MPI_COMM_WORLD, 2);
   std::_Exit(2);
 }

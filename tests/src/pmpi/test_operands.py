@@ -65,9 +65,10 @@ def test_observe_checks_each_kind_and_diff_sees_an_integer(under, redscope, tmp_
     assert wrong == ([] if least == "0" else [(least, "0")])
 
     (tmp_path / "out.json").rename(tmp_path / "a.json")
-    run, document = under(
-        "observe", "operands", *groups, "uneven", ranks=4, env={"OPERANDS_SHIFT": "1"}
-    )
+    # In shared memory, MPICH would apply the op on one rank and broadcast its result.
+    env = {"OPERANDS_SHIFT": "1", "MPIR_CVAR_ALLREDUCE_INTRA_ALGORITHM": "recursive_doubling"}
+    env["MPIR_CVAR_DEVICE_COLLECTIVES"] = "none"
+    run, document = under("observe", "operands", *groups, "uneven", ranks=4, env=env)
     assert sum(not site["ranks_agree"] for site in sites_of(document, "user_op")) == 1
     assert "DIFFER: at 1 site" in run.stderr
     assert redscope.json("diff", "a.json", "a.json")["matching_calls"] == 18

@@ -54,7 +54,9 @@ def test_what_is_not_covered_is_counted(under, mode):
 
 @pytest.mark.parametrize("end", ["abort", "exit"])
 def test_an_early_end_keeps_what_was_gathered(under, end):
-    run, document = under("observe", "pitfalls", end, ranks=3, status=7)
+    run, document = under("observe", "pitfalls", end, ranks=3, status=None)
+    # After an exit, MPICH's launcher may report the signal with which it killed the other ranks.
+    assert run.returncode == 7 or (end, run.returncode) == ("exit", 9)
     assert document["only_rank"] == 1 and document["sites"][0]["calls"] == 5
     assert "without MPI_Finalize" in run.stderr
 
