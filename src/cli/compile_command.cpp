@@ -14,7 +14,9 @@
 namespace redscope {
 namespace {
 
-std::filesystem::path plugin_sources() { return installed_file("share/redscope/src/compiler/plugin"); }
+std::filesystem::path plugin_sources() {
+  return installed_file("share/redscope/src/compiler/plugin");
+}
 
 std::filesystem::path find_plugin(std::string named) {
   const char* const variable = std::getenv("REDSCOPE_PLUGIN");
