@@ -107,7 +107,7 @@ def test_too_much_is_refused_under_a_cap_on_memory(
     ],
 )
 def test_ctrl_c_leaves_a_whole_result_and_no_process(tool, libraries, tmp_path, name, words):
-    if "--simulate" in words and not (libraries / "redscope").exists():
+    if "--simulate" in words and not (libraries / "redscope/redscope-cg.smpi").exists():
         pytest.skip("built without SimGrid")
     (tmp_path / "slow").write_text('[ "$REDSCOPE_KNOBS" = a=2 ] && sleep 99; echo quality 1')
     process = start(tool(name), words if "--json" in words else words + " --json r.json")
