@@ -39,10 +39,10 @@ std::string gnuplot_string(const std::string& text) {
   const std::string plain = replaced(replaced(text, "&#", "&\u200b#"), "]]>", "]]\u200b>");
   std::string quoted = "\"";
   for (const char c : plain) {
-    // Octal escapes are decoded after commands and macros have been substituted. gnuplot reads four
-    // digits after a leading 0.
+    // Octal escapes are decoded after commands and macros have been substituted. A quote gets none,
+    // since gnuplot 5 and 6 differ on how many digits follow a leading 0.
     if (c == '"') {
-      quoted += "\\0042";
+      quoted += "\\\"";
     } else if (c == '\\' || c == '`' || c == '@') {
       quoted += fmt::format("\\{:o}", static_cast<int>(c));
     } else {
