@@ -17,7 +17,7 @@ Corpus read_corpus(const std::string& path) {
     return header.whole(header.fields()[0], 1, kMostTokens, what);
   };
   Corpus corpus;
-  corpus.documents.resize(read_size("the number of documents"));
+  const std::size_t documents = read_size("the number of documents");
   corpus.words = read_size("the number of words");
   const std::size_t declared = read_size("the number of entries");
 
@@ -29,18 +29,20 @@ Corpus read_corpus(const std::string& path) {
     }
     records.require_fields(3, 3, "DOCUMENT WORD COUNT");
     const auto& fields = records.fields();
-    auto& document =
-        corpus.documents[records.whole(fields[0], 1, corpus.documents.size(), "a document") - 1];
+    const std::size_t number = records.whole(fields[0], 1, documents, "a document");
     const std::size_t word = records.whole(fields[1], 1, corpus.words, "a word") - 1;
     const std::size_t count = records.whole(fields[2], 1, kMostTokens, "a count");
     if (tokens += count; tokens > kMostTokens) {
       throw records.error(fmt::format("there are more than the limit of {} tokens", kMostTokens));
     }
+    if (number > corpus.documents.size()) corpus.documents.resize(number);
+    auto& document = corpus.documents[number - 1];
     document.insert(document.end(), count, static_cast<std::uint32_t>(word));
   }
   if (entries < declared) {
     throw bytes.error(fmt::format("it is cut short, after {} of {} entries", entries, declared));
   }
+  corpus.documents.resize(documents);
   return corpus;
 }
 

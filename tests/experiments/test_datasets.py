@@ -1,7 +1,9 @@
 """The trainers' files, as people save them and as they get damaged."""
 
 import gzip
+import os
 import struct
+import subprocess
 
 import pytest
 
@@ -99,3 +101,10 @@ def test_forms_of_images(read, tmp_path):
 )
 def test_damage_is_named(read, problem, contents, message):
     assert message in read(problem, contents, status=2)
+
+
+def test_a_declared_size_alone_takes_no_memory(tool, tmp_path, true_memory):
+    (tmp_path / "data").write_text("16000000\n3\n3\n1 1 2\n")
+    child = subprocess.Popen(tool("redscope-stale").command("lda", tmp_path / "data"))
+    _, status, usage = os.wait4(child.pid, 0)
+    assert os.WEXITSTATUS(status) == 2 and usage.ru_maxrss * 1024 < 200e6
