@@ -76,8 +76,8 @@ def test_fortran(redscope, program, tmp_path, exact, level):
 
 
 def test_the_plain_build_gets_these_sums_wrong(program, tmp_path, exact):
-    sources = [PROGRAMS / "routes.c", PROGRAMS / "kernels.c"]
-    program(wrapper("mpicc"))("-O2", "-fopenmp", *sources, "-lblas", "-lm", "-o", "app")
+    sources = [PROGRAMS / name for name in ("routes.c", "kernels.c", "plain_blas.c")]
+    program(wrapper("mpicc"))("-O2", "-fopenmp", *sources, "-lm", "-o", "app")
     runs = [program(tmp_path / "app")(ranks=ranks).stdout for ranks in (1, 2, 3, 7)]
     ever_wrong = {route for output in runs for route in wrong_routes(output, exact)}
     assert ever_wrong == {line.split()[0] for line in runs[0].splitlines()}
