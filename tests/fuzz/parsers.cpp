@@ -17,6 +17,7 @@
 #include "src/input/fields/open_fields.hpp"
 #include "src/input/fields/own_formats.hpp"
 #include "src/input/read_numbers.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {
@@ -46,7 +47,18 @@ void parse_call_log(const Input& input) {
   });
 }
 
+/// As in Fortran's 900000000*1.5, which rightly takes gigabytes where the machine has them.
+bool has_large_repeat_count(std::string_view text) {
+  std::size_t digits = 0;
+  for (const char c : text) {
+    if (c == '*' && digits > 6) return true;
+    digits = is_digit(c) ? digits + 1 : 0;
+  }
+  return false;
+}
+
 void parse_numbers(const Input& input) {
+  if (has_large_repeat_count(input.text)) return;
   ReadOptions options;
   attempt([&] { read_numbers(input.path, options); });
   options.all_columns = true;
