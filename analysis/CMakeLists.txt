@@ -35,6 +35,7 @@ add_library(redscope_comparison STATIC
   compare/reading.cpp compare/reference_run.cpp compare/timings.cpp compare/variation.cpp
   compare/vary_result.cpp observation/frame_names.cpp
   compare/call_matching.cpp compare/decomposition.cpp compare/explain_result.cpp compare/judge.cpp
-  compare/judge_description.cpp compare/judge_verdict.cpp compare/saved_runs.cpp compare/yardstick.cpp)
+  compare/judge_description.cpp compare/judge_gauging.cpp compare/judge_verdict.cpp
+  compare/saved_runs.cpp compare/yardstick.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})

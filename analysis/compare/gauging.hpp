@@ -1,8 +1,18 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
+
 #include "analysis/compare/judge.hpp"
 
 namespace redscope {
+
+inline double size_of(const TraceRow& row, std::size_t part, double value) {
+  const double size = part < row.sizes_by_part.size() ? row.sizes_by_part[part] : std::abs(value);
+  // A product may be far larger than its operands.
+  const double larger = row.is_float_sum ? size : std::max(size, std::abs(value));
+  return std::isfinite(larger) ? larger : 0;
+}
 
 /// What a Judge measures on the way to one verdict.
 struct Judge::Gauging {
