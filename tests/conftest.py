@@ -55,6 +55,12 @@ class Program:
         options = {"cwd": self.folder, "env": environment, "stdout": subprocess.PIPE, "text": True}
         return subprocess.Popen(self.command(*arguments), **options)
 
+    def peak_bytes(self, *arguments, status=0):
+        child = subprocess.Popen(self.command(*arguments), stdout=subprocess.DEVNULL)
+        _, ending, usage = os.wait4(child.pid, 0)
+        assert os.waitstatus_to_exitcode(ending) == status
+        return usage.ru_maxrss * 1024
+
     def json(self, *arguments, **options):
         return json.loads(self(*arguments, "--json", "-", **options).stdout)
 

@@ -1,9 +1,7 @@
 """The trainers' files, as people save them and as they get damaged."""
 
 import gzip
-import os
 import struct
-import subprocess
 
 import pytest
 
@@ -105,6 +103,4 @@ def test_damage_is_named(read, problem, contents, message):
 
 def test_a_declared_size_alone_takes_no_memory(tool, tmp_path, true_memory):
     (tmp_path / "data").write_text("16000000\n3\n3\n1 1 2\n")
-    child = subprocess.Popen(tool("redscope-stale").command("lda", tmp_path / "data"))
-    _, status, usage = os.wait4(child.pid, 0)
-    assert os.WEXITSTATUS(status) == 2 and usage.ru_maxrss * 1024 < 200e6
+    assert tool("redscope-stale").peak_bytes("lda", tmp_path / "data", status=2) < 200e6

@@ -1,7 +1,6 @@
 """`redscope sample` as a command: spreading, replay, statuses and files."""
 
 import json
-import os
 import resource
 import signal
 import subprocess
@@ -129,9 +128,7 @@ def test_a_size_past_memory_is_refused_before_it_is_allocated(redscope, true_mem
 
 def test_two_million_values_fit_in_100_mb(redscope, true_memory):
     options = ("--dist", "uniform", "--count", "2e6", "--trials", 20, "--threads", 2)
-    child = subprocess.Popen(redscope.command("sample", *options), stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(child.pid, 0)
-    assert status == 0 and usage.ru_maxrss * 1024 < 100e6
+    assert redscope.peak_bytes("sample", *options) < 100e6
 
 
 def test_ctrl_c_keeps_the_finished_trials(redscope):
