@@ -1,15 +1,20 @@
 add_library(redscope_pmpi SHARED
-  arrival_calls.cpp arrival_log.cpp arrivals.cpp posted_receives.cpp progress_saver.cpp
-  bindings/c_arrivals.cpp bindings/fortran_arrivals.cpp
-  blocking.cpp communicator.cpp loaded_modules.cpp non_blocking.cpp observer.cpp persistent.cpp reduction.cpp
-  report.cpp session.cpp site_table.cpp soft_error.cpp start_up.cpp
-  conditions.cpp log_file.cpp
-  datatype_fields.cpp datatype_layout.cpp device_memory.cpp held_handles.cpp program_join.cpp python_frames.cpp staging.cpp
-  packed_sums.cpp rebuilt_operands.cpp rebuilt_sums.cpp written_bytes.cpp
-  module_imports.cpp mpi_sessions.cpp other_tools.cpp program_rounding.cpp spawned_job.cpp
-  bindings/fortran_persistent.cpp bindings/sessions.cpp bindings/spawn.cpp
-  bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp bindings/c_uncovered.cpp bindings/handles.cpp
-  bindings/fortran_control.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp)
+  host/communicator.cpp host/conditions.cpp host/loaded_modules.cpp host/module_imports.cpp
+  host/mpi_sessions.cpp host/other_tools.cpp host/python_frames.cpp host/session.cpp host/site_table.cpp
+  host/soft_error.cpp host/spawned_job.cpp
+  memory/datatype_fields.cpp memory/datatype_layout.cpp memory/device_memory.cpp memory/held_handles.cpp
+  memory/staging.cpp
+  saving/log_file.cpp saving/progress_saver.cpp saving/report.cpp
+  reductions/blocking.cpp reductions/non_blocking.cpp reductions/observer.cpp reductions/packed_sums.cpp
+  reductions/persistent.cpp reductions/program_join.cpp reductions/program_rounding.cpp
+  reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp reductions/reduction.cpp
+  reductions/written_bytes.cpp
+  arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/posted_receives.cpp
+  start_up.cpp
+  bindings/c_arrivals.cpp bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp
+  bindings/c_uncovered.cpp bindings/fortran_arrivals.cpp bindings/fortran_control.cpp
+  bindings/fortran_persistent.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp
+  bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp)
 add_library(redscope::pmpi ALIAS redscope_pmpi)
 target_link_libraries(redscope_pmpi PRIVATE
   redscope_quick_start redscope_collectives redscope_joins redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)

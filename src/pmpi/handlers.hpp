@@ -1,11 +1,11 @@
 #pragma once
 
-#include "src/pmpi/blocking.hpp"
-#include "src/pmpi/mpi_sessions.hpp"
-#include "src/pmpi/non_blocking.hpp"
-#include "src/pmpi/other_tools.hpp"
-#include "src/pmpi/persistent.hpp"
-#include "src/pmpi/posted_receives.hpp"
+#include "src/pmpi/arrivals/posted_receives.hpp"
+#include "src/pmpi/host/mpi_sessions.hpp"
+#include "src/pmpi/host/other_tools.hpp"
+#include "src/pmpi/reductions/blocking.hpp"
+#include "src/pmpi/reductions/non_blocking.hpp"
+#include "src/pmpi/reductions/persistent.hpp"
 #include "src/pmpi/start_up.hpp"
 
 // What the wrappers in bindings/ call, once they have translated their arguments. A handler is

@@ -1,8 +1,8 @@
 // The receives and probes that may name MPI_ANY_SOURCE, under their C names.
 
-#include "src/pmpi/arrival_calls.hpp"
-#include "src/pmpi/other_tools.hpp"
-#include "src/pmpi/posted_receives.hpp"
+#include "src/pmpi/arrivals/arrival_calls.hpp"
+#include "src/pmpi/arrivals/posted_receives.hpp"
+#include "src/pmpi/host/other_tools.hpp"
 
 using namespace redscope::pmpi;
 

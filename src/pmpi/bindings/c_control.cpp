@@ -1,6 +1,6 @@
 // Starting, aborting and completing, under their C names.
 
-#include "src/pmpi/arrival_calls.hpp"
+#include "src/pmpi/arrivals/arrival_calls.hpp"
 #include "src/pmpi/handlers.hpp"
 
 using namespace redscope::pmpi;

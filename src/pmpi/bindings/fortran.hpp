@@ -5,8 +5,8 @@
 
 #include <vector>
 
-#include "src/pmpi/loaded_modules.hpp"
-#include "src/pmpi/session.hpp"
+#include "src/pmpi/host/loaded_modules.hpp"
+#include "src/pmpi/host/session.hpp"
 
 // Open MPI's Fortran bindings bypass the C names, so they are defined here too. MPICH's
 // reach the C names, except for those routines of mpi_f08 that take no buffer.

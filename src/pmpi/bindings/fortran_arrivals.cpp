@@ -3,7 +3,7 @@
 
 #include "src/pmpi/bindings/fortran_arrivals.hpp"
 
-#include "src/pmpi/arrival_calls.hpp"
+#include "src/pmpi/arrivals/arrival_calls.hpp"
 
 using namespace redscope::pmpi;
 

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "src/pmpi/bindings/fortran.hpp"
-#include "src/pmpi/persistent.hpp"
+#include "src/pmpi/reductions/persistent.hpp"
 
 namespace redscope::pmpi {
 

@@ -1,7 +1,7 @@
 // Freeing ops and datatypes, under their C and Fortran names.
 
 #include "src/pmpi/bindings/fortran.hpp"
-#include "src/pmpi/held_handles.hpp"
+#include "src/pmpi/memory/held_handles.hpp"
 
 using namespace redscope::pmpi;
 

@@ -1,8 +1,8 @@
 // Starting another job, under its C and Fortran names.
 
 #include "src/pmpi/bindings/fortran.hpp"
-#include "src/pmpi/other_tools.hpp"
-#include "src/pmpi/spawned_job.hpp"
+#include "src/pmpi/host/other_tools.hpp"
+#include "src/pmpi/host/spawned_job.hpp"
 
 using namespace redscope::pmpi;
 

@@ -41,7 +41,7 @@ add_executable(own_op own_op.f90)
 target_compile_options(own_op PRIVATE -w)
 target_link_libraries(own_op PRIVATE MPI::MPI_Fortran)
 
-redscope_unit_tests(log_file SOURCES log_file_test.cpp ${PROJECT_SOURCE_DIR}/src/pmpi/log_file.cpp
+redscope_unit_tests(log_file SOURCES log_file_test.cpp ${PROJECT_SOURCE_DIR}/src/pmpi/saving/log_file.cpp
                     LIBRARIES redscope_support)
 
 add_library(other_mpi MODULE other_mpi.c)

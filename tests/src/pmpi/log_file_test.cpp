@@ -1,4 +1,4 @@
-#include "src/pmpi/log_file.hpp"
+#include "src/pmpi/saving/log_file.hpp"
 
 #include <unistd.h>
 

@@ -1,0 +1,118 @@
+#include "src/pmpi/arrivals/arrival_calls.hpp"
+
+#include <algorithm>
+
+#include "src/pmpi/handlers.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+/// Whether the recorded arrival came. If not, the replay has been given up. A poll must return even
+/// if nothing else is ready, so all of its wait counts.
+bool await_recorded(Arrivals& arrivals, bool is_poll, const std::function<bool()>& is_ready,
+                    const std::function<bool()>& has_other) {
+  ReplayPatience patience;
+  while (arrivals.is_replaying() && !is_ready())
+    if (patience.is_spent([&] { return is_poll || has_other(); })) arrivals.give_up();
+  return arrivals.is_replaying();
+}
+
+int recorded_source(Arrivals& arrivals, const WildcardCall& call) {
+  const std::vector<int> recorded = arrivals.expected(call.name).value_or(std::vector<int>{});
+  if (recorded.empty() || !is_source(recorded[0], call.comm)) return MPI_ANY_SOURCE;
+  const bool has_come = await_recorded(
+      arrivals, call.flag != nullptr, [&] { return has_message(recorded[0], call.tag, call.comm); },
+      [&] { return has_message(MPI_ANY_SOURCE, call.tag, call.comm); });
+  return has_come ? recorded[0] : MPI_ANY_SOURCE;
+}
+
+bool is_live(MPI_Request request) { return request != MPI_REQUEST_NULL; }
+
+bool is_complete(MPI_Request request) {
+  int flag = 0;
+  const auto peek = [&] { return PMPI_Request_get_status(request, &flag, MPI_STATUS_IGNORE); };
+  return is_live(request) && (handle_test(1, &request, peek) != MPI_SUCCESS || flag != 0);
+}
+
+/// The indices that the recorded run took, once they are complete. Empty if they cannot be had.
+std::vector<int> recorded_indices(Arrivals& arrivals, const ChoosingCall& call,
+                                  std::span<MPI_Request> requests) {
+  const std::vector<int> recorded = arrivals.expected(call.name).value_or(std::vector<int>{});
+  const auto exists = [&](int index) {
+    return index < call.count && is_live(call.requests[index]);
+  };
+  const auto are_complete = [&] {
+    return std::ranges::all_of(recorded, is_complete, [&](int i) { return call.requests[i]; });
+  };
+  const bool have_come = !recorded.empty() && std::ranges::all_of(recorded, exists) &&
+                         await_recorded(arrivals, call.is_poll, are_complete,
+                                        [&] { return std::ranges::any_of(requests, is_complete); });
+  return have_come ? recorded : std::vector<int>{};
+}
+
+/// Makes the call with all requests hidden but those at `indices`.
+int call_with_only(const std::vector<int>& indices, std::span<MPI_Request> requests,
+                   const std::function<int()>& library) {
+  std::vector<MPI_Request> all(requests.begin(), requests.end());
+  std::ranges::fill(requests, MPI_REQUEST_NULL);
+  for (const int index : indices) requests.begin()[index] = all.begin()[index];
+  const int code = library();
+  for (const int index : indices) all.begin()[index] = requests.begin()[index];
+  std::ranges::copy(all, requests.begin());
+  return code;
+}
+
+bool has_missed(const ChoosingCall& call) {
+  return call.is_poll && *(call.done != nullptr ? call.done : call.flag) == 0;
+}
+
+std::span<const int> taken_indices(const ChoosingCall& call) {
+  if (call.done == nullptr) return {call.indices, *call.indices == MPI_UNDEFINED ? 0U : 1U};
+  return {call.indices, *call.done == MPI_UNDEFINED ? 0 : static_cast<std::size_t>(*call.done)};
+}
+
+}  // namespace
+
+int run_wildcard(Arrivals& arrivals, const WildcardCall& call,
+                 const std::function<int(int, MPI_Status*)>& library) {
+  MPI_Status own;
+  MPI_Status* const status = call.status == MPI_STATUS_IGNORE ? &own : call.status;
+  if (call.flag != nullptr && arrivals.must_miss()) {
+    *call.flag = 0;
+  } else if (const int code = library(recorded_source(arrivals, call), status);
+             code != MPI_SUCCESS) {
+    arrivals.give_up();
+    return code;
+  }
+  const bool is_miss = call.flag != nullptr && *call.flag == 0;
+  is_miss ? arrivals.note_miss() : arrivals.note(call.name, {&status->MPI_SOURCE, 1});
+  return MPI_SUCCESS;
+}
+
+int run_choosing(Arrivals& arrivals, const ChoosingCall& call,
+                 const std::function<int()>& library) {
+  if (call.count <= 0 || call.requests == nullptr) return library();
+  const std::span requests(call.requests, static_cast<std::size_t>(call.count));
+  if (std::ranges::none_of(requests, is_live)) return library();
+  int code = MPI_SUCCESS;
+  if (call.is_poll && arrivals.must_miss()) {
+    *call.indices = MPI_UNDEFINED;
+    *(call.done != nullptr ? call.done : call.flag) = 0;
+  } else if (const auto recorded = recorded_indices(arrivals, call, requests); recorded.empty()) {
+    code = library();
+  } else {
+    code = call_with_only(recorded, requests, library);
+    // A persistent request that is not started looks complete, but cannot be taken.
+    if (code == MPI_SUCCESS && taken_indices(call).empty()) code = library();
+  }
+  if (code != MPI_SUCCESS) {
+    arrivals.give_up();
+  } else if (has_missed(call)) {
+    arrivals.note_miss();
+  } else if (const std::span<const int> taken = taken_indices(call); !taken.empty()) {
+    arrivals.note(call.name, taken);
+  }
+  return code;
+}
+
+}  // namespace redscope::pmpi

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <functional>
+#include <map>
+#include <thread>
+
+#include "src/pmpi/arrivals/arrival_log.hpp"
+#include "src/pmpi/host/session.hpp"
+
+namespace redscope::pmpi {
+
+/// The order in which one rank's messages arrive: noted by site, and recorded or replayed.
+/// Like the Session, it is never destroyed.
+class Arrivals {
+ public:
+  /// A call whose choice is not known yet.
+  struct Ticket {
+    Site* site;
+    std::uint64_t number_at_site;
+    std::size_t place;  ///< in the log
+  };
+
+  /// Does nothing unless the session observes, records or replays.
+  static void start(const Session& session);
+
+  /// Null if arrivals are not followed, and whenever Session::current() is.
+  static Arrivals* current() {
+    Arrivals* const arrivals = instance_.load(std::memory_order_acquire);
+    return arrivals != nullptr && Session::current() != nullptr ? arrivals : nullptr;
+  }
+
+  /// Adds this rank's sites to `seen`, and saves its record.
+  static void finish(Observations& seen);
+
+  /// Whether the run to replay had wildcard MPI_Irecv calls. It may be called before MPI_Init.
+  static bool replays_posted_receives();
+
+  [[nodiscard]] bool is_replaying() const { return is_replaying_; }
+
+  /// Lets the program take its messages as they come from now on, and marks the replay as broken.
+  void give_up();
+
+  /// What the recorded run chose here. Empty unless the replay's next arrival is such a call.
+  std::optional<std::vector<int>> expected(std::string_view call);
+
+  /// Whether a poll must find nothing, since the recorded run's did.
+  bool must_miss();
+
+  void note_miss();
+  void note(const char* call, std::span<const int> choices) { close(open(call), choices); }
+  Ticket open(const char* call);
+  void close(const Ticket& ticket, std::span<const int> choices);
+
+ private:
+  explicit Arrivals(const Session& session);
+
+  static inline std::atomic<Arrivals*> instance_ = nullptr;
+
+  const std::uint64_t rank_;
+  const std::size_t ranks_;
+  const std::size_t depth_;
+  std::string record_path_;  ///< empty unless it is recording
+  std::atomic<bool> is_replaying_ = false;
+  std::atomic<bool> was_broken_ = false;
+  std::atomic<std::uint64_t> misses_ = 0;
+
+  /// Guards the members below. Recursive, since a signal handler may call MPI_Abort.
+  std::recursive_mutex mutex_;
+  Ledger ledger_;
+  SiteTable sites_{ledger_.sites, depth_};
+  std::map<const Site*, std::uint64_t> digests_;
+  std::vector<Arrival> log_;
+  std::size_t next_place_ = 0;
+  std::thread::id first_thread_;
+};
+
+/// Bounds a replay's wait for the recorded arrival. Time counts only while the program could go on
+/// without it, so a slow sender breaks no replay.
+class ReplayPatience {
+ public:
+  static constexpr std::chrono::milliseconds kBetweenLooks{100};
+
+  /// Calls `has_other` at most once in kBetweenLooks.
+  bool is_spent(const std::function<bool()>& has_other);
+
+ private:
+  /// Three seconds. A chosen limit: longer than a busy machine usually holds a rank up.
+  static constexpr int kMostLooks = 30;
+
+  std::chrono::steady_clock::time_point last_look_ = std::chrono::steady_clock::now();
+  int looks_ = 0;
+};
+
+bool has_message(int source, int tag, MPI_Comm comm);
+
+/// Whether a message on `comm` can come from that rank.
+bool is_source(int rank, MPI_Comm comm);
+
+}  // namespace redscope::pmpi

@@ -1,0 +1,204 @@
+#include "src/pmpi/arrivals/posted_receives.hpp"
+
+#include <memory>
+
+#include "src/pmpi/host/program_exception.hpp"
+#include "src/pmpi/start_up.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+/// In place of a source, for a receive that got no message in the recorded run.
+constexpr int kNoSender = MPI_PROC_NULL;
+
+/// A communicator on which nothing is ever sent.
+MPI_Comm silent_communicator() {
+  static const MPI_Comm silent = [] {
+    MPI_Comm own = MPI_COMM_NULL;
+    PMPI_Comm_split(MPI_COMM_SELF, 0, 0, &own);
+    return own;
+  }();
+  return silent;
+}
+
+struct PostedReceive {
+  Arrivals& arrivals;
+  Arrivals::Ticket ticket;
+  ReceiveArguments arguments;
+  int source = MPI_ANY_SOURCE;  ///< or the recorded one, and then `arguments.type` is our own copy
+  MPI_Request library_request = MPI_REQUEST_NULL;
+  MPI_Request program_request = MPI_REQUEST_NULL;
+  bool is_cancelled_by_program = false;
+  bool is_withdrawn = false;  ///< cancelled by us, to be posted again
+  bool is_overtaken = false;  ///< a later receive got a message that could have been this one's
+  ReplayPatience patience = {};
+  MPI_Status status = {};
+
+  int post(int from) {
+    const auto& [buffer, count, type, tag, comm] = arguments;
+    if (from == kNoSender)
+      return PMPI_Irecv(buffer, count, type, 0, tag, silent_communicator(), &library_request);
+    return PMPI_Irecv(buffer, count, type, from, tag, comm, &library_request);
+  }
+};
+
+/// Held by the list below and by the program's request, either of which may go first.
+using SharedReceive = std::shared_ptr<PostedReceive>;
+
+std::mutex posted_mutex;
+auto& posted_receives = *new std::vector<SharedReceive>;  // outlives exit handlers
+std::atomic<std::size_t> posted_count = 0;
+
+void start_receive_request(const SharedReceive& receive) {
+  const auto query = [](void* state, MPI_Status* status) {
+    *status = (*static_cast<SharedReceive*>(state))->status;
+    return status->MPI_ERROR;
+  };
+  const auto release = [](void* state) {
+    delete static_cast<SharedReceive*>(state);
+    return MPI_SUCCESS;
+  };
+  const auto cancel = [](void* state, int) {
+    const std::lock_guard lock(posted_mutex);
+    PostedReceive& cancelled = **static_cast<SharedReceive*>(state);
+    cancelled.is_cancelled_by_program = true;
+    const bool is_open = cancelled.library_request != MPI_REQUEST_NULL && !cancelled.is_withdrawn;
+    return is_open ? PMPI_Cancel(&cancelled.library_request) : MPI_SUCCESS;
+  };
+  PMPI_Grequest_start(query, release, cancel, new SharedReceive(receive),
+                      &receive->program_request);
+}
+
+void mark_overtaken_by(const PostedReceive& later) {
+  for (const SharedReceive& earlier : posted_receives) {
+    if (earlier.get() == &later) return;
+    const int tag = earlier->arguments.tag;
+    earlier->is_overtaken |= earlier->source != MPI_ANY_SOURCE &&
+                             earlier->arguments.comm == later.arguments.comm &&
+                             (tag == MPI_ANY_TAG || tag == later.status.MPI_TAG);
+  }
+}
+
+void withdraw_if_hopeless(PostedReceive& receive) {
+  if (receive.is_withdrawn || receive.is_cancelled_by_program) return;
+  if (receive.source == MPI_ANY_SOURCE) {
+    if (!receive.is_overtaken || !receive.patience.is_spent([] { return true; })) return;
+    report_early_end();
+    abort_job("the replay gave an MPI_Irecv's message to a later one, and no other has come");
+  }
+  const auto has_other = [&] {
+    return receive.is_overtaken ||
+           has_message(MPI_ANY_SOURCE, receive.arguments.tag, receive.arguments.comm);
+  };
+  if (receive.patience.is_spent(has_other)) receive.arrivals.give_up();
+  if (receive.arrivals.is_replaying()) return;
+  receive.is_withdrawn = true;
+  receive.patience = {};
+  PMPI_Cancel(&receive.library_request);
+}
+
+void complete_or_post_again(PostedReceive& receive) {
+  int is_cancelled = 0;
+  PMPI_Test_cancelled(&receive.status, &is_cancelled);
+  const bool is_wanted =
+      is_cancelled != 0 && receive.is_withdrawn && !receive.is_cancelled_by_program;
+  if (is_wanted) receive.post(MPI_ANY_SOURCE);
+  if (receive.source != MPI_ANY_SOURCE) PMPI_Type_free(&receive.arguments.type);
+  receive.source = MPI_ANY_SOURCE;
+  receive.is_withdrawn = false;
+  if (is_wanted) return;
+  if (is_cancelled == 0) mark_overtaken_by(receive);
+  receive.arrivals.close(receive.ticket, {&receive.status.MPI_SOURCE, is_cancelled != 0 ? 0U : 1U});
+  PMPI_Grequest_complete(receive.program_request);
+}
+
+/// The caller holds `posted_mutex`. A receive that fails also passes its error to its request.
+void advance_locked_receives(ProgramException& thrown) {
+  if (posted_receives.empty()) return;
+  const ReentryGuard guard;
+  std::vector<MPI_Request> requests;
+  for (const SharedReceive& receive : posted_receives) {
+    withdraw_if_hopeless(*receive);
+    requests.push_back(receive->library_request);
+  }
+  std::vector<int> indices(requests.size());
+  std::vector<MPI_Status> statuses(requests.size());
+  int done = 0;
+  const int code = thrown.catch_from(PMPI_Testsome, static_cast<int>(requests.size()),
+                                     requests.data(), &done, indices.data(), statuses.data());
+  for (int i = 0; i < done; ++i) {
+    PostedReceive& receive = *posted_receives.begin()[indices.begin()[i]];
+    receive.library_request = MPI_REQUEST_NULL;
+    receive.status = statuses.begin()[i];
+    if (code == MPI_SUCCESS) receive.status.MPI_ERROR = MPI_SUCCESS;
+    complete_or_post_again(receive);
+  }
+  std::erase_if(posted_receives, [](const SharedReceive& receive) {
+    return receive->library_request == MPI_REQUEST_NULL;
+  });
+  posted_count = posted_receives.size();
+}
+
+/// False if the library lets no second thread make calls.
+bool start_watching_receives() {
+  int level = MPI_THREAD_SINGLE;
+  PMPI_Query_thread(&level);
+  if (level != MPI_THREAD_MULTIPLE) return false;
+  std::thread([] {
+    for (;;) {
+      std::this_thread::sleep_for(ReplayPatience::kBetweenLooks);
+      const std::lock_guard lock(posted_mutex);
+      ProgramException unheard;
+      advance_locked_receives(unheard);
+    }
+  }).detach();
+  return true;
+}
+
+int source_to_post_for(Arrivals& arrivals, MPI_Comm comm) {
+  const std::optional<std::vector<int>> recorded = arrivals.expected("MPI_Irecv");
+  if (!recorded || (!recorded->empty() && !is_source(recorded->front(), comm)))
+    return MPI_ANY_SOURCE;
+  static const bool is_watched = start_watching_receives();
+  if (!is_watched) arrivals.give_up();
+  return !is_watched ? MPI_ANY_SOURCE : recorded->empty() ? kNoSender : recorded->front();
+}
+
+}  // namespace
+
+int post_wildcard_receive(Arrivals& arrivals, const ReceiveArguments& arguments,
+                          MPI_Request* request) {
+  const int source = source_to_post_for(arrivals, arguments.comm);
+  const auto receive = std::make_shared<PostedReceive>(
+      PostedReceive{arrivals, arrivals.open("MPI_Irecv"), arguments, source});
+  if (const int code = receive->post(source); code != MPI_SUCCESS) return code;
+  if (source != MPI_ANY_SOURCE) {  // the program may free its type before we post again
+    PMPI_Type_contiguous(1, arguments.type, &receive->arguments.type);
+    PMPI_Type_commit(&receive->arguments.type);
+  }
+  start_receive_request(receive);
+  *request = receive->program_request;
+  const std::lock_guard lock(posted_mutex);
+  posted_receives.push_back(receive);
+  ++posted_count;
+  return MPI_SUCCESS;
+}
+
+bool advance_posted_receives() {
+  if (posted_count == 0 || Session::current() == nullptr) return false;
+  const std::lock_guard lock(posted_mutex);
+  ProgramException thrown;
+  advance_locked_receives(thrown);
+  thrown.pass_on(MPI_SUCCESS);
+  return posted_count > 0;
+}
+
+void finish_posted_receives() {
+  const std::lock_guard lock(posted_mutex);
+  ProgramException unheard;
+  advance_locked_receives(unheard);
+  posted_receives.clear();
+  posted_count = 0;
+}
+
+}  // namespace redscope::pmpi

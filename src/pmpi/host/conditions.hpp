@@ -1,0 +1,23 @@
+#pragma once
+
+#include "src/pmpi/reductions/reduction.hpp"
+
+// Sets the rounding mode and the threads that were asked for, and fills in the RunConditions.
+// None of these may be called under a DefaultFloatEnvironment, which hides the program's mode.
+namespace redscope::pmpi {
+
+/// Before MPI_Init, which starts threads of its own.
+void note_early_threads();
+
+/// After MPI_Init, in the program's thread.
+void impose_conditions(Session& session);
+
+/// Looks at this thread's rounding mode.
+void note_conditions(Session& session);
+
+void note_final_conditions(Session& session);
+
+/// False if the library may have rounded this thread's last call in another direction.
+bool rounds_to_nearest(const Session& session);
+
+}  // namespace redscope::pmpi

@@ -1,0 +1,58 @@
+#include "src/pmpi/host/mpi_sessions.hpp"
+
+#include <unistd.h>
+
+#include <atomic>
+#include <cstdlib>
+
+#include "src/pmpi/handlers.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+std::atomic<pid_t> world_borrower = 0;
+std::atomic<int> open_mpi_sessions = 0;
+
+/// A rank that fails must not wait for the others, which may be waiting for it.
+void return_world(int status, void*) {
+  if (world_borrower == getpid() && status == 0 && open_mpi_sessions == 0) NEXT(MPI_Finalize)();
+}
+
+}  // namespace
+
+void borrow_world() {
+  if (is_switched_off() || StartingMpi::is_active()) return;
+  static std::mutex mutex;  // several threads may each start a session
+  const std::lock_guard lock(mutex);
+  int is_started = 0;
+  int is_ended = 0;
+  PMPI_Initialized(&is_started);
+  PMPI_Finalized(&is_ended);
+  if (is_ended != 0)
+    say("MPI_Session_init came after MPI_Finalize; its reductions are not covered");
+  if (is_started != 0 || is_ended != 0) return;
+  int level = MPI_THREAD_SINGLE;
+  const auto init = [&] {  // a later session may ask for any level
+    return NEXT_DEFINITION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
+  };
+  if (handle_init(init) != MPI_SUCCESS) abort_job("cannot start MPI_COMM_WORLD for a session");
+  world_borrower = getpid();
+  on_exit(return_world, nullptr);
+}
+
+bool is_world_borrowed() { return world_borrower != 0; }
+
+bool claim_borrowed_world(int* provided) {
+  if (world_borrower.exchange(0) == 0) return false;
+  if (provided != nullptr) PMPI_Query_thread(provided);
+  return true;
+}
+
+void count_mpi_sessions(int change) { open_mpi_sessions += change; }
+
+void note_open_mpi_sessions(Session& session) {
+  if (open_mpi_sessions > 0)
+    session.count_uncovered("MPI_Session_init", {"its reductions after MPI_Finalize"});
+}
+
+}  // namespace redscope::pmpi

@@ -1,0 +1,92 @@
+#include "src/pmpi/host/session.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <chrono>
+#include <cstdio>
+#include <cstdlib>
+#include <thread>
+#include <utility>
+
+#include "src/pmpi/memory/device_memory.hpp"
+#include "src/pmpi/reductions/rebuilt_operands.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+std::atomic<Session*> current_session = nullptr;
+[[gnu::tls_model("initial-exec")]] thread_local bool is_in_interposer = false;
+
+/// How many calls this rank traces in full. Rank 0 traces those on MPI_COMM_WORLD, and gets the
+/// whole window. The others share four windows, a chosen limit on the size of the result.
+std::size_t trace_window(const InterposerSettings& settings, const Group& world) {
+  return world.rank() == 0
+             ? settings.trace_calls
+             : std::min(settings.trace_calls, 4 * settings.trace_calls / world.size());
+}
+
+}  // namespace
+
+Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job)
+    : settings(std::move(given)),
+      is_rebuilt(is_rebuilt_job),
+      runtime(find_runtime()),
+      communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
+                        ? world.node_leaders()
+                        : std::vector<std::uint32_t>{}),
+      stack_depth(is_measuring() || settings.names_sites() || settings.lists_sites ? settings.depth
+                                                                                   : 0),
+      has_other_gpus(world.greatest(has_other_gpu_runtime() ? 1 : 0) > 0),
+      reducers_(std::move(reducers)),
+      chosen_(site_ids(settings.sites)),
+      fixed_(site_ids(settings.fixed_sites)) {
+  ledger.trace = Trace(settings.trace_from, trace_window(settings, world));
+  ledger.is_rebuilt = is_rebuilt;
+  if (runtime != nullptr) runtime->note_interposer();
+}
+
+Session* Session::current() {
+  return is_in_interposer ? nullptr : current_session.load(std::memory_order_acquire);
+}
+
+void Session::set_current(Session* session) { current_session = session; }
+
+ReducerChoice Session::choice_for(SiteId site) const {
+  if (std::ranges::count(fixed_, site) > 0) return ReducerChoice::fixed;
+  return chosen_.empty() || std::ranges::count(chosen_, site) > 0 ? ReducerChoice::chosen
+                                                                  : ReducerChoice::elsewhere;
+}
+
+void Session::count_uncovered(const char* call, Reason reason) {
+  if (is_rebuilt && reason.can_round) count_inexact(call, reason.text);
+  const std::lock_guard lock(mutex);
+  ++ledger.uncovered[{call, reason}];
+}
+
+void Session::count_inexact(const char* call, std::string_view reason) {
+  const ReturnAddresses stack(settings.depth);
+  const std::lock_guard lock(mutex);
+  ++ledger.inexact_calls[{&inexact_sites.find(call, stack), reason}];
+}
+
+void Session::forget_sums(std::span<const std::byte> bytes) const {
+  if (runtime != nullptr && !bytes.empty()) runtime->forget(bytes.data(), bytes.size());
+}
+
+ReentryGuard::ReentryGuard() : was_in_interposer_(std::exchange(is_in_interposer, true)) {}
+ReentryGuard::~ReentryGuard() { is_in_interposer = was_in_interposer_; }
+bool ReentryGuard::is_active() { return is_in_interposer; }
+
+void say(std::string_view message) {
+  std::fprintf(stderr, "redscope: %.*s\n", static_cast<int>(message.size()), message.data());
+}
+
+void abort_job(std::string_view cause) {
+  say(cause);
+  // MPICH's launcher drops the output that it has not passed on when the job is aborted.
+  std::this_thread::sleep_for(std::chrono::milliseconds(200));
+  PMPI_Abort(MPI_COMM_WORLD, 2);
+  std::_Exit(2);
+}
+
+}  // namespace redscope::pmpi

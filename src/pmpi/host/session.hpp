@@ -1,0 +1,86 @@
+#pragma once
+
+#include <array>
+#include <mutex>
+#include <string_view>
+
+#include "src/compiler/runtime/operands.hpp"
+#include "src/launch/settings.hpp"
+#include "src/pmpi/host/communicator.hpp"
+#include "src/pmpi/host/site_table.hpp"
+#include "src/pmpi/host/soft_error.hpp"
+
+namespace redscope::pmpi {
+
+/// The interposer's state on one rank, from MPI_Init on. It is never destroyed, since a program
+/// may call MPI from its own destructors.
+class Session {
+ public:
+  /// The reducers come in the order of ReducerChoice. Collective.
+  Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job);
+
+  /// Null before MPI_Init, after MPI_Finalize, and inside the interposer's own calls.
+  static Session* current();
+  static void set_current(Session* session);
+
+  [[nodiscard]] bool is_observing() const { return settings.mode == Mode::observe; }
+  [[nodiscard]] bool is_measuring() const { return is_observing() || settings.is_traced; }
+  [[nodiscard]] const Reducer& reducer(ReducerChoice choice) const {
+    return reducers_[static_cast<std::size_t>(choice)];
+  }
+  [[nodiscard]] ReducerChoice choice_for(SiteId site) const;
+
+  /// A rebuilt program under plain mpirun, which prints nothing but its inexact calls.
+  [[nodiscard]] bool prints_only_inexact() const { return is_rebuilt && !settings.is_mode_given; }
+
+  void count_uncovered(const char* call, Reason reason);
+
+  /// Lists the calling site of a rebuilt job, as one whose result may depend on the rank count.
+  void count_inexact(const char* call, std::string_view reason);
+
+  /// Tells the runtime that MPI writes these bytes.
+  void forget_sums(std::span<const std::byte> bytes) const;
+
+  const InterposerSettings settings;
+  const bool is_rebuilt;                    ///< by `redscope compile`, on any rank
+  const compiled::Operands* const runtime;  ///< null unless this rank is one of those
+  const Group world{MPI_COMM_WORLD};
+  const CommunicatorTable communicators;
+  const std::size_t stack_depth;
+  const bool has_other_gpus;  ///< some rank may have buffers that we can neither read nor stage
+  SoftError soft_error{settings, world.rank(), world.size()};
+
+  /// Guards the members below. Recursive, since a signal handler may call MPI_Abort.
+  std::recursive_mutex mutex;
+  Ledger ledger;
+  SiteTable sites{ledger.sites, stack_depth};
+  SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
+  std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
+
+ private:
+  std::array<Reducer, 3> reducers_;
+  std::vector<SiteId> chosen_;
+  std::vector<SiteId> fixed_;
+};
+
+/// While one lives, this thread's MPI calls go straight to the library.
+class ReentryGuard {
+ public:
+  ReentryGuard();
+  ~ReentryGuard();
+  ReentryGuard(const ReentryGuard&) = delete;
+  ReentryGuard& operator=(const ReentryGuard&) = delete;
+
+  static bool is_active();
+
+ private:
+  bool was_in_interposer_;
+};
+
+/// "redscope: ..." on standard error.
+void say(std::string_view message);
+
+/// For an error of the interposer's own, which leaves the other ranks waiting.
+[[noreturn]] void abort_job(std::string_view cause);
+
+}  // namespace redscope::pmpi

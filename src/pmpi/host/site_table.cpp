@@ -1,0 +1,78 @@
+#include "src/pmpi/host/site_table.hpp"
+
+#include <dlfcn.h>
+#include <execinfo.h>
+
+#include <algorithm>
+
+#include "src/pmpi/host/loaded_modules.hpp"
+#include "src/pmpi/host/python_frames.hpp"
+#include "support/digest.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+constexpr std::size_t kMostStacks = 4096;  // a chosen limit on memory, as under deep recursion
+
+/// libunwind caches what it decodes, and is ten times as fast as glibc. It is loaded privately,
+/// since as a dependency it would take over the program's exception handling.
+decltype(&backtrace) fastest_unwinder() {
+  void* const library = dlopen("libunwind.so.8", RTLD_LAZY | RTLD_LOCAL);
+  void* const found = library == nullptr ? nullptr : dlsym(library, "unw_backtrace");
+  return found == nullptr ? backtrace : reinterpret_cast<decltype(&backtrace)>(found);
+}
+
+std::string file_of(const Frame& frame) { return frame.module.substr(frame.module.rfind('/') + 1); }
+
+}  // namespace
+
+ReturnAddresses::ReturnAddresses(std::size_t depth) {
+  if (depth == 0) return;
+  static const auto unwind = fastest_unwinder();
+  size_ = static_cast<std::size_t>(unwind(addresses_.data(), static_cast<int>(depth + kOwnFrames)));
+  script_ = python_frames(depth);
+}
+
+Site& SiteTable::find(const char* call, const ReturnAddresses& stack, JoinKind kind) {
+  const std::span<void* const> addresses = stack.addresses();
+  Digest key;
+  key.add(reinterpret_cast<std::uintptr_t>(call) ^ static_cast<std::uint64_t>(kind) << 56);
+  for (const Frame& frame : stack.script()) key.add_text(frame.file).add(frame.line);
+  std::uint64_t frames = 0;  // a sum, whose terms need not wait for one another
+  for (std::size_t i = 0; i < addresses.size(); ++i)
+    frames += Digest().add(reinterpret_cast<std::uintptr_t>(addresses[i]) ^ i << 56).value();
+  key.add(frames);
+  if (const auto known = by_addresses_.find(key.value()); known != by_addresses_.end())
+    return *known->second;
+  if (by_addresses_.size() >= kMostStacks && !addresses.empty())
+    return find(call, ReturnAddresses(0), kind);
+
+  // The id holds no address and no folder, so it is the same in every run of one build.
+  static const std::string ours = own_path();
+  Site site{.call = call, .kind = kind};
+  Digest id;
+  id.add_text(call);
+  if (kind != JoinKind::floats) id.add_text(name(kind));
+  const auto add_frame = [&](Frame frame) {
+    id.add_text(file_of(frame)).add(frame.offset);
+    site.stack.push_back(std::move(frame));
+  };
+  for (void* const address : addresses) {
+    Frame frame = frame_at(address);
+    if (frame.module == ours || site.stack.size() == depth_) continue;
+    const std::string file = file_of(frame);
+    if (file.starts_with("libc.so") || file.starts_with("libc-2."))
+      break;  // it called main, or a thread
+    if (!stack.script().empty() && is_python_itself(frame.module)) break;
+    add_frame(std::move(frame));
+  }
+  for (const Frame& frame : stack.script()) {
+    if (site.stack.size() < depth_) add_frame(frame);
+  }
+  site.id = id.value() >> 16;  // 48 bits, for twelve hexadecimal digits
+  Site*& entry = by_id_[site.id];
+  if (entry == nullptr) entry = &sites_.emplace_back(std::move(site));
+  return *(by_addresses_[key.value()] = entry);
+}
+
+}  // namespace redscope::pmpi

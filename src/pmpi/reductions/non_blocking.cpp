@@ -1,0 +1,214 @@
+#include "src/pmpi/reductions/non_blocking.hpp"
+
+#include <fmt/core.h>
+
+#include <atomic>
+#include <list>
+
+#include "src/pmpi/host/program_exception.hpp"
+#include "src/pmpi/reductions/program_rounding.hpp"
+#include "src/pmpi/reductions/rebuilt_sums.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+/// The request that the program holds. Its state is the error code, which outlives the call.
+MPI_Request start_program_request(int* code) {
+  const auto query = [](void* state, MPI_Status* status) {
+    PMPI_Status_set_elements(status, MPI_BYTE, 0);
+    PMPI_Status_set_cancelled(status, 0);
+    status->MPI_SOURCE = MPI_ANY_SOURCE;
+    status->MPI_TAG = MPI_ANY_TAG;
+    return *static_cast<int*>(state);
+  };
+  const auto release = [](void* state) {
+    delete static_cast<int*>(state);
+    return MPI_SUCCESS;
+  };
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(PMPI_Grequest_start(
+      query, release, [](void*, int) { return MPI_SUCCESS; }, code, &request));
+  return request;
+}
+
+class PendingCall {
+ public:
+  /// A persistent call brings its own `buffer`.
+  PendingCall(Reduction reduction, std::vector<std::byte>* buffer)
+      : reduction_(std::move(reduction)),
+        records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_, reduction_.room_for_sums) {}
+
+  int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
+    const Session& session = reduction_.session;
+    // The ranks' votes arrive with the operands, too late to start the library's call. So start
+    // it now if any vote could choose it.
+    const auto is_native = [&](ReducerChoice choice) {
+      return session.reducer(choice).kind() == Reducer::Kind::native;
+    };
+    const bool may_be_native =
+        reduction_.is_only_observed() || is_native(ReducerChoice::chosen) ||
+        (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
+    if (may_be_native && !reduction_.is_rebuilt_sum()) {
+      if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
+    }
+    check_mpi(gather(records_, &library_requests_[0]));
+    code_ = new int(MPI_SUCCESS);
+    *request = program_request_ = start_program_request(code_);
+    return MPI_SUCCESS;
+  }
+
+  /// True once the call is complete.
+  bool advance() {
+    for (MPI_Request& request :
+         library_requests_) {  // MPICH 5.0's Testall fails on a persistent collective
+      int is_done = 0;
+      *code_ = PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+      if (*code_ != MPI_SUCCESS) break;
+      if (is_done == 0) return false;
+    }
+    if (*code_ == MPI_SUCCESS) finish();
+    PMPI_Grequest_complete(program_request_);
+    return true;
+  }
+
+ private:
+  void finish() {
+    if (reduction_.is_rebuilt_sum()) {
+      combine_rebuilt_sums(reduction_, records_);
+      reduction_.finish_replaced();
+      if (reduction_.is_measured()) observe();
+      return;
+    }
+    if (reduction_.is_only_observed()) return observe();
+    if (!reduction_.is_measured()) return replace();
+    // A reducer may overwrite the operands.
+    const std::vector<std::byte> kept(records_.data,
+                                      records_.data + records_.ranks * records_.stride);
+    replace();
+    std::ranges::copy(kept, records_.data);
+    observe();
+  }
+
+  void observe() {
+    std::vector<std::byte> results(reduction_.call.bytes());
+    copy_results(reduction_, results.data());
+    observe_gathered(reduction_, records_, results.data());
+  }
+
+  void replace() {
+    ReducerChoice choice = ReducerChoice::elsewhere;
+    for (std::size_t rank = 0; rank < records_.ranks; ++rank)
+      choice = std::min(choice, records_.header(rank).choice);
+    const Reducer& reducer = reduction_.session.reducer(choice);
+    if (reducer.kind() == Reducer::Kind::native) return;
+    const InProgramRounding rounded(reduction_.call, reducer);
+    const Call& call = rounded.call;
+    Combiner combiner(reducer, reduction_.shape(), *call.join);
+    combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
+                     records_.operands(), records_.stride);
+    reduction_.finish_replaced();
+  }
+
+  Reduction reduction_;
+  std::vector<std::byte> buffer_;
+  RankRecords records_;
+  std::array<MPI_Request, 2> library_requests_{MPI_REQUEST_NULL,
+                                               MPI_REQUEST_NULL};  // gather, native
+  MPI_Request program_request_ = MPI_REQUEST_NULL;
+  int* code_ = nullptr;  // owned by `program_request_`
+};
+
+std::mutex pending_mutex;
+std::list<PendingCall>& pending_calls = *new std::list<PendingCall>;  // outlives exit handlers
+std::atomic<std::size_t> pending_count = 0;
+auto next_in_turn = pending_calls.end();
+
+constexpr std::size_t kStartsPerLook = 16;  // about as many messages as a test takes in
+std::size_t starts_until_look = kStartsPerLook;
+
+/// Moves `call` on, and drops it if it is complete. Returns whether it was.
+bool advance_and_pass(std::list<PendingCall>::iterator& call) {
+  const auto tested = call++;
+  if (!tested->advance()) return false;
+  if (next_in_turn == tested) ++next_in_turn;
+  pending_calls.erase(tested);
+  --pending_count;
+  return true;
+}
+
+/// Each test has the library go through all its requests, so testing every call would take
+/// quadratic time. Calls mostly complete in order: this tests the oldest until one is not ready.
+/// The others take turns, so that none depends on an earlier one.
+bool advance_some() {
+  // Whoever has the lock is advancing our calls too.
+  const std::unique_lock lock(pending_mutex, std::try_to_lock);
+  if (!lock) return true;
+  const ReentryGuard guard;
+  try {
+    auto second = pending_calls.begin();
+    while (second != pending_calls.end() && advance_and_pass(second)) continue;
+    if (next_in_turn == pending_calls.end() || next_in_turn == pending_calls.begin())
+      next_in_turn = second;
+    while (next_in_turn != pending_calls.end() && advance_and_pass(next_in_turn)) continue;
+  } catch (const std::exception& error) {
+    abort_job(error.what());
+  }
+  return pending_count > 0;
+}
+
+}  // namespace
+
+int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Request* request,
+                  const StartNative& native, const StartGather& gather) {
+  std::list<PendingCall> started;
+  const int code =
+      started.emplace_back(std::move(reduction), buffer).start(request, native, gather);
+  if (code != MPI_SUCCESS) return code;
+  std::unique_lock lock(pending_mutex);
+  pending_calls.splice(pending_calls.end(), started);
+  ++pending_count;
+  if (--starts_until_look > 0) return MPI_SUCCESS;
+  // The library's time grows as the square of its open requests, and we add one to each of the
+  // program's. So a long run of starts finishes calls as it goes.
+  starts_until_look = std::max(kStartsPerLook, pending_count / 8);
+  lock.unlock();
+  for (std::size_t before = SIZE_MAX; pending_count >= kStartsPerLook && pending_count < before;) {
+    before = pending_count;
+    advance_some();
+  }
+  return MPI_SUCCESS;
+}
+
+static int start_or_abort(Session& session, const Arguments& arguments, MPI_Request* request,
+                          const StartNative& native) {
+  const ReentryGuard guard;
+  try {
+    std::optional<Reduction> reduction = Reduction::enter(session, arguments);
+    if (!reduction) return native(request);
+    return start_pending(std::move(*reduction), nullptr, request, native,
+                         [&](const RankRecords& records, MPI_Request* own) {
+                           return PMPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, records.data,
+                                                  static_cast<int>(records.stride), MPI_BYTE,
+                                                  arguments.comm, own);
+                         });
+  } catch (const std::exception& error) {
+    abort_job(fmt::format("{}: {}", arguments.name, error.what()));
+  }
+}
+
+int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
+                       const StartNative& native) {
+  ProgramException thrown;
+  const auto start = [&](MPI_Request* own) { return thrown.catch_from(native, own); };
+  return thrown.pass_on(start_or_abort(session, arguments, request, std::ref(start)));
+}
+
+bool advance_pending_calls() {
+  return pending_count > 0 && Session::current() != nullptr && advance_some();
+}
+
+void finish_pending_calls() {
+  while (pending_count > 0) advance_some();
+}
+
+}  // namespace redscope::pmpi

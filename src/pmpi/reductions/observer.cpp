@@ -1,0 +1,285 @@
+#include "src/pmpi/reductions/observer.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "analysis/observation/element_check.hpp"
+#include "analysis/observation/measurement.hpp"
+#include "reducers/exact/default_float_environment.hpp"
+#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/saving/progress_saver.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+// Chosen limits on memory and traffic, as in TrafficLimits.
+constexpr std::size_t kMostBytesGathered = 1 << 15;  // over all ranks; more are measured in slices
+constexpr std::size_t kAlwaysGatheredBytes = 32;     // on each rank: too few elements to slice
+constexpr std::size_t kBlockBytes = 1 << 17;     // half of TrafficLimits', as results travel too
+constexpr std::size_t kMostBytesKept = 1 << 24;  // fresh pages cost as much as the checks
+constexpr std::size_t kMostDeferred = 1 << 14;   // entries in Ledger::deferred_results
+
+/// The parts in each of the call's traced values; 0 unless this rank keeps them.
+std::uint64_t own_parts_per_value(const Reduction& reduction) {
+  const std::optional<std::uint64_t>& number = reduction.number_in_trace;
+  if (!number || !reduction.session.ledger.trace.keeps(*number)) return 0;
+  return parts_per_value(parts_in(reduction.call), reduction.number_at_site);
+}
+
+/// A `Meter` is a Measurement for a sum of floats, and an ElementCheck for any other call.
+template <class Meter>
+Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value,
+                     bool all_round_to_nearest) {
+  Meter measurement(reduction.call, *reduction.site, reduction.number_at_site,
+                    all_round_to_nearest);
+  if (parts_per_value > 0) measurement.trace_values(parts_per_value);
+  if constexpr (std::is_same_v<Meter, Measurement>) {
+    if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
+  }
+  return measurement;
+}
+
+// MPICH changes its algorithms after five blocking reductions or broadcasts on a communicator, so
+// one of ours would change the program's bits. It counts neither gathers nor non-blocking forms.
+
+template <class T>
+std::vector<T> from_all_ranks(const T& mine, const Group& group) {
+  std::vector<T> all(group.size());
+  group.allgather(reinterpret_cast<const std::byte*>(&mine),
+                  reinterpret_cast<std::byte*>(all.data()), sizeof mine);
+  return all;
+}
+
+/// Adds up the ranks' shares of the values on the first rank, which traces a blocking call.
+void add_on_first(std::vector<TracedValue>& values, const Group& group) {
+  const auto add = [](void* theirs, void* ours, int* count, MPI_Datatype*) {
+    const DefaultFloatEnvironment environment;
+    for (int i = 0; i < *count; ++i)
+      static_cast<TracedValue*>(ours)[i].add(static_cast<TracedValue*>(theirs)[i]);
+  };
+  MPI_Datatype type = MPI_DATATYPE_NULL;
+  MPI_Op op = MPI_OP_NULL;
+  check_mpi(PMPI_Type_contiguous(sizeof(TracedValue) / sizeof(double), MPI_DOUBLE, &type));
+  check_mpi(PMPI_Type_commit(&type));
+  check_mpi(PMPI_Op_create(add, 1, &op));
+  const std::vector<TracedValue> mine = values;
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(PMPI_Ireduce(mine.data(), values.data(), static_cast<int>(values.size()), type, op, 0,
+                         group.communicator(), &request));
+  check_mpi(PMPI_Wait(&request, MPI_STATUS_IGNORE));
+  PMPI_Op_free(&op);
+  PMPI_Type_free(&type);
+}
+
+/// The session must be locked.
+void add_to_trace(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock) {
+  Session& session = reduction.session;
+  session.clock = std::max(session.clock, clock);
+  traced.site = reduction.site->id;
+  traced.clock = clock;
+  traced.count = reduction.call.count;
+  traced.ranks = reduction.group().size();
+  if (!reduction.number_in_trace) return;
+  if (ProgressSaver* const saver = ProgressSaver::current())
+    saver->note_call(*reduction.site, reduction.number_at_site, *reduction.number_in_trace, traced);
+  session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
+}
+
+/// Measures all elements at once. `results` and the next two are those of Measurement::add.
+/// Returns the meter's shared digest.
+template <class Meter>
+std::uint64_t measure_whole(const Reduction& reduction, const RankRecords& records,
+                            const Rows& results, std::size_t first_receiver,
+                            std::size_t measuring_ranks, bool is_blocking) {
+  std::uint64_t clock = 0;
+  bool is_nearest = is_blocking || rounds_to_nearest(reduction.session);
+  for (std::size_t rank = 0; rank < records.ranks; ++rank) {
+    clock = std::max(clock, records.header(rank).clock);
+    is_nearest = is_nearest && records.header(rank).rounds_to_nearest;
+  }
+  auto measurement = measurement_of<Meter>(reduction, own_parts_per_value(reduction), is_nearest);
+  if (!is_blocking) measurement.allow_any_rounding();  // a rank may have changed its mode since
+  const std::lock_guard lock(reduction.session.mutex);
+  measurement.add({records.operands(), records.stride, records.ranks, results.width}, results,
+                  first_receiver, 0, measuring_ranks);
+  const std::uint64_t shared = measurement.shared_digest();
+  add_to_trace(reduction, std::move(measurement.traced), clock);
+  return shared;
+}
+
+/// Every rank measures every sum, so any rank can save a full result if the job aborts.
+template <class Meter>
+int observe_short(const Reduction& reduction, const std::function<int()>& native) {
+  const Call& call = reduction.call;
+  const Group& group = reduction.group();
+  const RankRecords records(reduction, 2, reduction.communicator->received);
+  if (const int code = native(); code != MPI_SUCCESS) return code;
+  copy_results(reduction, records.operands(group.rank()) + call.bytes());
+  group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
+  measure_whole<Meter>(
+      reduction, records,
+      {records.operands() + call.bytes(), records.stride, group.size(), call.count}, 0,
+      group.size(), true);
+  return MPI_SUCCESS;
+}
+
+/// What a rank has of a row with a place for each of the call's elements.
+struct PartOfRow {
+  const std::byte* data;
+  std::size_t first;  ///< in bytes, like the length
+  std::size_t length;
+
+  /// Some bytes of the whole row. If they are not all here, those that are go to `spare`.
+  const std::byte* piece(std::size_t at, std::size_t bytes, std::byte* spare) const {
+    if (first <= at && at + bytes <= first + length) return data + (at - first);
+    const std::size_t from = std::max(at, first);
+    const std::size_t end = std::min(at + bytes, first + length);
+    if (from < end) std::copy_n(data + (from - first), end - from, spare + (from - at));
+    return spare;
+  }
+};
+
+/// Several digests take turns, since one would have to wait for each step.
+std::uint64_t digest_of_bytes(const PartOfRow& row) {
+  std::array<Digest, 8> digests;
+  const auto add_words = [&](const std::byte* bytes) {
+    for (std::size_t i = 0; i < digests.size(); ++i) {
+      std::uint64_t word = 0;
+      std::memcpy(&word, bytes + i * sizeof word, sizeof word);
+      digests[i].add(word);
+    }
+  };
+  std::array<std::byte, sizeof digests> last{};
+  std::size_t at = 0;
+  for (; at + last.size() <= row.length; at += last.size()) add_words(row.data + at);
+  add_words(row.piece(row.first + at, last.size(), last.data()));
+  Digest whole;
+  for (const Digest& digest : digests) whole.add(digest.value());
+  return whole.value();
+}
+
+struct LongCallState {
+  std::uint64_t clock;
+  std::uint64_t parts_per_value;
+  std::uint64_t rounds_to_nearest;
+  std::uint64_t results;  ///< their digest, or 0 if the ranks' results are not all the same
+};
+
+LongCallState agree_on(LongCallState state, const Group& group) {
+  for (const LongCallState& theirs : from_all_ranks(state, group)) {
+    state.clock = std::max(state.clock, theirs.clock);
+    state.parts_per_value = std::max(state.parts_per_value, theirs.parts_per_value);
+    state.rounds_to_nearest &= theirs.rounds_to_nearest;
+    if (theirs.results != state.results) state.results = 0;
+  }
+  return state;
+}
+
+/// Each rank measures its slice of the elements, block by block.
+template <class Meter>
+int observe_long(const Reduction& reduction, const std::function<int()>& native) {
+  const Call& call = reduction.call;
+  const Group& group = reduction.group();
+  const std::size_t ranks = group.size();
+  const std::size_t size = call.element_bytes();
+  const std::size_t block =
+      std::min((call.count + ranks - 1) / ranks, std::max<std::size_t>(kBlockBytes / size, 1));
+  const std::size_t round = ranks * block;
+  std::vector<std::byte>& received = reduction.communicator->received;
+  if (received.size() < 2 * round * size) received.resize(2 * round * size);
+  const auto exchange = [&](const PartOfRow& own, std::size_t at, std::byte* rows) {
+    group.alltoall(own.piece(at * size, round * size, &received[round * size]), rows, block * size);
+  };
+  // The operands travel first, since the call may overwrite them.
+  const std::size_t bytes = (call.count + round - 1) / round * round * size;
+  std::vector<std::byte> transient;
+  std::vector<std::byte>& slices =
+      bytes <= kMostBytesKept ? reduction.communicator->slices : transient;
+  if (slices.size() < bytes) slices.resize(bytes);
+  for (std::size_t at = 0; at < call.count; at += round)
+    exchange({call.input, 0, call.bytes()}, at, &slices[at * size]);
+  if (const int code = native(); code != MPI_SUCCESS) return code;
+  const ReceivedPart part = reduction.received();
+  const PartOfRow own{reduction.staging->results(), part.first * size, part.count * size};
+
+  // The ranks may be at different sites, so all go by the tracing rank's blocks.
+  const bool is_allreduce = call.collective == Collective::allreduce;
+  const LongCallState agreed =
+      agree_on({reduction.clock, own_parts_per_value(reduction),
+                rounds_to_nearest(reduction.session), is_allreduce ? digest_of_bytes(own) | 1 : 0},
+               group);
+  // The results of an allreduce need to travel only if some rank has other ones.
+  const bool are_alike = agreed.results != 0;
+  auto measurement =
+      measurement_of<Meter>(reduction, agreed.parts_per_value, agreed.rounds_to_nearest != 0);
+  for (std::size_t at = 0; at < call.count; at += round) {
+    const std::size_t first = std::min(at + group.rank() * block, call.count);
+    const Rows operands{&slices[at * size], block * size, ranks,
+                        std::min(block, call.count - first)};
+    if (!are_alike) exchange(own, at, received.data());
+    const Rows results{
+        are_alike ? const_cast<std::byte*>(own.data) + first * size : received.data(),
+        operands.stride, are_alike ? 1 : ranks, operands.width};
+    const std::lock_guard lock(reduction.session.mutex);
+    measurement.add(operands, results, 0, first, 1);
+  }
+  if (agreed.parts_per_value > 0) add_on_first(measurement.traced.values, group);
+  Fingerprint& fingerprint = measurement.traced.fingerprint;
+  for (const Fingerprint& slice : from_all_ranks(std::exchange(fingerprint, {}), group))
+    fingerprint += slice;
+  const std::lock_guard lock(reduction.session.mutex);
+  add_to_trace(reduction, std::move(measurement.traced), agreed.clock);
+  return MPI_SUCCESS;
+}
+
+}  // namespace
+
+RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
+                         std::vector<std::byte>& buffer, std::size_t room)
+    : stride(stride_for(reduction.call, rows, room)),
+      ranks(reduction.group().size()),
+      sums_offset(end_of_rows(reduction.call, rows)) {
+  if (buffer.size() < ranks * stride) buffer.resize(ranks * stride);
+  data = buffer.data();
+  const std::size_t rank = reduction.group().rank();
+  new (data + rank * stride) RecordHeader{reduction.site->id, reduction.clock & kDigestMask,
+                                          reduction.choice, rounds_to_nearest(reduction.session)};
+  std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
+  if (room == 0) return;
+  const PackedSums& sums = reduction.rebuilt.sums;
+  packed_length(rank) = sums.size();
+  if (sums.size() <= room) std::ranges::copy(sums, packed_sums(rank).begin());
+}
+
+void copy_results(const Reduction& reduction, std::byte* row) {
+  reduction.staging->read_results(row +
+                                  reduction.received().first * reduction.call.element_bytes());
+}
+
+int observe_blocking(const Reduction& reduction, const std::function<int()>& native) {
+  const std::size_t bytes = reduction.call.bytes();
+  const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
+                        bytes * reduction.group().size() <= kMostBytesGathered;
+  if (reduction.join->is_float_sum())
+    return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, native);
+  return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, native);
+}
+
+void observe_gathered(const Reduction& reduction, const RankRecords& records, std::byte* results) {
+  const bool is_allreduce = reduction.call.collective == Collective::allreduce;
+  const auto measure =
+      reduction.join->is_float_sum() ? measure_whole<Measurement> : measure_whole<ElementCheck>;
+  const std::uint64_t shared =
+      measure(reduction, records, {results, 0, 1, reduction.call.count}, reduction.group().rank(),
+              is_allreduce ? records.ranks : 1, false);
+  if (!is_allreduce) return;
+  const std::lock_guard lock(reduction.session.mutex);
+  auto& deferred = reduction.session.ledger.deferred_results;
+  // Identities alone can collide: that of world rank 1 on its own is that of MPI_COMM_WORLD.
+  const std::pair key(records.header(0).site,
+                      Digest().add(reduction.communicator->identity, records.ranks).value());
+  if (deferred.size() < kMostDeferred || deferred.contains(key)) deferred[key] += shared;
+}
+
+}  // namespace redscope::pmpi

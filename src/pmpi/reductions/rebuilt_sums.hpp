@@ -1,0 +1,20 @@
+#pragma once
+
+#include "src/pmpi/reductions/observer.hpp"
+
+namespace redscope::pmpi {
+
+// The floating-point sums of a rebuilt job. A part that has an exact sum behind it on any rank is
+// added up as ExactSums, and the others as `fix` does. Both functions write the call's results
+// and, if it is measured, its `exact_totals`.
+
+/// Collective, for a blocking call.
+void exchange_rebuilt_sums(Reduction& reduction);
+
+/// Once the records of all ranks are here, with their sums.
+void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records);
+
+/// See `prepare_handshakes`.
+void prepare_rebuilt_sums();
+
+}  // namespace redscope::pmpi

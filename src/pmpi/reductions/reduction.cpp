@@ -1,0 +1,246 @@
+#include "src/pmpi/reductions/reduction.hpp"
+
+#include <atomic>
+#include <climits>
+#include <numeric>
+#include <utility>
+
+#include "analysis/observation/measurement.hpp"
+#include "reducers/exact/default_float_environment.hpp"
+#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/reductions/written_bytes.hpp"
+#include "support/user_error.hpp"
+
+namespace redscope::pmpi {
+namespace {
+
+/// A non-blocking call gets one exchange only, so each rank holds the operands of all. This is a
+/// chosen limit on that memory.
+constexpr std::size_t kMostBytesNonBlocking = std::size_t{1} << 28;
+
+/// That exchange has a size before any rank knows of the others' sums. This is a chosen limit on
+/// what they add to a rank's record: 8 KB, for about 100 sums, or 11 of the widest.
+constexpr std::size_t kMostPackedWordsNonBlocking = 1024;
+
+void set_call(Reduction& reduction, const Arguments& given) {
+  auto count = static_cast<std::size_t>(given.count);
+  if (given.collective == Collective::reduce_scatter) {
+    std::vector<int>& shares = reduction.shares;
+    shares.resize(reduction.group().size());
+    for (std::size_t i = 0; i < shares.size(); ++i) shares[i] = static_cast<int>(given.share(i));
+    count =
+        static_cast<std::size_t>(std::accumulate(shares.begin(), shares.end(), std::int64_t{0}));
+  }
+  reduction.call = {given.collective,
+                    reduction.join.get(),
+                    given.operands(),
+                    count,
+                    static_cast<std::byte*>(given.out),
+                    count,
+                    given.root,
+                    reduction.shares};
+}
+
+/// The addresses of elements with gaps say nothing: they may interleave, or be MPI_BOTTOM.
+bool has_bad_argument(const Reduction& reduction, const DatatypeLayout& layout) {
+  Call call = reduction.call;
+  std::byte anywhere{};
+  if (!layout.is_packed()) call.input = call.output = &anywhere;
+  return argument_error(call, reduction.group().rank(), reduction.group().size()) != nullptr;
+}
+
+/// Collective, since ranks may differ in where their buffers are.
+bool can_all_access(const Reduction& reduction, const DatatypeLayout& layout) {
+  const Call& call = reduction.call;
+  const bool has_cuda = has_cuda_driver();
+  const bool can = ProgramBuffer(call.input, layout, has_cuda).is_accessible() &&
+                   (reduction.received().count == 0 ||
+                    ProgramBuffer(call.output, layout, has_cuda).is_accessible());
+  return reduction.group().greatest(can ? 0 : 1) == 0;
+}
+
+std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
+  const std::size_t ranks = reduction.group().size();
+  // The library has the better message for these.
+  const DatatypeLayout& layout = *reduction.layout;
+  if (has_bad_argument(reduction, layout)) return Reason{"a bad argument"};
+  if (reduction.session.has_other_gpus) {
+    if (!given.is_blocking) return Reason{"non-blocking, beside a GPU runtime other than CUDA"};
+    if (!can_all_access(reduction, layout)) return Reason{"GPU memory other than CUDA's"};
+  }
+  if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
+    return Reason{"non-blocking, with over 256 MB on all ranks together"};
+  }
+  if (reduction.is_rebuilt_sum() || reduction.join->kind == JoinKind::integer) return std::nullopt;
+  for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
+    const Reducer& reducer = reduction.session.reducer(choice);
+    try {
+      if (reducer.is_replay()) static_cast<void>(reducer.segment_at(reduction.shape(), 0));
+    } catch (const UserError&) {
+      return Reason{"the revealed trees are for another count or other ranks"};
+    }
+  }
+  return std::nullopt;
+}
+
+/// A rank that has a result, where there is one.
+std::size_t tracing_rank(const Call& call, std::size_t ranks) {
+  return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
+}
+
+/// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
+void read_sums_behind(Reduction& reduction, const Arguments& given) {
+  Session& session = reduction.session;
+  switch (reduction.join->kind) {
+    case JoinKind::floats: break;
+    case JoinKind::wide:
+      return session.count_inexact(given.name, "another type than float or double");
+    case JoinKind::user: return session.count_inexact(given.name, "a user-defined op");
+    case JoinKind::extreme:
+    case JoinKind::integer: return;
+  }
+  if (!reduction.is_rebuilt_sum()) return session.count_inexact(given.name, "a product");
+  RebuiltOperands& operands = reduction.rebuilt = {session.runtime, reduction.call};
+  if (operands.lacks_a_sum) session.count_inexact(given.name, kNoSumBehind);
+  if (!given.is_blocking && !operands.fit_in(reduction.room_for_sums))
+    session.count_inexact(given.name, "more exact sums than a non-blocking call can carry");
+  if (!operands.rounded.empty()) reduction.call.input = operands.rounded.data();
+}
+
+void stage(Reduction& reduction) {
+  Call& call = reduction.call;
+  const DatatypeLayout& layout = *reduction.layout;
+  const bool has_cuda = has_cuda_driver();
+  reduction.staging.emplace(ProgramBuffer(call.input, layout, has_cuda),
+                            ProgramBuffer(call.output, layout, has_cuda),
+                            reduction.received().count, call);
+}
+
+bool can_flip(const Reduction& reduction) {
+  return !reduction.session.settings.flip.empty() && reduction.choice == ReducerChoice::chosen &&
+         reduction.join->floats;
+}
+
+/// A NaN or a -0 gives an extreme more than one order. The session must be locked.
+void note_unordered(const Reduction& reduction) {
+  const DefaultFloatEnvironment environment;
+  const auto [has_nan, has_minus_zero] =
+      reduction.join->find_unordered(reduction.call.input, reduction.call.count);
+  if (!has_nan && !has_minus_zero) return;
+  reduction.site->has_many_orders |= reduction.group().size() > 1;
+  RunConditions& conditions = reduction.session.ledger.conditions;
+  conditions.has_order_dependent_extreme = true;
+  conditions.has_nan_in_extreme |= has_nan;
+}
+
+void enter_in_ledger(Reduction& reduction, const Arguments& given) {
+  Session& session = reduction.session;
+  const Group& group = reduction.group();
+  stage(reduction);
+  if (session.is_rebuilt) read_sums_behind(reduction, given);
+  const ReturnAddresses stack(session.stack_depth);
+  const std::lock_guard lock(session.mutex);
+  Site& site = session.sites.find(given.name, stack, reduction.join->kind);
+  session.ledger.last_site = reduction.site = &site;
+  reduction.number_at_site = count_call(site, reduction.call, group.size());
+  if (reduction.join->kind == JoinKind::extreme) note_unordered(reduction);
+  reduction.choice = session.choice_for(site.id);
+  if (reduction.is_measured()) reduction.clock = ++session.clock;
+  // A one-rank call is traced only in a one-rank job, which `diff` may compare with a larger job.
+  const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
+  const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
+  if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
+  if (!can_flip(reduction)) return;
+  const std::byte* const unflipped = std::exchange(
+      reduction.call.input, session.soft_error.maybe_flipped_operands(reduction.call));
+  if (reduction.call.input != unflipped) reduction.rebuilt.drop_changed(reduction.call);
+}
+
+}  // namespace
+
+std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& given) {
+  const std::variant<SharedJoin, Reason> found = join_for(given.op, given.type);
+  const SharedJoin* const join = std::get_if<SharedJoin>(&found);
+  const bool is_integer = join != nullptr && (*join)->kind == JoinKind::integer;
+  const auto uncovered = [&](Reason reason) {
+    session.count_uncovered(given.name, {reason.text, reason.can_round && !is_integer});
+    return std::nullopt;
+  };
+  if (join == nullptr) return uncovered(std::get<Reason>(found));
+  if (is_integer && !session.is_measuring()) return std::nullopt;
+  if (given.comm == MPI_COMM_NULL) return uncovered({"a bad argument"});
+  if (given.collective == Collective::reduce_scatter && given.count > INT_MAX)
+    return uncovered({"a share past 2^31"});
+
+  std::optional<Reduction> reduction(std::in_place, session,
+                                     session.communicators.find(given.comm));
+  if (!reduction->communicator) return uncovered({"an intercommunicator"});
+  // The other job may have other settings, or no interposer.
+  if (reduction->communicator->spans_jobs) return uncovered({"ranks of several jobs"});
+  const std::span large_shares(given.large_shares,
+                               given.large_shares != nullptr ? reduction->group().size() : 0);
+  if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
+    return uncovered({"a share past 2^31"});
+  reduction->join = *join;
+  const bool is_usual = is_usual_float_join(*join);
+  is_usual ? reduction->layout.emplace(given.type, reduction->join->element_bytes)
+           : reduction->layout.emplace(given.type);
+  set_call(*reduction, given);
+  if (reduction->call.count == 0 || reduction->call.element_bytes() == 0) return std::nullopt;
+  if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
+  if (reduction->is_rebuilt_sum() && !given.is_blocking) {
+    reduction->room_for_sums =
+        std::min(parts_in(reduction->call) * kMostPackedWords, kMostPackedWordsNonBlocking);
+  }
+
+  // All ranks must pick the same tree, so it may depend on neither an address nor the site.
+  Communicator& communicator = *reduction->communicator;
+  std::uint64_t& calls = is_usual ? communicator.calls : communicator.other_calls;
+  // Integers are here only in a traced run, which must take the trees of one that is not.
+  reduction->trial = {session.settings.seed ^ communicator.identity,
+                      session.settings.keeps_one_tree || is_integer ? 0 : calls++};
+  return reduction;
+}
+
+std::optional<Reduction> Reduction::enter(Session& session, const Arguments& given) {
+  note_conditions(session);
+  std::optional<Reduction> reduction = prepare(session, given);
+  if (reduction) enter_in_ledger(*reduction, given);
+  if (session.runtime != nullptr) session.forget_sums(written_bytes(given));
+  return reduction;
+}
+
+Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
+  note_conditions(session);
+  Reduction started(session, communicator);
+  started.join = join;
+  started.layout = layout;
+  started.call = call;
+  started.room_for_sums = room_for_sums;
+  started.call.shares = started.shares = shares;
+  started.trial = session.settings.keeps_one_tree
+                      ? trial
+                      : Trial{Digest().add(trial.seed, trial.index).value(), number};
+  enter_in_ledger(started, given);
+  return started;
+}
+
+Collectives& Reduction::collectives(ReducerChoice chosen) const {
+  std::optional<Collectives>& kept = communicator->collectives[static_cast<std::size_t>(chosen)];
+  if (!kept) {
+    kept.emplace(group().communicator(), session.reducer(chosen))
+        .set_node_leaders(communicator->node_leaders);
+  }
+  return *kept;
+}
+
+void Reduction::finish_replaced() const {
+  if (can_flip(*this)) session.soft_error.maybe_flip_results(call, received());
+  staging->write_results();
+  // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
+  if (is_rebuilt_sum() && session.reducer(ReducerChoice::chosen).kind() != Reducer::Kind::exact)
+    return;
+  std::atomic_ref(site->changed_calls).fetch_add(1, std::memory_order_relaxed);
+}
+
+}  // namespace redscope::pmpi

@@ -1,0 +1,114 @@
+#pragma once
+
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "analysis/observation/measurement.hpp"
+#include "src/pmpi/host/session.hpp"
+#include "src/pmpi/memory/staging.hpp"
+#include "src/pmpi/reductions/program_join.hpp"
+#include "src/pmpi/reductions/rebuilt_operands.hpp"
+
+namespace redscope::pmpi {
+
+/// A reduction as the program called it.
+struct Arguments {
+  const char* name;
+  Collective collective;
+  const void* in;
+  void* out;
+  MPI_Count count;  ///< for a reduce-scatter, each rank's share, unless there are `shares`
+  MPI_Datatype type;
+  MPI_Op op;
+  MPI_Comm comm;
+  int root = 0;
+  const int* shares = nullptr;
+  bool is_blocking = true;
+  const MPI_Count* large_shares = nullptr;  ///< in place of `shares`
+
+  [[nodiscard]] const std::byte* operands() const {
+    return static_cast<const std::byte*>(in == MPI_IN_PLACE ? out : in);
+  }
+
+  /// How many results of a reduce-scatter a rank gets.
+  [[nodiscard]] MPI_Count share(std::size_t rank) const {
+    return shares != nullptr ? shares[rank] : large_shares != nullptr ? large_shares[rank] : count;
+  }
+};
+
+/// The arguments of a reduce-scatter with a share for each rank.
+template <class Count>
+Arguments scatter_arguments(const char* name, const void* in, void* out, const Count* shares,
+                            MPI_Datatype type, MPI_Op op, MPI_Comm comm) {
+  Arguments arguments{name, Collective::reduce_scatter, in, out, 0, type, op, comm};
+  if constexpr (std::is_same_v<Count, int>) {
+    arguments.shares = shares;
+  } else {
+    arguments.large_shares = shares;
+  }
+  return arguments;
+}
+
+/// A call that the interposer handles.
+struct Reduction {
+  /// Enters the call in the ledger, and returns nothing if it is left to the library. All ranks of
+  /// a legal call decide alike.
+  static std::optional<Reduction> enter(Session& session, const Arguments& given);
+
+  /// The same without the ledger, for a persistent call as it is made.
+  static std::optional<Reduction> prepare(Session& session, const Arguments& given);
+
+  /// Enters one start of a prepared call. Its trees depend on no other call's starts, which may
+  /// come in another order on another rank.
+  [[nodiscard]] Reduction start(const Arguments& given, std::uint64_t number) const;
+
+  Reduction(Session& owner, std::shared_ptr<Communicator> among)
+      : session(owner), communicator(std::move(among)) {}
+  Reduction(Reduction&&) = default;  // `call` points into `shares`, so it has no copy
+
+  [[nodiscard]] const Group& group() const { return communicator->group; }
+  [[nodiscard]] CallShape shape() const {
+    return call.shape(group().size(), communicator->node_leaders, trial);
+  }
+
+  [[nodiscard]] bool is_measured() const { return session.is_measuring(); }
+
+  /// Whether the library's result stands. Integers have no order to change.
+  [[nodiscard]] bool is_only_observed() const {
+    return (session.is_observing() && !is_rebuilt_sum()) || call.join->kind == JoinKind::integer;
+  }
+
+  [[nodiscard]] ReceivedPart received() const { return {call, group().rank(), group().size()}; }
+
+  /// Such a call is exact in every mode, and at every site.
+  [[nodiscard]] bool is_rebuilt_sum() const {
+    return session.is_rebuilt && call.join->is_float_sum();
+  }
+
+  [[nodiscard]] Collectives& collectives(ReducerChoice chosen) const;
+
+  /// Call it once a reducer has written the results in the library's place.
+  void finish_replaced() const;
+
+  Session& session;
+  std::shared_ptr<Communicator> communicator;
+  SharedJoin join;
+  std::optional<DatatypeLayout> layout;
+  Call call;
+  std::optional<Staging> staging;  ///< from the call's start on
+  std::vector<int> shares;
+  Trial trial;
+  Site* site = nullptr;
+  std::uint64_t number_at_site = 0;
+  std::optional<std::uint64_t> number_in_trace;  ///< on the one rank that traces the call
+  std::uint64_t clock = 0;                       ///< the session's, when the call started
+  ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
+
+  // For a rebuilt sum.
+  RebuiltOperands rebuilt;
+  std::size_t room_for_sums = 0;  ///< words of PackedSums in a non-blocking call's record
+  std::vector<ExactTotal> exact_totals;
+};
+
+}  // namespace redscope::pmpi
