@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from graphlib import TopologicalSorter
 
 from conftest import ROOT
 
@@ -17,6 +18,31 @@ def test_a_folder_uses_only_those_above_it():
     for path, text in SOURCES.items():
         for used in re.findall(r'#include "(\w+)/', text):
             assert LAYERS.index(used) <= LAYERS.index(path.parts[0]), f"{path} includes {used}/"
+
+
+def interposer_includes():
+    """Yields pairs such as ("saving/report", "host/session"), where the first includes the second."""
+    for path, text in SOURCES.items():
+        if path.is_relative_to("src/pmpi"):
+            user = str(path.relative_to("src/pmpi").with_suffix(""))
+            for used in re.findall(r'#include "src/pmpi/([\w/]+)\.hpp"', text):
+                if used != user:
+                    yield user, used
+
+
+def test_a_folder_of_the_interposer_uses_only_those_before_it():
+    folders = ["host", "memory", "saving", "reductions", "arrivals", "", "bindings"]
+    for user, used in interposer_includes():
+        user_place, used_place = (folders.index(name.rpartition("/")[0]) for name in (user, used))
+        assert used_place <= user_place, f"{user} includes {used}"
+
+
+def test_no_files_of_the_interposer_use_each_other_in_a_circle():
+    """A header and its source file count as one."""
+    graph = TopologicalSorter()
+    for user, used in interposer_includes():
+        graph.add(user, used)
+    assert len(list(graph.static_order())) > 40  # a CycleError names the files of a circle
 
 
 def test_only_the_mapping_sees_json():

@@ -1,10 +1,11 @@
 add_library(redscope_pmpi SHARED
-  host/communicator.cpp host/conditions.cpp host/loaded_modules.cpp host/module_imports.cpp
+  host/communicator.cpp host/conditions.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
   host/mpi_sessions.cpp host/other_tools.cpp host/python_frames.cpp host/session.cpp host/site_table.cpp
   host/soft_error.cpp host/spawned_job.cpp
   memory/datatype_fields.cpp memory/datatype_layout.cpp memory/device_memory.cpp memory/held_handles.cpp
   memory/staging.cpp
-  saving/log_file.cpp saving/progress_saver.cpp saving/report.cpp
+  saving/log_file.cpp saving/progress_saver.cpp saving/report.cpp saving/report_process.cpp
+  saving/result_document.cpp
   reductions/blocking.cpp reductions/non_blocking.cpp reductions/observer.cpp reductions/packed_sums.cpp
   reductions/persistent.cpp reductions/program_join.cpp reductions/program_rounding.cpp
   reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp reductions/reduction.cpp

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/pmpi/arrivals/posted_receives.hpp"
+#include "src/pmpi/arrivals/waiting.hpp"
 #include "src/pmpi/host/mpi_sessions.hpp"
 #include "src/pmpi/host/other_tools.hpp"
 #include "src/pmpi/reductions/blocking.hpp"
@@ -10,25 +10,9 @@
 
 // What the wrappers in bindings/ call, once they have translated their arguments. A handler is
 // given the MPI library's own routine as a callable, and like it returns an MPI error code.
+// The headers above have the handlers for starting MPI, for waiting and for persistent calls.
 
 namespace redscope::pmpi {
-
-/// `provided` is MPI_Init_thread's.
-template <class Init>
-int handle_init(Init init, int* provided = nullptr) {
-  if (StartingMpi::is_active()) return init();
-  if (claim_borrowed_world(provided)) return MPI_SUCCESS;
-  const StartingMpi starting;
-  check_library();
-  join_other_tools();
-  int level = MPI_THREAD_SINGLE;
-  const int code = Arrivals::replays_posted_receives()  // for the thread that watches them
-                       ? NEXT_DEFINITION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_MULTIPLE,
-                                                          provided != nullptr ? provided : &level)
-                       : init();
-  if (code == MPI_SUCCESS) start_session();
-  return code;
-}
 
 /// `library` is the NEXT function, and `given` what the program passed.
 template <class Function, class... Given>
@@ -47,30 +31,6 @@ int handle_non_blocking(Arguments arguments, MPI_Request* request, Function libr
   return session == nullptr || request == nullptr
              ? native(request)
              : start_non_blocking(*session, arguments, request, std::ref(native));
-}
-
-/// The path of every Wait and Test. The library's `wait` would never see one of our pending calls
-/// complete, so while there are any, this advances them and polls. `test` sets its argument to
-/// nonzero once the wait is over.
-template <class Test, class Wait>
-int handle_wait(int count, MPI_Request* requests, Test test, Wait wait) {
-  const PersistentRequestSwap swap(count, requests);
-  for (;;) {
-    const bool has_receives = advance_posted_receives();
-    if (!advance_pending_calls() && !has_receives) return wait();
-    int is_done = 0;
-    if (const int code = test(is_done); code != MPI_SUCCESS || is_done != 0) return code;
-  }
-}
-
-/// A Test is a Wait that is over after one poll.
-template <class Test>
-int handle_test(int count, MPI_Request* requests, Test test) {
-  const auto once = [&](int& is_done) {
-    is_done = 1;
-    return test();
-  };
-  return handle_wait(count, requests, once, test);
 }
 
 inline void count_one_sided(const char* call, MPI_Op op) {

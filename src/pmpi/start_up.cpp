@@ -13,22 +13,18 @@
 #include "src/pmpi/arrivals/posted_receives.hpp"
 #include "src/pmpi/host/conditions.hpp"
 #include "src/pmpi/host/loaded_modules.hpp"
+#include "src/pmpi/host/mpi_sessions.hpp"
 #include "src/pmpi/host/other_tools.hpp"
 #include "src/pmpi/host/spawned_job.hpp"
 #include "src/pmpi/reductions/non_blocking.hpp"
 #include "src/pmpi/reductions/rebuilt_sums.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
 #include "src/pmpi/saving/report.hpp"
+#include "src/pmpi/saving/result_document.hpp"
 #include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
 namespace {
-
-/// Taken by whichever of MPI_Finalize, MPI_Abort and exit comes first, so that one alone reports.
-std::atomic<Session*> unreported_session = nullptr;
-pid_t rank_process = 0;  // a forked child inherits our exit handler
-
-std::atomic<bool> is_finalized = false;
 
 constexpr int kProcessBits = 22;  // Linux has no larger process id
 
@@ -100,17 +96,13 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
 
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF while collectives still work, and ours
 /// last, since it was set first.
-void report_at_finalize() {
+void register_finalize_callback() {
   const auto on_delete = [](MPI_Comm, int, void*, void*) {
     const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
     finish_posted_receives();
-    if (Session* const session = unreported_session.exchange(nullptr)) {
-      note_final_conditions(*session);
-      report_all_ranks(*session);
-      is_finalized = true;
-    }
+    report_at_finalize();
     return MPI_SUCCESS;
   };
   int key = MPI_KEYVAL_INVALID;
@@ -148,8 +140,7 @@ void report_at_finalize() {
   return new Session(std::move(settings), std::move(reducers), is_rebuilt);
 }
 
-}  // namespace
-
+/// Before MPI_Init: ends the process, with a message, if the program uses another MPI library.
 void check_library() {
   if (const char* const sign = std::getenv(kStartSignVariable)) unlink(sign);
   note_early_threads();
@@ -162,36 +153,64 @@ void check_library() {
   std::_Exit(2);
 }
 
+/// After MPI_Init. Collective; it does nothing the second time.
 void start_session() {
-  if (rank_process != 0) return;
-  rank_process = getpid();
+  static bool was_called = false;
+  if (was_called) return;
+  was_called = true;
   const ReentryGuard guard;
+  Session* session = nullptr;
   try {
-    unreported_session = make_session();
-    if (unreported_session == nullptr) return;
-    Arrivals::start(*unreported_session);
-    impose_conditions(*unreported_session);
-    ProgressSaver::start(*unreported_session);
+    session = make_session();
+    if (session == nullptr) return;
+    schedule_report(*session, Arrivals::finish);
+    Arrivals::start(*session);
+    impose_conditions(*session);
+    ProgressSaver::start(*session);
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
-  report_at_finalize();
+  register_finalize_callback();
   prepare_handshakes();
   prepare_rebuilt_sums();
-  Session::set_current(unreported_session);
+  Session::set_current(session);
 }
 
-void report_early_end() {
-  if (getpid() != rank_process) return;
-  const ReentryGuard guard;
-  if (Session* const session = unreported_session.exchange(nullptr)) report_this_rank(*session);
-  await_report();
-  // Rank 0 cannot remove the parts of a node that does not share its folder.
-  if (is_finalized && ProgressSaver::current() != nullptr) ProgressSaver::current()->remove_parts();
+/// For a second thread of ours, or a later MPI session. `provided` may be null.
+int init_with_threads(int* provided) {
+  int level = MPI_THREAD_SINGLE;
+  return NEXT_DEFINITION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_MULTIPLE,
+                                          provided != nullptr ? provided : &level);
 }
 
-/// For a program that exits without MPI_Finalize. This runs after its own exit handlers, one of
-/// which may yet make that call.
-[[gnu::destructor]] static void report_at_exit() { report_early_end(); }
+}  // namespace
+
+int handle_init(const std::function<int()>& init, int* provided) {
+  if (StartingMpi::is_active()) return init();
+  if (claim_borrowed_world(provided)) return MPI_SUCCESS;
+  const StartingMpi starting;
+  check_library();
+  join_other_tools();
+  // A thread watches the receives that are replayed.
+  const int code = Arrivals::replays_posted_receives() ? init_with_threads(provided) : init();
+  if (code == MPI_SUCCESS) start_session();
+  return code;
+}
+
+void borrow_world() {
+  if (is_switched_off() || StartingMpi::is_active()) return;
+  static std::mutex mutex;  // several threads may each start a session
+  const std::lock_guard lock(mutex);
+  int is_started = 0;
+  int is_ended = 0;
+  PMPI_Initialized(&is_started);
+  PMPI_Finalized(&is_ended);
+  if (is_ended != 0)
+    say("MPI_Session_init came after MPI_Finalize; its reductions are not covered");
+  if (is_started != 0 || is_ended != 0) return;
+  const auto init = [] { return init_with_threads(nullptr); };
+  if (handle_init(init) != MPI_SUCCESS) abort_job("cannot start MPI_COMM_WORLD for a session");
+  mark_world_as_borrowed();
+}
 
 }  // namespace redscope::pmpi

@@ -1,14 +1,15 @@
 #pragma once
 
+#include <functional>
+
 namespace redscope::pmpi {
 
-/// Before MPI_Init: ends the process, with a message, if the program uses another MPI library.
-void check_library();
+/// The path of every MPI_Init: `init` starts the library, and then the interposer starts.
+/// `provided` is MPI_Init_thread's. Both return an MPI error code. Collective.
+int handle_init(const std::function<int()>& init, int* provided = nullptr);
 
-/// After MPI_Init. Collective; it does nothing the second time.
-void start_session();
-
-/// Before MPI_Abort: saves what this rank has seen.
-void report_early_end();
+/// Before MPI_Session_init: starts MPI_COMM_WORLD unless it runs already; see mpi_sessions.hpp.
+/// Collective the first time.
+void borrow_world();
 
 }  // namespace redscope::pmpi

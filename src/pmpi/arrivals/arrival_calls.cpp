@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/pmpi/handlers.hpp"
+#include "src/pmpi/arrivals/waiting.hpp"
 
 namespace redscope::pmpi {
 namespace {

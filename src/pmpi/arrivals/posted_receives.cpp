@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "src/pmpi/host/program_exception.hpp"
-#include "src/pmpi/start_up.hpp"
+#include "src/pmpi/saving/report.hpp"
 
 namespace redscope::pmpi {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "src/pmpi/arrivals/arrival_calls.hpp"
 #include "src/pmpi/handlers.hpp"
+#include "src/pmpi/saving/report.hpp"
 
 using namespace redscope::pmpi;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/pmpi/reductions/reduction.hpp"
+#include "src/pmpi/host/session.hpp"
 
 // Sets the rounding mode and the threads that were asked for, and fills in the RunConditions.
 // None of these may be called under a DefaultFloatEnvironment, which hides the program's mode.

@@ -5,7 +5,7 @@
 #include <atomic>
 #include <cstdlib>
 
-#include "src/pmpi/handlers.hpp"
+#include "src/pmpi/host/other_tools.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -20,22 +20,7 @@ void return_world(int status, void*) {
 
 }  // namespace
 
-void borrow_world() {
-  if (is_switched_off() || StartingMpi::is_active()) return;
-  static std::mutex mutex;  // several threads may each start a session
-  const std::lock_guard lock(mutex);
-  int is_started = 0;
-  int is_ended = 0;
-  PMPI_Initialized(&is_started);
-  PMPI_Finalized(&is_ended);
-  if (is_ended != 0)
-    say("MPI_Session_init came after MPI_Finalize; its reductions are not covered");
-  if (is_started != 0 || is_ended != 0) return;
-  int level = MPI_THREAD_SINGLE;
-  const auto init = [&] {  // a later session may ask for any level
-    return NEXT_DEFINITION(MPI_Init_thread)(nullptr, nullptr, MPI_THREAD_MULTIPLE, &level);
-  };
-  if (handle_init(init) != MPI_SUCCESS) abort_job("cannot start MPI_COMM_WORLD for a session");
+void mark_world_as_borrowed() {
   world_borrower = getpid();
   on_exit(return_world, nullptr);
 }

@@ -10,8 +10,8 @@
 
 namespace redscope::pmpi {
 
-/// Before MPI_Session_init. Collective the first time.
-void borrow_world();
+/// Call it once the interposer has started MPI_COMM_WORLD in this way.
+void mark_world_as_borrowed();
 
 /// Whether MPI_COMM_WORLD runs without the program's knowledge.
 bool is_world_borrowed();

@@ -7,7 +7,9 @@
 #include <cstdlib>
 #include <string>
 
+#include "src/launch/settings.hpp"
 #include "src/pmpi/host/loaded_modules.hpp"
+#include "src/pmpi/host/messages.hpp"
 #include "src/pmpi/host/module_imports.hpp"
 #include "support/user_error.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "src/pmpi/host/session.hpp"
+#include "src/pmpi/host/reentry_guard.hpp"
 
 // Other users of MPI's profiling interface, such as Darshan or Score-P. The dynamic linker gives a
 // call only to the first module that defines its name, so each must be made to pass it on.

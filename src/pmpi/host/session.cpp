@@ -1,21 +1,17 @@
 #include "src/pmpi/host/session.hpp"
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <atomic>
-#include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <thread>
 #include <utility>
 
-#include "src/pmpi/memory/device_memory.hpp"
-#include "src/pmpi/reductions/rebuilt_operands.hpp"
+#include "src/pmpi/host/loaded_modules.hpp"
 
 namespace redscope::pmpi {
 namespace {
 
 std::atomic<Session*> current_session = nullptr;
-[[gnu::tls_model("initial-exec")]] thread_local bool is_in_interposer = false;
 
 /// How many calls this rank traces in full. Rank 0 traces those on MPI_COMM_WORLD, and gets the
 /// whole window. The others share four windows, a chosen limit on the size of the result.
@@ -23,6 +19,17 @@ std::size_t trace_window(const InterposerSettings& settings, const Group& world)
   return world.rank() == 0
              ? settings.trace_calls
              : std::min(settings.trace_calls, 4 * settings.trace_calls / world.size());
+}
+
+/// Whether the process has loaded a GPU runtime of AMD or Intel, whose memory cannot be staged.
+bool has_other_gpu_runtime() {
+  for (const char* const name : {"libamdhip64.so", "libhsa-runtime64.so", "libze_loader.so"}) {
+    if (void* const library = open_if_loaded(name)) {
+      dlclose(library);
+      return true;
+    }
+  }
+  return false;
 }
 
 }  // namespace
@@ -46,7 +53,7 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool
 }
 
 Session* Session::current() {
-  return is_in_interposer ? nullptr : current_session.load(std::memory_order_acquire);
+  return ReentryGuard::is_active() ? nullptr : current_session.load(std::memory_order_acquire);
 }
 
 void Session::set_current(Session* session) { current_session = session; }
@@ -73,20 +80,8 @@ void Session::forget_sums(std::span<const std::byte> bytes) const {
   if (runtime != nullptr && !bytes.empty()) runtime->forget(bytes.data(), bytes.size());
 }
 
-ReentryGuard::ReentryGuard() : was_in_interposer_(std::exchange(is_in_interposer, true)) {}
-ReentryGuard::~ReentryGuard() { is_in_interposer = was_in_interposer_; }
-bool ReentryGuard::is_active() { return is_in_interposer; }
-
-void say(std::string_view message) {
-  std::fprintf(stderr, "redscope: %.*s\n", static_cast<int>(message.size()), message.data());
-}
-
-void abort_job(std::string_view cause) {
-  say(cause);
-  // MPICH's launcher drops the output that it has not passed on when the job is aborted.
-  std::this_thread::sleep_for(std::chrono::milliseconds(200));
-  PMPI_Abort(MPI_COMM_WORLD, 2);
-  std::_Exit(2);
+const compiled::Operands* find_runtime() {
+  return static_cast<const compiled::Operands*>(dlsym(RTLD_DEFAULT, compiled::kOperandsSymbol));
 }
 
 }  // namespace redscope::pmpi

@@ -7,6 +7,8 @@
 #include "src/compiler/runtime/operands.hpp"
 #include "src/launch/settings.hpp"
 #include "src/pmpi/host/communicator.hpp"
+#include "src/pmpi/host/messages.hpp"
+#include "src/pmpi/host/reentry_guard.hpp"
 #include "src/pmpi/host/site_table.hpp"
 #include "src/pmpi/host/soft_error.hpp"
 
@@ -63,24 +65,7 @@ class Session {
   std::vector<SiteId> fixed_;
 };
 
-/// While one lives, this thread's MPI calls go straight to the library.
-class ReentryGuard {
- public:
-  ReentryGuard();
-  ~ReentryGuard();
-  ReentryGuard(const ReentryGuard&) = delete;
-  ReentryGuard& operator=(const ReentryGuard&) = delete;
-
-  static bool is_active();
-
- private:
-  bool was_in_interposer_;
-};
-
-/// "redscope: ..." on standard error.
-void say(std::string_view message);
-
-/// For an error of the interposer's own, which leaves the other ranks waiting.
-[[noreturn]] void abort_job(std::string_view cause);
+/// The runtime of `redscope compile`. Null unless this rank's program was rebuilt.
+const compiled::Operands* find_runtime();
 
 }  // namespace redscope::pmpi

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "reducers/numbers/bit_flip.hpp"
-#include "src/pmpi/host/session.hpp"
+#include "src/pmpi/host/messages.hpp"
 
 namespace redscope::pmpi {
 

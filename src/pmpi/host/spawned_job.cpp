@@ -5,7 +5,6 @@
 #include <filesystem>
 
 #include "src/pmpi/host/session.hpp"
-#include "src/pmpi/reductions/rebuilt_operands.hpp"
 
 namespace redscope::pmpi {
 

@@ -105,16 +105,6 @@ void Device::write(const std::byte* on_host, std::size_t bytes, std::byte* on_de
 
 bool has_cuda_driver() { return loaded_cuda_driver().has_value(); }
 
-bool has_other_gpu_runtime() {
-  for (const char* const name : {"libamdhip64.so", "libhsa-runtime64.so", "libze_loader.so"}) {
-    if (void* const library = open_if_loaded(name)) {
-      dlclose(library);
-      return true;
-    }
-  }
-  return false;
-}
-
 bool is_readable(const void* address) {
   // The kernel reads the 8 bytes of the mask before it refuses the first argument.
   const std::uintptr_t word = reinterpret_cast<std::uintptr_t>(address) & ~std::uintptr_t{7};

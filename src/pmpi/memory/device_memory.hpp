@@ -26,9 +26,6 @@ class Device {
 /// Whether the process has loaded the CUDA driver. It takes the dynamic linker's lock.
 bool has_cuda_driver();
 
-/// Whether the process has loaded a GPU runtime of AMD or Intel, whose memory cannot be staged.
-bool has_other_gpu_runtime();
-
 /// Whether the host can read that byte. It costs a system call.
 bool is_readable(const void* address);
 

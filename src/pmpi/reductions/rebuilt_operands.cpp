@@ -1,7 +1,5 @@
 #include "src/pmpi/reductions/rebuilt_operands.hpp"
 
-#include <dlfcn.h>
-
 #include <algorithm>
 #include <cstring>
 
@@ -23,10 +21,6 @@ bool has_nonzero_bits(const std::byte* parts, std::size_t bytes) {
 }
 
 }  // namespace
-
-const compiled::Operands* find_runtime() {
-  return static_cast<const compiled::Operands*>(dlsym(RTLD_DEFAULT, compiled::kOperandsSymbol));
-}
 
 void store_rounded(const ExactSum& sum, std::size_t bytes, std::byte* place) {
   const auto store = [&](auto value) { std::memcpy(place, &value, sizeof value); };

@@ -8,9 +8,6 @@
 
 namespace redscope::pmpi {
 
-/// That of `redscope compile`. Null unless this rank's program was rebuilt.
-const compiled::Operands* find_runtime();
-
 /// The size of a part of a floating-point call: a real number, or half of a complex one.
 inline std::size_t part_bytes(const Call& call) {
   return is_double(call.join->floats->type) ? sizeof(double) : sizeof(float);

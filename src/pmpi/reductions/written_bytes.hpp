@@ -2,7 +2,7 @@
 
 #include <span>
 
-#include "src/pmpi/reductions/reduction.hpp"
+#include "src/pmpi/reductions/arguments.hpp"
 
 namespace redscope::pmpi {
 

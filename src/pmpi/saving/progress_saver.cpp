@@ -12,7 +12,7 @@
 
 #include "analysis/observation/call_log.hpp"
 #include "reducers/exact/default_float_environment.hpp"
-#include "src/pmpi/saving/report.hpp"
+#include "src/pmpi/saving/result_document.hpp"
 #include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
@@ -51,17 +51,11 @@ class BlockedSignals {
 
 }  // namespace
 
-bool ProgressSaver::can_save_to(const std::string& path) {
-  const bool is_descriptor =
-      path.starts_with("/dev/") && std::filesystem::is_symlink(path);  // as /dev/stdout
-  return !path.empty() && path != "-" && !is_descriptor && !std::filesystem::is_other(path);
-}
-
 ProgressSaver::ProgressSaver(Session& session)
     : session_(session), parts_(session.settings.json, session.settings.run_id) {}
 
 void ProgressSaver::start(Session& session) {
-  if (!can_save_to(session.settings.json)) return;
+  if (!can_be_rewritten(session.settings.json)) return;
   instance_ = new ProgressSaver(session);
   const std::lock_guard lock(session.mutex);
   if (session.world.rank() == 0) instance_->start_thread();

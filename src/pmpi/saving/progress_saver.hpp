@@ -16,9 +16,6 @@ namespace redscope::pmpi {
 /// and the ranks that trace calls do so. A failure is a message, and never the program's.
 class ProgressSaver {
  public:
-  /// False for standard output, a pipe or a device, which can be written only once.
-  static bool can_save_to(const std::string& path);
-
   static void start(Session& session);
 
   /// Null unless the result goes to a file.

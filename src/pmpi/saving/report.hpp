@@ -1,26 +1,25 @@
 #pragma once
 
-#include "analysis/observation/interposed_run.hpp"
+#include "analysis/observation/observations.hpp"
 #include "src/pmpi/host/session.hpp"
+
+// The end of a run: the result document is saved, and the redscope command names its frames and
+// prints it. Only the first of MPI_Finalize, MPI_Abort and exit reports. A failure to report is a
+// message, and does not change the program's status.
 
 namespace redscope::pmpi {
 
-// Both write the result document, and have the redscope command name its frames and print it.
-// A failure is a message, and never the program's.
+/// Adds what this rank has recorded outside the session's ledger.
+using AddObservations = void (*)(Observations& seen);
 
-/// Collective.
-void report_all_ranks(Session& session);
+/// Call it once, as the session starts. Before that, the functions below do nothing.
+void schedule_report(Session& session, AddObservations add_observations);
 
-/// Marked as partial. It makes no MPI call that needs another rank.
-void report_this_rank(Session& session);
+/// Reports what all ranks have seen. Collective.
+void report_at_finalize();
 
-/// Replaces an earlier run's document, which after a crash would pass for this run's.
-void save_unfinished(const InterposerSettings& settings, std::size_t ranks);
-
-/// Only writes the document of a run that is still going. It throws if it cannot.
-void save_so_far(const Session& session, InterposedRun run);
-
-/// Returns once that command has ended.
-void await_report();
+/// Before MPI_Abort, and at exit: reports what this rank has seen, marked as partial. It makes no
+/// MPI call that needs another rank.
+void report_early_end();
 
 }  // namespace redscope::pmpi
