@@ -8,8 +8,8 @@ add_library(redscope_pmpi SHARED
   saving/result_document.cpp
   reductions/blocking.cpp reductions/non_blocking.cpp reductions/observer.cpp reductions/packed_sums.cpp
   reductions/persistent.cpp reductions/program_join.cpp reductions/program_rounding.cpp
-  reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp reductions/reduction.cpp
-  reductions/written_bytes.cpp
+  reductions/rank_records.cpp reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp
+  reductions/reduction.cpp reductions/strategy.cpp reductions/written_bytes.cpp
   arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/posted_receives.cpp
   start_up.cpp
   bindings/c_arrivals.cpp bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp

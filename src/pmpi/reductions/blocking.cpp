@@ -11,13 +11,13 @@
 namespace redscope::pmpi {
 namespace {
 
-/// Runs the call under a reducer in place of the library's own order.
-int replace_blocking(Reduction& reduction, const std::function<int()>& native) {
-  if (reduction.is_rebuilt_sum()) {
-    exchange_rebuilt_sums(reduction);
-    reduction.finish_replaced();
-    return MPI_SUCCESS;
-  }
+int run_rebuilt_sum(Reduction& reduction) {
+  exchange_rebuilt_sums(reduction);
+  return MPI_SUCCESS;
+}
+
+/// Runs the call under the reducer that the ranks vote for.
+int run_reducer(const Reduction& reduction, const std::function<int()>& native) {
   const Session& session = reduction.session;
   int vote = static_cast<int>(reduction.choice);
   if (session.settings.names_sites()) {
@@ -28,18 +28,34 @@ int replace_blocking(Reduction& reduction, const std::function<int()>& native) {
   if (session.reducer(choice).kind() == Reducer::Kind::native) return native();
   const InProgramRounding rounded(reduction.call, session.reducer(choice));
   reduction.collectives(choice).run(rounded.call, reduction.trial);
-  reduction.finish_replaced();
+  reduction.deliver_results();
+  reduction.count_as_changed();
   return MPI_SUCCESS;
+}
+
+/// Calls `reduce`, under the observer if the run is observed or traced.
+template <class Reduce>
+int run_and_measure(const Reduction& reduction, const Reduce& reduce) {
+  return reduction.is_measured() ? observe_blocking(reduction, reduce) : reduce();
+}
+
+int follow_strategy(Reduction& reduction, const std::function<int()>& native) {
+  switch (reduction.plan.strategy) {
+    case Strategy::library: break;
+    case Strategy::observe: return observe_blocking(reduction, native);
+    case Strategy::reducer:
+      return run_and_measure(reduction, [&] { return run_reducer(reduction, native); });
+    case Strategy::rebuilt_sum:
+      return run_and_measure(reduction, [&] { return run_rebuilt_sum(reduction); });
+  }
+  return native();
 }
 
 int run_or_abort(Session& session, const Arguments& arguments, const std::function<int()>& native) {
   const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
-    if (!reduction) return native();
-    if (reduction->is_only_observed()) return observe_blocking(*reduction, native);
-    const auto replace = [&] { return replace_blocking(*reduction, native); };
-    return reduction->is_measured() ? observe_blocking(*reduction, replace) : replace();
+    return reduction ? follow_strategy(*reduction, native) : native();
   } catch (const UserError& error) {  // on every rank, so the program may carry on
     say(fmt::format("{}: {}", arguments.name, error.what()));
     PMPI_Comm_call_errhandler(arguments.comm, MPI_ERR_ARG);

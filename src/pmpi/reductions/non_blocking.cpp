@@ -6,6 +6,7 @@
 #include <list>
 
 #include "src/pmpi/host/program_exception.hpp"
+#include "src/pmpi/reductions/observer.hpp"
 #include "src/pmpi/reductions/program_rounding.hpp"
 #include "src/pmpi/reductions/rebuilt_sums.hpp"
 
@@ -31,6 +32,26 @@ MPI_Request start_program_request(int* code) {
   return request;
 }
 
+/// The ranks' votes arrive with the operands, too late to start the library's call. So it has to
+/// start at once if any vote could choose it.
+bool may_vote_for_library(const Session& session) {
+  const auto is_native = [&](ReducerChoice choice) {
+    return session.reducer(choice).kind() == Reducer::Kind::native;
+  };
+  return is_native(ReducerChoice::chosen) ||
+         (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
+}
+
+bool needs_library_call(const Reduction& reduction) {
+  switch (reduction.plan.strategy) {
+    case Strategy::library:
+    case Strategy::observe: break;
+    case Strategy::reducer: return may_vote_for_library(reduction.session);
+    case Strategy::rebuilt_sum: return false;
+  }
+  return true;
+}
+
 class PendingCall {
  public:
   /// A persistent call brings its own `buffer`.
@@ -39,16 +60,7 @@ class PendingCall {
         records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_, reduction_.room_for_sums) {}
 
   int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
-    const Session& session = reduction_.session;
-    // The ranks' votes arrive with the operands, too late to start the library's call. So start
-    // it now if any vote could choose it.
-    const auto is_native = [&](ReducerChoice choice) {
-      return session.reducer(choice).kind() == Reducer::Kind::native;
-    };
-    const bool may_be_native =
-        reduction_.is_only_observed() || is_native(ReducerChoice::chosen) ||
-        (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
-    if (may_be_native && !reduction_.is_rebuilt_sum()) {
+    if (needs_library_call(reduction_)) {
       if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
     }
     check_mpi(gather(records_, &library_requests_[0]));
@@ -73,29 +85,25 @@ class PendingCall {
 
  private:
   void finish() {
-    if (reduction_.is_rebuilt_sum()) {
-      combine_rebuilt_sums(reduction_, records_);
-      reduction_.finish_replaced();
-      if (reduction_.is_measured()) observe();
-      return;
+    switch (reduction_.plan.strategy) {
+      case Strategy::library:
+      case Strategy::observe: break;  // the library has written the results
+      case Strategy::reducer: run_reducer_keeping_operands(); break;
+      case Strategy::rebuilt_sum: combine_rebuilt_sums(reduction_, records_); break;
     }
-    if (reduction_.is_only_observed()) return observe();
-    if (!reduction_.is_measured()) return replace();
-    // A reducer may overwrite the operands.
-    const std::vector<std::byte> kept(records_.data,
-                                      records_.data + records_.ranks * records_.stride);
-    replace();
+    if (reduction_.is_measured()) observe_gathered(reduction_, records_);
+  }
+
+  /// A reducer may overwrite the gathered operands, which the observer still needs.
+  void run_reducer_keeping_operands() {
+    std::vector<std::byte> kept;
+    if (reduction_.is_measured())
+      kept.assign(records_.data, records_.data + records_.ranks * records_.stride);
+    run_reducer();
     std::ranges::copy(kept, records_.data);
-    observe();
   }
 
-  void observe() {
-    std::vector<std::byte> results(reduction_.call.bytes());
-    copy_results(reduction_, results.data());
-    observe_gathered(reduction_, records_, results.data());
-  }
-
-  void replace() {
+  void run_reducer() {
     ReducerChoice choice = ReducerChoice::elsewhere;
     for (std::size_t rank = 0; rank < records_.ranks; ++rank)
       choice = std::min(choice, records_.header(rank).choice);
@@ -106,7 +114,8 @@ class PendingCall {
     Combiner combiner(reducer, reduction_.shape(), *call.join);
     combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
                      records_.operands(), records_.stride);
-    reduction_.finish_replaced();
+    reduction_.deliver_results();
+    reduction_.count_as_changed();
   }
 
   Reduction reduction_;

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "src/pmpi/reductions/observer.hpp"
+#include "src/pmpi/reductions/rank_records.hpp"
 
 namespace redscope::pmpi {
 

@@ -35,7 +35,8 @@ Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value,
                     all_round_to_nearest);
   if (parts_per_value > 0) measurement.trace_values(parts_per_value);
   if constexpr (std::is_same_v<Meter, Measurement>) {
-    if (reduction.is_rebuilt_sum()) measurement.take_as_exact(reduction.exact_totals);
+    if (reduction.plan.strategy == Strategy::rebuilt_sum)
+      measurement.take_as_exact(reduction.exact_totals);
   }
   return measurement;
 }
@@ -108,13 +109,19 @@ std::uint64_t measure_whole(const Reduction& reduction, const RankRecords& recor
   return shared;
 }
 
+/// Copies what this rank received to its place in a row of all the call's results.
+void copy_results(const Reduction& reduction, std::byte* row) {
+  reduction.staging->read_results(row +
+                                  reduction.received().first * reduction.call.element_bytes());
+}
+
 /// Every rank measures every sum, so any rank can save a full result if the job aborts.
 template <class Meter>
-int observe_short(const Reduction& reduction, const std::function<int()>& native) {
+int observe_short(const Reduction& reduction, const std::function<int()>& reduce) {
   const Call& call = reduction.call;
   const Group& group = reduction.group();
   const RankRecords records(reduction, 2, reduction.communicator->received);
-  if (const int code = native(); code != MPI_SUCCESS) return code;
+  if (const int code = reduce(); code != MPI_SUCCESS) return code;
   copy_results(reduction, records.operands(group.rank()) + call.bytes());
   group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
   measure_whole<Meter>(
@@ -178,7 +185,7 @@ LongCallState agree_on(LongCallState state, const Group& group) {
 
 /// Each rank measures its slice of the elements, block by block.
 template <class Meter>
-int observe_long(const Reduction& reduction, const std::function<int()>& native) {
+int observe_long(const Reduction& reduction, const std::function<int()>& reduce) {
   const Call& call = reduction.call;
   const Group& group = reduction.group();
   const std::size_t ranks = group.size();
@@ -199,7 +206,7 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
   if (slices.size() < bytes) slices.resize(bytes);
   for (std::size_t at = 0; at < call.count; at += round)
     exchange({call.input, 0, call.bytes()}, at, &slices[at * size]);
-  if (const int code = native(); code != MPI_SUCCESS) return code;
+  if (const int code = reduce(); code != MPI_SUCCESS) return code;
   const ReceivedPart part = reduction.received();
   const PartOfRow own{reduction.staging->results(), part.first * size, part.count * size};
 
@@ -235,44 +242,24 @@ int observe_long(const Reduction& reduction, const std::function<int()>& native)
 
 }  // namespace
 
-RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
-                         std::vector<std::byte>& buffer, std::size_t room)
-    : stride(stride_for(reduction.call, rows, room)),
-      ranks(reduction.group().size()),
-      sums_offset(end_of_rows(reduction.call, rows)) {
-  if (buffer.size() < ranks * stride) buffer.resize(ranks * stride);
-  data = buffer.data();
-  const std::size_t rank = reduction.group().rank();
-  new (data + rank * stride) RecordHeader{reduction.site->id, reduction.clock & kDigestMask,
-                                          reduction.choice, rounds_to_nearest(reduction.session)};
-  std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
-  if (room == 0) return;
-  const PackedSums& sums = reduction.rebuilt.sums;
-  packed_length(rank) = sums.size();
-  if (sums.size() <= room) std::ranges::copy(sums, packed_sums(rank).begin());
-}
-
-void copy_results(const Reduction& reduction, std::byte* row) {
-  reduction.staging->read_results(row +
-                                  reduction.received().first * reduction.call.element_bytes());
-}
-
-int observe_blocking(const Reduction& reduction, const std::function<int()>& native) {
+int observe_blocking(const Reduction& reduction, const std::function<int()>& reduce) {
   const std::size_t bytes = reduction.call.bytes();
   const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
                         bytes * reduction.group().size() <= kMostBytesGathered;
   if (reduction.join->is_float_sum())
-    return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, native);
-  return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, native);
+    return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, reduce);
+  return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, reduce);
 }
 
-void observe_gathered(const Reduction& reduction, const RankRecords& records, std::byte* results) {
+void observe_gathered(const Reduction& reduction, const RankRecords& records) {
+  std::vector<std::byte> results(reduction.call.bytes());
+  copy_results(reduction, results.data());
   const bool is_allreduce = reduction.call.collective == Collective::allreduce;
   const auto measure =
       reduction.join->is_float_sum() ? measure_whole<Measurement> : measure_whole<ElementCheck>;
   const std::uint64_t shared =
-      measure(reduction, records, {results, 0, 1, reduction.call.count}, reduction.group().rank(),
-              is_allreduce ? records.ranks : 1, false);
+      measure(reduction, records, {results.data(), 0, 1, reduction.call.count},
+              reduction.group().rank(), is_allreduce ? records.ranks : 1, false);
   if (!is_allreduce) return;
   const std::lock_guard lock(reduction.session.mutex);
   auto& deferred = reduction.session.ledger.deferred_results;

@@ -56,9 +56,39 @@ void keep_total(Reduction& reduction, std::size_t part, const ExactSum& total) {
       {part, total.rounded(is_single ? FloatType::f32 : FloatType::f64)});
 }
 
+void add_up_records(Reduction& reduction, const RankRecords& records) {
+  const Call& call = reduction.call;
+  const ReceivedPart received(call, reduction.group().rank(), records.ranks);
+  Combiner combiner(reduction.session.reducer(ReducerChoice::fixed), reduction.shape(), *call.join);
+  combine_received(call, received, combiner, records.operands(), records.stride);
+
+  std::vector<OperandReader> ranks;
+  ranks.reserve(records.ranks);
+  for (std::size_t rank = 0; rank < records.ranks; ++rank) {
+    ranks.push_back(
+        {PackedSumReader(records.packed_sums(rank)), records.operands(rank), part_bytes(call)});
+  }
+  const auto next_part = [&] {
+    std::size_t part = SIZE_MAX;
+    for (const OperandReader& rank : ranks)
+      part = rank.sums.is_done() ? part : std::min(part, rank.sums.part());
+    return part;
+  };
+  for (std::size_t part = next_part(); part != SIZE_MAX; part = next_part()) {
+    std::byte* const place = result_place(call, received, part);
+    ExactSum total;
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+      ranks[rank].add_to(total, part);
+      if (place != nullptr && rank + 1 == received.contributors)
+        store_rounded(total, part_bytes(call), place);
+    }
+    keep_total(reduction, part, total);
+  }
+}
+
 /// On few ranks, gathering packed sums takes half as long as an allreduce of ExactSums. Returns
 /// false on all ranks if a rank's sums did not fit its record.
-bool finish_by_gathering(Reduction& reduction) {
+bool reduce_by_gathering(Reduction& reduction) {
   const Group& group = reduction.group();
   const std::size_t parts = parts_in(reduction.call);
   if (parts > kFewParts || group.size() > TrafficLimits().most_ranks_gathered) return false;
@@ -68,7 +98,7 @@ bool finish_by_gathering(Reduction& reduction) {
   for (std::size_t rank = 0; rank < records.ranks; ++rank) {
     if (records.packed_length(rank) > room) return false;
   }
-  combine_rebuilt_sums(reduction, records);
+  add_up_records(reduction, records);
   return true;
 }
 
@@ -119,10 +149,8 @@ void reduce_exact_sums(Reduction& reduction, std::span<const std::size_t> parts,
   reduce(reduction.call.collective == Collective::scan ? PMPI_Scan : PMPI_Exscan, sums);
 }
 
-}  // namespace
-
-void exchange_rebuilt_sums(Reduction& reduction) {
-  if (finish_by_gathering(reduction)) return;
+/// For any number of parts and ranks. Collective.
+void reduce_by_collectives(Reduction& reduction) {
   const Call& call = reduction.call;
   const std::size_t size = part_bytes(call);
   const std::vector<std::size_t> parts = agree_on_parts(reduction);
@@ -145,34 +173,23 @@ void exchange_rebuilt_sums(Reduction& reduction) {
   }
 }
 
-void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records) {
-  const Call& call = reduction.call;
-  const ReceivedPart received(call, reduction.group().rank(), records.ranks);
-  Combiner combiner(reduction.session.reducer(ReducerChoice::fixed), reduction.shape(), *call.join);
-  combine_received(call, received, combiner, records.operands(), records.stride);
+void deliver_rebuilt_sums(const Reduction& reduction) {
+  reduction.deliver_results();
+  // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
+  if (reduction.session.reducer(ReducerChoice::chosen).kind() == Reducer::Kind::exact)
+    reduction.count_as_changed();
+}
 
-  std::vector<OperandReader> ranks;
-  ranks.reserve(records.ranks);
-  for (std::size_t rank = 0; rank < records.ranks; ++rank) {
-    ranks.push_back(
-        {PackedSumReader(records.packed_sums(rank)), records.operands(rank), part_bytes(call)});
-  }
-  const auto next_part = [&] {
-    std::size_t part = SIZE_MAX;
-    for (const OperandReader& rank : ranks)
-      part = rank.sums.is_done() ? part : std::min(part, rank.sums.part());
-    return part;
-  };
-  for (std::size_t part = next_part(); part != SIZE_MAX; part = next_part()) {
-    std::byte* const place = result_place(call, received, part);
-    ExactSum total;
-    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
-      ranks[rank].add_to(total, part);
-      if (place != nullptr && rank + 1 == received.contributors)
-        store_rounded(total, part_bytes(call), place);
-    }
-    keep_total(reduction, part, total);
-  }
+}  // namespace
+
+void exchange_rebuilt_sums(Reduction& reduction) {
+  if (!reduce_by_gathering(reduction)) reduce_by_collectives(reduction);
+  deliver_rebuilt_sums(reduction);
+}
+
+void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records) {
+  add_up_records(reduction, records);
+  deliver_rebuilt_sums(reduction);
 }
 
 void prepare_rebuilt_sums() { exact_sum_handles(); }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "src/pmpi/reductions/observer.hpp"
+#include "src/pmpi/reductions/rank_records.hpp"
 
 namespace redscope::pmpi {
 
 // The floating-point sums of a rebuilt job. A part that has an exact sum behind it on any rank is
-// added up as ExactSums, and the others as `fix` does. Both functions write the call's results
-// and, if it is measured, its `exact_totals`.
+// added up as ExactSums, and the others as `fix` does. Both functions deliver the call's results
+// and, if it is measured, fill in its `exact_totals`.
 
 /// Collective, for a blocking call.
 void exchange_rebuilt_sums(Reduction& reduction);

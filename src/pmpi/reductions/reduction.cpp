@@ -59,6 +59,22 @@ bool can_all_access(const Reduction& reduction, const DatatypeLayout& layout) {
   return reduction.group().greatest(can ? 0 : 1) == 0;
 }
 
+/// A reducer that replays the trees of `redscope reveal` has them only for some shapes of call.
+bool fits_revealed_trees(const Reduction& reduction) {
+  const bool has_no_tree =
+      reduction.plan.strategy == Strategy::rebuilt_sum || reduction.join->kind == JoinKind::integer;
+  if (has_no_tree) return true;
+  for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
+    const Reducer& reducer = reduction.session.reducer(choice);
+    try {
+      if (reducer.is_replay()) static_cast<void>(reducer.segment_at(reduction.shape(), 0));
+    } catch (const UserError&) {
+      return false;
+    }
+  }
+  return true;
+}
+
 std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
   const std::size_t ranks = reduction.group().size();
   // The library has the better message for these.
@@ -71,15 +87,8 @@ std::optional<Reason> why_not_covered(const Reduction& reduction, const Argument
   if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
     return Reason{"non-blocking, with over 256 MB on all ranks together"};
   }
-  if (reduction.is_rebuilt_sum() || reduction.join->kind == JoinKind::integer) return std::nullopt;
-  for (const ReducerChoice choice : {ReducerChoice::chosen, ReducerChoice::elsewhere}) {
-    const Reducer& reducer = reduction.session.reducer(choice);
-    try {
-      if (reducer.is_replay()) static_cast<void>(reducer.segment_at(reduction.shape(), 0));
-    } catch (const UserError&) {
-      return Reason{"the revealed trees are for another count or other ranks"};
-    }
-  }
+  if (!fits_revealed_trees(reduction))
+    return Reason{"the revealed trees are for another count or other ranks"};
   return std::nullopt;
 }
 
@@ -91,16 +100,8 @@ std::size_t tracing_rank(const Call& call, std::size_t ranks) {
 /// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
 void read_sums_behind(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
-  switch (reduction.join->kind) {
-    case JoinKind::floats: break;
-    case JoinKind::wide:
-      return session.count_inexact(given.name, "another type than float or double");
-    case JoinKind::user: return session.count_inexact(given.name, "a user-defined op");
-    case JoinKind::extreme:
-    case JoinKind::integer: return;
-  }
-  if (!reduction.is_rebuilt_sum()) return session.count_inexact(given.name, "a product");
-  RebuiltOperands& operands = reduction.rebuilt = {session.runtime, reduction.call};
+  reduction.rebuilt = RebuiltOperands(session.runtime, reduction.call);
+  RebuiltOperands& operands = reduction.rebuilt;
   if (operands.lacks_a_sum) session.count_inexact(given.name, kNoSumBehind);
   if (!given.is_blocking && !operands.fit_in(reduction.room_for_sums))
     session.count_inexact(given.name, "more exact sums than a non-blocking call can carry");
@@ -137,7 +138,9 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
   const Group& group = reduction.group();
   stage(reduction);
-  if (session.is_rebuilt) read_sums_behind(reduction, given);
+  if (reduction.plan.strategy == Strategy::rebuilt_sum) read_sums_behind(reduction, given);
+  if (reduction.plan.why_inexact != nullptr)
+    session.count_inexact(given.name, reduction.plan.why_inexact);
   const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack, reduction.join->kind);
@@ -167,7 +170,8 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
     return std::nullopt;
   };
   if (join == nullptr) return uncovered(std::get<Reason>(found));
-  if (is_integer && !session.is_measuring()) return std::nullopt;
+  const Plan plan = plan_for(session, **join);
+  if (plan.strategy == Strategy::library) return std::nullopt;
   if (given.comm == MPI_COMM_NULL) return uncovered({"a bad argument"});
   if (given.collective == Collective::reduce_scatter && given.count > INT_MAX)
     return uncovered({"a share past 2^31"});
@@ -182,13 +186,14 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
     return uncovered({"a share past 2^31"});
   reduction->join = *join;
+  reduction->plan = plan;
   const bool is_usual = is_usual_float_join(*join);
   is_usual ? reduction->layout.emplace(given.type, reduction->join->element_bytes)
            : reduction->layout.emplace(given.type);
   set_call(*reduction, given);
   if (reduction->call.count == 0 || reduction->call.element_bytes() == 0) return std::nullopt;
   if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
-  if (reduction->is_rebuilt_sum() && !given.is_blocking) {
+  if (plan.strategy == Strategy::rebuilt_sum && !given.is_blocking) {
     reduction->room_for_sums =
         std::min(parts_in(reduction->call) * kMostPackedWords, kMostPackedWordsNonBlocking);
   }
@@ -214,6 +219,7 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   note_conditions(session);
   Reduction started(session, communicator);
   started.join = join;
+  started.plan = plan;
   started.layout = layout;
   started.call = call;
   started.room_for_sums = room_for_sums;
@@ -234,12 +240,12 @@ Collectives& Reduction::collectives(ReducerChoice chosen) const {
   return *kept;
 }
 
-void Reduction::finish_replaced() const {
+void Reduction::deliver_results() const {
   if (can_flip(*this)) session.soft_error.maybe_flip_results(call, received());
   staging->write_results();
-  // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
-  if (is_rebuilt_sum() && session.reducer(ReducerChoice::chosen).kind() != Reducer::Kind::exact)
-    return;
+}
+
+void Reduction::count_as_changed() const {
   std::atomic_ref(site->changed_calls).fetch_add(1, std::memory_order_relaxed);
 }
 

@@ -10,10 +10,11 @@
 #include "src/pmpi/reductions/arguments.hpp"
 #include "src/pmpi/reductions/program_join.hpp"
 #include "src/pmpi/reductions/rebuilt_operands.hpp"
+#include "src/pmpi/reductions/strategy.hpp"
 
 namespace redscope::pmpi {
 
-/// A call that the interposer handles.
+/// A call that the interposer handles, so its strategy is never Strategy::library.
 struct Reduction {
   /// Enters the call in the ledger, and returns nothing if it is left to the library. All ranks of
   /// a legal call decide alike.
@@ -37,26 +38,20 @@ struct Reduction {
 
   [[nodiscard]] bool is_measured() const { return session.is_measuring(); }
 
-  /// Whether the library's result stands. Integers have no order to change.
-  [[nodiscard]] bool is_only_observed() const {
-    return (session.is_observing() && !is_rebuilt_sum()) || call.join->kind == JoinKind::integer;
-  }
-
   [[nodiscard]] ReceivedPart received() const { return {call, group().rank(), group().size()}; }
-
-  /// Such a call is exact in every mode, and at every site.
-  [[nodiscard]] bool is_rebuilt_sum() const {
-    return session.is_rebuilt && call.join->is_float_sum();
-  }
 
   [[nodiscard]] Collectives& collectives(ReducerChoice chosen) const;
 
-  /// Call it once a reducer has written the results in the library's place.
-  void finish_replaced() const;
+  /// Hands the program the results that the interposer has computed in the library's place.
+  void deliver_results() const;
+
+  /// Notes at the site that the call has taken the order that the user asked for.
+  void count_as_changed() const;
 
   Session& session;
   std::shared_ptr<Communicator> communicator;
   SharedJoin join;
+  Plan plan;
   std::optional<DatatypeLayout> layout;
   Call call;
   std::optional<Staging> staging;  ///< from the call's start on
@@ -68,7 +63,7 @@ struct Reduction {
   std::uint64_t clock = 0;                       ///< the session's, when the call started
   ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
 
-  // For a rebuilt sum.
+  // For Strategy::rebuilt_sum.
   RebuiltOperands rebuilt;
   std::size_t room_for_sums = 0;  ///< words of PackedSums in a non-blocking call's record
   std::vector<ExactTotal> exact_totals;

@@ -1,0 +1,26 @@
+#include "src/pmpi/reductions/rank_records.hpp"
+
+#include <algorithm>
+
+#include "src/pmpi/host/conditions.hpp"
+
+namespace redscope::pmpi {
+
+RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
+                         std::vector<std::byte>& buffer, std::size_t room)
+    : stride(stride_for(reduction.call, rows, room)),
+      ranks(reduction.group().size()),
+      sums_offset(end_of_rows(reduction.call, rows)) {
+  if (buffer.size() < ranks * stride) buffer.resize(ranks * stride);
+  data = buffer.data();
+  const std::size_t rank = reduction.group().rank();
+  new (data + rank * stride) RecordHeader{reduction.site->id, reduction.clock & kDigestMask,
+                                          reduction.choice, rounds_to_nearest(reduction.session)};
+  std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
+  if (room == 0) return;
+  const PackedSums& sums = reduction.rebuilt.sums;
+  packed_length(rank) = sums.size();
+  if (sums.size() <= room) std::ranges::copy(sums, packed_sums(rank).begin());
+}
+
+}  // namespace redscope::pmpi
