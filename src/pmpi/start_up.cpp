@@ -28,7 +28,7 @@ namespace {
 
 constexpr int kProcessBits = 22;  // Linux has no larger process id
 
-/// The time, above the id of this process.
+/// The time in the high bits, and this process's id in the low ones.
 std::uint64_t new_run_id() {
   const auto now =
       std::chrono::system_clock::now().time_since_epoch() / std::chrono::microseconds(1);
@@ -53,8 +53,9 @@ void resolve_output_paths(InterposerSettings& settings, bool is_first) {
   for (std::string& picture : settings.pictures) resolve(picture);
 }
 
-/// The bitwise OR over all ranks. One that lacks the interposer would never answer.
-void unite_in_time(std::span<std::uint64_t> words, const InterposerSettings& settings) {
+/// The bitwise OR over all ranks. It aborts after a time, since a rank that lacks the interposer
+/// would never answer.
+void bitwise_or_with_timeout(std::span<std::uint64_t> words, const InterposerSettings& settings) {
   MPI_Request request = MPI_REQUEST_NULL;
   PMPI_Iallreduce(MPI_IN_PLACE, words.data(), static_cast<int>(words.size()), MPI_UINT64_T, MPI_BOR,
                   MPI_COMM_WORLD, &request);
@@ -72,10 +73,10 @@ void unite_in_time(std::span<std::uint64_t> words, const InterposerSettings& set
   }
 }
 
-/// Also gives every rank the first one's id of the run.
+/// The same exchange gives every rank the id that rank 0 picked for the run.
 bool is_any_rank_rebuilt(InterposerSettings& settings) {
   std::array<std::uint64_t, 2> words{find_runtime() != nullptr, settings.run_id};
-  unite_in_time(words, settings);
+  bitwise_or_with_timeout(words, settings);
   settings.run_id = words[1];
   return words[0] != 0;
 }
@@ -90,7 +91,7 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
   for (const std::string& site : settings.fixed_sites) digest.add_text(site).add(0);
   // The OR of all digests is the complement of the OR of their complements only if all are equal.
   std::array both{digest.value(), ~digest.value()};
-  unite_in_time(both, settings);
+  bitwise_or_with_timeout(both, settings);
   if (both[0] != ~both[1]) abort_job("the ranks differ in their REDSCOPE_* variables");
 }
 
@@ -119,7 +120,7 @@ void register_finalize_callback() {
   if (is_spawned()) {
     std::array<std::uint64_t, 1> first_process{};
     if (Group(MPI_COMM_WORLD).rank() == 0) first_process[0] = static_cast<std::uint64_t>(getpid());
-    unite_in_time(first_process, settings);
+    bitwise_or_with_timeout(first_process, settings);
     keep_apart_from_parent(settings, first_process[0]);
   }
   const Group world(MPI_COMM_WORLD);

@@ -7,13 +7,14 @@
 namespace redscope::pmpi {
 namespace {
 
-/// Whether the recorded arrival came. If not, the replay has been given up. A poll must return even
-/// if nothing else is ready, so all of its wait counts.
+/// Waits for the recorded arrival, and returns false if the replay was given up instead. The wait
+/// times out only while another arrival is ready, or in a poll, which has to return in any case.
 bool await_recorded(Arrivals& arrivals, bool is_poll, const std::function<bool()>& is_ready,
                     const std::function<bool()>& has_other) {
-  ReplayPatience patience;
-  while (arrivals.is_replaying() && !is_ready())
-    if (patience.is_spent([&] { return is_poll || has_other(); })) arrivals.give_up();
+  ReplayTimeout timeout;
+  while (arrivals.is_replaying() && !is_ready()) {
+    if (timeout.has_expired([&] { return is_poll || has_other(); })) arrivals.give_up();
+  }
   return arrivals.is_replaying();
 }
 
@@ -37,17 +38,17 @@ bool is_complete(MPI_Request request) {
 /// The indices that the recorded run took, once they are complete. Empty if they cannot be had.
 std::vector<int> recorded_indices(Arrivals& arrivals, const ChoosingCall& call,
                                   std::span<MPI_Request> requests) {
-  const std::vector<int> recorded = arrivals.expected(call.name).value_or(std::vector<int>{});
+  std::vector<int> recorded = arrivals.expected(call.name).value_or(std::vector<int>{});
   const auto exists = [&](int index) {
     return index < call.count && is_live(call.requests[index]);
   };
   const auto are_complete = [&] {
     return std::ranges::all_of(recorded, is_complete, [&](int i) { return call.requests[i]; });
   };
-  const bool have_come = !recorded.empty() && std::ranges::all_of(recorded, exists) &&
-                         await_recorded(arrivals, call.is_poll, are_complete,
-                                        [&] { return std::ranges::any_of(requests, is_complete); });
-  return have_come ? recorded : std::vector<int>{};
+  const auto has_other = [&] { return std::ranges::any_of(requests, is_complete); };
+  if (recorded.empty() || !std::ranges::all_of(recorded, exists)) return {};
+  if (!await_recorded(arrivals, call.is_poll, are_complete, has_other)) return {};
+  return recorded;
 }
 
 /// Makes the call with all requests hidden but those at `indices`.
@@ -62,8 +63,9 @@ int call_with_only(const std::vector<int>& indices, std::span<MPI_Request> reque
   return code;
 }
 
-bool has_missed(const ChoosingCall& call) {
-  return call.is_poll && *(call.done != nullptr ? call.done : call.flag) == 0;
+/// The argument that a poll sets to 0 if it finds nothing.
+int& poll_result(const ChoosingCall& call) {
+  return call.done != nullptr ? *call.done : *call.flag;
 }
 
 std::span<const int> taken_indices(const ChoosingCall& call) {
@@ -71,22 +73,38 @@ std::span<const int> taken_indices(const ChoosingCall& call) {
   return {call.indices, *call.done == MPI_UNDEFINED ? 0 : static_cast<std::size_t>(*call.done)};
 }
 
+/// Makes the call so that it takes what the recorded run took, if that is possible.
+int call_as_recorded(Arrivals& arrivals, const ChoosingCall& call, std::span<MPI_Request> requests,
+                     const std::function<int()>& library) {
+  const std::vector<int> recorded = recorded_indices(arrivals, call, requests);
+  if (recorded.empty()) return library();
+  const int code = call_with_only(recorded, requests, library);
+  // A persistent request that is not started looks complete, but cannot be taken.
+  if (code == MPI_SUCCESS && taken_indices(call).empty()) return library();
+  return code;
+}
+
 }  // namespace
 
 int run_wildcard(Arrivals& arrivals, const WildcardCall& call,
                  const std::function<int(int, MPI_Status*)>& library) {
+  const bool is_poll = call.flag != nullptr;
+  if (is_poll && arrivals.must_miss()) {
+    *call.flag = 0;
+    arrivals.note_miss();
+    return MPI_SUCCESS;
+  }
   MPI_Status own;
   MPI_Status* const status = call.status == MPI_STATUS_IGNORE ? &own : call.status;
-  if (call.flag != nullptr && arrivals.must_miss()) {
-    *call.flag = 0;
-  } else if (const int code = library(recorded_source(arrivals, call), status);
-             code != MPI_SUCCESS) {
+  const int code = library(recorded_source(arrivals, call), status);
+  if (code != MPI_SUCCESS) {
     arrivals.give_up();
-    return code;
+  } else if (is_poll && *call.flag == 0) {
+    arrivals.note_miss();
+  } else {
+    arrivals.note(call.name, {&status->MPI_SOURCE, 1});
   }
-  const bool is_miss = call.flag != nullptr && *call.flag == 0;
-  is_miss ? arrivals.note_miss() : arrivals.note(call.name, {&status->MPI_SOURCE, 1});
-  return MPI_SUCCESS;
+  return code;
 }
 
 int run_choosing(Arrivals& arrivals, const ChoosingCall& call,
@@ -94,23 +112,19 @@ int run_choosing(Arrivals& arrivals, const ChoosingCall& call,
   if (call.count <= 0 || call.requests == nullptr) return library();
   const std::span requests(call.requests, static_cast<std::size_t>(call.count));
   if (std::ranges::none_of(requests, is_live)) return library();
-  int code = MPI_SUCCESS;
   if (call.is_poll && arrivals.must_miss()) {
     *call.indices = MPI_UNDEFINED;
-    *(call.done != nullptr ? call.done : call.flag) = 0;
-  } else if (const auto recorded = recorded_indices(arrivals, call, requests); recorded.empty()) {
-    code = library();
-  } else {
-    code = call_with_only(recorded, requests, library);
-    // A persistent request that is not started looks complete, but cannot be taken.
-    if (code == MPI_SUCCESS && taken_indices(call).empty()) code = library();
+    poll_result(call) = 0;
+    arrivals.note_miss();
+    return MPI_SUCCESS;
   }
+  const int code = call_as_recorded(arrivals, call, requests, library);
   if (code != MPI_SUCCESS) {
     arrivals.give_up();
-  } else if (has_missed(call)) {
+  } else if (call.is_poll && poll_result(call) == 0) {
     arrivals.note_miss();
-  } else if (const std::span<const int> taken = taken_indices(call); !taken.empty()) {
-    arrivals.note(call.name, taken);
+  } else if (!taken_indices(call).empty()) {
+    arrivals.note(call.name, taken_indices(call));
   }
   return code;
 }

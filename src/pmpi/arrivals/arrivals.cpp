@@ -11,8 +11,9 @@
 namespace redscope::pmpi {
 namespace {
 
-/// An empty file in a record's folder, since a rank does not know its own file before MPI_Init.
-constexpr const char* kPostedReceivesSign = "posts-wildcard-receives";
+/// An empty file in a record's folder, which says that the run had wildcard MPI_Irecv calls. A
+/// replay needs to know that before MPI_Init, when a rank cannot yet tell which log is its own.
+constexpr const char* kPostedReceivesMarker = "posts-wildcard-receives";
 
 }  // namespace
 
@@ -25,8 +26,11 @@ Arrivals::Arrivals(const Session& session)
     std::optional<std::vector<Arrival>> log = load_arrivals(own_file(folder));
     is_replaying_ = log.has_value();
     was_broken_ = !log;
-    if (log) log_ = std::move(*log);
-    if (!log) say("cannot replay " + own_file(folder).string() + ": it is missing or damaged");
+    if (log) {
+      log_ = std::move(*log);
+    } else {
+      say("cannot replay " + own_file(folder).string() + ": it is missing or damaged");
+    }
   } else if (!session.settings.record_arrivals.empty()) {
     std::error_code reported_below;
     std::filesystem::create_directories(session.settings.record_arrivals, reported_below);
@@ -52,14 +56,16 @@ void Arrivals::finish(Observations& seen) {
   if (!seen.conditions) seen.conditions.emplace();
   seen.conditions->was_replay_broken = self->was_broken_;
   auto site = self->ledger_.sites.begin();
-  for (SiteSummary& summary : observations_in(self->ledger_, self->rank_).sites)
-    seen.arrivals.push_back({std::move(summary), self->digests_[&*site++] & kDigestMask});
+  for (SiteSummary& summary : observations_in(self->ledger_, self->rank_).sites) {
+    seen.arrivals.push_back({std::move(summary), self->digests_[&*site] & kDigestMask});
+    ++site;
+  }
   if (self->record_path_.empty()) return;
   try {
     save_arrivals(self->record_path_, self->log_);
     if (std::ranges::count(self->log_, "MPI_Irecv", &Arrival::call) > 0) {
       write_whole_file(
-          std::filesystem::path(self->record_path_).replace_filename(kPostedReceivesSign), "");
+          std::filesystem::path(self->record_path_).replace_filename(kPostedReceivesMarker), "");
     }
   } catch (const std::exception& error) {
     say(error.what());
@@ -69,7 +75,7 @@ void Arrivals::finish(Observations& seen) {
 bool Arrivals::replays_posted_receives() {
   try {
     const std::filesystem::path folder = InterposerSettings::from_environment().replay_arrivals;
-    return !folder.empty() && std::filesystem::exists(folder / kPostedReceivesSign);
+    return !folder.empty() && std::filesystem::exists(folder / kPostedReceivesMarker);
   } catch (const std::exception&) {
     return false;  // start_session reports a bad variable
   }
@@ -119,12 +125,12 @@ void Arrivals::close(const Ticket& ticket, std::span<const int> choices) {
   if (is_replaying_ && !std::ranges::equal(choices, log_[ticket.place].choices)) give_up();
 }
 
-bool ReplayPatience::is_spent(const std::function<bool()>& has_other) {
-  if (const auto now = std::chrono::steady_clock::now(); now - last_look_ >= kBetweenLooks) {
-    last_look_ = now;
-    looks_ = has_other() ? looks_ + 1 : 0;
+bool ReplayTimeout::has_expired(const std::function<bool()>& has_other) {
+  if (const auto now = std::chrono::steady_clock::now(); now - last_check_ >= kCheckInterval) {
+    last_check_ = now;
+    checks_ = has_other() ? checks_ + 1 : 0;
   }
-  return looks_ >= kMostLooks;
+  return checks_ >= kMostChecks;
 }
 
 bool has_message(int source, int tag, MPI_Comm comm) {
@@ -138,7 +144,11 @@ bool is_source(int rank, MPI_Comm comm) {
   int is_inter = 0;
   int size = 0;
   PMPI_Comm_test_inter(comm, &is_inter);
-  (is_inter != 0 ? PMPI_Comm_remote_size : PMPI_Comm_size)(comm, &size);
+  if (is_inter != 0) {
+    PMPI_Comm_remote_size(comm, &size);
+  } else {
+    PMPI_Comm_size(comm, &size);
+  }
   return rank < size;
 }
 

@@ -78,19 +78,19 @@ class Arrivals {
 
 /// Bounds a replay's wait for the recorded arrival. Time counts only while the program could go on
 /// without it, so a slow sender breaks no replay.
-class ReplayPatience {
+class ReplayTimeout {
  public:
-  static constexpr std::chrono::milliseconds kBetweenLooks{100};
+  static constexpr std::chrono::milliseconds kCheckInterval{100};
 
-  /// Calls `has_other` at most once in kBetweenLooks.
-  bool is_spent(const std::function<bool()>& has_other);
+  /// Calls `has_other` at most once in kCheckInterval.
+  bool has_expired(const std::function<bool()>& has_other);
 
  private:
   /// Three seconds. A chosen limit: longer than a busy machine usually holds a rank up.
-  static constexpr int kMostLooks = 30;
+  static constexpr int kMostChecks = 30;
 
-  std::chrono::steady_clock::time_point last_look_ = std::chrono::steady_clock::now();
-  int looks_ = 0;
+  std::chrono::steady_clock::time_point last_check_ = std::chrono::steady_clock::now();
+  int checks_ = 0;
 };
 
 bool has_message(int source, int tag, MPI_Comm comm);

@@ -1,6 +1,7 @@
 #include "src/pmpi/arrivals/posted_receives.hpp"
 
 #include <memory>
+#include <utility>
 
 #include "src/pmpi/host/program_exception.hpp"
 #include "src/pmpi/saving/report.hpp"
@@ -31,7 +32,7 @@ struct PostedReceive {
   bool is_cancelled_by_program = false;
   bool is_withdrawn = false;  ///< cancelled by us, to be posted again
   bool is_overtaken = false;  ///< a later receive got a message that could have been this one's
-  ReplayPatience patience = {};
+  ReplayTimeout timeout = {};
   MPI_Status status = {};
 
   int post(int from) {
@@ -79,10 +80,10 @@ void mark_overtaken_by(const PostedReceive& later) {
   }
 }
 
-void withdraw_if_hopeless(PostedReceive& receive) {
+void withdraw_if_timed_out(PostedReceive& receive) {
   if (receive.is_withdrawn || receive.is_cancelled_by_program) return;
   if (receive.source == MPI_ANY_SOURCE) {
-    if (!receive.is_overtaken || !receive.patience.is_spent([] { return true; })) return;
+    if (!receive.is_overtaken || !receive.timeout.has_expired([] { return true; })) return;
     report_early_end();
     abort_job("the replay gave an MPI_Irecv's message to a later one, and no other has come");
   }
@@ -90,23 +91,23 @@ void withdraw_if_hopeless(PostedReceive& receive) {
     return receive.is_overtaken ||
            has_message(MPI_ANY_SOURCE, receive.arguments.tag, receive.arguments.comm);
   };
-  if (receive.patience.is_spent(has_other)) receive.arrivals.give_up();
+  if (receive.timeout.has_expired(has_other)) receive.arrivals.give_up();
   if (receive.arrivals.is_replaying()) return;
   receive.is_withdrawn = true;
-  receive.patience = {};
+  receive.timeout = {};
   PMPI_Cancel(&receive.library_request);
 }
 
 void complete_or_post_again(PostedReceive& receive) {
   int is_cancelled = 0;
   PMPI_Test_cancelled(&receive.status, &is_cancelled);
-  const bool is_wanted =
+  const bool is_posted_again =
       is_cancelled != 0 && receive.is_withdrawn && !receive.is_cancelled_by_program;
-  if (is_wanted) receive.post(MPI_ANY_SOURCE);
+  if (is_posted_again) receive.post(MPI_ANY_SOURCE);
   if (receive.source != MPI_ANY_SOURCE) PMPI_Type_free(&receive.arguments.type);
   receive.source = MPI_ANY_SOURCE;
   receive.is_withdrawn = false;
-  if (is_wanted) return;
+  if (is_posted_again) return;
   if (is_cancelled == 0) mark_overtaken_by(receive);
   receive.arrivals.close(receive.ticket, {&receive.status.MPI_SOURCE, is_cancelled != 0 ? 0U : 1U});
   PMPI_Grequest_complete(receive.program_request);
@@ -118,7 +119,7 @@ void advance_locked_receives(ProgramException& thrown) {
   const ReentryGuard guard;
   std::vector<MPI_Request> requests;
   for (const SharedReceive& receive : posted_receives) {
-    withdraw_if_hopeless(*receive);
+    withdraw_if_timed_out(*receive);
     requests.push_back(receive->library_request);
   }
   std::vector<int> indices(requests.size());
@@ -126,10 +127,10 @@ void advance_locked_receives(ProgramException& thrown) {
   int done = 0;
   const int code = thrown.catch_from(PMPI_Testsome, static_cast<int>(requests.size()),
                                      requests.data(), &done, indices.data(), statuses.data());
-  for (int i = 0; i < done; ++i) {
-    PostedReceive& receive = *posted_receives.begin()[indices.begin()[i]];
+  for (std::size_t i = 0; std::cmp_less(i, done); ++i) {
+    PostedReceive& receive = *posted_receives[static_cast<std::size_t>(indices[i])];
     receive.library_request = MPI_REQUEST_NULL;
-    receive.status = statuses.begin()[i];
+    receive.status = statuses[i];
     if (code == MPI_SUCCESS) receive.status.MPI_ERROR = MPI_SUCCESS;
     complete_or_post_again(receive);
   }
@@ -146,10 +147,10 @@ bool start_watching_receives() {
   if (level != MPI_THREAD_MULTIPLE) return false;
   std::thread([] {
     for (;;) {
-      std::this_thread::sleep_for(ReplayPatience::kBetweenLooks);
+      std::this_thread::sleep_for(ReplayTimeout::kCheckInterval);
       const std::lock_guard lock(posted_mutex);
-      ProgramException unheard;
-      advance_locked_receives(unheard);
+      ProgramException ignored;
+      advance_locked_receives(ignored);
     }
   }).detach();
   return true;
@@ -160,8 +161,11 @@ int source_to_post_for(Arrivals& arrivals, MPI_Comm comm) {
   if (!recorded || (!recorded->empty() && !is_source(recorded->front(), comm)))
     return MPI_ANY_SOURCE;
   static const bool is_watched = start_watching_receives();
-  if (!is_watched) arrivals.give_up();
-  return !is_watched ? MPI_ANY_SOURCE : recorded->empty() ? kNoSender : recorded->front();
+  if (!is_watched) {
+    arrivals.give_up();
+    return MPI_ANY_SOURCE;
+  }
+  return recorded->empty() ? kNoSender : recorded->front();
 }
 
 }  // namespace
@@ -195,8 +199,8 @@ bool advance_posted_receives() {
 
 void finish_posted_receives() {
   const std::lock_guard lock(posted_mutex);
-  ProgramException unheard;
-  advance_locked_receives(unheard);
+  ProgramException ignored;
+  advance_locked_receives(ignored);
   posted_receives.clear();
   posted_count = 0;
 }

@@ -23,7 +23,7 @@ std::vector<std::string> module_names() {
   return names;
 }
 
-/// Each takes several system calls, and the frames of most stacks are in a few modules.
+/// Cached, since resolving a path takes several system calls and most frames are in a few modules.
 std::string real_path(const std::string& name) {
   static std::mutex mutex;
   static auto& paths = *new std::map<std::string, std::string>;  // outlives exit handlers
@@ -33,7 +33,8 @@ std::string real_path(const std::string& name) {
   std::error_code error;
   const std::string path = std::filesystem::canonical(name, error);
   if (error) return name;
-  return lock ? paths[name] = path : path;
+  if (lock) paths[name] = path;
+  return path;
 }
 
 }  // namespace

@@ -14,7 +14,7 @@ std::atomic<pid_t> world_borrower = 0;
 std::atomic<int> open_mpi_sessions = 0;
 
 /// A rank that fails must not wait for the others, which may be waiting for it.
-void return_world(int status, void*) {
+void finalize_borrowed_world(int status, void*) {
   if (world_borrower == getpid() && status == 0 && open_mpi_sessions == 0) NEXT(MPI_Finalize)();
 }
 
@@ -22,7 +22,7 @@ void return_world(int status, void*) {
 
 void mark_world_as_borrowed() {
   world_borrower = getpid();
-  on_exit(return_world, nullptr);
+  on_exit(finalize_borrowed_world, nullptr);
 }
 
 bool is_world_borrowed() { return world_borrower != 0; }

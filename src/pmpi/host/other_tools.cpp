@@ -37,16 +37,16 @@ bool is_profiling_name(std::string_view name) {
 }
 
 /// A tool's MPI_Wait ends in a call of PMPI_Wait, which now comes to the interposer's MPI_Wait.
-void follow_tool(const LoadedModule& tool, const LoadedModule& ours) {
+void chain_behind_tool(const LoadedModule& tool, const LoadedModule& ours) {
   const std::vector<Import> imports = tool.imports();
-  const auto takes = [&](std::string_view name) {
+  const auto intercepts = [&](std::string_view name) {
     // A program that takes the address of a function gives it one within itself.
     const auto import = std::ranges::find(imports, name, &Import::name);
     return tool.holds(first_definition(name)) &&
            (import == imports.end() || import->is_defined_here);
   };
   for (const Import& import : imports) {
-    if (!is_profiling_name(import.name) || !takes(import.name.substr(1))) continue;
+    if (!is_profiling_name(import.name) || !intercepts(import.name.substr(1))) continue;
     if (void* const wrapper = own_wrapper(ours, import.name.substr(1)))
       tool.rebind(import, wrapper);
   }
@@ -54,7 +54,7 @@ void follow_tool(const LoadedModule& tool, const LoadedModule& ours) {
   for (const Import& needed : ours.imports()) {
     if (!is_profiling_name(needed.name) || needed.is_defined_here) continue;
     const std::string_view name = needed.name.substr(1);
-    if (!takes(name) || own_wrapper(ours, name) == nullptr) continue;
+    if (!intercepts(name) || own_wrapper(ours, name) == nullptr) continue;
     const auto import = std::ranges::find(imports, needed.name, &Import::name);
     if (import != imports.end() && !import->is_defined_here) continue;
     throw UserError(fmt::format(
@@ -64,7 +64,8 @@ void follow_tool(const LoadedModule& tool, const LoadedModule& ours) {
   }
 }
 
-/// The collectives, which other programs share, call MPI by its plain names.
+/// reducers/mpi calls MPI by its plain names, since other programs use it too. This keeps those
+/// calls from the tools.
 void hide_own_calls(const LoadedModule& ours) {
   for (const Import& import : ours.imports()) {
     if (!import.name.starts_with("MPI_") || is_in_library(first_definition(import.name))) continue;
@@ -103,7 +104,8 @@ void join_other_tools() try {
   };
   const auto ours = holding(reinterpret_cast<const void*>(&join_other_tools));
   if (holding(first_definition(kNameOnlyLibrariesHave)) < ours) return;
-  std::for_each(modules.begin(), ours, [&](const auto& module) { follow_tool(module, *ours); });
+  for (auto earlier = modules.begin(); earlier != ours; ++earlier)
+    chain_behind_tool(*earlier, *ours);
   hide_own_calls(*ours);
 } catch (const std::exception& error) {
   say(error.what());

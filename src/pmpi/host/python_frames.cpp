@@ -77,8 +77,8 @@ std::vector<Frame> python_frames(std::size_t depth) {
   void* type = nullptr;
   void* value = nullptr;
   void* traceback = nullptr;
-  python().take_error(&type, &value,
-                      &traceback);  // the script keeps its error, and sees none of ours
+  // The script keeps its pending error, and sees none of ours.
+  python().take_error(&type, &value, &traceback);
   std::vector<Frame> frames = frames_under_lock(depth);
   python().set_error(type, value, traceback);
   python().unlock(state);

@@ -16,9 +16,8 @@ std::atomic<Session*> current_session = nullptr;
 /// How many calls this rank traces in full. Rank 0 traces those on MPI_COMM_WORLD, and gets the
 /// whole window. The others share four windows, a chosen limit on the size of the result.
 std::size_t trace_window(const InterposerSettings& settings, const Group& world) {
-  return world.rank() == 0
-             ? settings.trace_calls
-             : std::min(settings.trace_calls, 4 * settings.trace_calls / world.size());
+  if (world.rank() == 0) return settings.trace_calls;
+  return std::min(settings.trace_calls, 4 * settings.trace_calls / world.size());
 }
 
 /// Whether the process has loaded a GPU runtime of AMD or Intel, whose memory cannot be staged.
@@ -34,9 +33,9 @@ bool has_other_gpu_runtime() {
 
 }  // namespace
 
-Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job)
+Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool has_rebuilt_rank)
     : settings(std::move(given)),
-      is_rebuilt(is_rebuilt_job),
+      is_rebuilt(has_rebuilt_rank),
       runtime(find_runtime()),
       communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
                         ? world.node_leaders()
@@ -60,8 +59,8 @@ void Session::set_current(Session* session) { current_session = session; }
 
 ReducerChoice Session::choice_for(SiteId site) const {
   if (std::ranges::count(fixed_, site) > 0) return ReducerChoice::fixed;
-  return chosen_.empty() || std::ranges::count(chosen_, site) > 0 ? ReducerChoice::chosen
-                                                                  : ReducerChoice::elsewhere;
+  if (chosen_.empty() || std::ranges::count(chosen_, site) > 0) return ReducerChoice::chosen;
+  return ReducerChoice::elsewhere;
 }
 
 void Session::count_uncovered(const char* call, Reason reason) {

@@ -19,7 +19,7 @@ namespace redscope::pmpi {
 class Session {
  public:
   /// The reducers come in the order of ReducerChoice. Collective.
-  Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool is_rebuilt_job);
+  Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool has_rebuilt_rank);
 
   /// Null before MPI_Init, after MPI_Finalize, and inside the interposer's own calls.
   static Session* current();

@@ -24,6 +24,47 @@ decltype(&backtrace) fastest_unwinder() {
 
 std::string file_of(const Frame& frame) { return frame.module.substr(frame.module.rfind('/') + 1); }
 
+/// Tells stacks apart within one run. It is taken on every call, so it looks up no module.
+std::uint64_t address_key(const char* call, const ReturnAddresses& stack, JoinKind kind) {
+  const std::span<void* const> addresses = stack.addresses();
+  Digest key;
+  key.add(reinterpret_cast<std::uintptr_t>(call) ^ static_cast<std::uint64_t>(kind) << 56);
+  for (const Frame& frame : stack.script()) key.add_text(frame.file).add(frame.line);
+  std::uint64_t frames = 0;  // a sum, so that the processor can hash the frames side by side
+  for (std::size_t i = 0; i < addresses.size(); ++i)
+    frames += Digest().add(reinterpret_cast<std::uintptr_t>(addresses[i]) ^ i << 56).value();
+  return key.add(frames).value();
+}
+
+/// Up to `depth` frames, the innermost first. Those of the interposer are left out, and Python's
+/// take the place of the interpreter's.
+std::vector<Frame> program_frames(const ReturnAddresses& stack, std::size_t depth) {
+  static const std::string ours = own_path();
+  std::vector<Frame> frames;
+  for (void* const address : stack.addresses()) {
+    Frame frame = frame_at(address);
+    if (frame.module == ours || frames.size() == depth) continue;
+    // The C library has called main, or a thread's function.
+    const std::string file = file_of(frame);
+    if (file.starts_with("libc.so") || file.starts_with("libc-2.")) break;
+    if (!stack.script().empty() && is_python_itself(frame.module)) break;
+    frames.push_back(std::move(frame));
+  }
+  for (const Frame& frame : stack.script()) {
+    if (frames.size() < depth) frames.push_back(frame);
+  }
+  return frames;
+}
+
+/// The id holds no address and no folder, so it is the same in every run of one build.
+SiteId id_of(const Site& site) {
+  Digest id;
+  id.add_text(site.call);
+  if (site.kind != JoinKind::floats) id.add_text(name(site.kind));
+  for (const Frame& frame : site.stack) id.add_text(file_of(frame)).add(frame.offset);
+  return id.value() >> 16;  // 48 bits, for twelve hexadecimal digits
+}
+
 }  // namespace
 
 ReturnAddresses::ReturnAddresses(std::size_t depth) {
@@ -34,45 +75,18 @@ ReturnAddresses::ReturnAddresses(std::size_t depth) {
 }
 
 Site& SiteTable::find(const char* call, const ReturnAddresses& stack, JoinKind kind) {
-  const std::span<void* const> addresses = stack.addresses();
-  Digest key;
-  key.add(reinterpret_cast<std::uintptr_t>(call) ^ static_cast<std::uint64_t>(kind) << 56);
-  for (const Frame& frame : stack.script()) key.add_text(frame.file).add(frame.line);
-  std::uint64_t frames = 0;  // a sum, whose terms need not wait for one another
-  for (std::size_t i = 0; i < addresses.size(); ++i)
-    frames += Digest().add(reinterpret_cast<std::uintptr_t>(addresses[i]) ^ i << 56).value();
-  key.add(frames);
-  if (const auto known = by_addresses_.find(key.value()); known != by_addresses_.end())
+  const std::uint64_t key = address_key(call, stack, kind);
+  if (const auto known = by_addresses_.find(key); known != by_addresses_.end())
     return *known->second;
-  if (by_addresses_.size() >= kMostStacks && !addresses.empty())
+  if (by_addresses_.size() >= kMostStacks && !stack.addresses().empty())
     return find(call, ReturnAddresses(0), kind);
 
-  // The id holds no address and no folder, so it is the same in every run of one build.
-  static const std::string ours = own_path();
-  Site site{.call = call, .kind = kind};
-  Digest id;
-  id.add_text(call);
-  if (kind != JoinKind::floats) id.add_text(name(kind));
-  const auto add_frame = [&](Frame frame) {
-    id.add_text(file_of(frame)).add(frame.offset);
-    site.stack.push_back(std::move(frame));
-  };
-  for (void* const address : addresses) {
-    Frame frame = frame_at(address);
-    if (frame.module == ours || site.stack.size() == depth_) continue;
-    const std::string file = file_of(frame);
-    if (file.starts_with("libc.so") || file.starts_with("libc-2."))
-      break;  // it called main, or a thread
-    if (!stack.script().empty() && is_python_itself(frame.module)) break;
-    add_frame(std::move(frame));
-  }
-  for (const Frame& frame : stack.script()) {
-    if (site.stack.size() < depth_) add_frame(frame);
-  }
-  site.id = id.value() >> 16;  // 48 bits, for twelve hexadecimal digits
+  Site site{.call = call, .stack = program_frames(stack, depth_), .kind = kind};
+  site.id = id_of(site);
   Site*& entry = by_id_[site.id];
   if (entry == nullptr) entry = &sites_.emplace_back(std::move(site));
-  return *(by_addresses_[key.value()] = entry);
+  by_addresses_[key] = entry;
+  return *entry;
 }
 
 }  // namespace redscope::pmpi

@@ -36,10 +36,10 @@ void SoftError::flip_in(std::byte* elements, std::size_t count, const Join& join
   const std::size_t bit =
       settings_.flip_bit == kAnyBit ? random_.below(8 * bytes) : settings_.flip_bit % (8 * bytes);
   flip_bit(elements + offset, bytes, bit);
-  strike_ = {true, offset / join.element_bytes, bit};
+  flip_ = {true, offset / join.element_bytes, bit};
   // Say so at once, since the program may not survive the flip.
   say(fmt::format("flipped bit {} of {} {} in call {} on rank {}", bit, settings_.flip,
-                  strike_.element, settings_.flip_call, rank_));
+                  flip_.element, settings_.flip_call, rank_));
 }
 
 }  // namespace redscope::pmpi

@@ -12,8 +12,8 @@ namespace redscope::pmpi {
 /// The one bit that `perturb --flip` flips in a run. The seed picks what the settings leave open.
 class SoftError {
  public:
-  struct Strike {
-    bool has_struck = false;
+  struct Flip {
+    bool was_made = false;
     std::size_t element = 0;
     std::size_t bit = 0;
   };
@@ -21,7 +21,7 @@ class SoftError {
   SoftError(const InterposerSettings& settings, std::size_t rank, std::size_t ranks);
 
   [[nodiscard]] std::size_t rank() const { return rank_; }
-  [[nodiscard]] const Strike& strike() const { return strike_; }
+  [[nodiscard]] const Flip& flip() const { return flip_; }
 
   /// The call's input, or if the flip is due, a flipped copy. The program's buffer is left alone.
   const std::byte* maybe_flipped_operands(const Call& call);
@@ -37,7 +37,7 @@ class SoftError {
   bool is_on_this_rank_;
   std::atomic<std::uint64_t> calls_ = 0;
   std::vector<std::byte> operands_;
-  Strike strike_;
+  Flip flip_;
 };
 
 }  // namespace redscope::pmpi

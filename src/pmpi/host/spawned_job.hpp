@@ -9,7 +9,7 @@ bool is_spawned();
 /// A job from MPI_Comm_spawn inherits its parent's variables. This gives it files of its own.
 void keep_apart_from_parent(InterposerSettings& settings, std::uint64_t job);
 
-/// Says in the parent's result that a job is missing from it.
+/// Lists the spawned job's reductions as not covered in the parent's result.
 void count_spawn(const char* call);
 
 }  // namespace redscope::pmpi

@@ -10,8 +10,8 @@ namespace redscope::pmpi {
 namespace {
 
 /// How a datatype was made. MPI hands out new handles for the derived types among its parts.
-struct Recipe {
-  explicit Recipe(MPI_Datatype type) {
+struct TypeContents {
+  explicit TypeContents(MPI_Datatype type) {
 #ifdef REDSCOPE_HAS_LARGE_COUNTS  // the plain calls refuse a type that was made with these
     std::array<MPI_Count, 4> sizes{};
     check_mpi(
@@ -35,13 +35,13 @@ struct Recipe {
 #endif
     numbers.insert(numbers.end(), integers.begin(), integers.end());
   }
-  ~Recipe() {
+  ~TypeContents() {
     for (MPI_Datatype& part : parts) {
       if (is_derived(part)) PMPI_Type_free(&part);
     }
   }
-  Recipe(const Recipe&) = delete;
-  Recipe& operator=(const Recipe&) = delete;
+  TypeContents(const TypeContents&) = delete;
+  TypeContents& operator=(const TypeContents&) = delete;
 
   int combiner = MPI_COMBINER_NAMED;
   std::vector<MPI_Count> numbers;
@@ -61,10 +61,12 @@ Scalar integer_of(std::size_t bytes, Scalar one_byte = Scalar::i8) {
 
 /// Fortran's default kinds are a build option of the library, so the size decides.
 Scalar real_of(std::size_t bytes) {
-  return bytes == 4    ? Scalar::f32
-         : bytes == 8  ? Scalar::f64
-         : bytes == 16 ? Scalar::quad
-                       : Scalar::opaque;
+  switch (bytes) {
+    case 4: return Scalar::f32;
+    case 8: return Scalar::f64;
+    case 16: return Scalar::quad;
+    default: return Scalar::opaque;
+  }
 }
 
 std::vector<Field> named_fields(MPI_Datatype type) {
@@ -115,12 +117,12 @@ Scalar real_kind(std::size_t bytes, MPI_Count digits) {
   return bytes == sizeof(long double) && digits <= LDBL_DIG ? Scalar::long_double : real_of(bytes);
 }
 
-std::vector<Field> struct_fields(const Recipe& recipe) {
+std::vector<Field> struct_fields(const TypeContents& contents) {
   std::vector<Field> fields;
-  for (std::size_t block = 0; block < recipe.parts.size(); ++block) {
-    const std::vector<Field> own = fields_of(recipe.parts[block]);
+  for (std::size_t block = 0; block < contents.parts.size(); ++block) {
+    const std::vector<Field> own = fields_of(contents.parts[block]);
     const std::size_t bytes =
-        static_cast<std::size_t>(recipe.numbers[1 + block]) * packed_bytes(recipe.parts[block]);
+        static_cast<std::size_t>(contents.numbers[1 + block]) * packed_bytes(contents.parts[block]);
     for (std::size_t done = 0, i = 0; done < bytes; ++i) {
       Field field = own[i % own.size()];
       if (own.size() == 1) field.count = bytes / scalar_bytes(field.scalar);
@@ -147,17 +149,17 @@ bool is_derived(MPI_Datatype type) {
 }
 
 std::vector<Field> fields_of(MPI_Datatype type) {
-  const Recipe recipe(type);
-  switch (recipe.combiner) {
+  const TypeContents contents(type);
+  switch (contents.combiner) {
     case MPI_COMBINER_NAMED: return named_fields(type);
     case MPI_COMBINER_F90_INTEGER: return {{integer_of(packed_bytes(type))}};
-    case MPI_COMBINER_F90_REAL: return {{real_kind(packed_bytes(type), recipe.numbers[0])}};
+    case MPI_COMBINER_F90_REAL: return {{real_kind(packed_bytes(type), contents.numbers[0])}};
     case MPI_COMBINER_F90_COMPLEX:
-      return {{real_kind(packed_bytes(type) / 2, recipe.numbers[0]), 2}};
-    case MPI_COMBINER_STRUCT: return struct_fields(recipe);
+      return {{real_kind(packed_bytes(type) / 2, contents.numbers[0]), 2}};
+    case MPI_COMBINER_STRUCT: return struct_fields(contents);
     default:  // every other constructor repeats one type
-      return recipe.parts.size() == 1 ? fields_of(recipe.parts[0])
-                                      : std::vector<Field>{{Scalar::opaque}};
+      return contents.parts.size() == 1 ? fields_of(contents.parts[0])
+                                        : std::vector<Field>{{Scalar::opaque}};
   }
 }
 

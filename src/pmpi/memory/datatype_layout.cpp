@@ -13,11 +13,11 @@ DatatypeLayout::DatatypeLayout(MPI_Datatype type) : type_(type) {
   check_mpi(PMPI_Type_size_x(type, &size_));
   check_mpi(PMPI_Type_get_extent_x(type, &lower_bound_, &extent_));
   check_mpi(PMPI_Type_get_true_extent_x(type, &true_lower_bound_, &true_extent_));
-  is_packed_ =
-      size_ == extent_ && !is_derived(type);  // a derived type may list its parts in any order
+  // A derived type may list its parts in any order.
+  is_packed_ = size_ == extent_ && !is_derived(type);
 }
 
-DatatypeLayout::Reach DatatypeLayout::reach(std::size_t count) const {
+DatatypeLayout::ByteRange DatatypeLayout::byte_range(std::size_t count) const {
   const MPI_Count last = static_cast<MPI_Count>(count - 1) * extent_;  // a type may step backwards
   return {static_cast<std::ptrdiff_t>(true_lower_bound_ + std::min<MPI_Count>(last, 0)),
           static_cast<std::size_t>(std::abs(last) + true_extent_)};
@@ -27,7 +27,7 @@ DatatypeLayout::Scratch DatatypeLayout::scratch(std::size_t count) const {
   constexpr std::ptrdiff_t kAlignment = 64;
   // An op may copy whole structs, with the padding and the members that the type leaves out.
   const auto margin = static_cast<std::ptrdiff_t>(std::abs(extent_)) + kAlignment;
-  const Reach used = reach(count);
+  const ByteRange used = byte_range(count);
   auto* const memory =
       static_cast<std::byte*>(std::calloc(used.bytes + 2 * static_cast<std::size_t>(margin), 1));
   if (memory == nullptr) throw std::bad_alloc();
@@ -50,7 +50,10 @@ void DatatypeLayout::in_pieces(std::size_t count, Copy copy) const {
 }
 
 void DatatypeLayout::pack(const std::byte* buffer, std::size_t count, std::byte* packed) const {
-  if (is_packed_) return void(std::copy_n(buffer, count * packed_bytes(), packed));
+  if (is_packed_) {
+    std::copy_n(buffer, count * packed_bytes(), packed);
+    return;
+  }
   in_pieces(count, [&](std::ptrdiff_t from, std::size_t to, int length, int bytes) {
     int position = 0;
     return PMPI_Pack(displaced(buffer, from), length, type_, packed + to, bytes, &position,
@@ -59,7 +62,10 @@ void DatatypeLayout::pack(const std::byte* buffer, std::size_t count, std::byte*
 }
 
 void DatatypeLayout::unpack(const std::byte* packed, std::size_t count, std::byte* buffer) const {
-  if (is_packed_) return void(std::copy_n(packed, count * packed_bytes(), buffer));
+  if (is_packed_) {
+    std::copy_n(packed, count * packed_bytes(), buffer);
+    return;
+  }
   in_pieces(count, [&](std::ptrdiff_t to, std::size_t from, int length, int bytes) {
     int position = 0;
     return PMPI_Unpack(packed + from, bytes, &position, displaced(buffer, to), length, type_,

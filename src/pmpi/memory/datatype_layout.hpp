@@ -11,8 +11,8 @@ namespace redscope::pmpi {
 /// Where a datatype puts its elements. Ranks may differ in that, so elements travel packed.
 class DatatypeLayout {
  public:
-  /// The bytes that some elements reach, counted from the address of their buffer.
-  struct Reach {
+  /// The bytes that some elements span, counted from the address of their buffer.
+  struct ByteRange {
     std::ptrdiff_t start;
     std::size_t bytes;
   };
@@ -39,7 +39,7 @@ class DatatypeLayout {
   [[nodiscard]] bool is_packed() const { return is_packed_; }
 
   /// The count must be positive.
-  [[nodiscard]] Reach reach(std::size_t count) const;
+  [[nodiscard]] ByteRange byte_range(std::size_t count) const;
   [[nodiscard]] Scratch scratch(std::size_t count) const;
 
   void pack(const std::byte* buffer, std::size_t count, std::byte* packed) const;

@@ -67,8 +67,8 @@ std::optional<Device> Device::holding(const void* address) {
   // It fails if the program has not started the driver, and so has no device memory.
   const int code = driver->call("cuPointerGetAttributes", unsigned{attributes.size()},
                                 attributes.data(), answers.data(), device_address(address));
-  return code == 0 && memory_type == CudaDriver::kDeviceMemory ? std::optional(device)
-                                                               : std::nullopt;
+  if (code != 0 || memory_type != CudaDriver::kDeviceMemory) return std::nullopt;
+  return device;
 }
 
 /// The thread may have no context, or another. Memory from a pool belongs to none.
@@ -98,15 +98,16 @@ void Device::write(const std::byte* on_host, std::size_t bytes, std::byte* on_de
   in_context([&](const CudaDriver& driver) {
     driver.require("cuMemcpyHtoD_v2", device_address(on_device), static_cast<const void*>(on_host),
                    bytes);
-    driver.require("cuStreamSynchronize",
-                   static_cast<void*>(nullptr));  // the copy may return early
+    // The copy may return before the bytes have arrived.
+    driver.require("cuStreamSynchronize", static_cast<void*>(nullptr));
   });
 }
 
 bool has_cuda_driver() { return loaded_cuda_driver().has_value(); }
 
 bool is_readable(const void* address) {
-  // The kernel reads the 8 bytes of the mask before it refuses the first argument.
+  // This call changes nothing, since its first argument is invalid. But the kernel reads the 8
+  // bytes of the signal mask first, and fails with EFAULT if it cannot.
   const std::uintptr_t word = reinterpret_cast<std::uintptr_t>(address) & ~std::uintptr_t{7};
   return syscall(SYS_rt_sigprocmask, -1, word, nullptr, 8) == 0 || errno != EFAULT;
 }

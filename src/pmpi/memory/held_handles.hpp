@@ -5,7 +5,7 @@
 namespace redscope::pmpi {
 
 /// A program may free an op or a datatype that a pending call still uses. While one of these
-/// lives, the library does not hear of that.
+/// lives, such a free is put off.
 class HeldHandles {
  public:
   HeldHandles(MPI_Op used_op, MPI_Datatype used_type);

@@ -9,9 +9,15 @@ ProgramBuffer::ProgramBuffer(const void* address, const DatatypeLayout& layout, 
 
 void ProgramBuffer::read(std::size_t count, std::byte* packed) const {
   if (count == 0) return;
-  if (!device_) return layout_.pack(address_, count, packed);
-  const auto [start, bytes] = layout_.reach(count);
-  if (layout_.is_packed()) return device_->read(address_, bytes, packed);
+  if (!device_) {
+    layout_.pack(address_, count, packed);
+    return;
+  }
+  const auto [start, bytes] = layout_.byte_range(count);
+  if (layout_.is_packed()) {
+    device_->read(address_, bytes, packed);
+    return;
+  }
   const DatatypeLayout::Scratch image = layout_.scratch(count);
   device_->read(displaced(address_, start), bytes, displaced(image.buffer, start));
   layout_.pack(image.buffer, count, packed);
@@ -19,9 +25,15 @@ void ProgramBuffer::read(std::size_t count, std::byte* packed) const {
 
 void ProgramBuffer::write(const std::byte* packed, std::size_t count) const {
   if (count == 0) return;
-  if (!device_) return layout_.unpack(packed, count, address_);
-  const auto [start, bytes] = layout_.reach(count);
-  if (layout_.is_packed()) return device_->write(packed, bytes, address_);
+  if (!device_) {
+    layout_.unpack(packed, count, address_);
+    return;
+  }
+  const auto [start, bytes] = layout_.byte_range(count);
+  if (layout_.is_packed()) {
+    device_->write(packed, bytes, address_);
+    return;
+  }
   const DatatypeLayout::Scratch image = layout_.scratch(count);
   device_->read(displaced(address_, start), bytes, displaced(image.buffer, start));  // for the gaps
   layout_.unpack(packed, count, image.buffer);

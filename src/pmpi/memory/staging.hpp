@@ -8,8 +8,8 @@
 
 namespace redscope::pmpi {
 
-/// One of the program's buffers. Reducers work on packed elements in host memory, and it may hold
-/// neither.
+/// One of the program's buffers. Reducers need packed elements in host memory, whereas this buffer
+/// may have gaps or lie on a GPU.
 class ProgramBuffer {
  public:
   ProgramBuffer(const void* address, const DatatypeLayout& layout, bool has_cuda);
@@ -27,7 +27,7 @@ class ProgramBuffer {
 
  private:
   [[nodiscard]] std::byte* first_byte() const {
-    return displaced(address_, layout_.reach(1).start);
+    return displaced(address_, layout_.byte_range(1).start);
   }
 
   std::byte* address_;

@@ -30,7 +30,9 @@ struct Arguments {
 
   /// How many results of a reduce-scatter a rank gets.
   [[nodiscard]] MPI_Count share(std::size_t rank) const {
-    return shares != nullptr ? shares[rank] : large_shares != nullptr ? large_shares[rank] : count;
+    if (shares != nullptr) return shares[rank];
+    if (large_shares != nullptr) return large_shares[rank];
+    return count;
   }
 };
 

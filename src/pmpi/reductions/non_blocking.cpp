@@ -61,20 +61,21 @@ class PendingCall {
 
   int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
     if (needs_library_call(reduction_)) {
-      if (const int code = native(&library_requests_[1]); code != MPI_SUCCESS) return code;
+      if (const int code = native(&native_request_); code != MPI_SUCCESS) return code;
     }
-    check_mpi(gather(records_, &library_requests_[0]));
+    check_mpi(gather(records_, &gather_request_));
     code_ = new int(MPI_SUCCESS);
-    *request = program_request_ = start_program_request(code_);
+    program_request_ = start_program_request(code_);
+    *request = program_request_;
     return MPI_SUCCESS;
   }
 
   /// True once the call is complete.
   bool advance() {
-    for (MPI_Request& request :
-         library_requests_) {  // MPICH 5.0's Testall fails on a persistent collective
+    // Not by Testall, which in MPICH 5.0 fails on a persistent collective.
+    for (MPI_Request* const request : {&gather_request_, &native_request_}) {
       int is_done = 0;
-      *code_ = PMPI_Test(&request, &is_done, MPI_STATUS_IGNORE);
+      *code_ = PMPI_Test(request, &is_done, MPI_STATUS_IGNORE);
       if (*code_ != MPI_SUCCESS) break;
       if (is_done == 0) return false;
     }
@@ -121,8 +122,8 @@ class PendingCall {
   Reduction reduction_;
   std::vector<std::byte> buffer_;
   RankRecords records_;
-  std::array<MPI_Request, 2> library_requests_{MPI_REQUEST_NULL,
-                                               MPI_REQUEST_NULL};  // gather, native
+  MPI_Request gather_request_ = MPI_REQUEST_NULL;
+  MPI_Request native_request_ = MPI_REQUEST_NULL;
   MPI_Request program_request_ = MPI_REQUEST_NULL;
   int* code_ = nullptr;  // owned by `program_request_`
 };
@@ -132,17 +133,21 @@ std::list<PendingCall>& pending_calls = *new std::list<PendingCall>;  // outlive
 std::atomic<std::size_t> pending_count = 0;
 auto next_in_turn = pending_calls.end();
 
-constexpr std::size_t kStartsPerLook = 16;  // about as many messages as a test takes in
-std::size_t starts_until_look = kStartsPerLook;
+constexpr std::size_t kStartsPerPoll = 16;  // about as many messages as a test takes in
+std::size_t starts_until_poll = kStartsPerPoll;
 
-/// Moves `call` on, and drops it if it is complete. Returns whether it was.
-bool advance_and_pass(std::list<PendingCall>::iterator& call) {
-  const auto tested = call++;
-  if (!tested->advance()) return false;
-  if (next_in_turn == tested) ++next_in_turn;
-  pending_calls.erase(tested);
-  --pending_count;
-  return true;
+using PendingIterator = std::list<PendingCall>::iterator;
+
+/// Completes and drops the calls from `call` on, until one is not ready. Returns the call after
+/// that one, or the end.
+PendingIterator complete_from(PendingIterator call) {
+  while (call != pending_calls.end()) {
+    if (!call->advance()) return std::next(call);
+    if (next_in_turn == call) ++next_in_turn;
+    call = pending_calls.erase(call);
+    --pending_count;
+  }
+  return call;
 }
 
 /// Each test has the library go through all its requests, so testing every call would take
@@ -154,11 +159,10 @@ bool advance_some() {
   if (!lock) return true;
   const ReentryGuard guard;
   try {
-    auto second = pending_calls.begin();
-    while (second != pending_calls.end() && advance_and_pass(second)) continue;
+    const auto second = complete_from(pending_calls.begin());
     if (next_in_turn == pending_calls.end() || next_in_turn == pending_calls.begin())
       next_in_turn = second;
-    while (next_in_turn != pending_calls.end() && advance_and_pass(next_in_turn)) continue;
+    next_in_turn = complete_from(next_in_turn);
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
@@ -176,14 +180,15 @@ int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Reque
   std::unique_lock lock(pending_mutex);
   pending_calls.splice(pending_calls.end(), started);
   ++pending_count;
-  if (--starts_until_look > 0) return MPI_SUCCESS;
+  if (--starts_until_poll > 0) return MPI_SUCCESS;
   // The library's time grows as the square of its open requests, and we add one to each of the
   // program's. So a long run of starts finishes calls as it goes.
-  starts_until_look = std::max(kStartsPerLook, pending_count / 8);
+  starts_until_poll = std::max(kStartsPerPoll, pending_count / 8);
   lock.unlock();
-  for (std::size_t before = SIZE_MAX; pending_count >= kStartsPerLook && pending_count < before;) {
-    before = pending_count;
+  while (pending_count >= kStartsPerPoll) {
+    const std::size_t before = pending_count;
     advance_some();
+    if (pending_count >= before) break;
   }
   return MPI_SUCCESS;
 }

@@ -53,7 +53,7 @@ std::vector<T> from_all_ranks(const T& mine, const Group& group) {
 }
 
 /// Adds up the ranks' shares of the values on the first rank, which traces a blocking call.
-void add_on_first(std::vector<TracedValue>& values, const Group& group) {
+void add_on_rank_zero(std::vector<TracedValue>& values, const Group& group) {
   const auto add = [](void* theirs, void* ours, int* count, MPI_Datatype*) {
     const DefaultFloatEnvironment environment;
     for (int i = 0; i < *count; ++i)
@@ -147,7 +147,7 @@ struct PartOfRow {
   }
 };
 
-/// Several digests take turns, since one would have to wait for each step.
+/// Eight digests take the words in turn, so that the processor can work on them side by side.
 std::uint64_t digest_of_bytes(const PartOfRow& row) {
   std::array<Digest, 8> digests;
   const auto add_words = [&](const std::byte* bytes) {
@@ -225,13 +225,13 @@ int observe_long(const Reduction& reduction, const std::function<int()>& reduce)
     const Rows operands{&slices[at * size], block * size, ranks,
                         std::min(block, call.count - first)};
     if (!are_alike) exchange(own, at, received.data());
-    const Rows results{
-        are_alike ? const_cast<std::byte*>(own.data) + first * size : received.data(),
-        operands.stride, are_alike ? 1 : ranks, operands.width};
+    const Rows results = are_alike ? Rows{const_cast<std::byte*>(own.data) + first * size,
+                                          operands.stride, 1, operands.width}
+                                   : Rows{received.data(), operands.stride, ranks, operands.width};
     const std::lock_guard lock(reduction.session.mutex);
     measurement.add(operands, results, 0, first, 1);
   }
-  if (agreed.parts_per_value > 0) add_on_first(measurement.traced.values, group);
+  if (agreed.parts_per_value > 0) add_on_rank_zero(measurement.traced.values, group);
   Fingerprint& fingerprint = measurement.traced.fingerprint;
   for (const Fingerprint& slice : from_all_ranks(std::exchange(fingerprint, {}), group))
     fingerprint += slice;
@@ -246,9 +246,12 @@ int observe_blocking(const Reduction& reduction, const std::function<int()>& red
   const std::size_t bytes = reduction.call.bytes();
   const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
                         bytes * reduction.group().size() <= kMostBytesGathered;
-  if (reduction.join->is_float_sum())
-    return (is_short ? observe_short<Measurement> : observe_long<Measurement>)(reduction, reduce);
-  return (is_short ? observe_short<ElementCheck> : observe_long<ElementCheck>)(reduction, reduce);
+  if (reduction.join->is_float_sum()) {
+    return is_short ? observe_short<Measurement>(reduction, reduce)
+                    : observe_long<Measurement>(reduction, reduce);
+  }
+  return is_short ? observe_short<ElementCheck>(reduction, reduce)
+                  : observe_long<ElementCheck>(reduction, reduce);
 }
 
 void observe_gathered(const Reduction& reduction, const RankRecords& records) {

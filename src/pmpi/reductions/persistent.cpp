@@ -80,10 +80,16 @@ int handle_start(MPI_Request* request) {
   try {
     Reduction started = call->prepared->start(call->arguments, call->starts++);
     session->forget_sums(call->output);
-    code = start_pending(
-        std::move(started), &call->records, &call->active_start,
-        [&](MPI_Request* own) { return thrown.catch_from(start, &(*own = *request)); },
-        [&](const RankRecords&, MPI_Request* own) { return PMPI_Start(&(*own = call->gather)); });
+    const auto start_native = [&](MPI_Request* own) {
+      *own = *request;
+      return thrown.catch_from(start, own);
+    };
+    const auto start_gather = [&](const RankRecords&, MPI_Request* own) {
+      *own = call->gather;
+      return PMPI_Start(own);
+    };
+    code = start_pending(std::move(started), &call->records, &call->active_start, start_native,
+                         start_gather);
   } catch (const std::exception& error) {
     abort_job(fmt::format("{}: {}", call->arguments.name, error.what()));
   }
@@ -109,7 +115,8 @@ int handle_request_free(MPI_Request* request) {
 }
 
 PersistentRequestSwap::PersistentRequestSwap(int count, MPI_Request* requests) {
-  for (int i = 0; table_size > 0 && requests != nullptr && i < count; ++i) {
+  if (table_size == 0 || requests == nullptr) return;
+  for (int i = 0; i < count; ++i) {
     const PersistentCall* const call = find_persistent(requests[i]);
     if (call == nullptr || !call->prepared) continue;
     replaced_.emplace_back(&requests[i], std::exchange(requests[i], call->active_start));

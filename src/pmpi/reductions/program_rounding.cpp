@@ -17,9 +17,8 @@ bool is_default_arithmetic() {
 
 InProgramRounding::InProgramRounding(const Call& given, const Reducer& reducer)
     : call(given), plain_(*given.join) {
-  if (is_default_arithmetic() || reducer.kind() == Reducer::Kind::exact ||
-      plain_.kind == JoinKind::user)  // which runs in the program's environment in any case
-    return;
+  if (is_default_arithmetic() || reducer.kind() == Reducer::Kind::exact) return;
+  if (plain_.kind == JoinKind::user) return;  // such an op runs in the program's environment anyway
   std::fenv_t with_traps{};
   std::feholdexcept(&with_traps);
   std::fegetenv(&environment_);

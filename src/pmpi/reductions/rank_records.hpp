@@ -16,8 +16,8 @@ struct alignas(8) RecordHeader {
 };
 
 /// A record from each rank: a RecordHeader, then a row of operands and perhaps one of results.
-/// If there is `room` for some words of PackedSums, their length follows, and then they if they
-/// fit.
+/// If `room` is not 0, the length of the rank's PackedSums follows, and then `room` words. These
+/// hold the sums if they fit.
 struct RankRecords {
   std::byte* data;
   std::size_t stride;

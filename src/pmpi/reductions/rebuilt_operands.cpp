@@ -6,7 +6,7 @@
 namespace redscope::pmpi {
 namespace {
 
-/// One question to the runtime passes over this much of an array that has no sums.
+/// The runtime is asked about this much of an array at once, to skip the stretches without sums.
 constexpr std::size_t kBytesAskedAtOnce = 1 << 12;
 
 /// By their bits, since comparing floats may trap or take a subnormal for zero.
@@ -24,7 +24,11 @@ bool has_nonzero_bits(const std::byte* parts, std::size_t bytes) {
 
 void store_rounded(const ExactSum& sum, std::size_t bytes, std::byte* place) {
   const auto store = [&](auto value) { std::memcpy(place, &value, sizeof value); };
-  bytes == sizeof(double) ? store(sum.rounded()) : store(sum.rounded_float());
+  if (bytes == sizeof(double)) {
+    store(sum.rounded());
+  } else {
+    store(sum.rounded_float());
+  }
 }
 
 RebuiltOperands::RebuiltOperands(const compiled::Operands* runtime, const Call& call) {
@@ -61,8 +65,11 @@ RebuiltOperands::RebuiltOperands(const compiled::Operands* runtime, const Call& 
 bool RebuiltOperands::fit_in(std::size_t words) {
   if (sums.size() <= words) return true;
   std::size_t kept = 0;
-  for (PackedSumReader reader(sums); sums.size() - reader.words_left() <= words; reader.skip())
-    kept = sums.size() - reader.words_left();
+  for (PackedSumReader reader(sums);; reader.skip()) {
+    const std::size_t start_of_sum = sums.size() - reader.words_left();
+    if (start_of_sum > words) break;
+    kept = start_of_sum;
+  }
   sums.resize(kept);
   return false;
 }

@@ -30,15 +30,20 @@ struct OperandReader {
   const std::byte* operands;
   std::size_t size;
 
+  template <class Real>
+  [[nodiscard]] Real operand(std::size_t part) const {
+    Real value = 0;
+    std::memcpy(&value, operands + part * size, sizeof value);
+    return value;
+  }
+
   void add_to(ExactSum& total, std::size_t part) {
-    const auto add = [&](auto operand) {
-      std::memcpy(&operand, operands + part * size, sizeof operand);
-      total += operand;
-    };
     if (sums.is_at(part)) {
       total += sums.take();
+    } else if (size == sizeof(double)) {
+      total += operand<double>(part);
     } else {
-      size == sizeof(double) ? add(0.0) : add(0.0F);
+      total += operand<float>(part);
     }
   }
 };
@@ -70,8 +75,9 @@ void add_up_records(Reduction& reduction, const RankRecords& records) {
   }
   const auto next_part = [&] {
     std::size_t part = SIZE_MAX;
-    for (const OperandReader& rank : ranks)
-      part = rank.sums.is_done() ? part : std::min(part, rank.sums.part());
+    for (const OperandReader& rank : ranks) {
+      if (!rank.sums.is_done()) part = std::min(part, rank.sums.part());
+    }
     return part;
   };
   for (std::size_t part = next_part(); part != SIZE_MAX; part = next_part()) {
@@ -102,28 +108,31 @@ bool reduce_by_gathering(Reduction& reduction) {
   return true;
 }
 
-/// Those to add up as ExactSums, the same on all ranks. Collective.
+/// The parts to add up as ExactSums, the same on all ranks. Collective.
 std::vector<std::size_t> agree_on_parts(const Reduction& reduction) {
   const std::size_t count = parts_in(reduction.call);
-  std::vector<std::size_t> parts(count <= kFewParts ? count : 0);
-  std::iota(parts.begin(), parts.end(), 0);
-  if (!parts.empty()) return parts;
+  std::vector<std::size_t> parts;
+  if (count <= kFewParts) {
+    parts.resize(count);
+    std::iota(parts.begin(), parts.end(), 0);
+    return parts;
+  }
 
-  const auto unite = [&](std::uint64_t* words, std::size_t length) {
+  const auto bitwise_or = [&](std::uint64_t* words, std::size_t length) {
     check_mpi(PMPI_Allreduce(MPI_IN_PLACE, words, static_cast<int>(length), MPI_UINT64_T, MPI_BOR,
                              reduction.group().communicator()));
   };
   std::uint64_t has_any = reduction.rebuilt.sums.size();
-  if (count > 64) {  // spares a long array without sums its marks
-    unite(&has_any, 1);
+  if (count > 64) {  // one word may show that the long mask below need not travel
+    bitwise_or(&has_any, 1);
     if (has_any == 0) return parts;
   }
-  std::vector<std::uint64_t> marks((count + 63) / 64);
+  std::vector<std::uint64_t> mask((count + 63) / 64);
   for (PackedSumReader reader(reduction.rebuilt.sums); !reader.is_done(); reader.skip())
-    marks[reader.part() / 64] |= std::uint64_t{1} << reader.part() % 64;
-  unite(marks.data(), marks.size());
-  for (std::size_t word = 0; word < marks.size(); ++word) {
-    for (std::uint64_t rest = marks[word]; rest != 0; rest &= rest - 1)
+    mask[reader.part() / 64] |= std::uint64_t{1} << reader.part() % 64;
+  bitwise_or(mask.data(), mask.size());
+  for (std::size_t word = 0; word < mask.size(); ++word) {
+    for (std::uint64_t rest = mask[word]; rest != 0; rest &= rest - 1)
       parts.push_back(64 * word + static_cast<std::size_t>(std::countr_zero(rest)));
   }
   return parts;
@@ -141,7 +150,10 @@ void reduce_exact_sums(Reduction& reduction, std::span<const std::size_t> parts,
     reduce(PMPI_Allreduce, totals);
     for (std::size_t i = 0; i < parts.size(); ++i) keep_total(reduction, parts[i], totals[i]);
   };
-  if (!reduction.call.is_scan()) return find_totals(sums);
+  if (!reduction.call.is_scan()) {
+    find_totals(sums);
+    return;
+  }
   if (reduction.is_measured()) {
     std::vector<ExactSum> totals = sums;
     find_totals(totals);

@@ -14,7 +14,7 @@ void exchange_rebuilt_sums(Reduction& reduction);
 /// Once the records of all ranks are here, with their sums.
 void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records);
 
-/// See `prepare_handshakes`.
+/// Makes the datatype and the op of ExactSums ahead of their use; see `prepare_handshakes`.
 void prepare_rebuilt_sums();
 
 }  // namespace redscope::pmpi

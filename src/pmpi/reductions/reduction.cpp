@@ -41,7 +41,7 @@ void set_call(Reduction& reduction, const Arguments& given) {
                     reduction.shares};
 }
 
-/// The addresses of elements with gaps say nothing: they may interleave, or be MPI_BOTTOM.
+/// Addresses are checked only for packed elements. Others may interleave, or start at MPI_BOTTOM.
 bool has_bad_argument(const Reduction& reduction, const DatatypeLayout& layout) {
   Call call = reduction.call;
   std::byte anywhere{};
@@ -122,7 +122,15 @@ bool can_flip(const Reduction& reduction) {
          reduction.join->floats;
 }
 
-/// A NaN or a -0 gives an extreme more than one order. The session must be locked.
+void maybe_flip_operand(Reduction& reduction) {
+  Call& call = reduction.call;
+  const std::byte* const operands = reduction.session.soft_error.maybe_flipped_operands(call);
+  if (operands == call.input) return;
+  call.input = operands;
+  reduction.rebuilt.drop_changed(call);
+}
+
+/// With a NaN or a -0, a minimum or a maximum depends on the order. The session must be locked.
 void note_unordered(const Reduction& reduction) {
   const DefaultFloatEnvironment environment;
   const auto [has_nan, has_minus_zero] =
@@ -144,7 +152,8 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const ReturnAddresses stack(session.stack_depth);
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack, reduction.join->kind);
-  session.ledger.last_site = reduction.site = &site;
+  reduction.site = &site;
+  session.ledger.last_site = &site;
   reduction.number_at_site = count_call(site, reduction.call, group.size());
   if (reduction.join->kind == JoinKind::extreme) note_unordered(reduction);
   reduction.choice = session.choice_for(site.id);
@@ -153,10 +162,7 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
-  if (!can_flip(reduction)) return;
-  const std::byte* const unflipped = std::exchange(
-      reduction.call.input, session.soft_error.maybe_flipped_operands(reduction.call));
-  if (reduction.call.input != unflipped) reduction.rebuilt.drop_changed(reduction.call);
+  if (can_flip(reduction)) maybe_flip_operand(reduction);
 }
 
 }  // namespace
@@ -188,8 +194,11 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   reduction->join = *join;
   reduction->plan = plan;
   const bool is_usual = is_usual_float_join(*join);
-  is_usual ? reduction->layout.emplace(given.type, reduction->join->element_bytes)
-           : reduction->layout.emplace(given.type);
+  if (is_usual) {
+    reduction->layout.emplace(given.type, reduction->join->element_bytes);
+  } else {
+    reduction->layout.emplace(given.type);
+  }
   set_call(*reduction, given);
   if (reduction->call.count == 0 || reduction->call.element_bytes() == 0) return std::nullopt;
   if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
@@ -201,9 +210,10 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   // All ranks must pick the same tree, so it may depend on neither an address nor the site.
   Communicator& communicator = *reduction->communicator;
   std::uint64_t& calls = is_usual ? communicator.calls : communicator.other_calls;
-  // Integers are here only in a traced run, which must take the trees of one that is not.
-  reduction->trial = {session.settings.seed ^ communicator.identity,
-                      session.settings.keeps_one_tree || is_integer ? 0 : calls++};
+  reduction->trial = {session.settings.seed ^ communicator.identity, 0};
+  // Integers are not counted: only a measured run sees them, and it must pick the same trees as a
+  // run that is not measured.
+  if (!session.settings.keeps_one_tree && !is_integer) reduction->trial.index = calls++;
   return reduction;
 }
 
@@ -223,7 +233,8 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   started.layout = layout;
   started.call = call;
   started.room_for_sums = room_for_sums;
-  started.call.shares = started.shares = shares;
+  started.shares = shares;
+  started.call.shares = started.shares;
   started.trial = session.settings.keeps_one_tree
                       ? trial
                       : Trial{Digest().add(trial.seed, trial.index).value(), number};

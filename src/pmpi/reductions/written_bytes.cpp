@@ -30,7 +30,8 @@ std::span<const std::byte> written_bytes(const Arguments& given) {
     return {};
   const MPI_Count count = written_elements(given);
   if (count <= 0) return {};
-  const auto [start, bytes] = DatatypeLayout(given.type).reach(static_cast<std::size_t>(count));
+  const auto [start, bytes] =
+      DatatypeLayout(given.type).byte_range(static_cast<std::size_t>(count));
   return {displaced(static_cast<const std::byte*>(given.out), start), bytes};
 }
 

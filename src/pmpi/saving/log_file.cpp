@@ -16,15 +16,15 @@ namespace {
 
 constexpr std::size_t kLogStep = 1 << 16;  // some 300 short calls, and a multiple of any page
 
-const std::string& created(const std::string& path) {
+const std::string& create_empty(const std::string& path) {
   close(creat(path.c_str(), 0666));  // so that it is as readable as the document
   return path;
 }
 
 /// A store to a mapping costs a fraction of a system call, but if it fails, the program gets
-/// SIGBUS. These file systems keep the room that they have promised, even in a removed file. One
-/// that is remote, or copies on writing, does not.
-bool keeps_promised_room(int file) {
+/// SIGBUS. On these file systems, a store to bytes that were written before cannot fail, even in a
+/// removed file. On one that is remote or copy-on-write, it can.
+bool is_safe_to_map(int file) {
   struct statfs system {};
   return fstatfs(file, &system) == 0 &&
          (system.f_type == EXT4_SUPER_MAGIC || system.f_type == XFS_SUPER_MAGIC ||
@@ -38,12 +38,15 @@ bool keeps_promised_room(int file) {
 }  // namespace
 
 LogFile::LogFile(const std::string& path)
-    : file_(created(path), O_RDWR), can_map_(keeps_promised_room(file_.number)) {}
+    : file_(create_empty(path), O_RDWR), can_map_(is_safe_to_map(file_.number)) {}
 
 LogFile::~LogFile() { unmap(); }
 
 void LogFile::append(std::string_view entries) {
-  if (!can_map_) return write_all(entries);
+  if (!can_map_) {
+    write_all(entries);
+    return;
+  }
   if (length_ + entries.size() > mapped_to_) map_room_for(entries.size());
   // Readers stop at a zero, so the first word comes last.
   constexpr std::size_t kWord = 8;

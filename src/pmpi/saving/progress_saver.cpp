@@ -18,8 +18,9 @@
 namespace redscope::pmpi {
 namespace {
 
-/// In the parts' folder: a rank has ended the run and saved the document, which is now its to keep.
-constexpr const char* kEndedSign = "ended";
+/// A rank that ends the run early makes this file in the parts' folder, so that rank 0 does not
+/// overwrite the document that it saves.
+constexpr const char* kEndedMarker = "ended";
 
 double thread_seconds() {
   timespec time{};
@@ -83,8 +84,10 @@ void ProgressSaver::note_call(const Site& site, std::uint64_t number_at_site, st
       log_.emplace(parts_.log_file(session_.world.rank()));
       log_window(entries_, session_.settings.trace_from);
     }
-    const Fingerprint& print = call.fingerprint;
-    if (logged_sites_.insert({site.id, print.beyond > 0, print.disagreements > 0}).second) {
+    // A site is logged with its first call, and again when it first shows a kind of defect.
+    const bool is_beyond_bound = call.fingerprint.beyond > 0;
+    const bool ranks_disagree = call.fingerprint.disagreements > 0;
+    if (logged_sites_.insert({site.id, is_beyond_bound, ranks_disagree}).second) {
       const DefaultFloatEnvironment environment;
       log_site(entries_, summary_of_site(site));
     }
@@ -100,7 +103,7 @@ bool ProgressSaver::is_stopped_within(double seconds) const {
 }
 
 /// It never blocks on the session, whose holder may be stopping us from a signal handler.
-std::optional<Observations> ProgressSaver::look() {
+std::optional<Observations> ProgressSaver::snapshot() {
   std::unique_lock lock(session_.mutex, std::defer_lock);
   while (!lock.try_lock()) {
     if (is_stopped_within(1e-3)) return std::nullopt;
@@ -111,19 +114,22 @@ std::optional<Observations> ProgressSaver::look() {
 void ProgressSaver::save_until_stopped() try {
   const ReentryGuard guard;
   const DefaultFloatEnvironment environment;
-  std::string saved;
-  for (double cost = 0; !is_stopped_within(pause_after(since_start_.seconds(), cost));) {
+  std::string saved_text;
+  double saving_seconds = 0;
+  while (!is_stopped_within(pause_after(since_start_.seconds(), saving_seconds))) {
     const double before = thread_seconds();
-    std::optional<Observations> seen = look();
+    std::optional<Observations> seen = snapshot();
     if (!seen) return;
-    if (const std::string now = Document::of(*seen).text(); std::exchange(saved, now) != now) {
+    std::string text = Document::of(*seen).text();
+    if (text != saved_text) {
+      saved_text = std::move(text);
       InterposedRun run;
       run.seen = std::move(*seen);
       save_part(run);
-      if (session_.world.rank() == 0 && !std::filesystem::exists(parts_.folder / kEndedSign))
+      if (session_.world.rank() == 0 && !std::filesystem::exists(parts_.folder / kEndedMarker))
         save_so_far(session_, std::move(run));
     }
-    cost = thread_seconds() - before;
+    saving_seconds = thread_seconds() - before;
   }
 } catch (const std::exception& error) {
   fail(error);
@@ -152,7 +158,7 @@ void ProgressSaver::stop() {
 void ProgressSaver::save_last(InterposedRun& run) {
   try {
     std::filesystem::create_directory(parts_.folder);
-    close(creat((parts_.folder / kEndedSign).c_str(), 0666));
+    close(creat((parts_.folder / kEndedMarker).c_str(), 0666));
     save_part(run);
     add_parts(run, session_.settings.json);
   } catch (const std::exception& error) {

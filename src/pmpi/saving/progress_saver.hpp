@@ -13,7 +13,7 @@
 namespace redscope::pmpi {
 
 /// Saves a rank's part of the run as it goes, with no signal handler and no message. Only rank 0
-/// and the ranks that trace calls do so. A failure is a message, and never the program's.
+/// and the ranks that trace calls do so. If saving fails, it says so and the program goes on.
 class ProgressSaver {
  public:
   static void start(Session& session);
@@ -25,7 +25,7 @@ class ProgressSaver {
   void note_call(const Site& site, std::uint64_t number_at_site, std::uint64_t number,
                  const TracedCall& call);
 
-  /// Returns once no more will be saved unasked.
+  /// Stops the saving thread, and waits for it.
   void stop();
 
   /// For a rank that ends the run early: saves `run` as its part, and adds all other parts to it.
@@ -39,7 +39,7 @@ class ProgressSaver {
 
   void start_thread();
   void save_until_stopped();
-  std::optional<Observations> look();
+  std::optional<Observations> snapshot();
   void save_part(InterposedRun& run);
   void fail(const std::exception& error);
   [[nodiscard]] bool is_stopped_within(double seconds) const;

@@ -21,7 +21,7 @@ pid_t rank_process = 0;  // a forked child inherits our exit handler
 std::atomic<bool> is_finalized = false;
 
 /// Up a binomial tree, so that no rank holds more than two ranks' worth.
-void merge_on_first(Observations& seen, const Group& world) {
+void merge_on_rank_zero(Observations& seen, const Group& world) {
   // A split, unlike a duplicate, runs none of the program's callbacks.
   MPI_Comm own = MPI_COMM_NULL;
   PMPI_Comm_split(MPI_COMM_WORLD, 0, 0, &own);
@@ -51,9 +51,9 @@ Printed what_to_print(const Session& session, const Observations& seen) {
 }
 
 void save_and_print(const Session& session, InterposedRun run,
-                    const std::optional<SoftError::Strike>& strike) {
+                    const std::optional<SoftError::Flip>& flip) {
   const Printed printed = what_to_print(session, run.seen);
-  deliver(result_document(session, std::move(run), strike), session.settings, printed);
+  deliver(result_document(session, std::move(run), flip), session.settings, printed);
 }
 
 // These two are not inlined, so that no arithmetic moves out of the DefaultFloatEnvironment.
@@ -62,18 +62,18 @@ void save_and_print(const Session& session, InterposedRun run,
   InterposedRun run;
   std::unique_lock lock(session.mutex);
   run.seen = observations_in(session.ledger, session.world.rank());
-  std::optional<SoftError::Strike> strike;
-  if (!session.settings.flip.empty()) strike = session.soft_error.strike();
+  std::optional<SoftError::Flip> flip;
+  if (!session.settings.flip.empty()) flip = session.soft_error.flip();
   lock.unlock();  // the saver goes on while we wait for ranks that may never come
 
   add_other_observations(run.seen);
-  merge_on_first(run.seen, session.world);
+  merge_on_rank_zero(run.seen, session.world);
   ProgressSaver* const saver = ProgressSaver::current();
   if (saver != nullptr) saver->stop();
-  if (strike) session.world.broadcast(*strike, static_cast<int>(session.soft_error.rank()));
+  if (flip) session.world.broadcast(*flip, static_cast<int>(session.soft_error.rank()));
   if (session.world.rank() != 0) return;
   try {
-    save_and_print(session, std::move(run), strike);
+    save_and_print(session, std::move(run), flip);
     if (saver != nullptr) saver->remove_parts();
   } catch (const std::exception& error) {
     say(error.what());
@@ -90,8 +90,8 @@ void save_and_print(const Session& session, InterposedRun run,
   // The saver has the trace in its log, and adds it below.
   run.seen = saver != nullptr ? observations_so_far(session.ledger, rank)
                               : observations_in(session.ledger, rank);
-  std::optional<SoftError::Strike> strike;
-  if (session.soft_error.strike().has_struck) strike = session.soft_error.strike();
+  std::optional<SoftError::Flip> flip;
+  if (session.soft_error.flip().was_made) flip = session.soft_error.flip();
   lock.unlock();
 
   add_other_observations(run.seen);
@@ -100,7 +100,7 @@ void save_and_print(const Session& session, InterposedRun run,
     saver->save_last(run);
   }
   try {
-    save_and_print(session, std::move(run), strike);
+    save_and_print(session, std::move(run), flip);
   } catch (const std::exception& error) {
     say(error.what());
   }

@@ -22,7 +22,7 @@ std::vector<std::string> arguments_of(const InterposerSettings& settings) {
 }  // namespace
 
 Document result_document(const Session& session, InterposedRun run,
-                         const std::optional<SoftError::Strike>& strike) {
+                         const std::optional<SoftError::Flip>& flip) {
   const InterposerSettings& settings = session.settings;
   run.kind = name(settings.mode);
   run.run = {arguments_of(settings), settings.seed, static_cast<int>(session.world.size()),
@@ -31,9 +31,9 @@ Document result_document(const Session& session, InterposedRun run,
   if (session.is_observing()) return Document::of(ObserveResult{std::move(run)});
   PerturbResult result{std::move(run), settings.chosen_reducer(), settings.elsewhere,
                        settings.sites, settings.fixed_sites};
-  if (strike) {
-    result.flip = {settings.flip,      settings.flip_call, session.soft_error.rank(),
-                   strike->has_struck, strike->element,    strike->bit};
+  if (flip) {
+    result.flip = {settings.flip,  settings.flip_call, session.soft_error.rank(),
+                   flip->was_made, flip->element,      flip->bit};
   }
   // Even a quiet `fix` warns if the program never came to a site that it was to fix.
   if (settings.is_quiet && settings.mode == Mode::fix && !result.has_ended_early() &&

@@ -9,9 +9,9 @@
 namespace redscope::pmpi {
 
 /// The result of `observe`, `perturb` or `fix`: what `run` has seen, and the session's settings.
-/// `strike` is empty if the rank that was to flip a bit could not be asked.
+/// `flip` is empty if the rank that was to flip a bit could not be asked.
 Document result_document(const Session& session, InterposedRun run,
-                         const std::optional<SoftError::Strike>& strike);
+                         const std::optional<SoftError::Flip>& flip);
 
 /// False for standard output, a pipe or a device, which can be written only once.
 bool can_be_rewritten(const std::string& path);
