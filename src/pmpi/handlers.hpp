@@ -14,17 +14,19 @@
 
 namespace redscope::pmpi {
 
-/// `library` is the NEXT function, and `given` what the program passed.
+/// `library` is the NEXT function, and `given` what the program passed. Both handlers are
+/// inlined, since each frame of ours slows the unwinding of the call's stack.
 template <class Function, class... Given>
-int handle_blocking(const Arguments& arguments, Function library, Given... given) {
+[[gnu::always_inline]] inline int handle_blocking(const Arguments& arguments, Function library,
+                                                  Given... given) {
   const auto native = [&] { return library(given...); };
   Session* const session = Session::current();
   return session == nullptr ? native() : run_blocking(*session, arguments, std::ref(native));
 }
 
 template <class Function, class... Given>
-int handle_non_blocking(Arguments arguments, MPI_Request* request, Function library,
-                        Given... given) {
+[[gnu::always_inline]] inline int handle_non_blocking(Arguments arguments, MPI_Request* request,
+                                                      Function library, Given... given) {
   const auto native = [&](MPI_Request* own) { return library(given..., own); };
   Session* const session = Session::current();
   arguments.is_blocking = false;

@@ -55,7 +55,7 @@ bool needs_library_call(const Reduction& reduction) {
 class PendingCall {
  public:
   /// A persistent call brings its own `buffer`.
-  PendingCall(Reduction reduction, std::vector<std::byte>* buffer)
+  PendingCall(Reduction&& reduction, std::vector<std::byte>* buffer)
       : reduction_(std::move(reduction)),
         records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_, reduction_.room_for_sums) {}
 
@@ -171,7 +171,7 @@ bool advance_some() {
 
 }  // namespace
 
-int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Request* request,
+int start_pending(Reduction&& reduction, std::vector<std::byte>* buffer, MPI_Request* request,
                   const StartNative& native, const StartGather& gather) {
   std::list<PendingCall> started;
   const int code =

@@ -18,7 +18,7 @@ int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request
                        const StartNative& native);
 
 /// The same for a call that is in the ledger already, and whose records go to `buffer`.
-int start_pending(Reduction reduction, std::vector<std::byte>* buffer, MPI_Request* request,
+int start_pending(Reduction&& reduction, std::vector<std::byte>* buffer, MPI_Request* request,
                   const StartNative& native, const StartGather& gather);
 
 /// Completes some calls that are ready, and never blocks. Returns whether any are left, which a

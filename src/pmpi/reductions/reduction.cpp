@@ -165,56 +165,86 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   if (can_flip(reduction)) maybe_flip_operand(reduction);
 }
 
+void count_uncovered(Session& session, const Arguments& given, const Join& join, Reason reason) {
+  if (join.kind == JoinKind::integer) reason.can_round = false;
+  session.count_uncovered(given.name, reason);
+}
+
+/// All ranks must pick the same tree, so it may depend on neither an address nor the site.
+Trial next_trial(const Reduction& reduction) {
+  const InterposerSettings& settings = reduction.session.settings;
+  Communicator& communicator = *reduction.communicator;
+  const std::uint64_t seed = settings.seed ^ communicator.identity;
+  // Integers are not counted: only a measured run sees them, and it must pick the same trees as a
+  // run that is not measured.
+  if (settings.keeps_one_tree || reduction.join->kind == JoinKind::integer) return {seed, 0};
+  std::uint64_t& calls =
+      is_usual_float_join(reduction.join) ? communicator.calls : communicator.other_calls;
+  return {seed, calls++};
+}
+
+/// Fills in a reduction that has its communicator, join and plan. Returns false if the call is
+/// empty or not covered.
+bool set_up(Reduction& reduction, const Arguments& given) {
+  const auto uncovered = [&](Reason reason) {
+    count_uncovered(reduction.session, given, *reduction.join, reason);
+    return false;
+  };
+  if (!reduction.communicator) return uncovered({"an intercommunicator"});
+  // The other job may have other settings, or no interposer.
+  if (reduction.communicator->spans_jobs) return uncovered({"ranks of several jobs"});
+  const std::span large_shares(given.large_shares,
+                               given.large_shares != nullptr ? reduction.group().size() : 0);
+  if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
+    return uncovered({"a share past 2^31"});
+
+  if (is_usual_float_join(reduction.join)) {
+    reduction.layout.emplace(given.type, reduction.join->element_bytes);
+  } else {
+    reduction.layout.emplace(given.type);
+  }
+  set_call(reduction, given);
+  if (reduction.call.count == 0 || reduction.call.element_bytes() == 0) return false;
+  if (const auto reason = why_not_covered(reduction, given)) return uncovered(*reason);
+  if (reduction.plan.strategy == Strategy::rebuilt_sum && !given.is_blocking) {
+    reduction.room_for_sums =
+        std::min(parts_in(reduction.call) * kMostPackedWords, kMostPackedWordsNonBlocking);
+  }
+  reduction.trial = next_trial(reduction);
+  return true;
+}
+
+/// It has a single `return`, so that the large Reduction is built in place and not moved.
+std::optional<Reduction> make_reduction(Session& session, const Arguments& given,
+                                        const SharedJoin& join, Plan plan) {
+  std::optional<Reduction> reduction(std::in_place, session,
+                                     session.communicators.find(given.comm));
+  reduction->join = join;
+  reduction->plan = plan;
+  if (!set_up(*reduction, given)) reduction.reset();
+  return reduction;
+}
+
 }  // namespace
 
 std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& given) {
   const std::variant<SharedJoin, Reason> found = join_for(given.op, given.type);
-  const SharedJoin* const join = std::get_if<SharedJoin>(&found);
-  const bool is_integer = join != nullptr && (*join)->kind == JoinKind::integer;
-  const auto uncovered = [&](Reason reason) {
-    session.count_uncovered(given.name, {reason.text, reason.can_round && !is_integer});
+  if (const Reason* const reason = std::get_if<Reason>(&found)) {
+    session.count_uncovered(given.name, *reason);
     return std::nullopt;
-  };
-  if (join == nullptr) return uncovered(std::get<Reason>(found));
-  const Plan plan = plan_for(session, **join);
+  }
+  const auto& join = std::get<SharedJoin>(found);
+  const Plan plan = plan_for(session, *join);
   if (plan.strategy == Strategy::library) return std::nullopt;
-  if (given.comm == MPI_COMM_NULL) return uncovered({"a bad argument"});
-  if (given.collective == Collective::reduce_scatter && given.count > INT_MAX)
-    return uncovered({"a share past 2^31"});
-
-  std::optional<Reduction> reduction(std::in_place, session,
-                                     session.communicators.find(given.comm));
-  if (!reduction->communicator) return uncovered({"an intercommunicator"});
-  // The other job may have other settings, or no interposer.
-  if (reduction->communicator->spans_jobs) return uncovered({"ranks of several jobs"});
-  const std::span large_shares(given.large_shares,
-                               given.large_shares != nullptr ? reduction->group().size() : 0);
-  if (std::ranges::any_of(large_shares, [](MPI_Count share) { return share > INT_MAX; }))
-    return uncovered({"a share past 2^31"});
-  reduction->join = *join;
-  reduction->plan = plan;
-  const bool is_usual = is_usual_float_join(*join);
-  if (is_usual) {
-    reduction->layout.emplace(given.type, reduction->join->element_bytes);
-  } else {
-    reduction->layout.emplace(given.type);
+  if (given.comm == MPI_COMM_NULL) {
+    count_uncovered(session, given, *join, {"a bad argument"});
+    return std::nullopt;
   }
-  set_call(*reduction, given);
-  if (reduction->call.count == 0 || reduction->call.element_bytes() == 0) return std::nullopt;
-  if (const auto reason = why_not_covered(*reduction, given)) return uncovered(*reason);
-  if (plan.strategy == Strategy::rebuilt_sum && !given.is_blocking) {
-    reduction->room_for_sums =
-        std::min(parts_in(reduction->call) * kMostPackedWords, kMostPackedWordsNonBlocking);
+  if (given.collective == Collective::reduce_scatter && given.count > INT_MAX) {
+    count_uncovered(session, given, *join, {"a share past 2^31"});
+    return std::nullopt;
   }
-
-  // All ranks must pick the same tree, so it may depend on neither an address nor the site.
-  Communicator& communicator = *reduction->communicator;
-  std::uint64_t& calls = is_usual ? communicator.calls : communicator.other_calls;
-  reduction->trial = {session.settings.seed ^ communicator.identity, 0};
-  // Integers are not counted: only a measured run sees them, and it must pick the same trees as a
-  // run that is not measured.
-  if (!session.settings.keeps_one_tree && !is_integer) reduction->trial.index = calls++;
-  return reduction;
+  return make_reduction(session, given, join, plan);
 }
 
 std::optional<Reduction> Reduction::enter(Session& session, const Arguments& given) {
