@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "support/upgrade.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -119,6 +120,7 @@ Document Document::read(const std::string& path) {
     throw UserError(fmt::format("{} has the format {:.40}, and redscope {} reads \"{}\"", path,
                                 json["format"].dump(), version(), kFormat));
   }
+  upgrade(json);
   return document;
 }
 

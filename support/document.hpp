@@ -33,7 +33,8 @@ void map_header(Mapping& json, Result& result);
 /// A struct as JSON, on its way to or from a file or a message.
 class Document {
  public:
-  /// Throws a UserError unless `path` ("-" for standard input) holds a result document.
+  /// Throws a UserError unless `path` ("-" for standard input) holds a result document. One of
+  /// an earlier release is upgraded.
   static Document read(const std::string& path);
   static Document from_bytes(const std::vector<std::uint8_t>& bytes);
 

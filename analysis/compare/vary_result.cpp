@@ -13,18 +13,6 @@ void map_steadiness(Mapping& json, Steadiness& steadiness) {
   json.unless_empty("timing", steadiness.is_timing);
 }
 
-/// A result without "compared" took all noise for timings, and has the values but not the spreads.
-void complete_first_format(Baseline& found) {
-  found.sources = {{kStdout, false, 0, found.output.size()}};
-  for (VariedNumber& number : found.numbers) {
-    number.is_timing = number.is_noise;
-    if (number.values.empty()) continue;
-    const auto [least, greatest] =
-        std::ranges::minmax(number.values, comes_before, &VariedNumber::Value::value);
-    number.spread = ElementGap{{}, least.value, greatest.value}.absolute();
-  }
-}
-
 }  // namespace
 
 std::uint32_t VariedData::digits() const {
@@ -117,7 +105,6 @@ void map_value(Mapping& json, Baseline& baseline) {
   json.unless_empty("variables", baseline.data);
   json.unless_empty("kept_files", baseline.kept_files);
   if (!json.is_reading()) return;
-  if (!json.has("compared")) complete_first_format(baseline);
   const std::size_t lines = baseline.output.size();
   json.require(lines == 0 || !baseline.sources.empty(), "sources", "a list");
   for (const TextSource& source : baseline.sources) {
