@@ -4,7 +4,9 @@
 #include "support/upgrade.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 namespace redscope {
@@ -81,6 +83,56 @@ void add_compared(Json& document) {
                  {{"files", Json::array()}, {"stdout", true}, {"stderr", false}});
 }
 
+/// A site without "many_orders" has only sums and products. These commute, so two ranks have one
+/// order.
+void add_many_orders(Json& document) {
+  std::vector<Json*> sites;
+  for (const char* key : {"sites", "culprits", "arrival_sites"})
+    std::ranges::copy(objects_at(document, key), std::back_inserter(sites));
+  for (const char* key : {"arrivals", "wrong_results"}) {
+    for (Json* entry : objects_at(document, key))
+      std::ranges::copy(objects_at(*entry, "site"), std::back_inserter(sites));
+  }
+  for (Json* site : sites) add_if_missing(*site, "many_orders", value_at(*site, "ranks") > 2);
+}
+
+/// The first release traced only sums of float and double. Its documents say so in no key, but list
+/// the other calls as uncovered, for reasons that no later release gives.
+void mark_only_float_sums(Json& document) {
+  constexpr std::array kReasons{"a minimum, maximum or logical op", "a user-defined op",
+                                "an integer type", "another type than float or double",
+                                "a product, which has no exact sum"};
+  const auto is_other_operand = [&](const Json* calls) {
+    return std::count(kReasons.begin(), kReasons.end(), value_at(*calls, "reason")) > 0;
+  };
+  if (std::ranges::any_of(objects_at(document, "uncovered"), is_other_operand))
+    add_if_missing(document, "only_float_sums", true);
+}
+
+/// A call without "element" was described at its first.
+void add_elements(Json& document) {
+  std::vector<Json*> calls;
+  for (const char* key : {"calls", "last_match", "incidental"})
+    std::ranges::copy(objects_at(document, key), std::back_inserter(calls));
+  for (Json* jump : objects_at(document, "jump"))
+    std::ranges::copy(objects_at(*jump, "calls"), std::back_inserter(calls));
+  for (Json* call : calls) add_if_missing(*call, "element", 0U);
+}
+
+/// Without "yardstick_workers", the yardsticks of `hogwild` had 8 workers, and those of `stale` one
+/// on each rank.
+void add_yardstick_workers(Json& document) {
+  const auto is_yardstick = [](const Json* contender) {
+    return value_at(*contender, "role") == "trees";
+  };
+  if (std::ranges::none_of(objects_at(document, "contenders"), is_yardstick)) return;
+  const Json& ranks = value_at(value_at(document, "run"), "ranks");
+  add_if_missing(document, "yardstick_workers", document["kind"] == "hogwild" ? Json(8U) : ranks);
+}
+
+/// A budget of 0 stands for a run that had none.
+void add_budget(Json& document) { add_if_missing(document, "budget", 0.0); }
+
 struct UpgradeStep {
   std::vector<std::string> kinds;
   void (*apply)(Json& document);
@@ -92,6 +144,11 @@ void upgrade(Json& document) {
   const std::vector<UpgradeStep> steps{
       {{"vary", "explain"}, describe_output},
       {{"vary"}, add_compared},
+      {{"observe", "perturb", "fix", "blame", "explain"}, add_many_orders},
+      {{"observe"}, mark_only_float_sums},
+      {{"diff"}, add_elements},
+      {{"hogwild", "stale"}, add_yardstick_workers},
+      {{"speculation"}, add_budget},
   };
   const std::string kind = document.at("kind");
   for (const UpgradeStep& step : steps) {

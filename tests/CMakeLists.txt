@@ -77,4 +77,5 @@ add_subdirectory(experiments)
 add_subdirectory(corpus)
 add_subdirectory(fuzz)
 redscope_unit_tests(threads SOURCES threads_test.cpp LIBRARIES redscope_approx redscope_sampling)
-redscope_program_tests(test_architecture.py test_docs.py test_fixtures.py test_golden.py test_install.py test_robustness.py)
+redscope_program_tests(test_architecture.py test_docs.py test_fixtures.py test_golden.py test_install.py test_robustness.py
+                       test_upgrade.py)

@@ -55,7 +55,7 @@ void map_value(Mapping& json, DescribedCall& call) {
   json("id", call.site);
   json("call", call.call);
   json("count", call.count);
-  json.only_if(true, "element", call.element);
+  json("element", call.element);
   json("total", call.total);
   json("result", call.result);
   json("stack", call.stack);

@@ -278,16 +278,6 @@ FirstDifference difference_by_sites(const CallSequence& a, const CallSequence& b
   return found;
 }
 
-/// The first release traced only sums of floats, and gave these reasons for the other calls.
-bool lacks_other_operands(const ObserveResult& run) {
-  constexpr std::array<std::string_view, 5> kReasons{
-      "a minimum, maximum or logical op", "a user-defined op", "an integer type",
-      "another type than float or double", "a product, which has no exact sum"};
-  return std::ranges::any_of(run.seen.uncovered, [&](const UncoveredCalls& calls) {
-    return std::ranges::count(kReasons, calls.reason) > 0;
-  });
-}
-
 std::optional<GapJump> largest_jump(const CallSequence& a, const CallPartners& partners) {
   std::optional<GapJump> jump;
   double largest = 0;
@@ -308,7 +298,7 @@ FirstDifference first_difference(const ObserveResult& a, const ObserveResult& b)
   const auto start_of = [](const ObserveResult& run) {
     return run.seen.traces.empty() ? 0 : run.seen.traces[0].first;
   };
-  const bool same_release = lacks_other_operands(a) == lacks_other_operands(b);
+  const bool same_release = a.traces_only_float_sums == b.traces_only_float_sums;
   if (!(same_ranks && same_release) && start_of(a) + start_of(b) > 0) {
     throw UserError(std::string(same_ranks ? "runs of different releases"
                                            : "runs on different numbers of ranks") +

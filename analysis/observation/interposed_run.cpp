@@ -26,7 +26,8 @@ void map_value(Mapping& json, InterposedRun& result) {
 
 void map_value(Mapping& json, ObserveResult& result) {
   map_value(json, static_cast<InterposedRun&>(result));
-  if (result.seen.traces.empty()) json("traces", result.seen.traces);  // scripts expect the key
+  if (result.seen.traces.empty()) json("traces", result.seen.traces);  // `observe` always has it
+  json.unless_empty("only_float_sums", result.traces_only_float_sums);
 }
 
 void map_value(Mapping& json, PerturbResult::Flip& flip) {

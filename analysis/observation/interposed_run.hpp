@@ -23,7 +23,9 @@ struct InterposedRun : Result {
   [[nodiscard]] bool has_ended_early() const { return is_unfinished || only_rank; }
 };
 
-struct ObserveResult : InterposedRun {};
+struct ObserveResult : InterposedRun {
+  bool traces_only_float_sums = false;  ///< so `diff` leaves out another run's other calls
+};
 
 /// Also of `fix`, which is `perturb` by the exact reducer.
 struct PerturbResult : InterposedRun {

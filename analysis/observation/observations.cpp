@@ -206,9 +206,7 @@ void map_value(Mapping& json, SiteSummary& site) {
   json("calls", site.calls);
   json("changed_calls", site.changed_calls);
   json("ranks", site.ranks);
-  // A document without the key has only sums and products, which commute.
-  if (json.is_reading()) site.has_many_orders = site.ranks > 2;
-  json.only_if(true, "many_orders", site.has_many_orders);
+  json("many_orders", site.has_many_orders);
   json("min_count", site.min_count);
   json("max_count", site.max_count);
   json("stack", site.stack);
@@ -216,7 +214,7 @@ void map_value(Mapping& json, SiteSummary& site) {
   json.inlined("worst", site.errors);
   json("checks", site.checks);
   if (site.errors || !site.checks) return;
-  // Scripts may expect these of every measured site.
+  // Every measured site has these keys, whichever way it was measured.
   json.derived("max_ulps", site.checks->max_ulps);
   json.derived("ranks_agree", site.checks->ranks_agree);
   json.derived("beyond_rounding", site.checks->beyond_rounding);

@@ -81,21 +81,30 @@ RankTrace Trace::outline(std::uint64_t rank) const {
           open_.empty() ? calls_ : open_.front()};
 }
 
+/// A row is a list of 10 items. Its values are 6 more, and a last one marks a call that is no sum
+/// of floats.
 void map_value(Mapping& json, TraceRow& row) {
-  const auto map_with = [&](auto&... values) {
-    json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
-                 row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, values...);
-  };
   constexpr std::size_t kLengthWithoutValues = 10;
   constexpr std::size_t kLengthOfFloatSum = 16;
-  const std::size_t length = json.is_reading() ? json.open_list(0) : 0;
-  if (json.is_reading() ? length == kLengthWithoutValues : row.ranks == 0) return map_with();
-  const auto map_values_with = [&](auto&... rest) {
-    map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
-             row.parts_per_value, rest...);
+  const bool has_values =
+      json.is_reading() ? json.open_list(0) != kLengthWithoutValues : row.ranks > 0;
+  const bool has_mark =
+      json.is_reading() ? json.open_list(0) > kLengthOfFloatSum : !row.is_float_sum;
+  const auto map_call_and = [&](auto&... more) {
+    json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
+                 row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, more...);
   };
-  const bool has_flag = json.is_reading() ? length > kLengthOfFloatSum : !row.is_float_sum;
-  has_flag ? map_values_with(row.is_float_sum) : map_values_with();
+  const auto map_values_and = [&](auto&... more) {
+    map_call_and(row.ranks, row.is_single, row.totals_by_part, row.results_by_part,
+                 row.sizes_by_part, row.parts_per_value, more...);
+  };
+  if (!has_values) {
+    map_call_and();
+  } else if (has_mark) {
+    map_values_and(row.is_float_sum);
+  } else {
+    map_values_and();
+  }
   const std::size_t values = row.totals_by_part.size();
   const bool fits = row.sizes_by_part.size() == values && row.parts_per_value > 0 &&
                     (row.results_by_part.empty() || row.results_by_part.size() == values);

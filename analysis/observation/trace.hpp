@@ -61,7 +61,7 @@ struct TraceRow {
   double total = 0;
   double result = 0;
 
-  // The call's values. A complex element is two parts. An old document has none of these.
+  // The call's values, unless `ranks` is 0. A complex element is two parts.
   std::uint64_t ranks = 0;                   ///< of its communicator
   bool is_single = false;                    ///< float, not double
   std::vector<double> totals_by_part = {};   ///< exact over the ranks, then rounded to double

@@ -45,8 +45,7 @@ void map_value(Mapping& json, SpeculationResult& result) {
   json.require(result.settings.chunks > 0, "chunks", "at least 1");
   json("window", result.settings.window);
   json("threads", result.settings.threads);
-  if (json.is_reading()) result.settings.budget = 0;  // earlier releases had none
-  json.unless_empty("budget", result.settings.budget);
+  json("budget", result.settings.budget);
   json("runs", result.trials);
   json.require(!result.trials.empty(), "runs", "at least one");
 }

@@ -19,11 +19,10 @@ struct HogwildResult : TrainingResult {
 
   Sparsity sparsity;
   std::uint64_t threads = 0;  ///< of each rank; the most, if there are several counts
-  std::uint64_t cores = 0;    ///< of each rank; 0 if the document does not say
+  std::uint64_t cores = 0;    ///< of each rank; 0 if it is unknown
   Stalling stalling;
   std::uint64_t batch = 0;
-  std::uint64_t yardstick_batch =
-      0;  ///< 0 if there are no yardsticks, or the document does not say
+  std::uint64_t yardstick_batch = 0;  ///< 0 if there are no yardsticks, or it is unknown
   std::optional<double> minimum_cut;  ///< exact, for two terminals
 };
 
@@ -40,9 +39,6 @@ inline void map_value(Mapping& json, HogwildResult& result) {
   json.unless_empty("cores", result.cores);
   json.unless_empty("stragglers", result.stalling.who);
   json.unless_empty("pause", result.stalling.seconds);
-  // The yardsticks of a document that does not say had 8 workers.
-  if (result.yardstick_workers == 0 && result.with_role(Role::trees) != nullptr)
-    result.yardstick_workers = 8;
   json("batch", result.batch);
   json.unless_empty("yardstick_batch", result.yardstick_batch);
   json("minimum_cut", result.minimum_cut);

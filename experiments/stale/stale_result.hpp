@@ -22,8 +22,6 @@ struct StaleResult : TrainingResult {
 
 inline void map_value(Mapping& json, StaleResult& result) {
   map_training(json, result);
-  if (result.yardstick_workers == 0 && result.with_role(Role::trees) != nullptr)
-    result.yardstick_workers = static_cast<std::uint64_t>(result.run.ranks);
   json("experiment", result.experiment);
   json("stragglers", result.stragglers);
   json("max_staleness", result.max_staleness);

@@ -41,7 +41,7 @@ inline MeanInterval right_rate(const FlipsResult::Protected& protection) {
                  all_flips(protection));
 }
 
-/// Documents of earlier releases have no interval, and the unprotected run needs none.
+/// A cost without an interval, such as the unprotected run's, counts as one timing.
 inline MeanInterval time_ratio(const FlipsResult::Protected& protection) {
   const auto [low, high] =
       protection.cost_interval.value_or(std::array{protection.cost, protection.cost});

@@ -64,7 +64,7 @@ Table table_of_bests(const TuneResult& result) {
     if (best.quality && best.plain_quality)
       detail += fmt::format("; quality {:.7g}, and {:.7g} without knobs", *best.quality,
                             *best.plain_quality);
-    // Documents without intervals timed equal knobs anew.
+    // Equal knobs that were timed twice have two speed-ups.
     if (i > 0 && !best.knobs.empty() && best.knobs == bests[i - 1].first.knobs)
       detail = best.speedup == bests[i - 1].first.speedup
                    ? "the same knobs"
