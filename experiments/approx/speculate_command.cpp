@@ -28,8 +28,6 @@ Command speculate_command(CommandLine options) {
   options.real("--budget E", given->speculation.budget, {.below = 1},
                "The relative loss of quality allowed (default: 0.01)");
   options.count("--repeats N", given->runs, {1, 1000}, "Seeds, each run both ways (default: 5)");
-  options.count("--runs K", given->runs, {2, 1000}, "The same as --repeats");
-  options.excludes("--repeats", {"--runs"});
   given->output.declare(options);
 
   return [given](const Job& job) {

@@ -26,7 +26,7 @@ Command plot_command(CommandLine options) {
   options.texts("RESULT", given->results,
                 "A file saved with --json, or - for standard input; several are overlaid");
   options.required("RESULT");
-  options.texts("-o,--output,--plot FILE", given->output.pictures,
+  options.texts("-o,--plot FILE", given->output.pictures,
                 ".svg, .png, .pdf, .html, .csv or .gp; without it, the report is printed");
   given->output.declare_look(options);
 
