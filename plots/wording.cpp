@@ -7,6 +7,7 @@
 #include <cmath>
 #include <cstdlib>
 
+#include "support/characters.hpp"
 #include "support/document.hpp"
 
 namespace redscope {
@@ -22,46 +23,7 @@ std::size_t prefix_size(std::string_view text, std::size_t characters) {
   return text.size();
 }
 
-bool is_plain(Wide size) { return size >= 0.001L && size < 99'999.5L; }
-
 }  // namespace
-
-std::string grouped(std::string digits) {
-  for (std::size_t end = digits.size(); end > 3; end -= 3) digits.insert(end - 3, ",");
-  return digits;
-}
-
-std::string brief(Wide number) {
-  if (std::isnan(number)) return "NaN";
-  if (number < 0) return "-" + brief(-number);
-  if (std::isinf(number)) return "inf";
-  if (number == 0) return "0";
-  if (is_plain(number)) {
-    if (number >= 99.95L) return grouped(fmt::format("{:.0f}", number));
-    return fmt::format("{:.{}g}", number, number < 1 ? 2 : 3);
-  }
-  const std::string text = fmt::format("{:.1e}", number);
-  return fmt::format("{}e{}", text.substr(0, 3), std::stoi(text.substr(4)));
-}
-
-std::string brief_signed(Wide number) { return (number > 0 ? "+" : "") + brief(number); }
-
-std::string brief_bound(Wide number) {
-  if (!std::isfinite(number) || number <= 0) return brief(number);
-  const Wide decade = std::pow(10.0L, std::floor(std::log10(number)));
-  const Wide last_place =
-      is_plain(number) && number >= 1 ? std::min(decade / 100, 1.0L) : decade / 10;
-  // The slack only absorbs the error of `last_place`: it is below a double's precision.
-  return brief(std::ceil(number / last_place * (1 - 1e-18L)) * last_place);
-}
-
-std::string counted(Wide count) {
-  return count >= 0 && count < 1e12L ? grouped(fmt::format("{:.0f}", count)) : brief(count);
-}
-
-std::string counted(Wide count, std::string_view noun) {
-  return fmt::format("{} {}{}", counted(count), noun, count == 1 ? "" : "s");
-}
 
 std::string percent(Wide share) {
   return share > 0.999L && share < 1 ? ">99.9%" : brief(100 * share) + "%";
@@ -118,9 +80,7 @@ std::string command_text(const std::vector<std::string>& words) {
 }
 
 std::string replaced(std::string text, std::string_view from, std::string_view to) {
-  for (auto at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size())) {
-    text.replace(at, from.size(), to);
-  }
+  replace_all(text, from, to);
   return text;
 }
 

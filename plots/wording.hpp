@@ -6,24 +6,9 @@
 #include <vector>
 
 #include "plots/figure.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
-
-/// A whole number with commas between its thousands.
-std::string grouped(std::string digits);
-
-/// Two or three significant digits, or a whole number, as in 0.25, 12.3, 3,010 and 1.2e-8.
-std::string brief(Wide number);
-std::string brief_signed(Wide number);
-
-/// As `brief`, but never below the number, so that a bound stays a bound.
-std::string brief_bound(Wide number);
-
-/// 1,234,567; rounded as by `brief` from 10^12 on.
-std::string counted(Wide count);
-
-/// "1 rank", "1,024 ranks".
-std::string counted(Wide count, std::string_view noun);
 
 /// A share from 0 to 1, which reads 100% only if it is 1.
 std::string percent(Wide share);

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {
@@ -21,12 +22,6 @@ Json& add_member(Json& object, std::string_view key) {
     members.swap(larger);
   }
   return members[std::string(key)];
-}
-
-std::optional<std::uint64_t> count_in(const std::string& digits) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return error == std::errc{} && *end == '\0' ? std::optional(count) : std::nullopt;
 }
 
 }  // namespace
@@ -125,7 +120,7 @@ void Mapping::as_count(std::uint64_t& value, std::uint64_t most) {
   } else {
     std::string digits;
     as_digits(digits);
-    const std::optional<std::uint64_t> count = count_in(digits);
+    const std::optional<std::uint64_t> count = parse_count(digits);
     if (!count) refuse("a count of fewer digits");
     value = *count;
   }
@@ -134,7 +129,7 @@ void Mapping::as_count(std::uint64_t& value, std::uint64_t most) {
 
 void Mapping::as_digits(std::string& digits) {
   if (!is_reading_) {
-    const std::optional<std::uint64_t> count = count_in(digits);
+    const std::optional<std::uint64_t> count = parse_count(digits);
     return void(*json_ = count && *count <= kLargestPlainCount ? Json(*count) : Json(digits));
   }
   if (json_ == nullptr || !json_->is_primitive()) refuse("a count");

@@ -8,15 +8,12 @@
 #include "analysis/compare/gauging.hpp"
 #include "analysis/compare/printed_number.hpp"
 #include "support/characters.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
 
 constexpr std::size_t kPointsInCurve = 300;  // about one for each two pixels
-
-std::string plural(std::size_t count, const char* noun) {
-  return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
-}
 
 GapCurve curve_of(const char* along, const std::vector<GaugedValue>& values,
                   const GaugedValue* marked) {
@@ -106,7 +103,7 @@ void Judge::describe(const Gauging& gauging, ExplainResult& result) const {
   if (reference_ != nullptr) result.judged_numbers += reference_->items().size();
   result.set_aside.clear();
   const auto note = [&](std::size_t count, const char* noun, const std::string& why) {
-    if (count > 0) result.set_aside.push_back(plural(count, noun) + why);
+    if (count > 0) result.set_aside.push_back(counted(count, noun) + why);
   };
   note(gauging.timings, "printed timing", "");
   note(timed_columns_.size(), "reduced value", " with no two runs alike, taken for timings");

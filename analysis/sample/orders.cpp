@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "analysis/errors/reference.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "reducers/trees/algorithms.hpp"
+#include "support/characters.hpp"
 #include "support/names.hpp"
 
 namespace redscope {
@@ -32,10 +32,8 @@ constexpr std::string_view kLanesPrefix = "simd:";
 
 std::size_t lanes_in(std::string_view word) {
   constexpr std::size_t kMostLanes = 1 << 16;  // a chosen limit
-  std::size_t lanes = 0;
-  const char* const end = word.data() + word.size();
-  if (std::from_chars(word.data() + kLanesPrefix.size(), end, lanes).ptr != end ||
-      !std::has_single_bit(lanes) || lanes > kMostLanes) {
+  const std::size_t lanes = parse_count(word.substr(kLanesPrefix.size())).value_or(0);
+  if (!std::has_single_bit(lanes) || lanes > kMostLanes) {
     throw UserError(
         fmt::format("\"{}\" needs a power of two up to {} after its colon", word, kMostLanes));
   }

@@ -5,13 +5,10 @@
 
 #include "analysis/exhaustive/distribution.hpp"
 #include "analysis/sample/evaluated_family.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
-
-std::string counted(auto count, std::string_view noun) {
-  return fmt::format("{} {}{}", fmt::group_digits(count), noun, count == 1 ? "" : "s");
-}
 
 template <class Test>
 std::size_t count_inputs(const Problem& problem, Test test) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/memory_limit.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 
@@ -41,8 +42,8 @@ Numbers Collector::finish(std::string_view part) {
   if (size() == 0) throw source_.error("there are no numbers in it");
   const auto note_range = [&](std::size_t count, std::string_view size, std::string_view result) {
     if (count == 0) return;
-    note(fmt::format("{} value{} too {} for {} became {}.", count, count == 1 ? "" : "s", size,
-                     name(type_), result));
+    note(fmt::format("{} too {} for {} became {}.", counted(count, "value"), size, name(type_),
+                     result));
   };
   note_range(overflows_, "large", traits(type_).has_infinity ? "infinite" : "NaN");
   note_range(underflows_, "small", "zero");

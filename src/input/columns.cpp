@@ -5,13 +5,14 @@
 #include <numeric>
 
 #include "support/characters.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
 
 std::string listing(const Columns& columns) {
   constexpr std::size_t kMostListed = 30;  // a chosen limit, to keep the message short
-  std::string text = fmt::format("{} column{}", columns.count, columns.count == 1 ? "" : "s");
+  std::string text = counted(columns.count, "column");
   if (columns.names.empty()) return text + " without names";
   for (std::size_t i = 0; i < std::min(columns.names.size(), kMostListed); ++i) {
     text += fmt::format("{}{} \"{}\"", i == 0 ? " (" : ", ", i + 1, excerpt(columns.names[i]));

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "support/number_words.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -22,9 +23,8 @@ Numbers read_matrix(const std::string& path, ReadOptions options) {
   options.all_columns = options.keeps_shape = true;
   Numbers numbers = read_numbers(path, options);
   if (numbers.shape.size() != 2) {
-    throw UserError(fmt::format("{} has {} dimension{}, and a matrix has 2; reshape it",
-                                numbers.source, numbers.shape.size(),
-                                numbers.shape.size() == 1 ? "" : "s"));
+    throw UserError(fmt::format("{} has {}, and a matrix has 2; reshape it", numbers.source,
+                                counted(numbers.shape.size(), "dimension")));
   }
   if (numbers.fill_values > 0)
     throw UserError(fmt::format("{} has fill values, so its matrix has holes", numbers.source));

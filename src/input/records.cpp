@@ -8,6 +8,7 @@
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -75,8 +76,8 @@ bool Records::is_header(std::size_t first, std::size_t end) const {
 void Records::require_fields(std::size_t least, std::size_t most, std::string_view form) {
   if (usual_fields_ == 0) usual_fields_ = std::clamp(fields_.size(), least, most);
   if (fields_.size() == usual_fields_) return;
-  throw error(fmt::format("the line has {} field{}, not {}; expected {}", fields_.size(),
-                          fields_.size() == 1 ? "" : "s", usual_fields_, form));
+  throw error(fmt::format("the line has {}, not {}; expected {}", counted(fields_.size(), "field"),
+                          usual_fields_, form));
 }
 
 std::string_view Records::name(std::size_t field) const {

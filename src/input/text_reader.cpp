@@ -9,6 +9,7 @@
 #include "src/input/marked_rows.hpp"
 #include "src/input/text_layout.hpp"
 #include "support/characters.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -113,9 +114,9 @@ class TextReader {
     }
     if (count >= width && filled <= width) return;
     if (line.text.find("**") != std::string_view::npos) throw error(line, why_not_a_number("****"));
-    throw error(line, fmt::format("\"{}\" has {} field{} where the table has {}; correct the row, "
+    throw error(line, fmt::format("\"{}\" has {} where the table has {}; correct the row, "
                                   "or start it with #",
-                                  excerpt(trim(line.text)), count, count == 1 ? "" : "s", width));
+                                  excerpt(trim(line.text)), counted(count, "field"), width));
   }
 
   Numbers read_table() {

@@ -7,6 +7,7 @@
 #include "src/input/formats.hpp"
 #include "support/characters.hpp"
 #include "support/memory_limit.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -108,7 +109,8 @@ Numbers read_variables(ByteSource& bytes, const ReadOptions& options) {
   const std::size_t fills = count - values.size();
   if (fills > 0) {
     if (fills == count) throw bytes.error("every element is a fill value, so there is no data");
-    values.note(fmt::format("{} fill value{} left out.", fills, fills == 1 ? " was" : "s were"));
+    values.note(
+        fmt::format("{} {} left out.", counted(fills, "fill value"), fills == 1 ? "was" : "were"));
   }
   Numbers numbers = values.finish(
       chosen.size() == 1 ? "variable " + chosen[0]->name

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "src/program/output.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -28,7 +29,7 @@ unsigned share_of_cores(const Job& job) {
 void warn_of_crowding(const Job& job, unsigned threads) {
   const unsigned cores = cores_allowed();
   if (threads <= cores || !job.is_first()) return;
-  tell(fmt::format("{} threads share {} core{}{}", threads, cores, cores == 1 ? "" : "s",
+  tell(fmt::format("{} threads share {}{}", threads, counted(cores, "core"),
                    cores < std::thread::hardware_concurrency()
                        ? "; under mpirun, --bind-to none allows more"
                        : ""));
