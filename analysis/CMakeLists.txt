@@ -24,7 +24,7 @@ add_library(redscope_analysis STATIC
   exhaustive/distribution.cpp exhaustive/extremes.cpp exhaustive/family_size.cpp
   exhaustive/tree_count.cpp
   sample/orders.cpp sample/sample.cpp sample/sample_errors.cpp sample/sample_result.cpp
-  sample/sample_wording.cpp sample/evaluated_family.cpp
+  sample/sample_wording.cpp sample/evaluated_family.cpp sample/order_choice.cpp sample/sampling_memory.cpp
   trees/trees_result.cpp)
 target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files

@@ -20,4 +20,15 @@ std::optional<InputRounding> input_rounding(const Problem& problem, std::vector<
   return found;
 }
 
+RoundedInput round_input(Reduction reduction, FloatType type, std::vector<double> x,
+                         std::vector<double> y) {
+  if (type == FloatType::f64) return {Problem(reduction, type, std::move(x), std::move(y)), {}};
+  const auto rounded = [type](std::vector<double> values) {
+    for (double& value : values) value = round_to(type, value);
+    return values;
+  };
+  const Problem problem(reduction, type, rounded(x), rounded(y));
+  return {problem, input_rounding(problem, std::move(x), std::move(y))};
+}
+
 }  // namespace redscope

@@ -21,4 +21,13 @@ struct InputRounding {
 std::optional<InputRounding> input_rounding(const Problem& problem, std::vector<double> x,
                                             std::vector<double> y = {});
 
+struct RoundedInput {
+  Problem problem;
+  std::optional<InputRounding> rounding;
+};
+
+/// The problem of these numbers once they are rounded to the type.
+RoundedInput round_input(Reduction reduction, FloatType type, std::vector<double> x,
+                         std::vector<double> y = {});
+
 }  // namespace redscope

@@ -40,6 +40,9 @@ struct SamplerOptions {
   [[nodiscard]] bool uses_machines() const {
     return kind == SamplerKind::tuned && arithmetic.is_fixed();
   }
+
+  /// The memory that one sampler needs for each operand.
+  [[nodiscard]] double bytes_per_operand() const { return uses_machines() ? 10 : 20; }
 };
 
 struct TrialResult {
@@ -62,9 +65,6 @@ class Sampler {
 
   /// The tree whose result `run` gives.
   Tree tree(Family family, Trial trial);
-
-  /// The memory that one sampler needs for each operand.
-  static double bytes_per_operand(SamplerKind kind) { return kind == SamplerKind::tuned ? 10 : 20; }
 
  private:
   TrialResult run_explicit(Family family, Trial trial);

@@ -4,13 +4,13 @@
 
 #include "analysis/data/generators.hpp"
 #include "analysis/growth/growth.hpp"
+#include "analysis/sample/sampling_memory.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "plots/kinds/growth_report.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/sample_data.hpp"
 #include "src/program/cores.hpp"
-#include "src/program/spread_trials.hpp"
-#include "support/memory_limit.hpp"
+#include "src/program/output.hpp"
 #include "support/progress.hpp"
 
 namespace redscope {
@@ -71,16 +71,14 @@ class GrowthCommand {
       given_.sampling.orders.add(word);
     }
     choose_points();
-    given_.sampling.threads = threads_ > 0 ? static_cast<unsigned>(threads_) : share_of_cores(job);
+    const unsigned cores = share_of_cores(job);
     if (!job.is_first()) return Status::fine;
     output_.check();
     const std::uint64_t most =
         std::max(given_.counts.empty() ? 0 : given_.counts.back(), given_.conditioned_count);
-    require_memory(
-        static_cast<double>(most) *
-            (4 * sizeof(double) +
-             given_.sampling.threads * Sampler::bytes_per_operand(SamplerKind::tuned)),
-        fmt::format("sampling {} values with --threads {}", most, given_.sampling.threads));
+    constexpr std::size_t kArrays = 4;  // the data, and its copies while it is drawn and rounded
+    given_.sampling.threads = SamplingMemory::of(given_.sampling, given_.type, most, kArrays)
+                                  .choose_threads(static_cast<unsigned>(threads_), cores);
     given_.sampling.run = job.record(seed_);
     return output_.deliver(measure());
   }

@@ -1,10 +1,9 @@
 #include <fmt/core.h>
 
 #include <optional>
-#include <set>
 
 #include "analysis/data/generators.hpp"
-#include "analysis/trees/reducer_file.hpp"
+#include "analysis/sample/order_choice.hpp"
 #include "plots/kinds/sample_report.hpp"
 #include "src/cli/commands.hpp"
 #include "src/cli/sample_data.hpp"
@@ -15,67 +14,6 @@
 namespace redscope {
 namespace {
 
-/// A chosen limit: every tree over the ranks is built in memory.
-constexpr std::uint64_t kMostRanks = 1 << 24;
-
-/// The options that say which orders to try, and on how many ranks.
-struct SampleOrders {
-  std::vector<std::string> words;
-  std::vector<std::string> files;
-  std::vector<std::string> rank_counts;
-  std::string layout;
-  bool adds_serial = false;
-
-  void declare(CommandLine& options) {
-    options.heading("Orders");
-    options.list("--family LIST", words,
-                 "canon,fora,rora,rola (default), library algorithms, exact or serial orders");
-    options.list("--ranks P,...", rank_counts, "Sum each rank's share first; adds the algorithms");
-    options.text("--layout KIND", layout, "block (default) or cyclic, with --ranks");
-    options.texts("--tree FILE", files, "Add the trees that redscope reveal saved");
-    options.flag("--serial", adds_serial,
-                 "Add the sums of serial code: simd, numpy, kahan and more");
-  }
-
-  [[nodiscard]] Orders orders(Reduction reduction) const {
-    Orders orders;
-    for (const std::string& word : words) orders.add(word);
-    if (words.empty()) orders.families.assign(kFamilies.begin(), kFamilies.end());
-    if (words.empty() && !rank_counts.empty()) {
-      for (const std::string& word : Reducer::algorithm_words()) orders.add(word);
-      orders.add("exact");
-    }
-    for (const std::string& file : files) orders.add(names_a_file(file) ? file : "./" + file);
-    if (adds_serial) orders.add_serial(reduction);
-    return orders;
-  }
-
-  /// In rising order of ranks; empty if the trees are over the values themselves.
-  [[nodiscard]] std::vector<Partition> partitions(const Orders& orders) const {
-    std::set<std::size_t> counts;
-    for (const std::string& text : rank_counts)
-      counts.insert(parse_count(text, {1, kMostRanks}, "--ranks"));
-    if (const std::size_t revealed = orders.revealed_ranks(); revealed > 0) {
-      counts.insert(revealed);
-      if (counts.size() > 1) {
-        throw UserError(fmt::format("{} is for {} ranks; leave out --ranks",
-                                    orders.revealed[0].path, revealed));
-      }
-    }
-    if (counts.empty() && !layout.empty()) throw UserError("--layout goes with --ranks or --tree");
-    if (!counts.empty() && orders.families.empty() && orders.reducers.empty() &&
-        orders.revealed.empty()) {
-      throw UserError(
-          "serial orders use no ranks; add a family or an algorithm, or leave out --ranks");
-    }
-    const Layout chosen = layout.empty() ? Layout::block : find_named(kLayouts, layout, "layout");
-    std::vector<Partition> partitions;
-    partitions.reserve(counts.size());
-    for (const std::size_t ranks : counts) partitions.push_back({ranks, chosen});
-    return partitions;
-  }
-};
-
 class SampleCommand {
  public:
   explicit SampleCommand(CommandLine options) : options_(options) {
@@ -84,7 +22,7 @@ class SampleCommand {
     options.text("--accumulator TYPE", accumulator_,
                  "A wider type to compute in (default: --type)");
     options.text("--rounding MODE", rounding_, "nearest (default), stochastic, up, down or zero");
-    choice_.declare(options);
+    declare_orders(options);
     options.count("--trials T", given_.trials, {1, std::uint64_t{1} << 53},
                   "Trees from each family (default: 10000, fewer past 1e5 values)");
     options.flag("--exhaustive", given_.is_exhaustive, "Cover every tree of a short array");
@@ -93,8 +31,8 @@ class SampleCommand {
     options.flag("--heights", given_.wants_heights, "Report the trees' heights too");
     options.count("--threads K", threads_, {1, kMostThreads}, "For each rank (default: all cores)");
     options.text("--sampler KIND", sampler_, "tuned (default), or remy for explicit trees");
-    options.excludes("--exhaustive", {"--trials", "--replay", "--heights", "--sampler"});
-    options.excludes("--replay", {"--trials"});
+    for (const auto& [option, other] : kExclusiveOptions)
+      options.excludes(fmt::format("--{}", option), {fmt::format("--{}", other)});
     output_.declare(options);
     options.count("--min-digits D", min_digits_, {0, 17}, "Exit with 1 if fewer can be trusted");
     options.examples(
@@ -117,8 +55,9 @@ class SampleCommand {
     if (options_.was_given("--replay")) given_.replayed_trial = replayed_;
     std::optional<LoadedProblem> loaded;
     job.together([&] {
-      given_.orders = choice_.orders(find_named(kReductions, data_.reduction, "operation"));
-      given_.partitions = choice_.partitions(given_.orders);
+      for (const std::string& text : rank_counts_)
+        choice_.rank_counts.insert(parse_count(text, {1, kMostRanks}, "--ranks"));
+      choose_orders(choice_, find_named(kReductions, data_.reduction, "operation"), given_);
       if (!job.is_first()) return;
       std::vector<std::string> inputs = data_.files;
       for (const auto& file : given_.orders.revealed) inputs.push_back(file.path);
@@ -142,10 +81,22 @@ class SampleCommand {
   }
 
  private:
+  void declare_orders(CommandLine& options) {
+    options.heading("Orders");
+    options.list("--family LIST", choice_.families,
+                 "canon,fora,rora,rola (default), library algorithms, exact or serial orders");
+    options.list("--ranks P,...", rank_counts_, "Sum each rank's share first; adds the algorithms");
+    options.text("--layout KIND", choice_.layout, "block (default) or cyclic, with --ranks");
+    options.texts("--tree FILE", choice_.tree_files, "Add the trees that redscope reveal saved");
+    options.flag("--serial", choice_.adds_serial,
+                 "Add the sums of serial code: simd, numpy, kahan and more");
+  }
+
   CommandLine options_;
   SampleData data_;
   Output output_;
-  SampleOrders choice_;
+  OrderChoice choice_;
+  std::vector<std::string> rank_counts_;
   SampleOptions given_;
   std::string sampler_ = "tuned";
   std::string accumulator_;

@@ -33,18 +33,6 @@ FloatType named_type(const SampleData& data) {
   return data.type.empty() ? FloatType::f64 : find_named(kAllFloatTypes, data.type, "type");
 }
 
-/// The numbers rounded to the type, with what that does to their result.
-LoadedProblem rounded_to(FloatType type, Reduction reduction, std::vector<double> x,
-                         std::vector<double> y = {}) {
-  if (type == FloatType::f64) return {Problem(reduction, type, std::move(x), std::move(y)), {}, {}};
-  const auto rounded = [type](std::vector<double> values) {
-    for (double& value : values) value = round_to(type, value);
-    return values;
-  };
-  const Problem problem(reduction, type, rounded(x), rounded(y));
-  return {problem, {}, {}, input_rounding(problem, std::move(x), std::move(y))};
-}
-
 LoadedProblem generated(const SampleData& data, Reduction reduction, std::uint64_t seed) {
   if (data.count == 0) throw UserError("--dist needs --count N");
   const Distribution distribution = parse_distribution(data.distribution);
@@ -62,9 +50,8 @@ LoadedProblem generated(const SampleData& data, Reduction reduction, std::uint64
   std::vector<double> y(x.begin() + static_cast<std::ptrdiff_t>(data.count), x.end());
   x.resize(data.count);
   x.shrink_to_fit();
-  LoadedProblem loaded = rounded_to(named_type(data), reduction, std::move(x), std::move(y));
-  loaded.source = data.distribution;
-  return loaded;
+  const RoundedInput input = round_input(reduction, named_type(data), std::move(x), std::move(y));
+  return {input.problem, data.distribution, {}, input.rounding};
 }
 
 /// The two factors of a dot product. One --column serves both files.
@@ -145,13 +132,12 @@ LoadedProblem captured(const SampleData& data) {
     if (worst.operands.empty()) break;
     const FloatType type =
         find_named(kAllFloatTypes, data.type.empty() ? worst.type : data.type, "type");
-    LoadedProblem loaded = rounded_to(type, Reduction::sum, std::move(worst.operands));
-    loaded.source = fmt::format("site {} of {}", site.id, path);
-    loaded.notes = {
-        fmt::format("These are the ranks' operands in element {} of the site's call {}, "
-                    "where the library gave {}.",
-                    worst.element, worst.call, worst.result)};
-    return loaded;
+    const RoundedInput input = round_input(Reduction::sum, type, std::move(worst.operands));
+    const std::string note = fmt::format(
+        "These are the ranks' operands in element {} of the site's call {}, "
+        "where the library gave {}.",
+        worst.element, worst.call, worst.result);
+    return {input.problem, fmt::format("site {} of {}", site.id, path), {note}, input.rounding};
   }
   throw UserError(
       fmt::format("{} holds no operands{}; sample opens the results of redscope observe", path,

@@ -1,33 +1,10 @@
 #include "src/program/spread_trials.hpp"
 
-#include <fmt/core.h>
-
-#include <algorithm>
-
 #include "src/program/cores.hpp"
-#include "support/memory_limit.hpp"
 #include "support/progress.hpp"
 
 namespace redscope {
 namespace {
-
-unsigned choose_threads(const Job& job, std::size_t operands, SamplerKind kind,
-                        std::uint64_t asked) {
-  const auto on_node = static_cast<double>(operands) * job.ranks_on_node();
-  // Up to three arrays on a rank: the input, its products and the copy that is broadcast.
-  const double shared_bytes = 3 * sizeof(double) * on_node;
-  const double thread_bytes = Sampler::bytes_per_operand(kind) * on_node;
-  auto threads = static_cast<unsigned>(asked);
-  if (asked == 0) {
-    // A fifth of the memory is left free, as a chosen margin.
-    const double fitting = (0.8 * memory_limit() - shared_bytes) / thread_bytes;
-    threads = static_cast<unsigned>(std::clamp<double>(fitting, 1, share_of_cores(job)));
-  }
-  warn_of_crowding(job, threads);
-  require_memory(sizeof(double) * on_node + threads * thread_bytes,
-                 fmt::format("sampling {} values with --threads {}", operands, threads));
-  return threads;
-}
 
 /// Adds the other ranks' counts to the first rank's.
 template <class Counts>
@@ -48,8 +25,14 @@ PerFamily<Tally> spread_trials(const Job& job, std::span<const double> operands,
                                const SamplerOptions& options, std::uint64_t seed,
                                std::uint64_t trials, std::uint64_t threads, std::uint64_t first) {
   unsigned chosen = 1;
-  const SamplerKind kind = options.uses_machines() ? SamplerKind::tuned : SamplerKind::remy;
-  job.together([&] { chosen = choose_threads(job, operands.size(), kind, threads); });
+  job.together([&] {
+    const SamplingMemory memory{.sampler = options,
+                                .values = operands.size(),
+                                .operands = operands.size(),
+                                .processes = job.ranks_on_node()};
+    chosen = memory.choose_threads(static_cast<unsigned>(threads), share_of_cores(job));
+    warn_of_crowding(job, chosen);
+  });
   PerFamily<Tally> tallies;
   Progress progress("sampling", job.is_first());
   job.together([&] {

@@ -4,11 +4,10 @@
 #include <span>
 
 #include "analysis/sample/sample.hpp"
+#include "analysis/sample/sampling_memory.hpp"
 #include "src/program/job.hpp"
 
 namespace redscope {
-
-inline constexpr std::uint64_t kMostThreads = 4096;
 
 /// Runs trials [first, trials) of the seed over the job's ranks, with progress and Ctrl-C.
 /// `threads` is for each rank; 0 takes the rank's share of the cores, as far as memory allows. The

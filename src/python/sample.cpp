@@ -1,17 +1,15 @@
 #include "analysis/sample/sample.hpp"
 
-#include <fmt/core.h>
-
 #include <atomic>
 #include <future>
 #include <set>
 #include <thread>
 
-#include "analysis/trees/reducer_file.hpp"
+#include "analysis/sample/order_choice.hpp"
+#include "analysis/sample/sampling_memory.hpp"
 #include "plots/any_result.hpp"
 #include "plots/kinds/sample_report.hpp"
 #include "src/python/bindings.hpp"
-#include "support/memory_limit.hpp"
 #include "support/names.hpp"
 
 namespace redscope::python {
@@ -49,44 +47,19 @@ struct Input {
 };
 
 SampleResult sample_input(Input input, SampleOptions options) {
-  if (input.type == FloatType::f64)
-    return sample({input.reduction, input.type, std::move(input.x), std::move(input.y)}, options);
-  const auto rounded = [&](std::vector<double> values) {
-    for (double& value : values) value = round_to(input.type, value);
-    return values;
-  };
-  const Problem problem(input.reduction, input.type, rounded(input.x), rounded(input.y));
-  options.input_rounding = input_rounding(problem, std::move(input.x), std::move(input.y));
-  return sample(problem, options);
+  const RoundedInput rounded =
+      round_input(input.reduction, input.type, std::move(input.x), std::move(input.y));
+  options.input_rounding = rounded.rounding;
+  return sample(rounded.problem, options);
 }
 
-void choose_orders(SampleOptions& options, const Keywords& given) {
-  auto ranks = given.get<std::set<std::size_t>>("ranks");
-  Orders& orders = options.orders;
-  if (!given.words("family").empty()) {
-    orders = {};
-  } else if (!ranks.empty()) {
-    for (const std::string& word : Reducer::algorithm_words()) orders.add(word);
-    orders.add("exact");
-  }
-  for (const std::string& word : given.words("family")) orders.add(word);
-  for (const std::string& path : given.words("tree"))
-    orders.add(names_a_file(path) ? path : "./" + path);
-  if (given.get<bool>("serial")) orders.add_serial(given.choice("op", kReductions));
-
-  if (const std::size_t revealed = orders.revealed_ranks(); revealed > 0) {
-    ranks.insert(revealed);
-    if (ranks.size() > 1) {
-      throw UserError(
-          fmt::format("{} is for {} ranks; leave out ranks", orders.revealed[0].path, revealed));
-    }
-  }
-  if (!ranks.empty() && orders.families.empty() && orders.reducers.empty() &&
-      orders.revealed.empty()) {
-    throw UserError("serial orders use no ranks; add a family or an algorithm, or leave out ranks");
-  }
-  const Layout layout = given.choice("layout", kLayouts);
-  for (const std::size_t count : ranks) options.partitions.push_back({count, layout});
+OrderChoice order_choice_of(const Keywords& given) {
+  return {.families = given.words("family"),
+          .tree_files = given.words("tree"),
+          .rank_counts = given.get<std::set<std::size_t>>("ranks"),
+          .layout = given.get<std::optional<std::string>>("layout").value_or(""),
+          .adds_serial = given.get<bool>("serial"),
+          .option_prefix = ""};
 }
 
 SampleOptions options_of(const Keywords& given) {
@@ -102,8 +75,7 @@ SampleOptions options_of(const Keywords& given) {
   if (given.get<std::optional<std::string>>("accumulator"))
     options.accumulator = given.choice("accumulator", kAllFloatTypes);
   options.rounding = given.choice("rounding", kRoundings);
-  options.threads = given.get<unsigned>("threads");
-  choose_orders(options, given);
+  choose_orders(order_choice_of(given), given.choice("op", kReductions), options);
   return options;
 }
 
@@ -137,13 +109,12 @@ AnyResult sample_arrays(const Array<double>& x, const std::optional<Array<double
                         const py::dict& keywords) {
   const Keywords given(keywords);
   SampleOptions options = options_of(given);
-  const std::size_t operands =
-      options.partitions.empty() ? size_of(x) : options.partitions.back().ranks;
-  require_memory(static_cast<double>(size_of(x) * (y ? 5 : 2) * sizeof(double)) +
-                     static_cast<double>(operands) * options.threads *
-                         Sampler::bytes_per_operand(options.sampler),
-                 fmt::format("sampling {} values with threads={}", size_of(x), options.threads));
   Input input{given.choice("op", kReductions), given.choice("type", kAllFloatTypes), {}, {}};
+  // The caller's arrays, their copies, and a dot product's products.
+  const std::size_t arrays = y ? 5 : 2;
+  options.threads =
+      SamplingMemory::of(options, input.type, size_of(x), arrays)
+          .choose_threads(given.get<unsigned>("threads"), given.get<unsigned>("cores"));
   input.x.assign(x.data(), x.data() + x.size());
   if (y) input.y.assign(y->data(), y->data() + y->size());
   return sample_until_signal(std::move(input), std::move(options));
@@ -153,6 +124,9 @@ AnyResult sample_arrays(const Array<double>& x, const std::optional<Array<double
 
 void bind_sample(py::module_& core) {
   core.attr("most_values") = kMostLeaves;
+  core.attr("most_ranks") = kMostRanks;
+  core.attr("most_threads") = kMostThreads;
+  core.attr("exclusive_options") = kExclusiveOptions;
   core.def("sample", sample_arrays);
 }
 

@@ -1,6 +1,9 @@
 #include "analysis/sample/sample.hpp"
 
 #include "analysis/data/generators.hpp"
+#include "analysis/sample/sampling_memory.hpp"
+#include "support/memory_limit.hpp"
+#include "support/user_error.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {
@@ -37,6 +40,34 @@ TEST_CASE("a sample that is stopped is inconclusive, unless it has found too few
   CHECK(verdict_of(sample(normal_sum(), options)).status == Status::inconclusive);
   options.min_digits = 17;
   CHECK(verdict_of(sample(normal_sum(), options)).status == Status::finding);
+}
+
+TEST_CASE("a sampler that builds its trees is given twice the memory") {
+  const auto bytes_per_value = [](const SampleOptions& options, FloatType type) {
+    return SamplingMemory::of(options, type, 1000, 0).bytes(1) / 1000;
+  };
+  SampleOptions options;
+  CHECK(bytes_per_value(options, FloatType::bf16) == 10);
+  CHECK(bytes_per_value(options, FloatType::e4m3) == 20);
+  options.accumulator = FloatType::f32;
+  CHECK(bytes_per_value(options, FloatType::e4m3) == 10);
+  options.rounding = Rounding::stochastic;
+  CHECK(bytes_per_value(options, FloatType::f32) == 20);
+  options.partitions = {{100, Layout::block}};
+  CHECK(bytes_per_value(options, FloatType::f32) == 2);
+}
+
+TEST_CASE("threads that were asked for must fit in memory, and others are as many as fit") {
+  // The array takes 8 bytes a value, the margin 16, and each thread 10 or 20.
+  const auto values = static_cast<std::size_t>(0.8 * memory_limit() / 69);
+  SampleOptions options;
+  CHECK(SamplingMemory::of(options, FloatType::f64, values, 1).choose_threads(0, 3) == 3);
+  CHECK(SamplingMemory::of(options, FloatType::f64, values, 1).choose_threads(0, 64) == 4);
+  CHECK(SamplingMemory::of(options, FloatType::f64, values, 1).choose_threads(7, 64) == 7);
+  options.rounding = Rounding::up;
+  const SamplingMemory memory = SamplingMemory::of(options, FloatType::f64, values, 1);
+  CHECK(memory.choose_threads(0, 64) == 2);
+  CHECK_THROWS_AS(memory.choose_threads(7, 64), UserError);
 }
 
 }  // namespace

@@ -7,6 +7,9 @@ from numpy.typing import NDArray
 version: str
 mpi_library: str
 most_values: int
+most_ranks: int
+most_threads: int
+exclusive_options: list[tuple[str, str]]
 
 class Accumulator:
     def __init__(self) -> None: ...

@@ -12,9 +12,7 @@ from . import _core
 from ._arrays import TYPE_WORDS, exact_array, exact_pair, float_type, whole_number
 from ._results import Path, SampleResult
 
-MOST_RANKS = 2**24
-MOST_THREADS = 4096
-DEFAULTS = {"op": "sum", "rounding": "nearest", "layout": "block", "sampler": "tuned"}
+DEFAULTS = {"op": "sum", "rounding": "nearest", "sampler": "tuned"}
 
 
 def sample(
@@ -62,7 +60,7 @@ def sample(
         "accumulator": _word("accumulator", accumulator),
         "rounding": _word("rounding", rounding),
         "family": family.split(",") if isinstance(family, str) else _listed(family),
-        "ranks": [whole_number("ranks", count, 1, MOST_RANKS) for count in _listed(ranks)],
+        "ranks": [whole_number("ranks", count, 1, _core.most_ranks) for count in _listed(ranks)],
         "layout": _word("layout", layout),
         "tree": [os.fspath(path) for path in _listed(tree)],
         "serial": bool(serial),
@@ -76,12 +74,14 @@ def sample(
     for word in options["family"]:
         _word("family", word)
     given = {key: value for key, value in options.items() if _is_given(value)}
-    _check_combination(given)
+    for key, other in _core.exclusive_options:
+        if key in given and other in given:
+            raise ValueError(f"{key} does not go with {other}")
     files = [f"{_word('name', name)}.npy", "y.npy"][: len(arrays)]
-    threads = len(os.sched_getaffinity(0)) if threads is None else threads
     keywords = {**options, **DEFAULTS, **given} | {
         "ranks": set(options["ranks"]),
-        "threads": whole_number("threads", threads, 1, MOST_THREADS),
+        "threads": 0 if threads is None else whole_number("threads", threads, 1, _core.most_threads),
+        "cores": len(os.sched_getaffinity(0)),
         "name": name,
         "arguments": ["sample", *files, *_flags(given)],
     }
@@ -102,16 +102,6 @@ def _listed(items: Any) -> list[Any]:
 
 def _is_given(value: object) -> bool:
     return value is not None and value is not False and value != []
-
-
-def _check_combination(given: dict[str, Any]) -> None:
-    excluded = {"exhaustive": ("trials", "replay", "heights", "sampler"), "replay": ("trials",)}
-    for key, others in excluded.items():
-        for other in others:
-            if key in given and other in given:
-                raise ValueError(f"{key} does not go with {other}")
-    if "layout" in given and "ranks" not in given and "tree" not in given:
-        raise ValueError("layout goes with ranks or tree")
 
 
 def _flags(given: dict[str, Any]) -> list[str]:

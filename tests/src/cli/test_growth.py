@@ -104,3 +104,12 @@ def test_the_verdict_names_the_orders_that_stall(redscope, tmp_path):
     stochastic = ("--type", "bf16", "--rounding", "stochastic", "--family", "rora")
     report = redscope(*words, *stochastic, "--plot", "r.gp").stdout
     assert "No digit" not in report and "bounds end past 1,000" in (tmp_path / "r.gp").read_text()
+
+
+@pytest.mark.parametrize(
+    "options, gigabytes",
+    [([], "4.1e+04"), (["--type", "e4m3"], "8.2e+04"), (["--rounding", "up"], "8.2e+04")],
+)
+def test_the_memory_check_knows_which_samplers_build_trees(redscope, options, gigabytes):
+    message = redscope("growth", "--counts", "1e9", "--threads", 4096, *options, status=2).stderr
+    assert f"would take {gigabytes} GB" in message

@@ -146,3 +146,13 @@ def test_other_threads_run_and_ctrl_c_stops_it(program):
             print("stopped;", redscope.sample([1, 2, 3]).exact)
     """
     assert run_script(program, script) == "stopped; 6.0\n"
+
+
+@pytest.mark.parametrize(
+    "keywords, gigabytes",
+    [({}, "4.1e+03"), ({"type": "e4m3"}, "8.19e+03"), ({"rounding": "up"}, "8.19e+03")],
+)
+def test_the_memory_check_knows_which_samplers_build_trees(keywords, gigabytes):
+    with pytest.raises(ValueError, match="of memory") as refusal:
+        rs.sample(np.zeros(10**8), threads=4096, **keywords)
+    assert f"would take {gigabytes} GB" in str(refusal.value)
