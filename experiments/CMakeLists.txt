@@ -12,6 +12,7 @@ endfunction()
 
 add_subdirectory(cg)
 add_subdirectory(study)
+add_subdirectory(datasets)
 add_subdirectory(learning)
 add_subdirectory(hogwild)
 add_subdirectory(stale)

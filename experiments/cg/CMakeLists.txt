@@ -8,7 +8,7 @@ target_link_libraries(redscope_cg_results PUBLIC redscope_analysis)
 
 add_library(redscope_cg STATIC
   checked_sum.cpp cluster.cpp dot_products.cpp gather_scatter.cpp linear_system.cpp matrix_input.cpp
-  matrix_system.cpp options.cpp problems.cpp sweep.cpp system.cpp)
+  matrix_system.cpp options.cpp problems.cpp sparse_matrix.cpp sweep.cpp system.cpp)
 target_link_libraries(redscope_cg
   PUBLIC redscope_cg_kernels redscope_cg_results redscope_program redscope::redscope
   PRIVATE redscope_input redscope_summands)

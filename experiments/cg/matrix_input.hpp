@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/cg/settings.hpp"
-#include "src/input/sparse_matrix.hpp"
+#include "experiments/cg/sparse_matrix.hpp"
 
 namespace redscope::cg {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 
 namespace redscope::learning {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 
 /// Generated problems with a known answer. The same size always gives the same data.
 namespace redscope::learning {

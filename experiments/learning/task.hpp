@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 #include "support/names.hpp"
 
 namespace redscope::learning {

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <functional>
-
 #include "src/input/byte_source.hpp"
 #include "src/input/line_reader.hpp"
 #include "src/input/read_numbers.hpp"
@@ -16,9 +14,5 @@ Numbers read_matrix_market(LineReader& lines, const ReadOptions& options);
 Numbers read_npy(ByteSource& bytes, const ReadOptions& options);
 Numbers read_variables(ByteSource& bytes, const ReadOptions& options);
 Numbers read_raw(ByteSource& bytes, const ReadOptions& options);
-
-/// The stored entries and their mirror images, numbered from 1. All are finite as floats.
-void for_each_matrix_entry(LineReader& lines,
-                           const std::function<void(std::size_t, std::size_t, double)>& visit);
 
 }  // namespace redscope

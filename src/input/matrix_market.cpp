@@ -150,26 +150,20 @@ Header read_header(LineReader& lines) {
   return matrix;
 }
 
+bool has_banner(LineReader& lines) {
+  constexpr std::size_t kLinesSearched = 20;  // a chosen limit
+  return std::ranges::any_of(lines.look_ahead(kLinesSearched), [](const Line& line) {
+    const std::string start = lower_case(line.text.substr(0, 40));
+    return !start.starts_with('#') && start.find("%matrixmarket") != std::string::npos;
+  });
+}
+
 void read_entries(LineReader& lines, const Header& matrix, FloatType type,
                   const std::function<void(Entry)>& visit) {
   for (EntryReader entries(lines, matrix, type); const auto entry = entries.next();) visit(*entry);
 }
 
 }  // namespace matrix_market
-
-void for_each_matrix_entry(LineReader& lines,
-                           const std::function<void(std::size_t, std::size_t, double)>& visit) {
-  const auto matrix = matrix_market::read_header(lines);
-  read_entries(lines, matrix, FloatType::f32, [&](const matrix_market::Entry& entry) {
-    const double value = entry.number.value;
-    if (!std::isfinite(value))
-      throw lines.error(entry.line, "the value is not finite in single precision");
-    visit(entry.row, entry.column, value);
-    if (matrix.mirrored && entry.row != entry.column) {
-      visit(entry.column, entry.row, matrix.skew ? -value : value);
-    }
-  });
-}
 
 namespace {
 

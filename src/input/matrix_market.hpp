@@ -27,6 +27,10 @@ struct Entry {
   std::size_t line = 0;
 };
 
+/// Whether one of the next lines is the banner. A misplaced one counts, since a matrix that was
+/// read as a table would have its indices summed.
+bool has_banner(LineReader& lines);
+
 /// Reads the banner and the sizes.
 Header read_header(LineReader& lines);
 

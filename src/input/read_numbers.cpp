@@ -7,6 +7,7 @@
 
 #include "src/input/fields/open_fields.hpp"
 #include "src/input/formats.hpp"
+#include "src/input/matrix_market.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
 
@@ -93,13 +94,7 @@ Numbers read_numbers(const std::string& path, const ReadOptions& options) {
   for (std::size_t i = 0; i < options.skip_lines; ++i) {
     if (!lines.next()) throw bytes.error(fmt::format("--skip-lines passes all its {} lines", i));
   }
-  // Read as a table, a matrix with a misplaced banner would have its indices summed.
-  for (const Line& line : lines.look_ahead(20)) {
-    const std::string start = lower_case(line.text.substr(0, 40));
-    if (!start.starts_with('#') && start.find("%matrixmarket") != std::string::npos) {
-      return read_matrix_market(lines, options);
-    }
-  }
+  if (matrix_market::has_banner(lines)) return read_matrix_market(lines, options);
   return read_text(lines, options);
 }
 

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 
 namespace redscope::approx {
 

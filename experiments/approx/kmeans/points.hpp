@@ -1,7 +1,7 @@
 #pragma once
 
 #include "experiments/approx/kernel.hpp"
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 
 namespace redscope::approx {
 

@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 
 namespace redscope::approx {
 

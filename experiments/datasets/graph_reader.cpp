@@ -3,8 +3,8 @@
 #include <cmath>
 #include <numeric>
 
-#include "src/input/datasets.hpp"
-#include "src/input/records.hpp"
+#include "experiments/datasets/datasets.hpp"
+#include "experiments/datasets/records.hpp"
 #include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 

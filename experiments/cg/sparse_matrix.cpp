@@ -1,4 +1,4 @@
-#include "src/input/sparse_matrix.hpp"
+#include "experiments/cg/sparse_matrix.hpp"
 
 #include <fmt/core.h>
 
@@ -7,17 +7,10 @@
 
 #include "src/input/formats.hpp"
 #include "src/input/matrix_market.hpp"
-#include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 
 namespace redscope {
 namespace {
-
-bool has_banner(LineReader& lines) {
-  return std::ranges::any_of(lines.look_ahead(20), [](const Line& line) {
-    return lower_case(line.text.substr(0, 40)).find("%matrixmarket") != std::string::npos;
-  });
-}
 
 /// Entries for one place are added in the order of the file.
 void merge_elements(SparseMatrix& matrix, bool is_mirrored, const ByteSource& source) {
@@ -31,7 +24,8 @@ void merge_elements(SparseMatrix& matrix, bool is_mirrored, const ByteSource& so
       continue;
     }
     if (!is_mirrored || next.row >= next.column) ++matrix.duplicates;
-    if (!std::isfinite(elements[kept - 1].value += next.value)) {
+    elements[kept - 1].value += next.value;
+    if (!std::isfinite(elements[kept - 1].value)) {
       throw source.error(
           fmt::format("the entries at ({}, {}) overflow", next.row + 1, next.column + 1));
     }
@@ -68,7 +62,7 @@ SparseMatrix read_sparse(LineReader& lines) {
 SparseMatrix read_sparse_matrix(const std::string& path) {
   ByteSource bytes(path);
   LineReader lines(bytes);
-  if (!has_banner(lines)) {
+  if (!matrix_market::has_banner(lines)) {
     throw bytes.error(
         "it is no Matrix Market file in UTF-8, whose first line is such as \"%%MatrixMarket "
         "matrix coordinate real symmetric\"");
@@ -80,7 +74,7 @@ std::vector<double> read_vector(const std::string& path, std::size_t length) {
   if (path == "-") throw UserError("a vector cannot come from standard input; give a file");
   ByteSource bytes(path);
   LineReader lines(bytes);
-  if (bytes.peek(kNpyMagic.size()).starts_with(kNpyMagic) || !has_banner(lines)) {
+  if (bytes.peek(kNpyMagic.size()).starts_with(kNpyMagic) || !matrix_market::has_banner(lines)) {
     std::vector<double> values = std::move(read_numbers(path, {}).arrays[0]);
     if (values.size() == length) return values;
     throw bytes.error(fmt::format("it holds {} numbers, not {}", values.size(), length));

@@ -1,5 +1,5 @@
-#include "src/input/datasets.hpp"
-#include "src/input/records.hpp"
+#include "experiments/datasets/datasets.hpp"
+#include "experiments/datasets/records.hpp"
 
 namespace redscope {
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
-#include "src/input/datasets.hpp"
-#include "src/input/records.hpp"
+#include "experiments/datasets/datasets.hpp"
+#include "experiments/datasets/records.hpp"
 #include "support/characters.hpp"
 
 namespace redscope {

@@ -2,9 +2,9 @@
 
 #include <cmath>
 
-#include "src/input/datasets.hpp"
-#include "src/input/formats.hpp"
-#include "src/input/records.hpp"
+#include "experiments/datasets/datasets.hpp"
+#include "experiments/datasets/records.hpp"
+#include "src/input/matrix_market.hpp"
 #include "support/characters.hpp"
 
 namespace redscope {
@@ -29,21 +29,33 @@ Columns columns_under(const Records& header) {
   throw header.error("it is unclear which columns to take; name them user, item and rating");
 }
 
+/// The stored entries and their mirror images.
+std::vector<Rating> ratings_of_matrix(LineReader& lines, Names& rows, Names& columns) {
+  std::vector<Rating> ratings;
+  const auto add = [&](std::size_t row, std::size_t column, float value) {
+    ratings.push_back(
+        {rows.number(std::to_string(row)), columns.number(std::to_string(column)), value});
+  };
+  const auto matrix = matrix_market::read_header(lines);
+  read_entries(lines, matrix, FloatType::f32, [&](const matrix_market::Entry& entry) {
+    const auto value = static_cast<float>(entry.number.value);
+    if (!std::isfinite(value))
+      throw lines.error(entry.line, "the value is not finite in single precision");
+    add(entry.row, entry.column, value);
+    if (matrix.mirrored && entry.row != entry.column)
+      add(entry.column, entry.row, matrix.skew ? -value : value);
+  });
+  return ratings;
+}
+
 }  // namespace
 
 std::vector<Rating> read_ratings(const std::string& path, Names& rows, Names& columns) {
   ByteSource bytes(path);
   require_text(bytes, "Matrix Market, or lines of USER ITEM RATING");
-  const bool has_banner =
-      lower_case(bytes.peek(4096).substr(0, 4096)).find("%matrixmarket") != std::string::npos;
   LineReader lines(bytes);
   std::vector<Rating> ratings;
-  if (has_banner) {
-    for_each_matrix_entry(lines, [&](std::size_t row, std::size_t column, double value) {
-      ratings.push_back({rows.number(std::to_string(row)), columns.number(std::to_string(column)),
-                         static_cast<float>(value)});
-    });
-  }
+  if (matrix_market::has_banner(lines)) ratings = ratings_of_matrix(lines, rows, columns);
   Columns at{0, 1, 2};
   for (Records records(lines); records.next_named();) {
     if (records.fields().size() > 2 && records.fields()[0].empty() && ratings.empty()) {

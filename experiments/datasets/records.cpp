@@ -1,10 +1,10 @@
-#include "src/input/records.hpp"
+#include "experiments/datasets/records.hpp"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-#include "src/input/datasets.hpp"
+#include "experiments/datasets/datasets.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
