@@ -1,29 +1,29 @@
 #pragma once
 
 #include <cstddef>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "src/input/byte_source.hpp"
+#include "src/input/fields/stored_array.hpp"
 
 namespace redscope {
 
+/// All that a .npy file says of its array. The elements follow it, with no gaps.
 struct NpyHeader {
-  std::string descr;  ///< the header's text from the dtype on, such as "'<f8', ..."; never empty
+  StoredType type;
+  std::string dtype;  ///< for messages: as the file spells it, or "structured"
   bool fortran_order;
-  std::vector<std::size_t> shape;
-  std::size_t size;  ///< in bytes; the data follows
+  Shape64 shape;
+  std::size_t size;  ///< in bytes
+
+  /// A double, since a damaged shape may pass 2^64.
+  [[nodiscard]] double elements() const;
+
+  /// Throws a UserError unless a file of this size holds the array and nothing more.
+  void require_file_size(std::uint64_t file_size, const ByteSource& bytes) const;
 };
 
 /// Consumes the header of a .npy file.
 NpyHeader read_npy_header(ByteSource& bytes);
-
-/// A simple dtype as numpy.save spells it: "<f8" for "f8", "=f8", "d" or "float64".
-std::string usual_npy_spelling(std::string_view dtype);
-
-/// The tuple that starts the text, such as "(3, 4)".
-std::optional<std::vector<std::size_t>> parse_npy_shape(std::string_view text);
 
 }  // namespace redscope

@@ -1,5 +1,4 @@
 #include <fcntl.h>
-#include <fmt/core.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -8,124 +7,10 @@
 #include "src/input/fields/boxes.hpp"
 #include "src/input/fields/own_formats.hpp"
 #include "src/input/npy_header.hpp"
-#include "support/characters.hpp"
 #include "support/files.hpp"
 
 namespace redscope {
 namespace {
-
-/// Parses a dtype such as '<f8' or [('id', '<i4'), ('x', '<f8', (3,))].
-class DtypeParser {
- public:
-  DtypeParser(const ByteSource& bytes, std::string_view text) : bytes_(bytes), text_(text) {}
-
-  StoredType dtype(int depth = 0) {
-    if (!take('[')) return simple(quoted());
-    if (depth > kDeepest) throw damaged();
-    StoredType record;
-    while (!take(']')) {
-      expect('(');
-      const std::string name = member_name();
-      expect(',');
-      StoredType part = dtype(depth + 1);
-      if (take(',')) repeat(part);
-      expect(')');
-      take(',');
-      if (!name.empty()) record.insert(name, record.size, part);  // or else it is padding
-      record.size += part.size;
-      if (record.size > kLargest) throw damaged();
-    }
-    return record;
-  }
-
- private:
-  static constexpr int kDeepest = 32;                // a chosen limit on the recursion
-  static constexpr std::size_t kLargest = 1U << 31;  // NumPy keeps an element's size in an int
-
-  [[nodiscard]] UserError damaged() const {
-    return bytes_.error("the dtype in its header is damaged");
-  }
-
-  bool take(char mark) {
-    text_ = trim(text_);
-    if (!text_.starts_with(mark)) return false;
-    text_.remove_prefix(1);
-    return true;
-  }
-
-  void expect(char mark) {
-    if (!take(mark)) throw damaged();
-  }
-
-  std::string quoted() {
-    const char quote = take('"') ? '"' : '\'';
-    if (quote == '\'') expect(quote);
-    std::size_t end = 0;
-    while (end < text_.size() && text_[end] != quote) end += text_[end] == '\\' ? 2U : 1U;
-    if (end >= text_.size()) throw damaged();
-    const std::string_view word = text_.substr(0, end);
-    text_.remove_prefix(end + 1);
-    return std::string(word);
-  }
-
-  /// 'name' or ('title', 'name')
-  std::string member_name() {
-    if (!take('(')) return quoted();
-    quoted();
-    expect(',');
-    std::string name = quoted();
-    expect(')');
-    return name;
-  }
-
-  void repeat(StoredType& part) {
-    const auto shape = parse_npy_shape(trim(text_));
-    if (!shape) throw damaged();
-    text_.remove_prefix(text_.find(')') + 1);
-    auto size = static_cast<double>(part.size);
-    for (const std::size_t extent : *shape) size *= static_cast<double>(extent);
-    if (!(size <= kLargest)) throw damaged();
-    part.repeat({shape->begin(), shape->end()});
-  }
-
-  [[nodiscard]] StoredType simple(std::string_view written) const {
-    using Kind = StoredMember::Kind;
-    const std::string code = usual_npy_spelling(written);
-    const auto unknown = [&] {
-      return bytes_.error(
-          fmt::format("its dtype {} is not read; save numbers or strings", excerpt(written)));
-    };
-    if (code.size() < 3) throw unknown();
-    const char letter = code[1];
-    const std::size_t size =
-        parse_count(code.substr(2, code.find('[') - 2)).value_or(0);  // '<M8[s]'
-    if (size == 0 || size > kLargest) throw unknown();
-    const bool is_swapped = code[0] == (std::endian::native == std::endian::little ? '>' : '<');
-    if (letter == 'V') return StoredType::of({Kind::bytes, size});
-    if (letter == 'S') return StoredType::of({Kind::text, size});
-    if (letter == 'U') return StoredType::of({Kind::text, 4 * size, FloatType::f64, is_swapped});
-    if (contains("biumM", letter) && size <= 8 && std::has_single_bit(size)) {
-      const Kind kind = contains("bu", letter) ? Kind::unsigned_integer : Kind::signed_integer;
-      return StoredType::of({kind, size, FloatType::f64, is_swapped});
-    }
-    const std::size_t width = letter == 'c' ? size / 2 : size;
-    if (!contains("fc", letter) || !std::has_single_bit(size) || width < 2 ||
-        width > sizeof(long double))
-      throw unknown();
-    const FloatType type = width == 2   ? FloatType::f16
-                           : width == 4 ? FloatType::f32
-                                        : FloatType::f64;
-    StoredType real = StoredType::of({Kind::real, width, type, is_swapped});
-    if (letter == 'f') return real;
-    StoredType complex{size, {}};
-    complex.insert("r", 0, real);  // the names that h5py gives them
-    complex.insert("i", width, real);
-    return complex;
-  }
-
-  const ByteSource& bytes_;
-  std::string_view text_;
-};
 
 /// Reads from anywhere in a file. Short reads that lie close together share a system call.
 class PagedFile {
@@ -170,25 +55,16 @@ StoredFile list_npy(const std::string& path) {
   const NpyHeader header = read_npy_header(bytes);
   StoredArray array;
   array.name = "array";
-  array.shape.assign(header.shape.begin(), header.shape.end());
-  array.type = DtypeParser(bytes, header.descr).dtype();
+  array.shape = header.shape;
+  array.type = header.type;
   array.is_column_major = header.fortran_order;
 
   const auto file = std::make_shared<PagedFile>(path);
-  auto needed = static_cast<double>(array.type.size);
-  for (const std::uint64_t extent : array.shape) needed *= static_cast<double>(extent);
-  needed += static_cast<double>(header.size);
-  if (needed < static_cast<double>(file->size())) {
-    throw bytes.error("more bytes follow the array; save one array to a file");
-  }
-  if (needed != static_cast<double>(file->size())) {
-    throw bytes.error(
-        fmt::format("it is cut short, after {} of {:.0f} bytes", file->size(), needed));
-  }
+  header.require_file_size(file->size(), bytes);
 
-  array.load = [file, header, size = array.type.size, whole = array.shape](FieldBox box,
-                                                                           const UseElements& use) {
-    Shape64 shape = whole;
+  array.load = [file, header](FieldBox box, const UseElements& use) {
+    const std::size_t size = header.type.size;
+    Shape64 shape = header.shape;
     if (header.fortran_order) {
       for (Shape64* axes : {&shape, &box.start, &box.count}) std::ranges::reverse(*axes);
     }

@@ -27,6 +27,12 @@ void with_loader(const StoredMember& member, Use use) {
     use([=](const char* bytes) { return load_stored<T>(bytes, is_swapped); });
   };
   if (member.kind == StoredMember::Kind::real) {
+    if (member.size == 2 && member.type == FloatType::bf16) {
+      return use([=](const char* bytes) {
+        const std::uint32_t upper_half = load_stored<std::uint16_t>(bytes, is_swapped);
+        return std::bit_cast<float>(upper_half << 16);
+      });
+    }
     switch (member.size) {
       case 2:
         return use([=](const char* bytes) {
