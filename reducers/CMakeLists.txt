@@ -7,7 +7,7 @@ if(REDSCOPE_LIBRARY_ONLY)
 endif()
 
 add_library(redscope_numbers STATIC numbers/float_type.cpp numbers/join.cpp numbers/parse_real.cpp
-  numbers/rounding.cpp)
+  numbers/decimal_mark.cpp numbers/rounding.cpp)
 target_link_libraries(redscope_numbers PUBLIC redscope_support)
 
 add_library(redscope_joins STATIC joins/predefined_join.cpp)

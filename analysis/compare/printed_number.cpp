@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "reducers/numbers/decimal_mark.hpp"
 #include "reducers/numbers/parse_real.hpp"
 #include "support/characters.hpp"
 
@@ -40,8 +41,13 @@ bool is_decimal_comma(std::string_view line, std::size_t at) {
   if (whole.empty() || fraction.empty() || is_in_list) return false;
   const bool has_exponent =
       rest.size() > 2 && contains(kExponentLetters, rest[0]) && is_sign(rest[1]);
-  const bool may_be_thousands = fraction.size() == 3 && whole != "0";
-  const bool has_leading_zero = fraction.size() > 1 && fraction[0] == '0' && !may_be_thousands;
+  const bool is_decimal_number =
+      decimal_mark_of(line.substr(start, end - start)) == DecimalMark::comma;
+  // Few programs pad the second of two counts with zeros, and not the first.
+  const auto is_padded = [](std::string_view digits) {
+    return digits.size() > 1 && digits[0] == '0';
+  };
+  const bool has_leading_zero = is_decimal_number && is_padded(fraction) && !is_padded(whole);
   // Alone on its line it may be a CSV row of two counts, which seldom have ten digits.
   const bool may_be_row = start == 0 && rest.empty();
   return has_exponent || has_leading_zero || fraction.size() >= (may_be_row ? 10 : 4);

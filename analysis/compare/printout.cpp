@@ -4,8 +4,8 @@
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/selection.hpp"
-#include "analysis/compare/timings.hpp"
 #include "support/characters.hpp"
+#include "support/dates.hpp"
 #include "support/digest.hpp"
 #include "support/document.hpp"
 

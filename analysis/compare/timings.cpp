@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <span>
 
 #include "analysis/compare/printed_number.hpp"
@@ -90,29 +89,6 @@ TimingWords by_surroundings(const Printout& printout, std::size_t number) {
   return TimingWords::none;
 }
 
-bool starts_with_one_of(const char* at, std::string_view names) {
-  for (; !names.empty(); names.remove_prefix(3)) {
-    if (std::strncmp(at, names.data(), 3) == 0) return true;
-  }
-  return false;
-}
-
-/// In a shape, 9 is a digit, _ a digit or a space, M a month, W a weekday and A a capital.
-const char* after_shape(const char* at, std::string_view shape) {
-  for (const char wanted : shape) {
-    const bool fits = wanted == '9'   ? is_digit(*at)
-                      : wanted == '_' ? is_digit(*at) || *at == ' '
-                      : wanted == 'A' ? *at >= 'A' && *at <= 'Z'
-                      : wanted == 'M'
-                          ? starts_with_one_of(at, "JanFebMarAprMayJunJulAugSepOctNovDec")
-                      : wanted == 'W' ? starts_with_one_of(at, "MonTueWedThuFriSatSun")
-                                      : *at == wanted;
-    if (!fits) return nullptr;
-    at += wanted == 'M' || wanted == 'W' ? 3 : 1;
-  }
-  return at;
-}
-
 }  // namespace
 
 TimingWords timing_words(std::string_view label) { return by_label(words_in(label)); }
@@ -140,35 +116,6 @@ bool differ_as_timings(double least, double greatest, double gap) {
   constexpr double kClockTick = 1e-3;      // for a time since 1970, whose first digits do repeat
   return least >= 0 && greatest >= kShortestTime && std::isfinite(greatest) &&
          (gap > kSteadiestTime * greatest || gap > kClockTick);
-}
-
-const char* date_end(const char* start) {
-  static constexpr std::array<std::string_view, 8> kFromDigit{
-      "9999-99-99T99:99:99", "9999-99-99", "9999/99/99", "99/99/9999",
-      "99.99.9999",          "99:_9:_9",   "9:_9:_9",    "9M9999"};
-  static constexpr std::array<std::string_view, 7> kFromName{"W M _9 99:99:99 9999",
-                                                             "W M _9 99:99:99 AAA 9999",
-                                                             "W M _9 99:99:99 AAAA 9999",
-                                                             "W M _9",
-                                                             "W, 99 M 9999",
-                                                             "M _9 9999",
-                                                             "M _9, 9999"};
-  static constexpr std::array<std::string_view, 3> kFromDay{"99M9999", "99 M 9999", "99-M-9999"};
-  using Shapes = std::span<const std::string_view>;
-  if (!is_digit(*start) && (*start < 'A' || *start > 'Z')) return start;
-  const bool is_day = is_digit(*start) && is_digit(start[1]);
-  for (const Shapes shapes :
-       {is_digit(*start) ? Shapes(kFromDigit) : Shapes(kFromName), is_day ? kFromDay : Shapes()}) {
-    for (const std::string_view shape : shapes) {
-      const char* end = after_shape(start, shape);
-      if (end == nullptr || is_digit(*end)) continue;
-      const bool has_fraction =
-          shape.find(':') == shape.size() - 6 && *end == '.' && is_digit(end[1]);
-      if (has_fraction) end += 1 + std::strspn(end + 1, "0123456789");
-      return end;
-    }
-  }
-  return start;
 }
 
 }  // namespace redscope

@@ -24,7 +24,4 @@ TimingWords timing_words(std::string_view label);
 /// Whether two readings of one clock could be this far apart, where rounding hardly gets.
 bool differ_as_timings(double least, double greatest, double gap);
 
-/// The end of the date or time of day that starts here, or `start` if none does.
-const char* date_end(const char* start);
-
 }  // namespace redscope

@@ -5,6 +5,7 @@
 
 #include "experiments/datasets/datasets.hpp"
 #include "experiments/datasets/records.hpp"
+#include "src/input/matrix_market.hpp"
 #include "support/characters.hpp"
 #include "support/memory_limit.hpp"
 
@@ -76,10 +77,10 @@ void choose_terminals(Graph& graph, Names& names, std::vector<std::string> chose
 
 Graph read_edges(ByteSource& bytes, const std::vector<std::string>& terminals) {
   require_text(bytes, "a PGM image, or lines of NODE NODE [WEIGHT]");
-  if (lower_case(bytes.peek(20).substr(0, 20)).find("%matrixmarket") != std::string::npos) {
+  LineReader lines(bytes);
+  if (matrix_market::has_banner(lines)) {
     throw bytes.error("Matrix Market's size line would pass for an edge; remove it and the banner");
   }
-  LineReader lines(bytes);
   Graph graph;
   Names names;
   for (Records records(lines); records.next_named();) {

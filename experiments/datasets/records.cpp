@@ -7,19 +7,19 @@
 #include "experiments/datasets/datasets.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
+#include "src/input/text_sample.hpp"
 #include "support/characters.hpp"
 #include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
 
-char delimiter_of(std::string_view line) {
-  line = trim(line.substr(0, line.find(" #")));
-  if (line.find("::") != std::string_view::npos) return ':';
-  for (const char delimiter : {'\t', ';', ','}) {
-    if (contains(line, delimiter)) return delimiter;
-  }
-  return kBlanks;
+/// A record may have only names, and a name may hold a "|". MovieLens's "::" is split at each
+/// colon.
+char delimiter_of(Line line) {
+  line.text = line.text.substr(0, line.text.find(" #"));
+  if (line.text.find("::") != std::string_view::npos) return ':';
+  return find_delimiter({line}, {.candidates = "\t;,", .needs_number = false});
 }
 
 }  // namespace
@@ -56,7 +56,7 @@ bool Records::next_named() {
 
 void Records::split(const Line& line) {
   line_ = line.number;
-  if (delimiter_ == 0) delimiter_ = delimiter_of(line.text);
+  if (delimiter_ == 0) delimiter_ = delimiter_of(line);
   fields_.clear();
   std::size_t position = 0;
   for (Fields fields(line.text, delimiter_); const auto field = fields.next(); ++position) {
@@ -101,14 +101,6 @@ std::size_t Records::whole(std::string_view text, std::size_t least, std::size_t
   if (number && *number >= least && *number <= most) return *number;
   throw error(fmt::format("{} must be a whole number from {} to {}, not \"{}\"", what, least, most,
                           excerpt(text)));
-}
-
-void require_text(ByteSource& bytes, std::string_view expected) {
-  const std::string_view start = bytes.peek(512).substr(0, 512);
-  if (!contains(start, '\0')) return;
-  const bool is_wide = start.starts_with("\xFF\xFE") || start.starts_with("\xFE\xFF");
-  throw bytes.error(is_wide ? "it is UTF-16 text; save it as UTF-8"
-                            : fmt::format("it is not UTF-8 text; expected {}", expected));
 }
 
 std::uint32_t Names::number(std::string_view name) {

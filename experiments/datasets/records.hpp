@@ -49,7 +49,4 @@ class Records {
   std::size_t usual_fields_ = 0;
 };
 
-/// Refuses UTF-16 and other data that is not text, by its first bytes.
-void require_text(ByteSource& bytes, std::string_view expected);
-
 }  // namespace redscope

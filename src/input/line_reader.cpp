@@ -3,7 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <cstring>
+#include <utility>
 
 namespace redscope {
 namespace {
@@ -108,6 +110,32 @@ std::vector<Line> LineReader::look_ahead(std::size_t count) {
     number += extent.lines;
   }
   return lines;
+}
+
+void require_text(ByteSource& bytes, std::string_view expected) {
+  constexpr std::size_t kExamined = 4096;  // bytes; a chosen limit
+  constexpr std::string_view kWide = "UTF-16 text; save it as UTF-8, or use iconv -f UTF-16";
+  constexpr std::array<std::pair<std::string_view, std::string_view>, 6> kOtherFormats{{
+      {"\xFF\xFE", kWide},
+      {"\xFE\xFF", kWide},
+      {"PK\x03\x04", "a zip archive, such as .npz or .xlsx; unzip the array, or save it as CSV"},
+      {"\3757zXZ", "compressed with xz; pipe it in through xzcat"},
+      {"BZh9", "compressed with bzip2; pipe it in through bzcat"},
+      {"\x28\xB5\x2F\xFD", "compressed with zstd; pipe it in through zstdcat"},
+  }};
+  const std::string_view head = bytes.peek(kExamined).substr(0, kExamined);
+  for (const auto& [magic, what] : kOtherFormats) {
+    if (head.starts_with(magic))
+      throw bytes.error(fmt::format("it looks like {} (expected {})", what, expected));
+  }
+  const auto is_control = [](unsigned char c) {
+    return c < '\t' || (c > '\r' && c < ' ' && c != 0x1a && c != 0x1b);
+  };
+  if (const auto* found = std::ranges::find_if(head, is_control); found != head.end()) {
+    throw bytes.error(fmt::format(
+        "byte {} is the control character {:#04x}, so this is not UTF-8 text; expected {}",
+        found - head.begin() + 1, int{*found}, expected));
+  }
 }
 
 }  // namespace redscope

@@ -46,4 +46,8 @@ class LineReader {
   std::size_t number_ = 1;
 };
 
+/// Refuses UTF-16, archives and other data that is not text, by its first bytes. `expected` goes
+/// into the message, as in "a point on each line".
+void require_text(ByteSource& bytes, std::string_view expected);
+
 }  // namespace redscope

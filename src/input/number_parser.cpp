@@ -5,30 +5,9 @@
 #include <array>
 
 #include "support/characters.hpp"
+#include "support/dates.hpp"
 
 namespace redscope {
-
-std::optional<std::string> without_thousands(std::string_view text, char decimal) {
-  std::string plain(text);
-  replace_all(plain, "\u2212", "-");
-  const std::size_t start = is_sign(plain[0]) ? 1 : 0;
-  std::size_t at = plain.find_first_not_of("0123456789", start);
-  if (at == start || at > start + 3 || plain[start] == '0') return std::nullopt;
-  const std::array<std::string_view, 7> separators{
-      decimal == '.' ? "," : ".", " ", "'", "\u2019", "\u00A0", "\u2009", "\u202F"};
-  for (const std::string_view separator : separators) {
-    if (plain.compare(at, separator.size(), separator) != 0) continue;
-    std::string digits = plain.substr(0, at);
-    for (; plain.compare(at, separator.size(), separator) == 0; at += separator.size() + 3) {
-      const std::string group = plain.substr(at + separator.size(), 3);
-      if (group.size() < 3 || !all_digits(group)) return std::nullopt;
-      digits += group;
-    }
-    if (at < plain.size() && (plain[at] != decimal || !all_digits(plain.substr(at + 1)))) break;
-    return digits + plain.substr(at);
-  }
-  return std::nullopt;
-}
 
 bool marks_missing_value(std::string_view text) {
   constexpr std::array<std::string_view, 22> kMarks{
@@ -38,16 +17,6 @@ bool marks_missing_value(std::string_view text) {
   if (text.find_first_not_of('*') == std::string_view::npos) return true;
   if (text.size() > 7 || text == "Na") return false;  // sodium
   return std::find(kMarks.begin(), kMarks.end(), lower_case(text)) != kMarks.end();
-}
-
-bool looks_like_date(std::string_view text) {
-  std::string shape(text.substr(0, 11));
-  std::replace_if(shape.begin(), shape.end(), is_digit, '9');
-  for (const std::string_view start : {"9999-99-99", "9999/9", "9/9/99", "9/99/99", "99/9/99",
-                                       "99/99/99", "99-99-9999", "99.99.9999", "9:99", "99:99"}) {
-    if (shape.starts_with(start)) return true;
-  }
-  return false;
 }
 
 std::string why_not_a_number(std::string_view text, char decimal) {

@@ -2,9 +2,6 @@
 
 #include <fmt/core.h>
 
-#include <array>
-#include <utility>
-
 #include "src/input/fields/open_fields.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/matrix_market.hpp"
@@ -39,36 +36,12 @@ void refuse_text_options(const ByteSource& bytes, const ReadOptions& options) {
   }
 }
 
-void require_text(ByteSource& bytes) {
-  constexpr std::size_t kExamined = 4096;  // bytes; a chosen limit
-  constexpr std::string_view kWide = "UTF-16 text; save it as UTF-8, or use iconv -f UTF-16";
-  constexpr std::string_view kUnseekable =
-      "HDF5 or NetCDF, which cannot be read from a pipe or gzip; give the plain file";
-  constexpr std::array<std::pair<std::string_view, std::string_view>, 10> kOtherFormats{{
-      {"\xFF\xFE", kWide},
-      {"\xFE\xFF", kWide},
-      {"PK\x03\x04", "a zip archive, such as .npz or .xlsx; unzip the array, or save it as CSV"},
-      {"\x89HDF", kUnseekable},
-      {"CDF\1", kUnseekable},
-      {"CDF\2", kUnseekable},
-      {"CDF\5", kUnseekable},
-      {"\3757zXZ", "compressed with xz; pipe it in through xzcat"},
-      {"BZh9", "compressed with bzip2; pipe it in through bzcat"},
-      {"\x28\xB5\x2F\xFD", "compressed with zstd; pipe it in through zstdcat"},
-  }};
-  const std::string_view head = bytes.peek(kExamined).substr(0, kExamined);
-  for (const auto& [magic, what] : kOtherFormats) {
-    if (!head.starts_with(magic)) continue;
-    throw bytes.error(fmt::format("it looks like {} (raw binary needs --raw TYPE)", what));
-  }
-  const auto is_control = [](unsigned char c) {
-    return c < '\t' || (c > '\r' && c < ' ' && c != 0x1a && c != 0x1b);
-  };
-  if (const auto* found = std::ranges::find_if(head, is_control); found != head.end()) {
+void refuse_piped_fields(ByteSource& bytes) {
+  for (const std::string_view magic : {"\x89HDF", "CDF\1", "CDF\2", "CDF\5"}) {
+    if (!bytes.peek(magic.size()).starts_with(magic)) continue;
     throw bytes.error(
-        fmt::format("byte {} is the control character {:#04x}, so this is not UTF-8 text; for raw "
-                    "binary give --raw f64, f32, f16 or bf16",
-                    found - head.begin() + 1, int{*found}));
+        "it looks like HDF5 or NetCDF, which cannot be read from a pipe or gzip; give the plain "
+        "file");
   }
 }
 
@@ -89,7 +62,8 @@ Numbers read_numbers(const std::string& path, const ReadOptions& options) {
     if (is_npy && options.skip_bytes == 0) throw bytes.error("it is a .npy file; leave out --raw");
     return read_raw(bytes, options);
   }
-  require_text(bytes);
+  refuse_piped_fields(bytes);
+  require_text(bytes, "a text of numbers, or --raw f64, f32, f16 or bf16 for raw binary");
   LineReader lines(bytes);
   for (std::size_t i = 0; i < options.skip_lines; ++i) {
     if (!lines.next()) throw bytes.error(fmt::format("--skip-lines passes all its {} lines", i));

@@ -71,20 +71,21 @@ FirstLines take_sample(LineReader& lines, const ReadOptions& options, std::strin
   return sample;
 }
 
+/// The first cell with a comma that can be read in only one way decides. A decimal point before it
+/// rules out decimal commas.
 char find_decimal(std::span<const SampledRow> data, const LineReader& lines) {
   std::optional<Line> doubtful;
   bool has_point = false;
   for (const SampledRow& row : data) {
     for (const std::string_view cell : row.cells) {
+      const DecimalMark mark = decimal_mark_of(cell);
       if (!contains(cell, ',')) {
-        has_point =
-            has_point || (contains(cell, '.') && parse_real(cell) && !without_thousands(cell, ','));
+        has_point = has_point || (mark == DecimalMark::point && parse_real(cell));
         continue;
       }
-      const bool as_decimal = parse_real(cell, FloatType::f64, ',') || without_thousands(cell, ',');
-      const bool as_thousands = without_thousands(cell, '.').has_value();
-      if (as_decimal != as_thousands) return as_decimal && !has_point ? ',' : '.';
-      if (as_decimal && !doubtful) doubtful = Line{cell, row.line.number};
+      if (mark == DecimalMark::point) return '.';
+      if (mark == DecimalMark::comma) return has_point ? '.' : ',';
+      if (mark == DecimalMark::either && !doubtful) doubtful = Line{cell, row.line.number};
     }
   }
   if (doubtful && !has_point) throw lines.error(doubtful->number, why_not_a_number(doubtful->text));
@@ -172,9 +173,8 @@ TextLayout find_layout(LineReader& lines, const ReadOptions& options) {
   const bool one_column = std::ranges::any_of(sample.lines, [&](const Line& line) {
     return line.text.size() < 200 && is_named({std::string(trim(line.text))}, options);
   });
-  layout.delimiter = sample.delimiter
-                         ? *sample.delimiter
-                         : find_delimiter(sample.lines, options.decimal == "comma" || one_column);
+  const DelimiterRules rules{.has_decimal_commas = options.decimal == "comma" || one_column};
+  layout.delimiter = sample.delimiter ? *sample.delimiter : find_delimiter(sample.lines, rules);
   std::vector<SampledRow> rows;
   rows.reserve(sample.lines.size());
   for (const Line& line : sample.lines) rows.emplace_back(line, layout.delimiter);

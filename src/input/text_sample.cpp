@@ -6,6 +6,7 @@
 #include "src/input/fields.hpp"
 #include "src/input/number_parser.hpp"
 #include "support/characters.hpp"
+#include "support/dates.hpp"
 
 namespace redscope {
 namespace {
@@ -36,9 +37,7 @@ SampledRow::SampledRow(Line line, char delimiter) : line(line) {
 }
 
 bool is_number(std::string_view cell) {
-  cell = split_repeat(cell).value;
-  return parse_real(cell) || parse_real(cell, FloatType::f64, ',') ||
-         without_thousands(cell, '.') || without_thousands(cell, ',');
+  return decimal_mark_of(split_repeat(cell).value) != DecimalMark::neither;
 }
 
 bool is_meant_as_number(std::string_view cell) {
@@ -64,19 +63,21 @@ bool commas_may_be_in_numbers(std::string_view line) {
   });
 }
 
-char find_delimiter(const std::vector<Line>& lines, bool decimal_commas) {
+char find_delimiter(const std::vector<Line>& lines, const DelimiterRules& rules) {
+  const std::string candidates = std::string(rules.candidates) + kBlanks;
   std::vector<char> votes;
   for (const Line& line : lines) {
-    for (const char delimiter : {';', '\t', '|', ',', kBlanks}) {
+    for (const char delimiter : candidates) {
       if (delimiter != kBlanks && !contains(trim(line.text), delimiter)) continue;
-      if (delimiter == ',' && decimal_commas && commas_may_be_in_numbers(line.text)) continue;
+      if (delimiter == ',' && rules.has_decimal_commas && commas_may_be_in_numbers(line.text))
+        continue;
       const SampledRow row(line, delimiter);
-      if ((row.cells.size() > 1 || delimiter == kBlanks) && has_number(row)) {
-        // A closing comma carries a list on to the next row, which may hold just one value.
-        const bool continues = delimiter == ',' && row.filled < row.cells.size();
-        votes.insert(votes.end(), continues ? 2 : 1, delimiter);
-        break;
-      }
+      if (delimiter != kBlanks && row.cells.size() < 2) continue;
+      if (rules.needs_number && !has_number(row)) continue;
+      // A closing comma carries a list on to the next row, which may hold just one value.
+      const bool continues = delimiter == ',' && row.filled < row.cells.size();
+      votes.insert(votes.end(), continues ? 2 : 1, delimiter);
+      break;
     }
   }
   return majority(votes, kBlanks);

@@ -29,8 +29,14 @@ bool is_meant_as_number(std::string_view cell);
 /// Whether every comma of the line can be a decimal mark or a thousands separator.
 bool commas_may_be_in_numbers(std::string_view line);
 
-/// The delimiter of most lines that hold a number.
-char find_delimiter(const std::vector<Line>& lines, bool decimal_commas);
+struct DelimiterRules {
+  std::string_view candidates = ";\t|,";  ///< in the order in which they are tried, before blanks
+  bool needs_number = true;  ///< whether a split counts only if it leaves a cell that is a number
+  bool has_decimal_commas = false;
+};
+
+/// The delimiter of most lines.
+char find_delimiter(const std::vector<Line>& lines, const DelimiterRules& rules);
 
 /// The shape that most rows with a number have.
 struct TableShape {

@@ -39,12 +39,16 @@ TEST_CASE("a comma is a decimal mark only where it can be nothing else") {
   CHECK(printed_value("-1,5E-03") == -1.5e-3);
   CHECK(numbers_in("7,12345\n8,12346") == Texts{"7", "12345", "8", "12346"});
   CHECK(numbers_in("cell (3,4) of 1,024") == Texts{"3", "4", "1", "024"});
+  CHECK(numbers_in("x 0,025") == Texts{"0,025"});
+  CHECK(numbers_in("x 1234,025") == Texts{"1234,025"});
+  CHECK(numbers_in("cell 003,004") == Texts{"003", "004"});
   CHECK(numbers_in("1,0.25\n2,00012,3") == Texts{"1", "0.25", "2", "00012", "3"});
 }
 
 TEST_CASE("dates and times of day are passed over, but not the numbers beside them") {
   CHECK(numbers_in("[2026-12-27T05:52:04.123] energy 1.5") == Texts{"1.5"});
   CHECK(numbers_in("Sun Dec 27 05:52:04 2026: 2.5 at  5: 4: 3 27Dec2026") == Texts{"2.5"});
+  CHECK(numbers_in("cells 12:30") == Texts{"12", "30"});
   CHECK(printout_of("Date : Dec 27 2026").lines()[0].skeleton ==
         printout_of("Date : Jan  3 2027").lines()[0].skeleton);
 }

@@ -152,6 +152,8 @@ TEST_CASE("a bad value is refused with its line and cause") {
   check_text_refused("energy\noops\n1\n", ":2: ", kEnergy);
   check_text_refused("1\n\"\"\n2\n", ":2: ");
   check_text_refused("1,oops\n2,3.5\n3,4.5\n", ":1: ", flags({"--column", "2"}));
+  check_text_refused("1.5\n27Dec2026\n", ":2: \"27Dec2026\" is a date");
+  check_text_refused("1.5\n12:30\n", ":2: \"12:30\" is a date");
   check_text_refused("1.5\n2024-01-02\n", ":2: \"2024-01-02\" is a date");
   check_text_refused("2024-01-02 1.5\n2024-01-03 2.5\n", "is a date", flags({"--column", "1"}));
   check_text_refused("1.0E+002.0E+00 1\n", "run together");
