@@ -79,7 +79,8 @@ void append_indented(std::string& text, const Json& json, std::size_t depth) {
       if (json.is_object()) text += dumped(item.key()) + ": ";
       append_indented(text, *item, depth + 1);
     }
-    text.append("\n").append(depth, ' ') += json.is_object() ? '}' : ']';
+    text.append("\n").append(depth, ' ');
+    text += json.is_object() ? '}' : ']';
   }
 }
 

@@ -24,6 +24,12 @@ Json& add_member(Json& object, std::string_view key) {
   return members[std::string(key)];
 }
 
+Json number_as_saved(double value) {
+  if (std::isfinite(value)) return value;
+  if (std::isnan(value)) return "nan";
+  return value > 0 ? "inf" : "-inf";
+}
+
 }  // namespace
 
 Mapping Mapping::member(std::string_view key) {
@@ -78,23 +84,26 @@ std::vector<std::string> Mapping::open_object() {
 }
 
 void Mapping::as_flag(bool& value) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_boolean()) refuse("true or false");
   value = json_->get<bool>();
 }
 
 void Mapping::as_text(std::string& value) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_string()) refuse("text");
   value = json_->get<std::string>();
 }
 
 void Mapping::as_number(double& value) {
   if (!is_reading_) {
-    *json_ = std::isfinite(value) ? Json(value)
-                                  : Json(std::isnan(value) ? "nan"
-                                         : value > 0       ? "inf"
-                                                           : "-inf");
+    *json_ = number_as_saved(value);
   } else if (json_ != nullptr && json_->is_number()) {
     value = json_->get<double>();
   } else if (json_ != nullptr && (*json_ == "inf" || *json_ == "-inf" || *json_ == "nan")) {
@@ -105,7 +114,10 @@ void Mapping::as_number(double& value) {
 }
 
 void Mapping::as_integer(std::int64_t& value, std::int64_t least, std::int64_t most) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_number_integer()) refuse("a whole number");
   value = json_->get<std::int64_t>();
   if (value < least || value > most || (value < 0 && json_->is_number_unsigned()))
@@ -130,7 +142,8 @@ void Mapping::as_count(std::uint64_t& value, std::uint64_t most) {
 void Mapping::as_digits(std::string& digits) {
   if (!is_reading_) {
     const std::optional<std::uint64_t> count = parse_count(digits);
-    return void(*json_ = count && *count <= kLargestPlainCount ? Json(*count) : Json(digits));
+    *json_ = count && *count <= kLargestPlainCount ? Json(*count) : Json(digits);
+    return;
   }
   if (json_ == nullptr || !json_->is_primitive()) refuse("a count");
   digits = json_->is_string() ? json_->get<std::string>() : json_->dump();

@@ -102,7 +102,9 @@ class Mapping {
     std::string word(name(value));
     as_text(word);
     for (const T& choice : choices) {
-      if (name(choice) == word) return void(value = choice);
+      if (name(choice) != word) continue;
+      value = choice;
+      return;
     }
     refuse("one of " + list_names(choices));
   }

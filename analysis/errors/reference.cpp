@@ -71,7 +71,11 @@ Reference::Reference(const Problem& problem)
   // A product of millions of factors can pass MPFR's default range of 2^±(2^30).
   mpfr_set_emin(mpfr_get_emin_min());
   mpfr_set_emax(mpfr_get_emax_max());
-  (problem.reduction() == Reduction::prod ? multiply_out : add_up)(problem, *exact_);
+  if (problem.reduction() == Reduction::prod) {
+    multiply_out(problem, *exact_);
+  } else {
+    add_up(problem, *exact_);
+  }
 }
 
 bool Reference::is_finite() const { return mpfr_number_p(raw(exact_->value)) != 0; }

@@ -105,7 +105,10 @@ class GradientRun {
     held_.clear();
     held_.add(operands);
     const ExactValue exact(held_);
-    if (!std::isfinite(exact.high)) return void(++result_.left_out);
+    if (!std::isfinite(exact.high)) {
+      ++result_.left_out;
+      return;
+    }
     element_.exact = exact.high;
     element_.condition = sizes == 0 ? 1 : sizes / std::abs(exact.high);
     measure_floors(exact);

@@ -50,7 +50,11 @@ void add_children(Dwarf_Die scope, std::vector<Scopes::Range>& ranges) {
   Dwarf_Die child;
   for (int end = dwarf_child(&scope, &child); end == 0; end = dwarf_siblingof(&child, &child)) {
     const int tag = dwarf_tag(&child);
-    (tag == DW_TAG_namespace || tag == DW_TAG_module ? add_children : add_ranges)(child, ranges);
+    if (tag == DW_TAG_namespace || tag == DW_TAG_module) {
+      add_children(child, ranges);
+    } else {
+      add_ranges(child, ranges);
+    }
   }
 }
 

@@ -94,7 +94,11 @@ void merge_lists(std::vector<Item>& ours, const std::vector<Item>& theirs) {
   for (std::size_t i = 0; i < ours.size(); ++i) places[key_of(ours[i])] = i;
   for (const Item& item : theirs) {
     const auto place = places.find(key_of(item));
-    place == places.end() ? ours.push_back(item) : merge_item(ours[place->second], item);
+    if (place == places.end()) {
+      ours.push_back(item);
+    } else {
+      merge_item(ours[place->second], item);
+    }
   }
 }
 
@@ -107,9 +111,9 @@ void finish_histogram(SiteErrors& errors) {
 }
 
 auto severity(const SiteSummary& site) {
-  const double ulps = site.errors                            ? site.errors->max_ulps
-                      : site.checks && site.checks->can_move ? site.checks->max_ulps
-                                                             : -1;
+  double ulps = -1;
+  if (site.checks && site.checks->can_move) ulps = site.checks->max_ulps;
+  if (site.errors) ulps = site.errors->max_ulps;
   return std::tuple(site.is_wrong(), site.do_ranks_differ(), ulps, site.calls);
 }
 

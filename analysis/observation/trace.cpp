@@ -29,8 +29,8 @@ void Trace::finish(std::uint64_t number, TracedCall&& call) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
   }
-  constexpr std::uint64_t kMostBlocks =
-      1024;  // 8 kB, and places a difference within 0.2% of the run
+  // They take 8 kB, and place a difference within 0.2% of the run.
+  constexpr std::uint64_t kMostBlocks = 1024;
   for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
   if (number / block_length_ >= blocks_.size()) blocks_.resize(number / block_length_ + 1);
   std::uint64_t& block = blocks_[number / block_length_];

@@ -55,7 +55,10 @@ void map_value(Mapping& json, NextSegment& next) {
 }  // namespace
 
 void map_value(Mapping& json, Tree& tree) {
-  if (!json.is_reading()) return void(*json.json() = nested_pairs(tree));
+  if (!json.is_reading()) {
+    *json.json() = nested_pairs(tree);
+    return;
+  }
   if (json.json() == nullptr) json.refuse("a tree");
   tree = {};
   append(tree, *json.json());

@@ -52,17 +52,18 @@ void time_requests(const Group& group, bool waits_for_each) {
   for (const bool is_native : {true, false}) {
     for (const int outstanding : kOutstanding) {
       contenders.emplace_back([&, is_native, outstanding] {
+        const auto start = is_native ? PMPI_Iallreduce : MPI_Iallreduce;
+        const auto wait = is_native ? PMPI_Wait : MPI_Wait;
+        const auto wait_for_all = is_native ? PMPI_Waitall : MPI_Waitall;
         std::vector<MPI_Request> requests(static_cast<std::size_t>(outstanding));
         for (std::size_t call = 0; call < input.size();) {
           for (MPI_Request& request : requests) {
-            (is_native ? PMPI_Iallreduce : MPI_Iallreduce)(
-                &input[call], &output[call], 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+            start(&input[call], &output[call], 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
             ++call;
           }
           for (std::size_t i = 0; waits_for_each && i < requests.size(); ++i)
-            (is_native ? PMPI_Wait : MPI_Wait)(&requests[i], MPI_STATUS_IGNORE);
-          (is_native ? PMPI_Waitall : MPI_Waitall)(outstanding, requests.data(),
-                                                   MPI_STATUSES_IGNORE);
+            wait(&requests[i], MPI_STATUS_IGNORE);
+          wait_for_all(outstanding, requests.data(), MPI_STATUSES_IGNORE);
         }
       });
     }

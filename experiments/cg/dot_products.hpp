@@ -53,7 +53,11 @@ class DotProduct {
   /// Adds Σ c·x·y, for points whose weights c are powers of two.
   void add(ReadPiece c, ReadPiece x, ReadPiece y) {
     terms_ += c.size();
-    global_sum_ ? add_weighted_products(lanes_.sums, c, x, y) : add_compensated(lanes_, c, x, y);
+    if (global_sum_) {
+      add_weighted_products(lanes_.sums, c, x, y);
+    } else {
+      add_compensated(lanes_, c, x, y);
+    }
   }
 
   /// Collective. For an exact total, a compensated sum gives a lower and an upper bound. They

@@ -13,7 +13,7 @@ GatherScatter::GatherScatter(const Mesh& mesh, const Group& group) : mesh_(mesh)
       for (const bool is_upper : {false, true}) {
         if (at[axis] == (is_upper ? mesh.elements()[axis] - 1 : 0)) continue;
         Triple beside = at;
-        is_upper ? ++beside[axis] : --beside[axis];
+        beside[axis] = is_upper ? at[axis] + 1 : at[axis] - 1;
         const auto [rank, other] = mesh.owner(beside);
         const std::size_t face = mesh.face(element, axis, is_upper).start;
         if (rank != mesh.rank()) {

@@ -118,7 +118,11 @@ Problem::Problem(ProblemKind problem_kind, const Mesh& own_part, const Group& gr
       stiffness(mesh),
       weights(mesh.field_size()),
       load(mesh.field_size()) {
-  kind == ProblemKind::poisson ? set_poisson(*this) : set_nekbone(*this);
+  if (kind == ProblemKind::poisson) {
+    set_poisson(*this);
+  } else {
+    set_nekbone(*this);
+  }
 }
 
 void Problem::assemble() {

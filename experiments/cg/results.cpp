@@ -69,7 +69,10 @@ void map_value(Mapping& json, CgResult& result) {
 void map_value(Mapping& json, AlgorithmRun& run) {
   json("name", run.name);
   json("outcome", run.outcome);
-  if (run.outcome != AlgorithmOutcome::right) return json("cause", run.cause);
+  if (run.outcome != AlgorithmOutcome::right) {
+    json("cause", run.cause);
+    return;
+  }
   json("residuals", run.residuals);
   json.require(!run.residuals.empty(), "residuals", "at least one number");
 }

@@ -18,8 +18,11 @@ void spell_out_repeats(std::vector<std::uint32_t>& document) {
   std::vector<std::uint32_t> words;
   words.reserve(length);
   for (const std::uint32_t item : document) {
-    item < kRepeats ? words.push_back(item)
-                    : words.resize(words.size() + item - kRepeats, words.back());
+    if (item < kRepeats) {
+      words.push_back(item);
+    } else {
+      words.resize(words.size() + item - kRepeats, words.back());
+    }
   }
   document = std::move(words);
 }

@@ -119,8 +119,10 @@ class HogwildCommand {
         add_synchronous(word, scheme, stalling_);
       } else if (has_stragglers) {
         throw UserError("--stragglers is for the schemes sync and backup, not for " + word);
+      } else if (is_simulated(scheme)) {
+        add_simulated(word, scheme);
       } else {
-        is_simulated(scheme) ? add_simulated(word, scheme) : add_threaded(word, scheme);
+        add_threaded(word, scheme);
       }
     }
     if (has_stragglers) add_synchronous("sync, no stragglers", Scheme::sync, {});

@@ -30,8 +30,10 @@ Split<Examples> held_out(const Examples& all) {
 Split<std::vector<Rating>> held_out(const std::vector<Rating>& all) {
   require_enough(all.size());
   Split<std::vector<Rating>> split;
-  for (std::size_t i = 0; i < all.size(); ++i)
-    (is_held_out(i) ? split.test : split.train).push_back(all[i]);
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    std::vector<Rating>& part = is_held_out(i) ? split.test : split.train;
+    part.push_back(all[i]);
+  }
   return split;
 }
 

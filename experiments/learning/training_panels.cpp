@@ -22,7 +22,10 @@ std::size_t colour_of(std::size_t position) { return 1 + position % kTrainerColo
 double score_unit(const TrainingResult& result) {
   if (result.judged_by != Quality::final_log_likelihood) return 1;
   const double size = std::abs(result.first_run().progress.score.back());
-  return size >= 1e9 ? 1e9 : size >= 1e6 ? 1e6 : size >= 1e3 ? 1e3 : 1;
+  for (const double unit : {1e9, 1e6, 1e3}) {
+    if (size >= unit) return unit;
+  }
+  return 1;
 }
 
 std::string in_unit(const std::string& label, double unit) {

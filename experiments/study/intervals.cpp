@@ -16,7 +16,10 @@ template <class Measure>
 MeanInterval mean_over_trees(std::span<const CountedError> errors, Measure measure) {
   double trees = 0;
   double total = 0;
-  for (const auto& [error, count] : errors) trees += count, total += count * measure(error);
+  for (const auto& [error, count] : errors) {
+    trees += count;
+    total += count * measure(error);
+  }
   const double mean = total / trees;
   if (!(trees >= 2 && trees < 0x1p63)) return no_interval(mean);
   double squares = 0;

@@ -142,7 +142,8 @@ SampleView::SampleView(const SampleResult& result)
     if (!family.is_single() && !family.family()) order.style.colour = free_colour++;
     order.shared_digits = carried(order.shared_digits);
     order.correct_digits = carried(order.correct_digits);
-    (family.is_single() ? singles : families).push_back(std::move(order));
+    std::vector<Order>& list = family.is_single() ? singles : families;
+    list.push_back(std::move(order));
   }
 }
 

@@ -30,7 +30,7 @@ struct SampleView {
   /// An absolute error or bound in the axis' unit.
   [[nodiscard]] Wide scaled(double absolute) const { return absolute / axis.unit; }
 
-  /// A document from before digits were limited to the type's may hold more.
+  /// A report shows no more digits than the type has, even if a stored document counts more.
   [[nodiscard]] int carried(int digits) const {
     return std::min(digits, traits(type).significant_digits());
   }

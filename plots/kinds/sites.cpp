@@ -67,7 +67,11 @@ std::vector<InexactCalls> merged_by_source(const std::vector<InexactCalls>& site
   for (const InexactCalls& site : sites) {
     const auto [place, is_new] =
         places.try_emplace({stack_text(site.stack), site.call, site.reason}, merged.size());
-    is_new ? merged.push_back(site) : void(merged[place->second].calls += site.calls);
+    if (is_new) {
+      merged.push_back(site);
+    } else {
+      merged[place->second].calls += site.calls;
+    }
   }
   std::ranges::stable_sort(merged, std::greater{}, &InexactCalls::calls);
   return merged;

@@ -87,7 +87,11 @@ std::vector<Panel> panels_of(const Histogram& histogram) {
   for (const Series& series : histogram.series) {
     if (!has_bars(series)) continue;
     const Wide extent = length(reach(histogram, {series})) / histogram.axis.unit;
-    (extent * (kLeastZoom + 1) <= length(whole.window) ? narrow : wide).push_back(series);
+    if (extent * (kLeastZoom + 1) <= length(whole.window)) {
+      narrow.push_back(series);
+    } else {
+      wide.push_back(series);
+    }
   }
   if (narrow.empty()) return {whole};
   Panel zoom = panel_of(histogram, narrow);

@@ -19,7 +19,8 @@ Collectives::Collectives(MPI_Comm communicator, Reducer reducer, Seeding seeding
 
 void Collectives::run(const Call& call, Trial trial) {
   const char* const problem = argument_error(call, group_.rank(), group_.size());
-  problem == nullptr ? error_.clear() : void(error_ = problem);
+  error_.clear();
+  if (problem != nullptr) error_ = problem;
   if (reducer_.kind() == Reducer::Kind::native) {
     if (problem != nullptr) refuse();
     return run_native(group_, call);

@@ -42,8 +42,10 @@ void Combiner::combine(const Rows& rows, std::size_t first, std::byte* results) 
 }
 
 void Combiner::follow_trees(const Rows& rows, std::size_t first, std::byte* results) {
-  if (rows.count == 1)
-    return void(std::copy_n(rows.data, rows.width * join_.element_bytes, results));
+  if (rows.count == 1) {
+    std::copy_n(rows.data, rows.width * join_.element_bytes, results);
+    return;
+  }
   if (!join_.has_many_orders(rows.count))  // so no tree need be drawn
     return join_.apply(join_.context, rows.data, rows.row<std::byte>(1), results, rows.width);
   for (std::size_t done = 0; done < rows.width;) {

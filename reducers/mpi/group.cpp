@@ -53,7 +53,10 @@ void Group::gather(const std::byte* mine, std::byte* all, std::size_t bytes, int
 
 void Group::alltoall(const std::byte* sent, std::byte* received, std::size_t bytes) const {
   // On one rank, MPICH 5.0 lets a program's wildcard receive take the message.
-  if (size() == 1) return void(std::copy_n(sent, bytes, received));
+  if (size() == 1) {
+    std::copy_n(sent, bytes, received);
+    return;
+  }
   const int count = static_cast<int>(bytes);
   check_mpi(MPI_Alltoall(sent, count, MPI_BYTE, received, count, MPI_BYTE, communicator_));
 }

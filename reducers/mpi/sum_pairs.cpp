@@ -81,7 +81,11 @@ bool PairExchange::exchange(const Group& group, ArgumentDigest digest, std::size
   sums_.back() = pair_of(digest);
   if (call != nullptr) {
     const DefaultFloatEnvironment environment;
-    (is_double(call->join->floats->type) ? load_terms<double> : load_terms<float>)(*call, sums_);
+    if (is_double(call->join->floats->type)) {
+      load_terms<double>(*call, sums_);
+    } else {
+      load_terms<float>(*call, sums_);
+    }
   }
   const auto [type, merge] = pair_handles();
   check_mpi(MPI_Allreduce(MPI_IN_PLACE, sums_.data(), static_cast<int>(sums_.size()), type, merge,
@@ -96,10 +100,12 @@ bool PairExchange::deliver(const Group& group, const Call& call) {
     return false;
   const ReceivedPart received(call, group.rank(), group.size());
   const std::size_t each = sums.size() / call.count;
-  (is_double(call.join->floats->type)
-       ? store_sums<double>
-       : store_sums<float>)(sums.subspan(received.first * each, received.count * each),
-                            call.output);
+  const std::span own = sums.subspan(received.first * each, received.count * each);
+  if (is_double(call.join->floats->type)) {
+    store_sums<double>(own, call.output);
+  } else {
+    store_sums<float>(own, call.output);
+  }
   return true;
 }
 

@@ -81,7 +81,8 @@ Segment recursive_doubling(const CallShape& call, std::size_t, std::size_t) {
 /// Recursive halving pairs the same ranks as doubling does. With too few elements to halve,
 /// Open MPI uses its linear algorithm.
 Segment rabenseifner(const CallShape& call, std::size_t element, std::size_t) {
-  return (call.count < std::bit_floor(call.ranks) ? linear : recursive_doubling)(call, element, 0);
+  if (call.count < std::bit_floor(call.ranks)) return linear(call, element, 0);
+  return recursive_doubling(call, element, 0);
 }
 
 /// Block b travels round the ring from rank b; the first blocks are one longer. With fewer elements

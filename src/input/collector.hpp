@@ -24,12 +24,12 @@ class Collector {
     if (values.size() == values.capacity()) expect(1);
     values.push_back(number.value);
     if (!numbers_.unrounded.empty()) numbers_.unrounded[array].push_back(number.unrounded());
-    if (number.out_of_range) ++(number.value == 0 ? underflows_ : overflows_);
+    if (number.out_of_range) count_out_of_range(number.value);
   }
 
   void replace(std::size_t index, Rounded number) {
     numbers_.arrays[0][index] = number.value;
-    if (number.out_of_range) ++(number.value == 0 ? underflows_ : overflows_);
+    if (number.out_of_range) count_out_of_range(number.value);
   }
 
   [[nodiscard]] std::size_t size() const { return numbers_.arrays[0].size(); }
@@ -40,6 +40,14 @@ class Collector {
   Numbers finish(std::string_view part = {});
 
  private:
+  void count_out_of_range(double rounded) {
+    if (rounded == 0) {
+      ++underflows_;
+    } else {
+      ++overflows_;
+    }
+  }
+
   const ByteSource& source_;
   FloatType type_;
   Numbers numbers_;

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <utility>
 
+#include "support/characters.hpp"
+
 namespace redscope {
 namespace {
 
@@ -31,7 +33,7 @@ std::size_t find_line_break(std::string_view text, std::size_t start) {
 bool ends_in_quotes(std::string_view text) {
   bool inside = false;
   for (auto i = text.find('"'); i != std::string_view::npos; i = text.find('"', i + 1)) {
-    inside = !inside && (i == 0 || std::string_view(",;|\t\"").find(text[i - 1]) < 5);
+    inside = !inside && (i == 0 || contains(",;|\t\"", text[i - 1]));
   }
   return inside && !text.starts_with('#') && !text.starts_with('%');
 }

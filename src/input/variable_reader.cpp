@@ -18,8 +18,11 @@ std::vector<std::string> variables_on_offer(const FieldFile& file) {
   std::vector<std::string> others;
   for (const FieldVariable& variable : file.variables()) {
     if (variable.content == FieldVariable::Content::other) continue;
-    (variable.shape.empty() || contains(variable.name, '@') ? others : arrays)
-        .push_back(variable.name);
+    if (variable.shape.empty() || contains(variable.name, '@')) {
+      others.push_back(variable.name);
+    } else {
+      arrays.push_back(variable.name);
+    }
   }
   return arrays.empty() ? others : arrays;
 }
@@ -86,7 +89,8 @@ Numbers read_variables(ByteSource& bytes, const ReadOptions& options) {
   std::vector<const FieldVariable*> chosen;
   for (const std::string& name : names) {
     const std::size_t index = find_variable(*file, name, bytes);
-    const FieldVariable& variable = *chosen.emplace_back(&file->variables()[index]);
+    const FieldVariable& variable = file->variables()[index];
+    chosen.push_back(&variable);
     if (variable.shape != chosen[0]->shape) {
       throw bytes.error(fmt::format("{} and {} differ in shape", excerpt(names[0]), excerpt(name)));
     }

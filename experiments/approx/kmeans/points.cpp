@@ -53,9 +53,8 @@ Points load_points(const KernelInput& input, std::size_t default_size, double dr
     for (std::size_t j = 0; j < sums.size(); ++j) sums[j] += points[i][j];
   }
   for (double& sum : sums) sum /= static_cast<double>(points.size());
-  for (auto value = points.values.begin(); value != points.values.end();) {
-    for (const double mean : sums) *value = static_cast<float>(*value - mean), ++value;
-  }
+  for (std::size_t i = 0; i < points.values.size(); ++i)
+    points.values[i] = static_cast<float>(points.values[i] - sums[i % points.dimension]);
   return points;
 }
 

@@ -57,7 +57,10 @@ Trials::Outcome Trials::run(const std::string& knobs, const std::string& input,
   Outcome outcome;
   outcome.seconds = own_seconds > 0 ? own_seconds : run.seconds;
   outcome.errors = run.errors.substr(0, 500);
-  if (run.status != 0) return outcome.failure = run.ending(), outcome;
+  if (run.status != 0) {
+    outcome.failure = run.ending();
+    return outcome;
+  }
   std::vector<std::string> patterns = tunable_.outputs.ignored;
   if (own_seconds > 0) patterns.emplace_back("^(seconds|Seconds|SECONDS)");
   const Patterns ignored(patterns);
@@ -119,7 +122,10 @@ void Trials::score(TriedKnobs& tried, const Outcome& outcome, const Baseline& pl
     if (worst) tried.error = std::max(tried.error, worst->error);
     return;
   }
-  if (!std::isfinite(outcome.quality)) return void(tried.failure = "no finite quality");
+  if (!std::isfinite(outcome.quality)) {
+    tried.failure = "no finite quality";
+    return;
+  }
   const double change = outcome.quality - plain.quality;
   const bool is_no_loss = change == 0 || (tunable_.is_lower_better && change < 0);
   const double error = is_no_loss ? 0 : std::abs(change / plain.quality);

@@ -184,8 +184,10 @@ class Hdf5Lister {
       return 0;
     };
     hdf5_checked(H5Literate(group, H5_INDEX_NAME, H5_ITER_INC, nullptr, collect, &links));
-    for (const auto& [name, is_hard] : links)
-      (is_hard ? hard_links_ : other_links_).push_back(prefix + name);
+    for (const auto& [name, is_hard] : links) {
+      auto& queue = is_hard ? hard_links_ : other_links_;
+      queue.push_back(prefix + name);
+    }
   }
 
   void add_dataset(hid_t dataset, const std::string& name) {

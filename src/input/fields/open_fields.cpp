@@ -43,7 +43,13 @@ class WithoutFileLocks {
     if (const char* const value = std::getenv(kName)) before_ = value;
     setenv(kName, "FALSE", 1);
   }
-  ~WithoutFileLocks() { before_ ? setenv(kName, before_->c_str(), 1) : unsetenv(kName); }
+  ~WithoutFileLocks() {
+    if (before_) {
+      setenv(kName, before_->c_str(), 1);
+    } else {
+      unsetenv(kName);
+    }
+  }
   WithoutFileLocks(const WithoutFileLocks&) = delete;
   WithoutFileLocks& operator=(const WithoutFileLocks&) = delete;
 

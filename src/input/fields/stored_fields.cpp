@@ -96,8 +96,8 @@ NumberDecoder decoder_for(const StoredArray& array, const StoredMember& member,
     } else if ((name == "scale_factor" || name == "add_offset") &&
                element_count(attribute.shape) == 1) {
       NumberDecoder::Packing packing = decoder.packing.value_or(NumberDecoder::Packing{});
-      (name == "add_offset" ? packing.offset : packing.scale) =
-          static_cast<double>(attribute_numbers(attribute)[0]);
+      double& setting = name == "add_offset" ? packing.offset : packing.scale;
+      setting = static_cast<double>(attribute_numbers(attribute)[0]);
       is_single &= attribute.type.members[0].type == FloatType::f32;
       packing.type = is_single ? FloatType::f32 : FloatType::f64;
       decoder.packing = packing;
