@@ -1,7 +1,8 @@
 #include "support/dates.hpp"
 
+#include <array>
 #include <cstring>
-#include <initializer_list>
+#include <span>
 #include <string>
 
 #include "support/characters.hpp"
@@ -11,28 +12,14 @@ namespace {
 
 /// In a shape, 9 is a digit, _ a digit or a space, M a month, W a weekday and A a capital. Of two
 /// shapes that start alike, the longer comes first.
-using DateShapes = std::initializer_list<std::string_view>;
-
-constexpr DateShapes kDatesFromDigit{"9999-99-99T99:99:99",
-                                     "9999-99-99",
-                                     "9999/99/99",
-                                     "99/99/9999",
-                                     "99.99.9999",
-                                     "99:_9:_9",
-                                     "9:_9:_9",
-                                     "9M9999",
-                                     "99M9999",
-                                     "99 M 9999",
-                                     "99-M-9999"};
-constexpr DateShapes kDatesFromName{"W M _9 99:99:99 9999",
-                                    "W M _9 99:99:99 AAA 9999",
-                                    "W M _9 99:99:99 AAAA 9999",
-                                    "W M _9",
-                                    "W, 99 M 9999",
-                                    "M _9 9999",
-                                    "M _9, 9999"};
-constexpr DateShapes kShortDateStarts{"9999/9",   "9/9/99",     "9/99/99", "99/9/99",
-                                      "99/99/99", "99-99-9999", "9:99",    "99:99"};
+constexpr auto kDatesFromDigit = std::to_array<std::string_view>(
+    {"9999-99-99T99:99:99", "9999-99-99", "9999/99/99", "99/99/9999", "99.99.9999", "99:_9:_9",
+     "9:_9:_9", "9M9999", "99M9999", "99 M 9999", "99-M-9999"});
+constexpr auto kDatesFromName = std::to_array<std::string_view>(
+    {"W M _9 99:99:99 9999", "W M _9 99:99:99 AAA 9999", "W M _9 99:99:99 AAAA 9999", "W M _9",
+     "W, 99 M 9999", "M _9 9999", "M _9, 9999"});
+constexpr auto kShortDateStarts = std::to_array<std::string_view>(
+    {"9999/9", "9/9/99", "9/99/99", "99/9/99", "99/99/99", "99-99-9999", "9:99", "99:99"});
 
 bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
 
@@ -68,7 +55,9 @@ const char* after_shape(const char* at, std::string_view shape) {
 
 const char* date_end(const char* start) {
   if (!is_digit(*start) && !is_capital(*start)) return start;
-  for (const std::string_view shape : is_digit(*start) ? kDatesFromDigit : kDatesFromName) {
+  std::span<const std::string_view> shapes = kDatesFromName;
+  if (is_digit(*start)) shapes = kDatesFromDigit;
+  for (const std::string_view shape : shapes) {
     const char* const end = after_shape(start, shape);
     if (end == nullptr || is_digit(*end)) continue;
     const bool ends_in_seconds = shape.find(':') == shape.size() - 6;
