@@ -76,7 +76,8 @@ void ChildProcess::reap(int flags) {
   int status = 0;
   const pid_t ended = waitpid(id_, &status, flags);
   if (ended == id_) status_ = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
-  if (ended < 0 && errno != EINTR) status_ = 0;  // a host program's SIGCHLD handler took it
+  // The status is lost if the host program's SIGCHLD handler has collected the child.
+  if (ended < 0 && errno != EINTR) status_ = 0;
 }
 
 int ChildProcess::wait() {
