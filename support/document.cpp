@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "support/upgrade.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -26,7 +27,8 @@ std::string whole_text(const std::string& path) {
   std::array<char, 65'536> buffer;
   while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
     text.append(buffer.data(), size);
-    if (text.find('{') > buffer.size()) break;  // no document, and perhaps endless
+    // A stream with no "{" near its start is no document, and may never end.
+    if (text.find('{') > buffer.size()) break;
   }
   return text;
 }
@@ -78,7 +80,8 @@ void append_indented(std::string& text, const Json& json, std::size_t depth) {
       if (json.is_object()) text += dumped(item.key()) + ": ";
       append_indented(text, *item, depth + 1);
     }
-    text.append("\n").append(depth, ' ') += json.is_object() ? '}' : ']';
+    text.append("\n").append(depth, ' ');
+    text += json.is_object() ? '}' : ']';
   }
 }
 
@@ -119,6 +122,7 @@ Document Document::read(const std::string& path) {
     throw UserError(fmt::format("{} has the format {:.40}, and redscope {} reads \"{}\"", path,
                                 json["format"].dump(), version(), kFormat));
   }
+  upgrade(json);
   return document;
 }
 

@@ -2,9 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 #include <nlohmann/json.hpp>
+
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {
@@ -23,10 +24,10 @@ Json& add_member(Json& object, std::string_view key) {
   return members[std::string(key)];
 }
 
-std::optional<std::uint64_t> count_in(const std::string& digits) {
-  std::uint64_t count = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), count);
-  return error == std::errc{} && *end == '\0' ? std::optional(count) : std::nullopt;
+Json number_as_saved(double value) {
+  if (std::isfinite(value)) return value;
+  if (std::isnan(value)) return "nan";
+  return value > 0 ? "inf" : "-inf";
 }
 
 }  // namespace
@@ -83,23 +84,26 @@ std::vector<std::string> Mapping::open_object() {
 }
 
 void Mapping::as_flag(bool& value) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_boolean()) refuse("true or false");
   value = json_->get<bool>();
 }
 
 void Mapping::as_text(std::string& value) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_string()) refuse("text");
   value = json_->get<std::string>();
 }
 
 void Mapping::as_number(double& value) {
   if (!is_reading_) {
-    *json_ = std::isfinite(value) ? Json(value)
-                                  : Json(std::isnan(value) ? "nan"
-                                         : value > 0       ? "inf"
-                                                           : "-inf");
+    *json_ = number_as_saved(value);
   } else if (json_ != nullptr && json_->is_number()) {
     value = json_->get<double>();
   } else if (json_ != nullptr && (*json_ == "inf" || *json_ == "-inf" || *json_ == "nan")) {
@@ -110,7 +114,10 @@ void Mapping::as_number(double& value) {
 }
 
 void Mapping::as_integer(std::int64_t& value, std::int64_t least, std::int64_t most) {
-  if (!is_reading_) return void(*json_ = value);
+  if (!is_reading_) {
+    *json_ = value;
+    return;
+  }
   if (json_ == nullptr || !json_->is_number_integer()) refuse("a whole number");
   value = json_->get<std::int64_t>();
   if (value < least || value > most || (value < 0 && json_->is_number_unsigned()))
@@ -125,7 +132,7 @@ void Mapping::as_count(std::uint64_t& value, std::uint64_t most) {
   } else {
     std::string digits;
     as_digits(digits);
-    const std::optional<std::uint64_t> count = count_in(digits);
+    const std::optional<std::uint64_t> count = parse_count(digits);
     if (!count) refuse("a count of fewer digits");
     value = *count;
   }
@@ -134,8 +141,9 @@ void Mapping::as_count(std::uint64_t& value, std::uint64_t most) {
 
 void Mapping::as_digits(std::string& digits) {
   if (!is_reading_) {
-    const std::optional<std::uint64_t> count = count_in(digits);
-    return void(*json_ = count && *count <= kLargestPlainCount ? Json(*count) : Json(digits));
+    const std::optional<std::uint64_t> count = parse_count(digits);
+    *json_ = count && *count <= kLargestPlainCount ? Json(*count) : Json(digits);
+    return;
   }
   if (json_ == nullptr || !json_->is_primitive()) refuse("a count");
   digits = json_->is_string() ? json_->get<std::string>() : json_->dump();

@@ -94,7 +94,11 @@ void merge_lists(std::vector<Item>& ours, const std::vector<Item>& theirs) {
   for (std::size_t i = 0; i < ours.size(); ++i) places[key_of(ours[i])] = i;
   for (const Item& item : theirs) {
     const auto place = places.find(key_of(item));
-    place == places.end() ? ours.push_back(item) : merge_item(ours[place->second], item);
+    if (place == places.end()) {
+      ours.push_back(item);
+    } else {
+      merge_item(ours[place->second], item);
+    }
   }
 }
 
@@ -107,9 +111,9 @@ void finish_histogram(SiteErrors& errors) {
 }
 
 auto severity(const SiteSummary& site) {
-  const double ulps = site.errors                            ? site.errors->max_ulps
-                      : site.checks && site.checks->can_move ? site.checks->max_ulps
-                                                             : -1;
+  double ulps = -1;
+  if (site.checks && site.checks->can_move) ulps = site.checks->max_ulps;
+  if (site.errors) ulps = site.errors->max_ulps;
   return std::tuple(site.is_wrong(), site.do_ranks_differ(), ulps, site.calls);
 }
 
@@ -206,9 +210,7 @@ void map_value(Mapping& json, SiteSummary& site) {
   json("calls", site.calls);
   json("changed_calls", site.changed_calls);
   json("ranks", site.ranks);
-  // A document without the key has only sums and products, which commute.
-  if (json.is_reading()) site.has_many_orders = site.ranks > 2;
-  json.only_if(true, "many_orders", site.has_many_orders);
+  json("many_orders", site.has_many_orders);
   json("min_count", site.min_count);
   json("max_count", site.max_count);
   json("stack", site.stack);
@@ -216,7 +218,7 @@ void map_value(Mapping& json, SiteSummary& site) {
   json.inlined("worst", site.errors);
   json("checks", site.checks);
   if (site.errors || !site.checks) return;
-  // Scripts may expect these of every measured site.
+  // Every measured site has these keys, whichever way it was measured.
   json.derived("max_ulps", site.checks->max_ulps);
   json.derived("ranks_agree", site.checks->ranks_agree);
   json.derived("beyond_rounding", site.checks->beyond_rounding);

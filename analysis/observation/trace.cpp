@@ -29,8 +29,8 @@ void Trace::finish(std::uint64_t number, TracedCall&& call) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
   }
-  constexpr std::uint64_t kMostBlocks =
-      1024;  // 8 kB, and places a difference within 0.2% of the run
+  // They take 8 kB, and place a difference within 0.2% of the run.
+  constexpr std::uint64_t kMostBlocks = 1024;
   for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
   if (number / block_length_ >= blocks_.size()) blocks_.resize(number / block_length_ + 1);
   std::uint64_t& block = blocks_[number / block_length_];
@@ -81,21 +81,30 @@ RankTrace Trace::outline(std::uint64_t rank) const {
           open_.empty() ? calls_ : open_.front()};
 }
 
+/// A row is a list of 10 items. Its values are 6 more, and a last one marks a call that is no sum
+/// of floats.
 void map_value(Mapping& json, TraceRow& row) {
-  const auto map_with = [&](auto&... values) {
-    json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
-                 row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, values...);
-  };
   constexpr std::size_t kLengthWithoutValues = 10;
   constexpr std::size_t kLengthOfFloatSum = 16;
-  const std::size_t length = json.is_reading() ? json.open_list(0) : 0;
-  if (json.is_reading() ? length == kLengthWithoutValues : row.ranks == 0) return map_with();
-  const auto map_values_with = [&](auto&... rest) {
-    map_with(row.ranks, row.is_single, row.totals_by_part, row.results_by_part, row.sizes_by_part,
-             row.parts_per_value, rest...);
+  const bool has_values =
+      json.is_reading() ? json.open_list(0) != kLengthWithoutValues : row.ranks > 0;
+  const bool has_mark =
+      json.is_reading() ? json.open_list(0) > kLengthOfFloatSum : !row.is_float_sum;
+  const auto map_call_and = [&](auto&... more) {
+    json.as_list(row.site, row.clock, row.count, row.operands, row.results, row.totals,
+                 row.ranks_disagree, row.is_beyond_rounding, row.total, row.result, more...);
   };
-  const bool has_flag = json.is_reading() ? length > kLengthOfFloatSum : !row.is_float_sum;
-  has_flag ? map_values_with(row.is_float_sum) : map_values_with();
+  const auto map_values_and = [&](auto&... more) {
+    map_call_and(row.ranks, row.is_single, row.totals_by_part, row.results_by_part,
+                 row.sizes_by_part, row.parts_per_value, more...);
+  };
+  if (!has_values) {
+    map_call_and();
+  } else if (has_mark) {
+    map_values_and(row.is_float_sum);
+  } else {
+    map_values_and();
+  }
   const std::size_t values = row.totals_by_part.size();
   const bool fits = row.sizes_by_part.size() == values && row.parts_per_value > 0 &&
                     (row.results_by_part.empty() || row.results_by_part.size() == values);

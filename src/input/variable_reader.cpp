@@ -7,6 +7,7 @@
 #include "src/input/formats.hpp"
 #include "support/characters.hpp"
 #include "support/memory_limit.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -17,8 +18,11 @@ std::vector<std::string> variables_on_offer(const FieldFile& file) {
   std::vector<std::string> others;
   for (const FieldVariable& variable : file.variables()) {
     if (variable.content == FieldVariable::Content::other) continue;
-    (variable.shape.empty() || contains(variable.name, '@') ? others : arrays)
-        .push_back(variable.name);
+    if (variable.shape.empty() || contains(variable.name, '@')) {
+      others.push_back(variable.name);
+    } else {
+      arrays.push_back(variable.name);
+    }
   }
   return arrays.empty() ? others : arrays;
 }
@@ -85,7 +89,8 @@ Numbers read_variables(ByteSource& bytes, const ReadOptions& options) {
   std::vector<const FieldVariable*> chosen;
   for (const std::string& name : names) {
     const std::size_t index = find_variable(*file, name, bytes);
-    const FieldVariable& variable = *chosen.emplace_back(&file->variables()[index]);
+    const FieldVariable& variable = file->variables()[index];
+    chosen.push_back(&variable);
     if (variable.shape != chosen[0]->shape) {
       throw bytes.error(fmt::format("{} and {} differ in shape", excerpt(names[0]), excerpt(name)));
     }
@@ -108,7 +113,8 @@ Numbers read_variables(ByteSource& bytes, const ReadOptions& options) {
   const std::size_t fills = count - values.size();
   if (fills > 0) {
     if (fills == count) throw bytes.error("every element is a fill value, so there is no data");
-    values.note(fmt::format("{} fill value{} left out.", fills, fills == 1 ? " was" : "s were"));
+    values.note(
+        fmt::format("{} {} left out.", counted(fills, "fill value"), fills == 1 ? "was" : "were"));
   }
   Numbers numbers = values.finish(
       chosen.size() == 1 ? "variable " + chosen[0]->name
