@@ -21,7 +21,7 @@ def test_a_folder_uses_only_those_above_it():
 
 
 def interposer_includes():
-    """Yields pairs such as ("saving/report", "host/session"), where the first includes the second."""
+    """Yields pairs such as ("saving/report", "host/session"): the first includes the second."""
     for path, text in SOURCES.items():
         if path.is_relative_to("src/pmpi"):
             user = str(path.relative_to("src/pmpi").with_suffix(""))

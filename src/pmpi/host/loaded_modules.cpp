@@ -31,7 +31,7 @@ std::string real_path(const std::string& name) {
   const std::unique_lock lock(mutex, std::try_to_lock);
   if (lock && paths.contains(name)) return paths[name];
   std::error_code error;
-  const std::string path = std::filesystem::canonical(name, error);
+  std::string path = std::filesystem::canonical(name, error);
   if (error) return name;
   if (lock) paths[name] = path;
   return path;
