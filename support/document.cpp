@@ -27,7 +27,8 @@ std::string whole_text(const std::string& path) {
   std::array<char, 65'536> buffer;
   while (const std::size_t size = std::fread(buffer.data(), 1, buffer.size(), file.get())) {
     text.append(buffer.data(), size);
-    if (text.find('{') > buffer.size()) break;  // no document, and perhaps endless
+    // A stream with no "{" near its start is no document, and may never end.
+    if (text.find('{') > buffer.size()) break;
   }
   return text;
 }

@@ -72,7 +72,8 @@ void count_logged_call(SiteSummary& site, const LoggedCall& call) {
   if (call.number_at_site < site.calls) return;
   const std::uint64_t later_calls = call.number_at_site + 1 - site.calls;
   site.calls += later_calls;
-  if (site.changed_calls > 0U) *site.changed_calls += later_calls;  // a site keeps its reducer
+  // If the site's earlier calls were changed, so were these, since it has one reducer.
+  if (site.changed_calls > 0U) *site.changed_calls += later_calls;
 }
 
 }  // namespace

@@ -116,7 +116,8 @@ void Measurement::add_columns(const Block& block, std::size_t receiver, std::siz
         block.operands,       {results.row<std::byte>(row), results.stride, copies, results.width},
         is_double(type_),     rounds_to_nearest_,
         block.first_position, block.measuring_ranks};
-    // Where vectors keep failing, as on NaNs, they are tried ever less often.
+    // The vector kernel stops at a sum that it cannot measure, such as a NaN. Each time that it
+    // gets nowhere, twice as many sums are measured one by one before it is tried again.
     for (std::size_t plain = 0; end - from >= kMostSumLanes;) {
       const std::size_t stop = record_ordinary_sums(sums, from, end, site_, traced);
       plain = stop == from ? 2 * plain + kMostSumLanes : kMostSumLanes;

@@ -27,7 +27,8 @@ void TracedValue::add(const TracedValue& other) {
 }
 
 std::uint64_t parts_per_value(std::uint64_t parts, std::uint64_t number) {
-  // Chosen limits on the size of a result. Early calls keep more, since that is where runs part.
+  // Chosen limits on the size of a result. Early calls keep more, since two runs usually start to
+  // differ in an early call.
   constexpr std::uint64_t kValuesOfFirstCall = 1024;
   constexpr std::uint64_t kValuesOfLateCalls = 8;
   const std::uint64_t most = std::max(kValuesOfLateCalls, kValuesOfFirstCall / (number + 1));

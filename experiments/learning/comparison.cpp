@@ -50,7 +50,8 @@ Model compare(const Job& job, const std::vector<Contender>& contenders,
   Model first;
   const std::size_t total = repetition.repeats * repetition.runs * contenders.size();
   std::optional<Progress> progress;
-  if (total > 1) progress.emplace("training", job.is_first());  // a lone run has nothing to keep
+  // Ctrl-C keeps the finished runs. If there is only one run, it just ends the program.
+  if (total > 1) progress.emplace("training", job.is_first());
   std::vector<int> keeps_going{1};
   std::size_t done = 0;
   for (; done < total && keeps_going[0] != 0; job.share(keeps_going)) {

@@ -11,8 +11,8 @@
 namespace redscope::learning {
 namespace {
 
-constexpr std::size_t kMostTerminals =
-    64;  // a chosen limit: each node has a value for each terminal
+// A chosen limit, since each node has a value for each terminal.
+constexpr std::size_t kMostTerminals = 64;
 
 /// Moves a point to the nearest one of the simplex (Michelot 1986).
 void project(std::span<float> point) {

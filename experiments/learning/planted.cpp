@@ -29,8 +29,8 @@ Examples noisy_patterns(std::size_t count, bool is_mirrored) {
 }  // namespace
 
 Examples planted_words(std::size_t count) {
-  constexpr std::size_t kWords =
-      36;  // of weight 1/6 each, which gives an example a length of about 1
+  // Each has the weight 1/6, which gives an example a length of about 1.
+  constexpr std::size_t kWords = 36;
   RandomStream random({});
   Examples examples;
   std::vector<std::size_t> words;

@@ -21,8 +21,8 @@ struct RowMessage {
   };
 
   Kind kind = Kind::changes;
-  std::uint32_t clocks_of_others =
-      0;  ///< `values` hold at least this many clocks of each other worker
+  /// `values` hold at least this many clocks of each other worker.
+  std::uint32_t clocks_of_others = 0;
   std::uint32_t clocks_of_reader = 0;  ///< `values` hold exactly this many of the receiver
   std::vector<std::uint32_t> rows = {};
   std::vector<Cell> values = {};

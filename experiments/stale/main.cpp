@@ -121,7 +121,7 @@ class StaleCommand {
           fmt::format("lda generates at most {} documents", kMostTokens / kPlantedLength));
     if (lda_.topics == 0) lda_.topics = data_.train.empty() ? kPlantedTopics : 20;
     const auto require_room = [&](std::size_t documents, std::size_t tokens) {
-      // Every rank holds all words. One holds a token's topic, and a document's counts.
+      // Every rank holds all words. A token's topic and a document's counts are on only one rank.
       const double whole = 4 * static_cast<double>(tokens) + 40 * static_cast<double>(documents);
       const auto dealt = static_cast<double>(2 * tokens + (4 * lda_.topics + 96) * documents);
       require_memory((whole + dealt / job_.size()) * job_.ranks_on_node(), "the corpus");

@@ -65,7 +65,8 @@ class ShardedTable final : public TableOf<Cell> {
     std::vector<Cell> whole(cache_.size());
     std::ranges::copy(shard_.values(), whole.begin() + static_cast<std::ptrdiff_t>(
                                                            shard_.first_row() * shape_.width));
-    CellSums(group_.communicator()).allreduce(whole);  // adds zeros
+    // Each cell is zero on all ranks but its owner, so the sum gathers the shards.
+    CellSums(group_.communicator()).allreduce(whole);
     return whole;
   }
 

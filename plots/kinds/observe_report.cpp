@@ -82,7 +82,7 @@ Chart::Panel histogram_of(const SiteErrors& errors, std::string caption) {
   const std::size_t width = std::max<std::size_t>(bins.size(), 7);
   for (std::size_t bin = 0; bin < width; ++bin) {
     const auto x = static_cast<double>(bin);
-    // The rarest error stays in sight.
+    // A bin that is not empty is drawn at least 0.5% high, so that a rare error can be seen.
     const Wide share =
         bin < bins.size() && bins[bin] > 0 ? std::max(0.5L, 100.0L * bins[bin] / total) : 0;
     panel.curves[0].points.push_back({x, static_cast<double>(share)});

@@ -91,7 +91,7 @@ bool Collectives::start_by_summing(const Call& call, ArgumentDigest digest,
 
 std::size_t Collectives::terms_to_pair(const Call& call) const {
   const std::size_t terms = PairExchange::terms_of(call);
-  // In a long call of another kind, most ranks need few of the sums.
+  // Pairs give every rank every sum. That is wasteful for a long reduce or reduce-scatter.
   const bool suits = call.collective == Collective::allreduce ||
                      (!call.is_scan() && terms <= TermForecast::kUsualRoom);
   return suits && terms * sizeof(double) <= std::max(limits_.most_bytes_paired, sizeof(double))

@@ -7,8 +7,9 @@ namespace redscope {
 std::optional<ElementType> element_type_of(MPI_Datatype type) {
   if (type == MPI_DOUBLE) return ElementType::f64;
   if (type == MPI_FLOAT) return ElementType::f32;
-  if (type == MPI_DATATYPE_NULL)
-    return std::nullopt;  // a library defines the types it lacks as this
+  // A library defines a type that it lacks as MPI_DATATYPE_NULL, which would match in the lists
+  // below.
+  if (type == MPI_DATATYPE_NULL) return std::nullopt;
   const std::array reals{MPI_DOUBLE_PRECISION, MPI_REAL, MPI_REAL8, MPI_REAL4};
   const std::array complexes{MPI_C_DOUBLE_COMPLEX,   MPI_C_FLOAT_COMPLEX,   MPI_DOUBLE_COMPLEX,
                              MPI_CXX_DOUBLE_COMPLEX, MPI_CXX_FLOAT_COMPLEX, MPI_COMPLEX,

@@ -14,7 +14,8 @@ namespace {
 constexpr std::size_t kLargestMessage = std::size_t{1} << 27;  // MPI counts are ints
 
 std::optional<int> rank_from_launcher() {
-  // SimGrid sets only the last. That is no rank, but its programs go on to ask MPI for theirs.
+  // SimGrid sets only SMPI_GLOBAL_SIZE. It is not a rank, but it shows that a launcher started the
+  // program, which then asks MPI for its rank.
   for (const char* variable :
        {"OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK", "SMPI_GLOBAL_SIZE"}) {
     if (const char* const rank = std::getenv(variable)) return std::atoi(rank);

@@ -14,8 +14,8 @@ int run_program(int argc, char** argv, const std::function<Status(const Job&)>& 
     return static_cast<int>(body(job));
   } catch (const std::exception& error) {
     const bool is_interrupted = dynamic_cast<const Interrupted*>(&error) != nullptr;
-    // Only these two are thrown on every rank. After any other error, the others would wait
-    // forever.
+    // Only Interrupted and UserError are thrown on every rank. After any other error, the other
+    // ranks would wait forever.
     const bool is_shared = is_interrupted || dynamic_cast<const UserError*>(&error) != nullptr;
     if (job.is_first() || !is_shared) tell(cause_of(error));
     if (!is_shared && job.size() > 1)

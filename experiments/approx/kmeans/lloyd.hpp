@@ -11,8 +11,8 @@ namespace redscope::approx {
 
 /// Lloyd's algorithm has converged when no more than this share of the points change cluster.
 inline constexpr double kConvergedShare = 1e-3;
-inline constexpr std::size_t kMostIterations =
-    500;  // a chosen limit: a shortcut may never converge
+/// A chosen limit, since an approximate run may never converge.
+inline constexpr std::size_t kMostIterations = 500;
 
 /// Adds the arrays of all ranks, in place.
 using SumAcrossRanks = std::function<void(std::span<double>)>;

@@ -193,7 +193,8 @@ std::string Tuner::choose(const KnobFilter& is_allowed) {
   ranked = ranking(is_allowed, 1);
   std::erase_if(ranked, [](const Candidate* candidate) { return !candidate->timings; });
   if (ranked.empty()) return "";
-  // A dial that gains next to nothing came in by the luck of a timing, and only adds risk.
+  // A setting that gains almost no speed was chosen by timing noise. It can only add error, so it
+  // is dropped.
   const Candidate* best = ranked[0];
   for (const Settings& settings : explored_) {
     const KnobValues rest = settings.taken_from(best->values);
