@@ -109,14 +109,14 @@ void mark_only_float_sums(Json& document) {
     add_if_missing(document, "only_float_sums", true);
 }
 
-/// A call without "element" was described at its first.
+/// A call without "element" was described at element 0.
 void add_elements(Json& document) {
   std::vector<Json*> calls;
   for (const char* key : {"calls", "last_match", "incidental"})
     std::ranges::copy(objects_at(document, key), std::back_inserter(calls));
   for (Json* jump : objects_at(document, "jump"))
     std::ranges::copy(objects_at(*jump, "calls"), std::back_inserter(calls));
-  for (Json* call : calls) add_if_missing(*call, "element", 0U);
+  for (Json* call : calls) add_if_missing(*call, "element", "0");
 }
 
 /// Without "yardstick_workers", the yardsticks of `hogwild` had 8 workers, and those of `stale` one

@@ -82,7 +82,7 @@ def test_a_run_that_traced_only_sums_says_so(load, reason, is_old):
 
 
 def test_a_call_of_diff_is_at_its_first_element(load):
-    assert [call["element"] for call in load(stored("diff"))["calls"]] == [0, 0]
+    assert [call["element"] for call in load(stored("diff"))["calls"]] == ["0", "0"]
 
 
 def test_yardsticks_gain_their_workers(load):
