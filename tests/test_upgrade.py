@@ -64,7 +64,9 @@ def test_noise_is_no_timing_where_the_document_says_what_was_compared(load):
     assert "timing" not in load(document)["numbers"][0]
 
 
-@pytest.mark.parametrize("name, key", [("observe", "sites"), ("fix", "sites"), ("blame", "culprits")])
+@pytest.mark.parametrize(
+    "name, key", [("observe", "sites"), ("fix", "sites"), ("blame", "culprits")]
+)
 def test_a_site_has_many_orders_from_three_ranks_on(load, name, key):
     old = stored(name)
     for ranks in 2, 3:

@@ -80,7 +80,9 @@ def sample(
     files = [f"{_word('name', name)}.npy", "y.npy"][: len(arrays)]
     keywords = {**options, **DEFAULTS, **given} | {
         "ranks": set(options["ranks"]),
-        "threads": 0 if threads is None else whole_number("threads", threads, 1, _core.most_threads),
+        "threads": 0
+        if threads is None
+        else whole_number("threads", threads, 1, _core.most_threads),
         "cores": len(os.sched_getaffinity(0)),
         "name": name,
         "arguments": ["sample", *files, *_flags(given)],
