@@ -9,6 +9,7 @@
 
 #include "support/characters.hpp"
 #include "support/document.hpp"
+#include "support/secrets.hpp"
 
 namespace redscope {
 namespace {
@@ -75,7 +76,7 @@ std::string shell_quoted(std::string_view word) {
 
 std::string command_text(const std::vector<std::string>& words) {
   std::vector<std::string> quoted;
-  for (const std::string& word : words) quoted.push_back(shell_quoted(word));
+  for (const std::string& word : without_secrets(words)) quoted.push_back(shell_quoted(word));
   return joined(quoted, " ");
 }
 
@@ -86,6 +87,14 @@ std::string replaced(std::string text, std::string_view from, std::string_view t
 
 std::string joined(const std::vector<std::string>& parts, std::string_view separator) {
   return fmt::format("{}", fmt::join(parts, separator));
+}
+
+std::string some_of(const std::vector<std::string>& names) {
+  constexpr std::size_t kNamesListed = 4;
+  if (names.size() <= kNamesListed) return joined(names, ", ");
+  return fmt::format("{} and {} more",
+                     joined({names.begin(), names.begin() + kNamesListed - 1}, ", "),
+                     counted(names.size() - kNamesListed + 1));
 }
 
 std::string repeated(std::string_view text, std::size_t times) {

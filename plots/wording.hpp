@@ -21,12 +21,15 @@ std::string printable(std::string_view bytes);
 
 std::string shell_quoted(std::string_view word);
 
-/// A list of words as a shell takes them.
+/// A list of words as a shell takes them, with *** for any secret.
 std::string command_text(const std::vector<std::string>& words);
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
 std::string repeated(std::string_view text, std::size_t times);
+
+/// "a, b, c and 5 more".
+std::string some_of(const std::vector<std::string>& names);
 
 /// The number of code points.
 std::size_t text_width(std::string_view text);

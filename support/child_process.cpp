@@ -17,6 +17,8 @@
 namespace redscope {
 namespace {
 
+constexpr double kGraceSeconds = 5;  // mpirun needs a moment to end its ranks
+
 std::vector<char*> pointers_to(std::vector<std::string>& words) {
   std::vector<char*> pointers(words.size() + 1);
   for (std::size_t i = 0; i < words.size(); ++i) pointers[i] = words[i].data();
@@ -98,14 +100,26 @@ void ChildProcess::stop() {
   if (status_) return;
   const pid_t target = has_own_group_ ? -id_ : id_;
   kill(target, SIGTERM);
-  // mpirun needs a moment to end its ranks, and may outlive a shell that started it.
-  constexpr double kGraceSeconds = 5;
   const Stopwatch grace;
-  while (grace.seconds() < kGraceSeconds &&
-         (!wait_for(0.01) || (has_own_group_ && kill(target, 0) == 0)))
-    std::this_thread::sleep_for(std::chrono::milliseconds(10));
-  if (!status_ || has_own_group_) kill(target, SIGKILL);
+  const bool has_ended = wait_for(kGraceSeconds).has_value();
+  // mpirun may outlive a shell that started it.
+  if (!has_ended ||
+      (has_own_group_ && !wait_for_process_group(id_, kGraceSeconds - grace.seconds())))
+    kill(target, SIGKILL);
   wait();
+}
+
+bool wait_for_process_group(pid_t group, double seconds) {
+  for (const Stopwatch waiting; kill(-group, 0) == 0;) {
+    if (waiting.seconds() > seconds) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(5));
+  }
+  return true;
+}
+
+void end_process_group(pid_t group) {
+  kill(-group, SIGTERM);
+  if (!wait_for_process_group(group, kGraceSeconds)) kill(-group, SIGKILL);
 }
 
 }  // namespace redscope

@@ -47,6 +47,13 @@ class ChildProcess {
   std::optional<int> status_;
 };
 
+/// Returns whether all its processes have ended. Its leader must be no child that is yet to be
+/// waited for.
+bool wait_for_process_group(pid_t group, double seconds);
+
+/// Asks such a group to end, and kills it if it does not.
+void end_process_group(pid_t group);
+
 /// Replaces this process by the command. Throws a UserError if that cannot be started.
 [[noreturn]] void become(std::vector<std::string> command, const Variables& variables);
 

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <nlohmann/json.hpp>
 
+#include "support/secrets.hpp"
 #include "support/upgrade.hpp"
 #include "support/user_error.hpp"
 
@@ -89,12 +90,17 @@ void append_indented(std::string& text, const Json& json, std::size_t depth) {
 
 std::string_view version() { return REDSCOPE_VERSION; }
 
+void map_command(Mapping& json, std::string_view key, std::vector<std::string>& words) {
+  if (json.is_reading()) return json(key, words);
+  json.derived(key, without_secrets(words));
+}
+
 void map_header(Mapping& json, Result& result) {
   json.derived("format", std::string(kFormat));
   json("kind", result.kind);
   Mapping run = json.member("run");
   run("version", result.run.version);
-  run("arguments", result.run.arguments);
+  map_command(run, "arguments", result.run.arguments);
   run("seed", result.run.seed);
   run("ranks", result.run.ranks);
   run("mpi_library", result.run.mpi_library);

@@ -30,6 +30,9 @@ struct Result {
 
 void map_header(Mapping& json, Result& result);
 
+/// A command is saved without its secrets.
+void map_command(Mapping& json, std::string_view key, std::vector<std::string>& words);
+
 /// A struct as JSON, on its way to or from a file or a message.
 class Document {
  public:

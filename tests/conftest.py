@@ -2,7 +2,9 @@
 
 import json
 import os
+import shlex
 import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -21,6 +23,20 @@ MPI_ENVIRONMENT = {
     "MPIR_CVAR_CH4_PROGRESS_THROTTLE_NO_PROGRESS_COUNT": "4",
 }
 MPIEXEC = os.environ.get("MPIEXEC", "mpirun")
+
+
+def wait_until(holds):
+    deadline = time.monotonic() + 120
+    while not holds():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_running(pid):
+    try:
+        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
+    except (FileNotFoundError, ProcessLookupError):
+        return False
 
 
 class Program:
@@ -125,3 +141,15 @@ def libraries():
 @pytest.fixture
 def melt_atoms():
     return ROOT / "docs" / "examples" / "melt-atoms.csv"
+
+
+@pytest.fixture
+def script(program):
+    """A launch line that runs shell commands in which $d is 0 or 1, by the order of one sum."""
+    drift = shlex.join(program("simulation").command(ranks=3)) + " | sed -n 's/^drift //p'"
+    return lambda body: ["--", "sh", "-c", f"d=$({drift}); {body}"]
+
+
+@pytest.fixture
+def native_drift(program):
+    return int(program("simulation")(ranks=3).stdout.split()[-1])

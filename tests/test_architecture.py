@@ -47,7 +47,12 @@ def test_no_files_of_the_interposer_use_each_other_in_a_circle():
 
 def test_only_the_mapping_sees_json():
     users = {str(path) for path, text in SOURCES.items() if "nlohmann/json.hpp" in text}
-    assert users == {"support/document.cpp", "support/mapping.cpp", "analysis/trees/tree_json.cpp"}
+    assert users == {
+        "support/document.cpp",
+        "support/mapping.cpp",
+        "support/upgrade.cpp",
+        "analysis/trees/tree_json.cpp",
+    }
 
 
 def test_no_two_files_define_one_type():

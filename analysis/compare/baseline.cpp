@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <span>
+
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/errors/statistics.hpp"
 
@@ -155,6 +157,21 @@ double margin_for(std::size_t runs, std::size_t numbers) {
   const double tail = kFalseAlarms / 2 / static_cast<double>(std::max<std::size_t>(numbers, 1));
   const double reach = student_quantile(n - 1, 1 - tail) / 2 * std::sqrt((n + 1) / (n - 1));
   return std::min(std::ceil(1 + reach), kWidestMargin);
+}
+
+bool has_evident_result(const Baseline& baseline) {
+  constexpr std::size_t kDigitsOfResult = 6;  // as %g prints; a version has fewer
+  const auto is_result = [](const VariedNumber& number) {
+    const std::vector<std::size_t> places = significant_places(number.text);
+    const bool is_long =
+        !is_whole_number(number.text) && places.size() >= kDigitsOfResult &&
+        std::ranges::any_of(std::span(places).subspan(kDigitsOfResult - 1),
+                            [&](std::size_t at) { return number.text[at] != '0'; });
+    return !number.is_timing && (number.is_moved || is_long);
+  };
+  return std::ranges::any_of(baseline.numbers, is_result) ||
+         !std::ranges::all_of(baseline.data, &VariedData::is_timing) ||
+         !std::ranges::all_of(baseline.changing_lines, &ChangingLine::is_noise);
 }
 
 Baseline baseline_of(const Variation& variation) {

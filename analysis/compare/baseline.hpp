@@ -8,6 +8,10 @@ namespace redscope {
 /// Each number's and variable's digits, spread and tolerance, and the lines that change.
 Baseline baseline_of(const Variation& variation);
 
+/// Whether a baseline plainly holds a result: something that moved, a file of data, or a number of
+/// many digits. If not, it may be a banner alone.
+bool has_evident_result(const Baseline& baseline);
+
 /// An error of 100 spreads is caught even on top of an honest run at the edge of its tolerance.
 inline constexpr double kWidestMargin = 40;
 

@@ -15,7 +15,8 @@ void map_value(Mapping& json, BlameResult& result) {
   if (!result.obstacle.empty()) return;
   json("outcome", result.outcome);
   json("confirming_orders", result.confirming_orders);
-  json.unless_empty("cure", result.cure);
+  if (json.is_reading() ? json.has("cure") : !result.cure.empty())
+    map_command(json, "cure", result.cure);
   json.unless_empty("cure_fails", result.cure_fails);
   json.unless_empty("ending", result.ending);
   json.unless_empty("noise", result.noise);

@@ -216,10 +216,12 @@ void map_value(Mapping& json, CheckResult::Deviation& deviation) {
 void map_value(Mapping& json, CheckResult& result) {
   map_header(json, result);
   json("baseline", result.baseline);
-  json("command", result.command);
+  map_command(json, "command", result.command);
   json("ending", result.ending);
   json.unless_empty("errors", result.errors);
   json("output_names", result.output_names);
+  json.unless_empty("not_compared", result.not_compared);
+  json.unless_empty("remarks", result.remarks);
   json("margin", result.margin);
   json("numbers", result.numbers);
   json("binary_files", result.binary_files);
@@ -242,7 +244,7 @@ Outputs outputs_in(const Baseline& baseline, const Selection& selection,
     outputs.text.add(source, text, ignored, source.first_line > outputs.text.lines().size());
   }
   for (const VariedData& data : baseline.data) {
-    if (!data.digest.empty()) outputs.data.push_back({data.file, "", nullptr, data.digest});
+    if (!data.digest.empty()) outputs.data.push_back({data.file, {}, nullptr, data.digest});
   }
   return outputs;
 }

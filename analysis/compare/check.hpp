@@ -25,6 +25,8 @@ struct CheckResult : Result {
   std::string ending;                ///< empty for success
   std::string errors;                ///< the end of a failed run's standard error
   std::vector<std::string> output_names;
+  std::vector<std::string> not_compared;  ///< what else the run wrote
+  std::vector<std::string> remarks;
   double margin = 0;
   std::uint64_t numbers = 0;  ///< that were judged; an element of a variable counts as one
   std::uint64_t binary_files = 0;

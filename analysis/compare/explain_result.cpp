@@ -29,7 +29,8 @@ void map_value(Mapping& json, ExplainResult& result) {
   json.unless_empty("last_agreement", result.last_agreement);
   json.unless_empty("last_stack", result.last_stack);
   json("reasons", result.reasons);
-  json.unless_empty("cure", result.cure);
+  if (json.is_reading() ? json.has("cure") : !result.cure.empty())
+    map_command(json, "cure", result.cure);
   json.unless_empty("rebuilt", result.is_rebuilt);
   json.unless_empty("arrival_sites", result.arrival_sites);
   json("judged_calls", result.judged_calls);

@@ -49,6 +49,7 @@ double ElementGap::relative() const {
 
 void FieldGap::add(const ElementGap& element, const Tiling& tiling) {
   if (differing++ == 0) absolute = relative = std::vector<double>(tiling.count());
+  net += element.value - element.reference;
   widest_in_tile.resize(absolute.size());
   worst_in_tile.resize(absolute.size());
   const std::size_t tile = tiling.tile_of(element.index);

@@ -47,6 +47,7 @@ struct FieldGap {
   std::vector<double> relative;
   std::vector<ElementGap> widest_in_tile;  ///< of one run; it is not saved
   std::vector<ElementGap> worst_in_tile;
+  double net = 0;  ///< the sum of its differences, with their signs
 
   void add(const ElementGap& element, const Tiling& tiling);
 

@@ -26,6 +26,7 @@ struct Judge::Gauging {
       {};                           ///< where, if no rounding mode changes a loop's length
   bool has_loose_extremes = false;  ///< a minimum or maximum had a NaN or -0 among its operands
   bool has_nan_in_extreme = false;
+  bool has_doubted_order = false;  ///< of the values in the ranks' files
   std::size_t timings = 0;
 
   std::vector<GaugedValue> calls = {};    ///< `place` is in the first run's sequence

@@ -117,8 +117,11 @@ bool Judge::is_set_aside(Spot spot, const Reading& reading) const {
                               (words == TimingWords::possible && is_short_number(other) &&
                                is_short_number(text.number(spot.key))));
       const std::size_t line = text.numbers()[spot.key].line;
+      // In the ranks' own files, such lines may be all the result that there is.
+      const bool may_be_excused = !joins_ranks(source_of(text.sources(), line).name);
       return is_timing || timings_.contains(spot) || words_.excuse_number(text, spot.key, other) ||
-             is_printed_per_rank(text.lines()[line].skeleton, text.line(line), reading);
+             (may_be_excused &&
+              is_printed_per_rank(text.lines()[line].skeleton, text.line(line), reading));
     }
     case Spot::Kind::missing_line:
       return words_.excuse_line(text.line(spot.key)) ||

@@ -78,6 +78,9 @@ class Judge {
   void gauge_calls(Gauging& gauging) const;
   void gauge_numbers(Gauging& gauging) const;
   void gauge_the_rest(Gauging& gauging) const;
+  void doubt_joined_numbers(Gauging& gauging) const;
+  void doubt_joined_tiles(Gauging& gauging) const;
+  static void doubt_order(GaugedValue& value, Gauging& gauging);
   void gauge_tiles(std::size_t key, const FieldGap& gap, const FieldGap& drift,
                    Gauging& gauging) const;
 

@@ -117,6 +117,46 @@ void Judge::gauge_numbers(Gauging& gauging) const {
     gauging.numbers.push_back(value);
   }
   grade(gauging.numbers, gauging.loss.has_value());
+  doubt_joined_numbers(gauging);
+}
+
+/// The ranks' files may hold the same rows in another order, or each rank's own share of a sum. So
+/// a gap in them is sure only where a column has the same length and another total.
+void Judge::doubt_joined_numbers(Gauging& gauging) const {
+  const Printout& text = reference_->text();
+  std::set<std::uint64_t> uneven;  // skeletons
+  for (const JudgedRun* run : gauging.ordinary) {
+    for (const auto& [skeleton, count] : reference_->changed_line_counts(run->reading)) {
+      if (count != reference_->line_count(skeleton)) uneven.insert(skeleton);
+    }
+  }
+  std::map<std::uint64_t, std::vector<GaugedValue*>> columns;
+  for (GaugedValue& value : gauging.numbers) {
+    if (joins_ranks(source_of(text.sources(), text.numbers()[value.place].line).name))
+      columns[value.column].push_back(&value);
+  }
+  for (const auto& [column, values] : columns) {
+    const std::uint64_t skeleton = text.lines()[text.numbers()[values[0]->place].line].skeleton;
+    double allowed = 0;
+    for (const GaugedValue* value : values) allowed += value->allowed();
+    const auto has_other_total = [&, &values = values](const JudgedRun* run) {
+      double net = 0;
+      for (const GaugedValue* value : values) {
+        const Spot spot{Spot::Kind::number, value->place};
+        if (const auto own = run->reading.at(spot)) net += printed_value(*own) - value->reference;
+      }
+      return !(std::abs(net) <= allowed);
+    };
+    if (!uneven.contains(skeleton) && std::ranges::any_of(gauging.ordinary, has_other_total))
+      continue;
+    for (GaugedValue* value : values) doubt_order(*value, gauging);
+  }
+}
+
+void Judge::doubt_order(GaugedValue& value, Gauging& gauging) {
+  if (value.grade != GaugedValue::Grade::beyond) return;
+  value.grade = GaugedValue::Grade::doubtful;
+  gauging.has_doubted_order = true;
 }
 
 void Judge::gauge_the_rest(Gauging& gauging) const {
@@ -164,6 +204,26 @@ void Judge::gauge_the_rest(Gauging& gauging) const {
     }
   }
   grade(gauging.tiles, gauging.loss.has_value());
+  doubt_joined_tiles(gauging);
+}
+
+/// As for the numbers of text.
+void Judge::doubt_joined_tiles(Gauging& gauging) const {
+  std::map<std::size_t, double> widest;  // by key: the most that any element may be off
+  for (const GaugedValue& value : gauging.tiles)
+    widest[value.place] = std::max(widest[value.place], value.allowed());
+  for (GaugedValue& value : gauging.tiles) {
+    const auto has_other_total = [&](const JudgedRun* run) {
+      const auto gap = run->reading.fields.find(value.place);
+      return gap != run->reading.fields.end() &&
+             !(std::abs(gap->second.net) <=
+               widest[value.place] * static_cast<double>(gap->second.differing));
+    };
+    if (joins_ranks(reference_->name_of(reference_->items()[value.place])) &&
+        std::ranges::none_of(gauging.ordinary, has_other_total)) {
+      doubt_order(value, gauging);
+    }
+  }
 }
 
 /// A field has only the drift of each tile, which is larger than its real error.

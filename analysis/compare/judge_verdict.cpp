@@ -189,6 +189,11 @@ std::string Judge::doubt_of_rounding(const Gauging& gauging, ExplainResult& resu
     result.first = output_landmark(*value, gauging);
     return kMixedTypes;
   }
+  if (gauging.has_doubted_order)
+    return doubt(
+        locate(gauging, is_doubtful),
+        "The ranks' files differ when they are taken one after the other. Each rank may "
+        "hold another part in each setting. Write one file, or leave them out with --ignore.");
   if (const auto at = locate(gauging, is_doubtful))
     return doubt(at,
                  "The gap is somewhat more than rounding usually makes, but too little to call a "

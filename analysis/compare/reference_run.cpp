@@ -90,7 +90,7 @@ void ReferenceRun::list_items() {
       if (selects_text(data.name)) items_.push_back({file});
       continue;
     }
-    const std::unique_ptr<FieldFile> fields = data.open(data.path);
+    const std::unique_ptr<FieldFile> fields = data.open(data.paths);
     for (std::size_t index = 0; index < fields->variables().size(); ++index) {
       const DataItem item{file, fields->variables()[index], index};
       if (!selects_text(item.variable->name)) continue;
@@ -160,8 +160,8 @@ void ReferenceRun::read_data(const std::vector<DataFile>& files, const Allowance
     std::unique_ptr<FieldFile> b;
     std::map<std::string, std::size_t> variables;
     if (ours.open != nullptr && theirs != nullptr && theirs->open != nullptr) {
-      a = ours.open(ours.path);
-      b = theirs->open(theirs->path);
+      a = ours.open(ours.paths);
+      b = theirs->open(theirs->paths);
       for (std::size_t i = 0; i < b->variables().size(); ++i) variables[b->variables()[i].name] = i;
     }
     for (; key < items_.size() && items_[key].file == file; ++key) {
@@ -274,7 +274,7 @@ std::uint64_t ReferenceRun::digest() const {
     if (!item.variable) {
       digest.add_text(file.digest);
     } else if (timing_words(item.variable->name) == TimingWords::none) {
-      digest.add(file.open(file.path)->digest(item.index));
+      digest.add(file.open(file.paths)->digest(item.index));
     }
   }
   return digest.value();

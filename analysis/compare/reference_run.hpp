@@ -12,9 +12,9 @@ namespace redscope {
 /// A file that is not text.
 struct DataFile {
   std::string name;
-  std::string path;
+  std::vector<std::string> paths;  ///< one, or one for each rank
   /// For HDF5, NetCDF and npy. Any other file is compared by its bytes.
-  std::unique_ptr<FieldFile> (*open)(const std::string& path) = nullptr;
+  std::unique_ptr<FieldFile> (*open)(const std::vector<std::string>& paths) = nullptr;
   std::string digest = {};  ///< of the bytes
 };
 

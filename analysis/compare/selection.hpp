@@ -4,12 +4,14 @@
 #include <vector>
 
 #include "support/mapping.hpp"
+#include "support/secrets.hpp"
 
 namespace redscope {
 
 /// Which of a program's outputs are compared, and how. docs/vary.md describes the options.
 struct Selection {
   std::vector<std::string> files;  ///< names, globs or folders
+  bool has_all_files = false;      ///< that a run writes
   bool has_stdout = true;
   bool has_stderr = false;
   std::string match;
@@ -23,6 +25,7 @@ struct Selection {
 
 inline void map_value(Mapping& json, Selection& selection) {
   json("files", selection.files);
+  json.unless_empty("all_files", selection.has_all_files);
   json("stdout", selection.has_stdout);
   json("stderr", selection.has_stderr);
   json.unless_empty("match", selection.match);
@@ -30,10 +33,18 @@ inline void map_value(Mapping& json, Selection& selection) {
   json.unless_empty("ignore", selection.ignored);
   json.unless_empty("decimal", selection.decimal);
   json.unless_empty("abs_tol", selection.abs_tol);
-  json.unless_empty("test", selection.test);
+  std::string test = json.is_reading() ? "" : without_secrets({"--test", selection.test})[1];
+  json.unless_empty("test", json.is_reading() ? selection.test : test);
 }
 
 inline constexpr const char* kStdout = "standard output";
 inline constexpr const char* kStderr = "standard error";
+
+/// In the name of a file, these stand for a value of --over and for the number of a rank.
+inline constexpr std::string_view kSettingMark = "{}";
+inline constexpr std::string_view kRankMark = "{rank}";
+
+/// Whether this names the ranks' files, taken one after the other.
+inline bool joins_ranks(std::string_view name) { return name.find(kRankMark) < name.size(); }
 
 }  // namespace redscope

@@ -96,6 +96,7 @@ void map_value(Mapping& json, KeptFile& kept) {
 
 void map_value(Mapping& json, Baseline& baseline) {
   json("margin", baseline.margin);
+  json("follows_reductions", baseline.follows_reductions);
   json.unless_empty("sources", baseline.sources);
   json.unless_empty("appended", baseline.appended);
   json("output", baseline.output);

@@ -81,6 +81,8 @@ struct Baseline {
   std::vector<ChangingLine> changing_lines;
   std::vector<LineCount> line_counts;
   std::vector<KeptFile> kept_files;
+  /// Whether far other results of the reductions changed the outputs, where that had to be tried.
+  std::optional<bool> follows_reductions;
   std::optional<double> margin;  ///< a tolerance over its number's spread
 
   /// `line` counts through all `output`, from 1.

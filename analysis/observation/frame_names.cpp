@@ -173,9 +173,9 @@ class Module {
   std::map<const void*, Scopes> children_;  ///< of the scopes that were looked into
 };
 
-void name_stack(auto& site, std::map<std::string, Module>& modules) {
+void name_stack(std::vector<Frame>& frames, std::map<std::string, Module>& modules) {
   std::vector<Frame> stack;
-  for (const Frame& frame : site.stack) {
+  for (const Frame& frame : frames) {
     const std::string& path = frame.module;
     const bool is_named = !frame.function.empty() || frame.line != 0;
     for (Frame& named : is_named ? std::vector{frame}
@@ -183,22 +183,19 @@ void name_stack(auto& site, std::map<std::string, Module>& modules) {
       stack.push_back(std::move(named));
     }
   }
-  site.stack = std::move(stack);
+  frames = std::move(stack);
 }
 
 }  // namespace
 
 void name_frames(std::vector<SiteSummary>& sites) {
   std::map<std::string, Module> modules;
-  for (SiteSummary& site : sites) name_stack(site, modules);
+  for (SiteSummary& site : sites) name_stack(site.stack, modules);
 }
 
 void name_frames(Observations& seen) {
   std::map<std::string, Module> modules;
-  for (SiteSummary& site : seen.sites) name_stack(site, modules);
-  for (ArrivalSite& arrival : seen.arrivals) name_stack(arrival.site, modules);
-  for (WrongResult& wrong : seen.wrong_results) name_stack(wrong.site, modules);
-  for (InexactCalls& calls : seen.inexact) name_stack(calls, modules);
+  for_each_stack(seen, [&](std::vector<Frame>& stack) { name_stack(stack, modules); });
 }
 
 }  // namespace redscope

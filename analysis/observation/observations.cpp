@@ -161,6 +161,13 @@ bool Observations::has_many_orders() const {
       sites, [](const SiteSummary& site) { return site.has_many_orders && site.ranks > 2; });
 }
 
+void for_each_stack(Observations& seen, const std::function<void(std::vector<Frame>&)>& visit) {
+  for (SiteSummary& site : seen.sites) visit(site.stack);
+  for (ArrivalSite& arrival : seen.arrivals) visit(arrival.site.stack);
+  for (WrongResult& wrong : seen.wrong_results) visit(wrong.site.stack);
+  for (InexactCalls& calls : seen.inexact) visit(calls.stack);
+}
+
 bool can_any_round(const std::vector<UncoveredCalls>& uncovered) {
   return std::ranges::any_of(uncovered, &UncoveredCalls::can_round);
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -150,6 +151,9 @@ struct Observations {
   /// Whether order was at stake on three ranks or more. Two say little about more.
   [[nodiscard]] bool has_many_orders() const;
 };
+
+/// Of the sums, the arrivals, the wrong results and the inexact calls.
+void for_each_stack(Observations& seen, const std::function<void(std::vector<Frame>&)>& visit);
 
 bool can_any_round(const std::vector<UncoveredCalls>& uncovered);
 

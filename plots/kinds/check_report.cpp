@@ -19,11 +19,8 @@ std::string deviation_text(const CheckResult::Deviation& deviation) {
 }
 
 Verdict verdict_of(const CheckResult& result) {
-  if (!result.ending.empty()) {
-    return {Status::finding,
-            fmt::format("FAILED: the run ended with {}{}{}", result.ending,
-                        result.errors.empty() ? "." : ". It said: ", result.errors)};
-  }
+  if (!result.ending.empty())
+    return {Status::finding, fmt::format("FAILED: the run ended with {}.", result.ending)};
   if (!result.failures.empty()) {
     return {Status::finding,
             fmt::format("FAILED in {}. The worst is {}.", counted(result.failed, "place"),
@@ -54,8 +51,12 @@ Report report_of(const CheckResult& result) {
   report.verdict = verdict_of(result);
   report.is_verdict_first = true;
   report.data = {{"place", "expected", "got", "gap", "tolerance"}};
+  report.notes = result.remarks;
+  show_errors("its errors", result.errors, report);
   if (!result.ending.empty()) return report;
   report.facts.push_back({"compared", some_of(result.output_names)});
+  if (!result.not_compared.empty())
+    report.facts.push_back({"not compared", some_of(result.not_compared)});
   report.facts.push_back(
       {"tolerance", fmt::format("{} times each number's spread in the baseline{}", result.margin,
                                 result.margin < kWidestMargin

@@ -6,6 +6,7 @@
 #include <climits>
 #include <cmath>
 #include <map>
+#include <sstream>
 
 #include "analysis/compare/printed_number.hpp"
 #include "plots/kinds/sites.hpp"
@@ -17,7 +18,6 @@ namespace {
 constexpr std::size_t kLinesOnTerminal = 12;  // with their marks, one screen
 constexpr std::size_t kLinesOnPage = 10'000;  // a browser shows these at once
 constexpr std::size_t kWidestLine = 200;      // bytes of a line that a terminal gets
-constexpr std::size_t kNamesListed = 4;
 
 std::string shown_text(std::string_view raw) {
   return printable(replaced(std::string(raw), "\t", "    "));
@@ -82,15 +82,15 @@ std::map<std::size_t, MarkedLine> marked_lines(const Baseline& found) {
 
 }  // namespace
 
-std::string some_of(const std::vector<std::string>& names) {
-  if (names.size() <= kNamesListed) return joined(names, ", ");
-  return fmt::format("{} and {} more",
-                     joined({names.begin(), names.begin() + kNamesListed - 1}, ", "),
-                     counted(names.size() - kNamesListed + 1));
-}
-
 std::string element_name(const VariedData& data, const ElementGap& element) {
   return data.name() + index_text(element.index);
+}
+
+void show_errors(const std::string& label, const std::string& errors, Report& report) {
+  std::istringstream lines(errors);
+  bool is_first = true;
+  for (std::string line; std::getline(lines, line); is_first = false)
+    report.facts.push_back({is_first ? label : "", shown_text(line)});
 }
 
 void describe_comparison(const RerunResult& result, Report& report) {
@@ -106,6 +106,10 @@ void describe_comparison(const RerunResult& result, Report& report) {
   }
   if (!result.not_compared.empty())
     report.facts.push_back({"not compared", some_of(result.not_compared)});
+  if (const auto& failed = result.failed_run) {
+    report.facts.push_back({"failed", failed->name});
+    show_errors("its errors", failed->errors, report);
+  }
   note_uncovered(result.uncovered, report);
   report.notes.insert(report.notes.end(), result.remarks.begin(), result.remarks.end());
 }

@@ -6,8 +6,8 @@
 // What the reports on a program's outputs share.
 namespace redscope {
 
-/// "a, b, c and 5 more".
-std::string some_of(const std::vector<std::string>& names);
+/// Adds the end of a run's standard error, line by line.
+void show_errors(const std::string& label, const std::string& errors, Report& report);
 
 /// "out.h5:p[3, 14]".
 std::string element_name(const VariedData& data, const ElementGap& element);

@@ -163,6 +163,11 @@ void note_the_rest(const VaryResult& result, Report& report) {
         "Commas in {} were read as decimal marks; --decimal point turns that off.", source.name));
     break;
   }
+  if (found.follows_reductions == false) {
+    report.notes.emplace_back(
+        "What was compared stays the same even if every reduction gives a far other result, so "
+        "redscope check will not take it for a baseline.");
+  }
   if (!found.kept_files.empty()) {
     const std::string& copy = found.kept_files[0].copy;
     report.notes.push_back(

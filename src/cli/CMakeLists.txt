@@ -3,7 +3,7 @@ add_executable(redscope
   gradient_command.cpp growth_command.cpp
   launch_commands.cpp main.cpp plot_command.cpp report_command.cpp reveal_command.cpp sample_command.cpp
   sample_data.cpp selftest_command.cpp trees_command.cpp vary_command.cpp)
-add_dependencies(redscope redscope_pmpi redscope_compile redscope_start_rank)
+add_dependencies(redscope redscope_pmpi redscope_compile redscope_guard redscope_start_rank)
 if(TARGET redscope_gcc)
   add_dependencies(redscope redscope_gcc)
 endif()

@@ -1,12 +1,13 @@
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/culprit_search.hpp"
+#include "src/launch/live_runs.hpp"
 
 namespace redscope {
 namespace {
 
 struct BlameOptions {
-  RerunOptions reruns;
+  RerunOptions reruns{"blame"};
   Output output;
 };
 
@@ -25,9 +26,11 @@ std::vector<std::string> cure_for(const std::vector<Culprit>& culprits, const Re
 void search(const RerunOptions& given, std::uint64_t orders_alone, BlameResult& result) {
   InterposerSettings ordinary = given.ordinary();
   ordinary.lists_sites = true;
-  Reruns reruns(given, ordinary, 2 * given.runs + 3);
+  LiveRuns runs(given);
+  runs.expect(2 * given.runs + 3);
+  Reruns reruns(given, runs, {ordinary});
   if (reruns.obstacle().empty()) {
-    reruns.keep_journal();
+    reruns.keep_journal(place_for_runs(std::filesystem::current_path(), given.run_in));
     CulpritSearch(given, reruns, orders_alone).run(result);
   }
   reruns.describe(result);
@@ -48,7 +51,7 @@ Command blame_command(CommandLine options) {
       "  redscope blame --match 'total energy' -- mpirun -np 4 ./app ARGS");
   return [given, options](const Job& job) {
     given->reruns.settle(options);
-    given->output.check(given->reruns.selection.files);
+    given->reruns.check_output(given->output);
     BlameResult result;
     result.run = job.record(given->reruns.seed);
     // Two orders are enough for a rough ranking, which is all that most searches need.

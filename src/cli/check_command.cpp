@@ -3,11 +3,14 @@
 #include <algorithm>
 #include <fstream>
 
+#include "analysis/compare/baseline.hpp"
 #include "plots/kinds/program_reports.hpp"
+#include "plots/wording.hpp"
 #include "src/cli/commands.hpp"
-#include "src/input/fields/open_fields.hpp"
-#include "src/launch/captured_run.hpp"
-#include "support/progress.hpp"
+#include "src/launch/live_runs.hpp"
+#include "src/launch/outputs/file_names.hpp"
+#include "src/launch/outputs/joined_fields.hpp"
+#include "src/launch/outputs/read_outputs.hpp"
 
 namespace redscope {
 namespace {
@@ -19,13 +22,15 @@ class BaselineCheck {
   explicit BaselineCheck(CommandLine options) {
     options.text("RESULT", path_, "The baseline: a result that redscope vary or explain saved");
     options.required("RESULT");
-    options.rest("COMMAND", result_.command,
+    options.rest("COMMAND", options_.command,
                  "The launch line, after --; without it, the files that are there are checked");
     options.text("--stdout FILE", stdout_, "Without a launch line: the run's standard output");
     options.text("--stderr FILE", stderr_, "Without a launch line: its standard error");
     options.texts("--ignore PATTERN", ignored_,
                   "Leave out more than the baseline does, as in grep -E");
-    options.count("--timeout SECONDS", timeout_, {1, 10'000'000}, "For the run (default: none)");
+    options.count("--timeout SECONDS", options_.timeout, {1, 10'000'000},
+                  "For the run (default: none)");
+    options_.declare_folders(options);
     output_.declare(options);
     options.examples(
         "  redscope vary --json baseline.json -- mpirun -np 4 ./app ARGS\n"
@@ -34,19 +39,22 @@ class BaselineCheck {
 
   Status run(const Job& job) {
     read_baseline();
-    const ScratchFolder scratch{fs::temp_directory_path()};
-    store_ = scratch.path;
-    std::vector<std::string> inputs = selection_.files;
-    inputs.insert(inputs.end(), {path_, stdout_, stderr_});
-    output_.check(inputs);
+    options_.check_output(output_, {path_, stdout_, stderr_});
     result_.run = job.record(0);
     result_.baseline = path_;
+    result_.command = options_.command;
     const ReferenceRun reference(outputs_in(baseline_, selection_, kept_files()), selection_);
-    const std::vector<WrittenFile> files = result_.command.empty() ? existing_files() : launch();
-    std::ranges::transform(files, std::back_inserter(result_.output_names), &WrittenFile::name);
-    if (result_.ending.empty())
-      check_outputs(baseline_, reference, read_outputs("", files, selection_, baseline_.sources),
-                    result_);
+    if (options_.command.empty()) {
+      const ScratchFolder streams{fs::temp_directory_path()};
+      compare(reference, what_is_there(reference, streams.path));
+    } else {
+      if (!stdout_.empty() || !stderr_.empty())
+        throw UserError(
+            "--stdout and --stderr stand for a run that is over; leave out the launch line");
+      LiveRuns runs(options_);
+      compare(reference, runs.run_one({}));
+      result_.remarks = runs.remarks();
+    }
     return output_.deliver(result_);
   }
 
@@ -57,9 +65,13 @@ class BaselineCheck {
 
   void read_baseline() {
     const Document document = Document::read(path_);
-    document.kind() == "explain" ? take(document.as<ExplainResult>())
-    : document.kind() == "vary"  ? take(document.as<VaryResult>())
-                                 : throw unfit("it is not a result of redscope vary or explain");
+    if (document.kind() == "explain") {
+      take(document.as<ExplainResult>());
+    } else if (document.kind() == "vary") {
+      take(document.as<VaryResult>());
+    } else {
+      throw unfit("it is not a result of redscope vary or explain");
+    }
     selection_.ignored.insert(selection_.ignored.end(), ignored_.begin(), ignored_.end());
     const Patterns ignored(ignored_);
     std::erase_if(baseline_.data, [&](const VariedData& data) {
@@ -70,8 +82,8 @@ class BaselineCheck {
   void take(ExplainResult saved) {
     if (!saved.found || !saved.compared)
       throw unfit("it compared no outputs, or its verdict is neither same nor rounding");
-    selection_ = *saved.compared;
-    baseline_ = std::move(*saved.found);
+    over_ = saved.over;
+    take(saved, std::move(*saved.found));
   }
 
   void take(VaryResult saved) {
@@ -79,25 +91,35 @@ class BaselineCheck {
     if (saved.is_by_test) throw unfit("with --test, vary measures no number");
     if (!saved.orders[0].ending.empty())
       throw unfit("its first run ended with " + saved.orders[0].ending);
-    const auto& words = saved.run.arguments;
-    const auto narrows = [](const std::string& word) {
-      return word.starts_with("--file") || word.starts_with("--match") ||
-             word.starts_with("--number");
-    };
-    if (!saved.compared && std::any_of(words.begin(), std::ranges::find(words, "--"), narrows))
+    if (!saved.compared)
       throw unfit("it does not record what was compared; run redscope vary again");
-    selection_ = saved.compared.value_or(Selection());
-    baseline_ = std::move(saved.found);
+    take(saved, std::move(saved.found));
+  }
+
+  void take(const RerunResult& saved, Baseline found) {
+    // Where no run has tried whether it follows the reductions, other outputs are the sign.
+    if (!has_evident_result(found) &&
+        !found.follows_reductions.value_or(saved.not_compared.empty())) {
+      throw unfit(
+          "it has nothing but a banner, with no number that depends on what the program "
+          "computed. " +
+          (saved.not_compared.empty() ? "Have the program write its results"
+                                      : "Make it again with " + some_of(saved.not_compared)));
+    }
+    selection_ = *saved.compared;
+    baseline_ = std::move(found);
   }
 
   [[nodiscard]] std::vector<DataFile> kept_files() const {
     std::vector<DataFile> files;
     for (const KeptFile& kept : baseline_.kept_files) {
       const fs::path copy = fs::path(path_).parent_path() / kept.copy;
-      if (!fs::exists(copy) || digest_of_bytes(copy) != kept.digest)
+      if (!fs::exists(copy) || digest_of_bytes({copy}) != kept.digest)
         throw unfit(
             fmt::format("{}, its copy of {}, is missing or has changed", copy.string(), kept.file));
-      files.push_back({kept.file, copy, open_fields});
+      if (files.empty() || files.back().name != kept.file)
+        files.push_back({kept.file, {}, open_joined_fields});
+      files.back().paths.push_back(copy);
     }
     for (const VariedData& data : baseline_.data) {
       if (!data.variable.empty() && std::ranges::count(files, data.file, &DataFile::name) == 0)
@@ -106,73 +128,90 @@ class BaselineCheck {
     return files;
   }
 
-  [[nodiscard]] bool is_log(const std::string& name) const {
-    return std::ranges::count(baseline_.appended, name) > 0;
-  }
-
-  std::vector<WrittenFile> launch() {
-    if (!stdout_.empty() || !stderr_.empty())
-      throw UserError(
-          "--stdout and --stderr stand for a run that is over; leave out the launch line");
-    const WatchedFiles before(selection_, fs::current_path());
-    Progress progress("running", false);
-    CapturedRun run(result_.command, {}, fs::current_path(), store_);
-    std::optional<std::string> ending;
-    while (!(ending = run.poll(timeout_ == 0 ? HUGE_VAL : static_cast<double>(timeout_)))) {
-      if (!progress.keep_going(0)) throw Interrupted{};
+  void compare(const ReferenceRun& reference, const RunOutput& run) {
+    const SelectedFiles selected(run, selection_, "*");
+    const std::vector<std::string> known = file_names_in(reference.outputs());
+    const std::vector<PairedFile> files = paired_files(selected, {selected.names(), over_}, known);
+    result_.output_names = names_of(selection_, run, files);
+    result_.not_compared = selected.left_out;
+    result_.ending = run.ending;
+    if (!run.ending.empty()) {
+      result_.errors = run.last_errors();
+      return;
     }
-    const std::vector<WrittenFile> files =
-        before.written([&](const std::string& name, const FileState&) { return is_log(name); });
-    const std::string missing = before.pattern_without(files);
-    result_.ending = ending->empty() && !missing.empty() ? "no new " + missing : *ending;
-    if (!ending->empty()) result_.errors = run.complaint();
-    return with_streams(selection_, run.output, run.errors, files);
-  }
-
-  [[nodiscard]] std::vector<WrittenFile> existing_files() const {
-    const WatchedFiles watched(selection_, fs::current_path());
-    std::vector<WrittenFile> files;
-    for (const auto& [name, state] : watched.states()) {
-      if (is_log(name))
-        throw UserError(name + " holds many runs, since each appends to it; give the launch line");
-      const bool is_known = std::ranges::count(baseline_.sources, name, &TextSource::name) > 0 ||
-                            std::ranges::count(baseline_.data, name, &VariedData::file) > 0;
-      if (is_known) files.push_back({name, name});  // the others may be the program's input
+    std::string missing = selected.missing;
+    for (const std::string& name : known) {
+      if (std::ranges::count(files, name, &PairedFile::name) == 0 && is_always_written(name))
+        missing = name;
     }
-    if (const std::string missing = watched.pattern_without(files); !missing.empty())
+    if (!missing.empty() && options_.command.empty())
       throw UserError(fmt::format("there is no {} to check", missing));
-    return with_streams(selection_, saved_stream(selection_.has_stdout, "stdout", stdout_),
-                        saved_stream(selection_.has_stderr, "stderr", stderr_), files);
+    if (!missing.empty()) {
+      result_.ending = "no new " + missing;
+      return;
+    }
+    check_outputs(baseline_, reference, read_outputs(run, files, selection_, &reference.outputs()),
+                  result_);
+  }
+
+  [[nodiscard]] bool is_always_written(const std::string& name) const {
+    const auto is_uneven = [&](const VariedData& data) {
+      return data.file == name && !data.change.empty();
+    };
+    return std::ranges::count(baseline_.line_counts, name, &LineCount::source) == 0 &&
+           std::ranges::none_of(baseline_.data, is_uneven) && !Patterns(ignored_).is_any_in(name);
+  }
+
+  /// The files that the baseline has too, since any other may be the program's input.
+  [[nodiscard]] RunOutput what_is_there(const ReferenceRun& reference, const fs::path& streams) {
+    for (const std::string& name : baseline_.appended)
+      throw UserError(name + " holds many runs, since each appends to it; give the launch line");
+    RunOutput run;
+    run.home = fs::current_path();
+    run.folder = streams;
+    const std::vector<std::string> known = file_names_in(reference.outputs());
+    for (const auto& [form, names] : pair_names({existing_names(known), over_}, known)) {
+      for (const std::string& name : names) {
+        if (std::ranges::count(known, form) > 0)
+          run.files.push_back({name, fs::weakly_canonical(name), fs::absolute(name)});
+      }
+    }
+    const auto has_lines = [&](const char* name) {
+      const auto source = std::ranges::find(baseline_.sources, name, &TextSource::name);
+      return source != baseline_.sources.end() && source->lines > 0;
+    };
+    save_stream("stdout", stdout_, selection_.has_stdout, has_lines(kStdout),
+                run.standard_output());
+    save_stream("stderr", stderr_, selection_.has_stderr, has_lines(kStderr), run.standard_error());
+    return run;
   }
 
   /// A copy, since a pipe can be read only once.
-  [[nodiscard]] fs::path saved_stream(bool is_compared, const char* stream,
-                                      const std::string& file) const {
-    if (is_compared == file.empty()) {
-      throw UserError(
-          is_compared
-              ? fmt::format(
-                    "the baseline compares {0}; give the launch line after --, or --{0} FILE",
-                    stream)
-              : fmt::format("the baseline does not compare {0}; leave out --{0}", stream));
+  static void save_stream(const char* stream, const std::string& file, bool is_compared,
+                          bool is_needed, const fs::path& copy) {
+    if (is_needed && file.empty()) {
+      throw UserError(fmt::format(
+          "the baseline compares {0}; give the launch line after --, or --{0} FILE", stream));
     }
-    if (!is_compared) return {};
+    if (!is_compared && !file.empty())
+      throw UserError(fmt::format("the baseline does not compare {0}; leave out --{0}", stream));
+    std::ofstream out(copy);
+    if (file.empty()) return;
     std::ifstream in(file == "-" ? "/dev/stdin" : file);
     if (!in) throw UserError("cannot read " + file);
-    std::ofstream(store_ / stream) << in.rdbuf();
-    return store_ / stream;
+    out << in.rdbuf();
   }
 
   std::string path_;
   std::string stdout_;
   std::string stderr_;
   std::vector<std::string> ignored_;
-  std::uint64_t timeout_ = 0;
+  RerunOptions options_{"check"};
+  std::vector<std::string> over_;
   Output output_;
-  Selection selection_;
+  Selection& selection_ = options_.selection;
   Baseline baseline_;
   CheckResult result_;
-  fs::path store_;  // for the run's streams
 };
 
 }  // namespace

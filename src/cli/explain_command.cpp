@@ -1,36 +1,82 @@
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <utility>
 
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/explainer.hpp"
+#include "src/launch/kept_runs.hpp"
+#include "src/launch/live_runs.hpp"
 
 namespace redscope {
 namespace {
 
 struct ExplainOptions {
-  RerunOptions reruns;
-  std::vector<std::string> over;
+  RerunOptions reruns{"explain"};
+  std::string from;
   Output output;
 
-  void check() const {
+  void check_settings() const {
     const auto has_braces = [](const std::string& word) {
-      return word.find("{}") != std::string::npos;
+      return word.find(kSettingMark) != std::string::npos;
     };
+    const std::vector<std::string>& over = reruns.over;
     const bool has_place = std::ranges::any_of(reruns.command, has_braces);
     if (over.size() == 1) throw UserError("--over needs two values or more, as in --over 3,4");
     if (!over.empty() && !has_place)
       throw UserError(
           "put {} where the launch line takes each value of --over, as in mpirun -np {} ./app");
-    if (over.empty() && has_place)
+    if (over.empty() && (has_place || std::ranges::any_of(reruns.selection.files, has_braces)))
       throw UserError("give the values for {} with --over, as in --over 3,4");
-    if (std::ranges::any_of(reruns.selection.files, has_braces))
-      throw UserError("--file cannot hold {}; have every setting write the same file");
-    output.check(reruns.selection.files);
+  }
+
+  /// Takes the kept launch line, and each kept rule that no option replaces.
+  void settle_from_kept(const CommandLine& options) {
+    if (!reruns.command.empty())
+      throw UserError("--from judges runs that are over; leave out the launch line");
+    const KeptCommand kept = read_kept_command(from);
+    if (kept.made_by != reruns.made_by) {
+      throw UserError(fmt::format("{} holds the runs of {}; --from needs those of explain --keep",
+                                  from, kept.made_by));
+    }
+    reruns.command = kept.command;
+    reruns.over = kept.over;
+    reruns.settle(options);
+    const Selection given = std::exchange(reruns.selection, kept.selection);
+    Selection& rules = reruns.selection;
+    if (options.was_given("--file") || options.was_given("--stdout")) {
+      rules.files = given.files;
+      rules.has_all_files = false;
+      rules.has_stdout = given.has_stdout;
+      rules.has_stderr = false;
+    }
+    if (options.was_given("--stderr")) rules.has_stderr = true;
+    if (options.was_given("--match") || options.was_given("--number")) {
+      rules.match = given.match;
+      rules.number = given.number;
+    }
+    if (options.was_given("--abs-tol")) rules.abs_tol = given.abs_tol;
+    if (options.was_given("--decimal")) rules.decimal = given.decimal;
+    rules.ignored.insert(rules.ignored.end(), given.ignored.begin(), given.ignored.end());
+  }
+
+  std::unique_ptr<RunSource> settle(const CommandLine& options) {
+    if (from.empty()) {
+      reruns.settle(options);
+    } else {
+      settle_from_kept(options);
+    }
+    check_settings();
+    reruns.check_output(output);
+    if (from.empty()) return std::make_unique<LiveRuns>(reruns);
+    return std::make_unique<KeptRuns>(from);
   }
 };
 
 /// The command that takes away every cause, where there is one.
-std::vector<std::string> cure_of_causes(const ExplainResult& result) {
+std::vector<std::string> cure_of_causes(const ExplainResult& result,
+                                        const std::vector<std::string>& command) {
   const auto has = [&](Cause cause) { return std::ranges::count(result.causes, cause) > 0; };
   if (result.verdict != Explanation::rounding || result.causes.empty() || result.has_loose_extremes)
     return {};
@@ -42,7 +88,7 @@ std::vector<std::string> cure_of_causes(const ExplainResult& result) {
   if (has(Cause::threads)) words.emplace_back("--one-thread");
   if (has(Cause::arrival_order)) words.insert(words.end(), {"--record-arrivals", "arrivals"});
   words.emplace_back("--");
-  words.insert(words.end(), result.command.begin(), result.command.end());
+  words.insert(words.end(), command.begin(), command.end());
   return words;
 }
 
@@ -50,23 +96,24 @@ std::vector<std::string> cure_of_causes(const ExplainResult& result) {
 
 Command explain_command(CommandLine options) {
   const auto given = std::make_shared<ExplainOptions>();
-  options.list("--over A,B", given->over,
+  options.list("--over A,B", given->reruns.over,
                "The values that {} takes (default: a run against the next)");
+  options.text("--from DIR", given->from, "Judge the runs that --keep kept, and run nothing");
   given->reruns.declare(options);
+  options.excludes("--from", {"--over", "--keep", "--test"});
   given->output.declare(options);
   options.examples(
       "  redscope explain --over 3,4 -- mpirun -np {} ./app ARGS\n"
       "  redscope explain --over 1,4 -- mpirun -np 2 env OMP_NUM_THREADS={} ./app ARGS\n"
-      "  redscope explain --file out.h5 -- mpirun -np 4 ./app ARGS");
+      "  redscope explain --keep runs -- mpirun -np 4 ./app ARGS\n"
+      "  redscope explain --from runs --ignore '^host'");
   return [given, options](const Job& job) {
-    given->reruns.settle(options);
-    given->check();
+    const std::unique_ptr<RunSource> runs = given->settle(options);
     ExplainResult result;
     result.run = job.record(0);
-    result.over = given->over;
-    Explainer(given->reruns, given->over).explain(result, given->output.json);
-    result.cure = cure_of_causes(result);
-    result.command = given->reruns.command;
+    result.over = given->reruns.over;
+    Explainer(given->reruns, *runs).explain(result, given->output.json);
+    result.cure = cure_of_causes(result, given->reruns.command_for(0));
     if (result.curves.empty())
       std::erase_if(given->output.pictures, [](const std::string& name) {
         return !name.ends_with(".html") && !name.ends_with(".csv");

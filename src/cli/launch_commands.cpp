@@ -12,6 +12,7 @@
 #include "analysis/trees/reducer_file.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/interposing.hpp"
+#include "src/launch/named_files.hpp"
 #include "src/program/output.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
@@ -75,8 +76,12 @@ struct Launch {
     site_ids(settings.fixed_sites);
     reducer_from(settings.chosen_reducer());
     reducer_from(settings.elsewhere);
-    if (job.is_first())
+    if (job.is_first()) {
       Output{.json = "", .pictures = output.pictures, .look = output.look}.check();
+      std::vector<std::string> inputs = paths_named_in(command);
+      inputs.insert(inputs.end(), {settings.reducer, settings.elsewhere});
+      output.check_beside_program(inputs);
+    }
     settings.json = output.json;
     settings.pictures = output.pictures;
     // An empty variable counts as none, so an empty title travels as a blank.

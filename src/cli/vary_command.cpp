@@ -3,6 +3,7 @@
 #include "analysis/compare/baseline.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
+#include "src/launch/live_runs.hpp"
 #include "src/launch/reruns.hpp"
 
 namespace redscope {
@@ -29,7 +30,7 @@ class Vary {
   Status run(const Job& job) {
     options_.settle(declared_);
     options_.needs_many_orders = !tries_rounding_;
-    output_.check(options_.selection.files);
+    options_.check_output(output_);
     VaryResult result;
     result.run = job.record(options_.seed);
     result.is_by_test = !options_.selection.test.empty();
@@ -46,8 +47,9 @@ class Vary {
 
  private:
   void measure(VaryResult& result) const {
-    Reruns reruns(options_, options_.ordinary(),
-                  2 + options_.runs + std::min(controls_, options_.runs));
+    LiveRuns runs(options_);
+    runs.expect(2 + options_.runs + std::min(controls_, options_.runs));
+    Reruns reruns(options_, runs, {options_.ordinary()});
     result.orders = {{"native", std::nullopt, reruns.first_ending()}};
     if (!reruns.obstacle().empty()) return reruns.describe(result);
     Variation variation(reruns.reference());
@@ -65,9 +67,9 @@ class Vary {
       if (variation.orders() == 1) throw;
       result.is_interrupted = true;
     }
-    reruns.describe(result);
     result.found = baseline_of(variation);
     reruns.complete(result.found, output_.json);
+    reruns.describe(result);
     const Behaviour ending = variation.behaviour({Spot::Kind::ending});
     result.is_ending_moved = ending.is_moved;
     result.is_ending_noise = ending.is_noise;
@@ -105,7 +107,7 @@ class Vary {
   }
 
   CommandLine declared_;
-  RerunOptions options_;
+  RerunOptions options_{"vary"};
   Output output_;
   std::uint64_t controls_ = UINT64_MAX;
   std::uint64_t min_digits_ = 0;

@@ -8,7 +8,7 @@
 #include "analysis/compare/baseline.hpp"
 #include "analysis/compare/saved_runs.hpp"
 #include "analysis/observation/frame_names.hpp"
-#include "support/characters.hpp"
+#include "src/launch/kept_runs.hpp"
 
 namespace redscope {
 namespace {
@@ -49,22 +49,18 @@ std::vector<SiteSummary> sites_that_raced(const JudgedRun& a, const JudgedRun& b
 
 }  // namespace
 
-Explainer::Explainer(const RerunOptions& options, const std::vector<std::string>& over)
-    : options_(options), setting_words_(over.begin(), over.end()) {
-  for (const std::string& value : over) {
-    settings_.push_back({"with " + value, options.command, observing()});
-    for (std::string& word : settings_.back().command) replace_all(word, "{}", value);
-  }
-  if (over.empty()) settings_.push_back({"", options.command, observing()});
-  options_.command = settings_[0].command;
+Explainer::Explainer(const RerunOptions& options, RunSource& source)
+    : options_(options), setting_words_(options.over.begin(), options.over.end()), source_(source) {
+  for (const std::string& value : options.over)
+    settings_.push_back({"with " + value, settings_.size(), observing()});
+  if (options.over.empty()) settings_.push_back({"", 0, observing()});
   options_.needs_many_orders = false;
   options_.selection.tells_zeros_apart = true;
 }
 
 InterposerSettings Explainer::recording(std::size_t setting) const {
   InterposerSettings settings = observing();
-  settings.record_arrivals = arrivals_.path / std::to_string(setting);
-  std::filesystem::create_directory(settings.record_arrivals);
+  settings.record_arrivals = source_.shared_folder(fmt::format("arrivals-{}", setting));
   return settings;
 }
 
@@ -82,12 +78,10 @@ JudgedRun& Explainer::keep(FinishedRun finished) {
 }
 
 JudgedRun& Explainer::run(const Setting& setting, const InterposerSettings& how) {
-  reruns_->use_command(setting.command);
-  return keep(reruns_->run(how));
+  return keep(reruns_->run(how, setting.index));
 }
 
-const JudgedRun& Explainer::run_ordinary(const Setting& setting, const InterposerSettings& how) {
-  const JudgedRun& made = run(setting, how);
+const JudgedRun& Explainer::add_ordinary(const Setting& setting, const JudgedRun& made) {
   ordinary_.push_back(&made);
   if (const std::string_view ending =
           reruns_->reference().text_in(made.reading, {Spot::Kind::ending});
@@ -98,13 +92,13 @@ const JudgedRun& Explainer::run_ordinary(const Setting& setting, const Interpose
 }
 
 void Explainer::run_all_settings() {
-  settings_[0].plain = ordinary_.emplace_back(&keep(reruns_->take_first()));
+  settings_[0].plain = ordinary_.emplace_back(&keep(reruns_->take_first(0)));
   if (!reruns_->first_ending().empty())
     failures_.push_back("The first run ended with " + reruns_->first_ending() + ".");
   bool has_one_rank_count = true;
   for (std::size_t i = 0; i < settings_.size(); ++i) {
     Setting& setting = settings_[i];
-    if (i > 0) setting.plain = &run_ordinary(setting, recording(i));
+    if (i > 0) setting.plain = &add_ordinary(setting, keep(reruns_->take_first(i)));
     setting.base = setting.plain;
     const int ranks = setting.plain->observed.run.ranks;
     has_one_rank_count = has_one_rank_count && ranks == runs_[0].observed.run.ranks;
@@ -122,7 +116,7 @@ void Explainer::run_all_settings() {
                                                         : 1;
     for (std::size_t i = 0;
          i < repeats && (i == 0 || !judge_->differ(*setting.plain, *setting.repeat)); ++i) {
-      setting.repeat = &run_ordinary(setting, observing());
+      setting.repeat = &add_ordinary(setting, run(setting, observing()));
       judge_->learn_timings(*setting.plain, *setting.repeat);
     }
   }
@@ -260,9 +254,27 @@ Baseline Explainer::baseline() const {
   return baseline_of(variation);
 }
 
-void Explainer::explain(ExplainResult& result, const std::string& json) {
-  reruns_.emplace(options_, recording(0), 4 * settings_.size() + 2);
-  if (!reruns_->obstacle().empty()) return reruns_->describe(result);
+/// Makes the runs that --from may need to judge these under other rules.
+void Explainer::make_runs_for_other_rules() {
+  for (const Setting& setting : settings_) {
+    reruns_->have_made({observing(), setting.index},
+                       settings_.size() == 1 ? kRepeatsWithoutOver : 1);
+    for (InterposerSettings how : {observing(), setting.steady}) {
+      for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down}) {
+        InterposerSettings directed = how;
+        directed.rounding = mode;
+        reruns_->have_made({directed, setting.index});
+      }
+      if (threads_of(*setting.plain) > 1) {
+        how.has_one_thread = true;
+        reruns_->have_made({how, setting.index});
+      }
+      reruns_->have_made({with_exact_sums(how), setting.index});
+    }
+  }
+}
+
+void Explainer::reach_verdict(ExplainResult& result) {
   run_all_settings();
   judge_->judge(ordinary_, {}, result);
   if ((result.verdict != Explanation::same || judge_->has_counts_that_differ()) &&
@@ -279,7 +291,12 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
   }
   temper(result);
   if (result.verdict == Explanation::rounding) {
-    if (result.causes.empty()) find_causes(result);
+    try {
+      if (result.causes.empty()) find_causes(result);
+    } catch (const MissingRun& missing) {
+      result.reasons.push_back(
+          fmt::format("To find the cause takes {}, which was not kept.", missing.what()));
+    }
     causes_.insert(result.causes.begin(), result.causes.end());
     result.causes.assign(causes_.begin(), causes_.end());
     name_frames(result.arrival_sites = arrival_sites_);
@@ -292,10 +309,6 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
           "Runs of one setting differ unless their messages arrive in one order.");
   }
 
-  // Another setting may write files of its own, which must not stay those of a directed run.
-  for (std::size_t i = 1; i < rounded_.size() && reruns_->writes_files(); ++i)
-    run(settings_[i], options_.ordinary());
-  reruns_->use_command(settings_[0].command);
   const JudgedRun& last = *ordinary_.emplace_back(&keep(reruns_->finish()));
   judge_->learn_timings(runs_[0], last);
   const bool was_steady =
@@ -308,16 +321,34 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
         "The last run differed from the first, though earlier runs had repeated. Run explain "
         "again."};
   }
+}
+
+void Explainer::explain(ExplainResult& result, const std::string& json) {
+  std::vector<InterposerSettings> firsts;
+  for (const Setting& setting : settings_) firsts.push_back(recording(setting.index));
+  source_.expect(4 * settings_.size() + 2);
+  reruns_.emplace(options_, source_, firsts);
+  if (!reruns_->obstacle().empty()) return reruns_->describe(result);
+  try {
+    reach_verdict(result);
+  } catch (const MissingRun& missing) {
+    result.verdict = Explanation::inconclusive;
+    result.reasons = {fmt::format(
+        "These rules need {}, which was not kept. Give them to explain itself.", missing.what())};
+  }
+  if (!options_.keep.empty()) make_runs_for_other_rules();
+  if (result.verdict <= Explanation::rounding) {
+    if (result.has_inflated_yardstick) rounded_.clear();
+    reruns_->complete(result.found.emplace(baseline()), json);
+  } else if (result.causes != std::vector{Cause::library}) {
+    result.causes.clear();
+  }
   reruns_->describe(result);
   result.reducer.clear();
   result.uncovered = runs_[0].observed.seen.uncovered;
   result.is_rebuilt = runs_[0].observed.seen.is_rebuilt;
   result.covered_sites = runs_[0].observed.seen.sites.size();
   result.covered_calls = runs_[0].observed.seen.covered_calls();
-  if (result.verdict > Explanation::rounding)
-    return result.causes.resize(result.causes == std::vector{Cause::library} ? 1 : 0);
-  if (result.has_inflated_yardstick) rounded_.clear();
-  reruns_->complete(result.found.emplace(baseline()), json);
 }
 
 }  // namespace redscope

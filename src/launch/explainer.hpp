@@ -10,8 +10,8 @@ namespace redscope {
 /// Makes the runs that tell rounding from a bug, and one cause of rounding from another.
 class Explainer {
  public:
-  /// `options.command` has {} for each value of `over`; with none, a run is held against the next.
-  Explainer(const RerunOptions& options, const std::vector<std::string>& over);
+  /// Without `options.over`, a run is held against the next.
+  Explainer(const RerunOptions& options, RunSource& source);
 
   /// `json` is where the result will be saved, if anywhere.
   void explain(ExplainResult& result, const std::string& json);
@@ -19,7 +19,7 @@ class Explainer {
  private:
   struct Setting {
     std::string name;  // such as "with 4"
-    std::vector<std::string> command;
+    std::size_t index = 0;
     InterposerSettings steady = {};  // under which its runs repeat
     const JudgedRun* plain = nullptr;
     const JudgedRun* repeat = nullptr;
@@ -29,19 +29,21 @@ class Explainer {
   [[nodiscard]] InterposerSettings recording(std::size_t setting) const;
   JudgedRun& keep(FinishedRun finished);
   JudgedRun& run(const Setting& setting, const InterposerSettings& how);
-  const JudgedRun& run_ordinary(const Setting& setting, const InterposerSettings& how);
+  const JudgedRun& add_ordinary(const Setting& setting, const JudgedRun& made);
   void run_all_settings();
   void hold_still(std::size_t index);
   void measure_yardstick(const Setting& setting);
   void try_ordered_extremes(ExplainResult& result);
   void find_causes(ExplainResult& result);
+  void reach_verdict(ExplainResult& result);
+  void make_runs_for_other_rules();
   void temper(ExplainResult& result) const;
   [[nodiscard]] Baseline baseline() const;
 
   std::vector<Setting> settings_;
-  RerunOptions options_;  // with the first setting's command
+  RerunOptions options_;
   std::set<std::string> setting_words_;
-  ScratchFolder arrivals_{std::filesystem::current_path(), std::filesystem::temp_directory_path()};
+  RunSource& source_;
   std::optional<Reruns> reruns_;
   std::optional<Judge> judge_;
   std::deque<JudgedRun> runs_;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,21 @@ struct InterposedCommand {
   std::vector<std::string> words;
   Variables variables;
 };
+
+/// A user's command, made to run under the guard, and under the interposer too if it has
+/// `settings`.
+struct GuardedCommand {
+  /// It is to start in `home`, which lies in the `run_folder`.
+  GuardedCommand(std::vector<std::string> command,
+                 const std::optional<InterposerSettings>& settings, const std::string& run_folder,
+                 const std::string& home, Variables more = {});
+
+  std::vector<std::string> words;
+  Variables variables;
+};
+
+/// As LD_PRELOAD names it.
+std::string guard_library();
 
 /// Why a run may have had nothing to intercept.
 inline constexpr const char* kWhyNothingIntercepted =

@@ -2,9 +2,13 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "analysis/trees/reducer_file.hpp"
+#include "src/launch/kept_runs.hpp"
+#include "src/launch/named_files.hpp"
+#include "support/characters.hpp"
 #include "support/patterns.hpp"
 
 namespace redscope {
@@ -13,18 +17,26 @@ void RerunOptions::declare_orders(CommandLine& options) {
   options.count("--runs K", runs, {2, 10'000}, "Orders to try (default: 8)");
   options.text("--reducer R", reducer, "Where the orders come from (default: rora)");
   options.count("--seed S", seed, {0, kDigestMask}, "The first order's seed (default: 1)");
-  options.count("--jobs N", jobs, {1, 1000}, "Runs at a time, each in a copy of this folder");
+  options.count("--jobs N", jobs, {1, 1000}, "Runs at a time");
+}
+
+void RerunOptions::declare_folders(CommandLine& options) {
+  options.heading("Where it runs (each time in a copy of this folder)");
+  options.text("--keep DIR", keep, "Keep what each run wrote, in this new folder");
+  options.text("--run-in DIR", run_in, "Make the copies here (default: beside this folder)");
+  options.texts("--write-through PATH", written_through,
+                "Let the runs change this file or folder itself; it is not compared");
 }
 
 void RerunOptions::declare(CommandLine& options) {
   options.rest("COMMAND", command, "The whole launch line, after --");
   options.count("--timeout SECONDS", timeout, {1, 10'000'000},
                 "For a run (default: 10 times the first, plus 10)");
-  options.heading("What to compare (default: all of standard output)");
-  options.texts("--file FILE", selection.files,
-                "A file, a glob or a folder that each run writes; may be repeated");
-  options.flag("--stdout", selection.has_stdout, "Standard output too, beside --file");
-  options.flag("--stderr", selection.has_stderr, "Standard error too");
+  declare_folders(options);
+  options.heading("What to compare (default: both streams, and every file that it writes)");
+  options.texts("--file FILE", selection.files, "Only this file, glob or folder; may be repeated");
+  options.flag("--stdout", selection.has_stdout, "Only standard output, and any --file");
+  options.flag("--stderr", selection.has_stderr, "Standard error too, beside those");
   options.texts("--ignore PATTERN", selection.ignored,
                 "Not the lines, variables and files that hold this, as in grep -E");
   options.text("--match TEXT", selection.match, "Only the lines and variables that hold this text");
@@ -40,19 +52,40 @@ void RerunOptions::declare(CommandLine& options) {
 
 void RerunOptions::settle(const CommandLine& options) {
   if (command.empty()) throw UserError("give the command to run after --");
+  selection.has_all_files = selection.files.empty() && !options.was_given("--stdout");
   selection.has_stdout = selection.files.empty() || options.was_given("--stdout");
+  selection.has_stderr = selection.has_stderr || selection.has_all_files;
   const Patterns checked(selection.ignored);
   if (!selection.decimal.empty() && selection.decimal != "point" && selection.decimal != "comma")
     throw UserError(fmt::format("--decimal is point or comma, not \"{}\"", selection.decimal));
   if (reducer_from(reducer).kind() != Reducer::Kind::tree)
     throw UserError(fmt::format("--reducer {} tries no order; give rora, rola or fora", reducer));
-  for (const std::filesystem::path file : selection.files) {
-    if (jobs == 1 || (file.is_relative() && !file.lexically_normal().string().starts_with("..")))
-      continue;
-    throw UserError(
-        fmt::format("with --jobs, all runs would write {} at once; give a path within this folder",
-                    file.string()));
+}
+
+void RerunOptions::check_output(const Output& output, std::vector<std::string> inputs) {
+  std::ranges::copy(named_paths(), std::back_inserter(inputs));
+  std::ranges::copy(selection.files, std::back_inserter(inputs));
+  inputs.push_back(reducer);
+  output.check(inputs);
+  output.check_beside_program({});
+  if (!keep.empty()) require_room_to_keep(keep);
+  for (const std::string& file : output.files()) {
+    if (std::filesystem::is_regular_file(file)) results.push_back(file);
   }
+}
+
+std::vector<std::string> RerunOptions::command_for(std::size_t setting) const {
+  std::vector<std::string> words = command;
+  if (over.empty()) return words;
+  for (std::string& word : words) replace_all(word, kSettingMark, over[setting]);
+  return words;
+}
+
+std::vector<std::string> RerunOptions::named_paths() const {
+  std::vector<std::string> words{selection.test};
+  for (std::size_t setting = 0; setting < settings(); ++setting)
+    std::ranges::copy(command_for(setting), std::back_inserter(words));
+  return paths_named_in(words);
 }
 
 InterposerSettings RerunOptions::perturbing(std::uint64_t order) const {

@@ -2,13 +2,17 @@
 
 #include "analysis/compare/selection.hpp"
 #include "src/launch/settings.hpp"
-#include "src/program/command_line.hpp"
+#include "src/program/output.hpp"
 
 namespace redscope {
 
 /// What the commands that run a program many times all take.
 struct RerunOptions {
+  explicit RerunOptions(std::string name) : made_by(std::move(name)) {}
+
+  std::string made_by;  ///< the command's name
   std::vector<std::string> command;
+  std::vector<std::string> over;  ///< the values that {} takes in it, if any
   Selection selection;
   std::string reducer = "rora";
   std::uint64_t runs = 8;
@@ -18,11 +22,26 @@ struct RerunOptions {
   std::uint64_t depth = InterposerSettings().depth;
   bool needs_many_orders = true;  ///< false where the runs differ in more than their order
 
+  std::string keep;
+  std::string run_in;
+  std::vector<std::string> written_through;
+  std::vector<std::string> results;  ///< the files that --json and --plot will replace
+
   void declare_orders(CommandLine& options);
-  void declare(CommandLine& options);
+  void declare_folders(CommandLine& options);
+  void declare(CommandLine& options);  ///< those of the folders too
 
   /// After parsing. Throws a UserError for options that do not go together.
   void settle(const CommandLine& options);
+
+  /// Refuses a --json or --plot that would replace an input, a program or an output of the run.
+  void check_output(const Output& output, std::vector<std::string> inputs = {});
+
+  [[nodiscard]] std::size_t settings() const { return std::max<std::size_t>(over.size(), 1); }
+  [[nodiscard]] std::vector<std::string> command_for(std::size_t setting) const;
+
+  /// The files and folders that the launch line names, under any setting.
+  [[nodiscard]] std::vector<std::string> named_paths() const;
 
   /// Perturbs every site, under the `order`-th seed.
   [[nodiscard]] InterposerSettings perturbing(std::uint64_t order) const;

@@ -3,10 +3,10 @@
 #include <span>
 
 #include "analysis/compare/vary_result.hpp"
-#include "src/launch/captured_run.hpp"
+#include "src/launch/outputs/read_outputs.hpp"
 #include "src/launch/rerun_options.hpp"
-#include "src/launch/run_folders.hpp"
 #include "src/launch/run_journal.hpp"
+#include "src/launch/run_source.hpp"
 #include "support/progress.hpp"
 
 namespace redscope {
@@ -14,15 +14,13 @@ namespace redscope {
 /// A limit on the runs that go to telling a timer of few digits from a result.
 inline constexpr std::size_t kMostExtraControls = 16;
 
-/// Runs the user's launch line under the interposer again and again, and compares each run's
-/// outputs with the first's. Ctrl-C, SIGTERM and SIGHUP end the runs, and throw Interrupted.
+/// Takes run after run of the user's launch line, and compares the outputs of each with the
+/// first's.
 class Reruns {
  public:
-  /// Makes the first run, which must be an ordinary one. `expected` is for the progress line.
-  Reruns(const RerunOptions& options, const InterposerSettings& ordinary, std::size_t expected);
-  ~Reruns();
-  Reruns(const Reruns&) = delete;
-  Reruns& operator=(const Reruns&) = delete;
+  /// Makes the first run of each setting. These must be ordinary ones.
+  Reruns(const RerunOptions& options, RunSource& source,
+         const std::vector<InterposerSettings>& firsts);
 
   /// Why perturbing can show nothing; empty if it can. Only then is there a reference.
   [[nodiscard]] const std::string& obstacle() const { return obstacle_; }
@@ -30,70 +28,64 @@ class Reruns {
 
   [[nodiscard]] const std::string& first_ending() const { return first_ending_; }
 
-  /// Whether the first run wrote a file, as far as we saw.
-  [[nodiscard]] bool writes_files() const { return writes_files_; }
-
-  FinishedRun take_first() { return std::move(first_); }
-
-  /// For the runs from now on.
-  void use_command(std::vector<std::string> command) { command_ = std::move(command); }
+  FinishedRun take_first(std::size_t setting) { return std::move(firsts_[setting]); }
 
   /// In all runs so far.
   [[nodiscard]] const Observations& seen() const { return seen_; }
 
-  /// From now on, saves each run, and takes those that an interrupted search saved. They hold only
-  /// if the options, the sites and the first run's outputs are the same.
-  void keep_journal();
+  /// From now on, saves each run in a folder below `parent`, and takes those that an interrupted
+  /// search saved. They hold only if the options, the sites and the first run's outputs are the
+  /// same.
+  void keep_journal(const std::filesystem::path& parent);
   [[nodiscard]] std::uint64_t resumed() const { return resumed_; }
 
-  void expect(std::size_t more_runs) { expected_ = launches_ + more_runs; }
+  void expect(std::size_t more_runs) { source_.expect(more_runs); }
 
   /// Passes each run to `take`, in the order given. With --jobs, several go on at a time.
-  void run(std::span<const InterposerSettings> settings,
-           const std::function<void(std::size_t, FinishedRun)>& take);
-  FinishedRun run(const InterposerSettings& settings);
+  void run(std::span<const InterposerSettings> hows,
+           const std::function<void(std::size_t, FinishedRun)>& take, std::size_t setting = 0);
+  FinishedRun run(const InterposerSettings& how, std::size_t setting = 0);
 
-  /// The last run, an ordinary one, whose files the user's folder is left with.
+  /// Makes such runs until there have been `count`, only for --keep to keep them.
+  void have_made(const RunRequest& request, std::size_t count = 1);
+
+  /// The last run, which repeats the first.
   FinishedRun finish();
 
   /// Fills in what was run, compared and covered.
   void describe(RerunResult& result) const;
 
-  /// Adds what `check` needs of the files. Those of variables go to a folder beside `json`.
-  void complete(Baseline& baseline, const std::string& json) const;
+  /// Adds what `check` needs, if it is to be saved. Files of variables go to a folder beside
+  /// `json`.
+  void complete(Baseline& baseline, const std::string& json);
 
  private:
-  struct Launch;
-
-  std::unique_ptr<Launch> launch(InterposerSettings settings, const std::filesystem::path& folder,
-                                 std::size_t slot);
-  std::optional<std::string> poll(CapturedRun& run);
-  std::string wait_for(CapturedRun& run);
-  FinishedRun conclude(Launch& launch, std::string& ending);
-  FinishedRun read(Launch& launch, std::string ending);
-  void make_reference(Launch& first, const std::string& ending,
-                      const std::vector<WrittenFile>& files);
+  void count(const RunOutput& output);
+  [[nodiscard]] std::string obstacle_in(const RunOutput& first) const;
+  [[nodiscard]] SelectedFiles select(const RunOutput& output) const;
+  [[nodiscard]] NamesOfRun names_in(const SelectedFiles& selected, const RunOutput& output) const;
+  void make_reference(const std::vector<RunOutput>& firsts);
+  void list_what_is_left_out(const RunOutput& output, const SelectedFiles& selected);
+  Reading compare(RunOutput& output);
+  FinishedRun read(RunOutput output);
+  [[nodiscard]] std::optional<bool> follows_reductions();
 
   const RerunOptions& options_;
+  RunSource& source_;
   const InterposerSettings ordinary_;
-  std::vector<std::string> command_ = options_.command;
-  FinishedRun first_;
-  RunFolders folders_{options_.selection};
-  Progress progress_{"running", true};
+  std::vector<FinishedRun> firsts_;
   Observations seen_;
   std::string first_ending_;
   std::string obstacle_;
   std::optional<ReferenceRun> reference_;
   std::optional<RunJournal> journal_;
+  std::optional<FailedRun> failed_run_;
   std::vector<std::string> output_names_;
   std::vector<std::string> not_compared_;
-  std::uint64_t launches_ = 0;  // that have ended
+  std::vector<std::string> appended_;
+  std::map<std::pair<std::size_t, std::string>, std::size_t> made_;  // by setting and description
+  std::uint64_t launches_ = 0;
   std::uint64_t resumed_ = 0;
-  std::uint64_t expected_;
-  bool writes_files_ = false;
-  bool has_report_ = false;
-  bool is_folder_perturbed_ = false;
-  double time_limit_;
 };
 
 }  // namespace redscope

@@ -14,8 +14,8 @@ void map_value(Mapping& json, FinishedRun& run) {
   json("seen", run.seen);
 }
 
-RunJournal::RunJournal(std::uint64_t identity)
-    : folder(fmt::format("{}runs-{:016x}", kOwnFilePrefix, identity)) {}
+RunJournal::RunJournal(const std::filesystem::path& parent, std::uint64_t identity)
+    : folder(parent / fmt::format("{}runs-{:016x}", kOwnFilePrefix, identity)) {}
 
 std::filesystem::path RunJournal::next_entry(const InterposerSettings& settings) {
   Digest digest;

@@ -18,8 +18,8 @@ struct FinishedRun {
 /// The runs of a search, on disk, so that the same search need not repeat them after an interrupt.
 class RunJournal {
  public:
-  /// `identity` is a digest of all that decides a run, but for its settings.
-  explicit RunJournal(std::uint64_t identity);
+  /// It lies in `parent`. `identity` is a digest of all that decides a run, but for its settings.
+  RunJournal(const std::filesystem::path& parent, std::uint64_t identity);
 
   /// The file of the next run with these settings. A second run with them has another.
   std::filesystem::path next_entry(const InterposerSettings& settings);

@@ -99,7 +99,7 @@ InterposerSettings InterposerSettings::from_environment() {
 
 void InterposerSettings::check_flip() const {
   if (flip.empty()) return;
-  if (flip != "operand" && flip != "result") {
+  if (flip != "operand" && flip != "result" && flip != kEveryResult) {
     throw UserError(fmt::format("a flip strikes an operand or a result, not \"{}\"", flip));
   }
   if (mode != Mode::perturb || reducer == "native") {

@@ -22,6 +22,9 @@ constexpr std::string_view name(Mode mode) {
 
 inline constexpr std::uint64_t kAnyBit = 64;
 
+/// A flip of the leading stored bit of every float and double that a reduction gives.
+inline constexpr const char* kEveryResult = "every-result";
+
 /// What the interposer is to do. docs/interposer.md lists the variables that carry it;
 /// an empty one is as good as none.
 struct InterposerSettings {
@@ -33,7 +36,7 @@ struct InterposerSettings {
   std::vector<std::string> fixed_sites;
   std::uint64_t seed = 1;
   bool keeps_one_tree = false;
-  std::string flip;  ///< "operand" or "result"; empty for none
+  std::string flip;  ///< "operand", "result" or kEveryResult; empty for none
   std::uint64_t flip_call = 1;
   std::uint64_t flip_bit = kAnyBit;
   RoundingMode rounding = RoundingMode::nearest;  ///< `nearest` leaves the program's mode alone

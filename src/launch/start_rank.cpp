@@ -1,11 +1,13 @@
 // Open MPI starts each rank through this program, which sets the carried variables and becomes the
-// rank.
+// rank. A run under the guard starts through it too.
 
 #include <unistd.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
 #include <string>
 #include <vector>
 
@@ -13,16 +15,20 @@
 
 namespace {
 
-/// A value that the rank already has stands. But its own preloads must not push out the interposer,
-/// which is the first of the carried ones.
+/// A value that the rank already has stands. But its own preloads must not push out ours.
 void restore(const std::string& name, const std::string& carried) {
   const char* const own = std::getenv(name.c_str());
   if (own == nullptr) {
     setenv(name.c_str(), carried.c_str(), 1);
   } else if (name == "LD_PRELOAD") {
-    const std::string interposer = carried.substr(0, carried.find(':'));
-    if (std::string_view(own).find(interposer) == std::string_view::npos)
-      setenv(name.c_str(), (interposer + ":" + own).c_str(), 1);
+    std::string missing;
+    for (std::size_t start = 0, end = 0; start < carried.size(); start = end + 1) {
+      end = std::min(carried.find(':', start), carried.size());
+      const std::string library = carried.substr(start, end - start);
+      if (library.find("libredscope_") != std::string::npos && !std::strstr(own, library.c_str()))
+        missing += library + ":";
+    }
+    setenv(name.c_str(), (missing + own).c_str(), 1);
   }
 }
 

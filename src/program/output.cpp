@@ -13,6 +13,7 @@
 
 #include "plots/render.hpp"
 #include "plots/wording.hpp"
+#include "support/files.hpp"
 #include "support/whole_file.hpp"
 
 namespace redscope {
@@ -24,8 +25,7 @@ Terminal standard_output() {
   return {.columns = window.ws_col, .colour = std::getenv("NO_COLOR") == nullptr};
 }
 
-void check_file(const std::string& path, const std::vector<std::string>& inputs) {
-  require_writable(path);
+void require_no_input(const std::string& path, const std::vector<std::string>& inputs) {
   for (const std::string& input : inputs) {
     if (std::error_code ignored; std::filesystem::equivalent(path, input, ignored)) {
       throw UserError(fmt::format("{} is the input, and would be lost; choose another name", path));
@@ -71,11 +71,32 @@ void Output::declare_look(CommandLine& options) {
 void Output::check(const std::vector<std::string>& inputs) const {
   if (pictures.empty() && (look.title || look.size))
     throw UserError("--title and --size are for a picture; give --plot FILE too");
-  if (!json.empty() && json != "-") check_file(json, inputs);
-  for (const std::string& picture : pictures) {
-    check_picture_name(picture);
-    check_file(picture, inputs);
+  for (const std::string& picture : pictures) check_picture_name(picture);
+  for (const std::string& file : files()) {
+    require_writable(file);
+    require_no_input(file, inputs);
   }
+}
+
+void Output::check_beside_program(std::vector<std::string> inputs) const {
+  std::error_code ignored;
+  inputs.emplace_back("/proc/self/fd/0");
+  for (const std::string& file : files()) {
+    if (std::filesystem::is_regular_file(file, ignored)) require_no_input(file, inputs);
+  }
+  if (json == "-" || !std::filesystem::is_regular_file(json, ignored)) return;
+  constexpr std::uint64_t kSearchedBytes = 1 << 20;
+  const std::string start = contents_of(json, 0, kSearchedBytes);
+  if (start.empty() || start.find("\"redscope/") != std::string::npos) return;
+  throw UserError(fmt::format(
+      "{} is not a result of redscope, and would be lost; remove it, or choose another name",
+      json));
+}
+
+std::vector<std::string> Output::files() const {
+  std::vector<std::string> all = pictures;
+  if (!json.empty() && json != "-") all.insert(all.begin(), json);
+  return all;
 }
 
 Status Output::deliver(const AnyResult& result) const {

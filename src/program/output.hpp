@@ -25,6 +25,13 @@ struct Output {
   /// Before the work: refuses a file that cannot be written, or that is one of `inputs`.
   void check(const std::vector<std::string>& inputs = {}) const;
 
+  /// For a command that runs the user's program, which may read any file: --json replaces only a
+  /// result, and nothing replaces one of `inputs` or standard input.
+  void check_beside_program(std::vector<std::string> inputs) const;
+
+  /// Those that will be written.
+  [[nodiscard]] std::vector<std::string> files() const;
+
   /// Returns the status of the result's verdict. Does as much as it can before it throws, so that
   /// one failure does not lose the result.
   Status deliver(const AnyResult& result) const;

@@ -41,7 +41,7 @@ def test_a_bug_is_placed_and_drawn(explain, launch, tmp_path):
 
 def test_same_names_what_it_did_not_compare(explain, launch):
     line = shlex.join(launch("sums", "integral log=1", ranks=2)) + "; echo $$ > other"
-    text, found = explain("--", "sh", "-c", line, status=0)
+    text, found = explain("--stdout", "--", "sh", "-c", line, status=0)
     assert found["verdict"] == "same" and "not compared other" in text
 
 
@@ -120,11 +120,3 @@ def test_vary_takes_the_yardstick_too(redscope, launch):
 def test_words_excuse_only_what_describes_the_launch(explain, launch, lines, status):
     line = f"n={{}}; {shlex.join(launch('sums', 'integral'))}; {lines}"
     explain("--over", "2,3", "--", "sh", "-c", line, status=status)
-
-
-def test_each_settings_files_end_as_an_ordinary_run_leaves_them(explain, launch, program, tmp_path):
-    line = shlex.join(launch("sums", "integral")) + " | tee out{}"
-    explain("--over", "1,2", "--", "sh", "-c", line, status=0)
-    assert (tmp_path / "out2").read_text() == program("corpus_sums_double")(
-        "integral", ranks=2
-    ).stdout

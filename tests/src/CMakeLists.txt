@@ -1,5 +1,6 @@
 add_subdirectory(input)
 add_subdirectory(cli)
 add_subdirectory(compiler)
+add_subdirectory(launch)
 add_subdirectory(pmpi)
 add_subdirectory(python)

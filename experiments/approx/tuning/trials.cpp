@@ -6,7 +6,7 @@
 #include "plots/wording.hpp"
 #include "src/compiler/loop_runtime/schedule.hpp"
 #include "src/input/number_parser.hpp"
-#include "src/launch/watched_files.hpp"
+#include "src/launch/outputs/selected_files.hpp"
 #include "support/batch.hpp"
 #include "support/characters.hpp"
 #include "support/files.hpp"
@@ -38,43 +38,73 @@ double median_time(std::vector<double> seconds) {
 
 }  // namespace
 
+Trials::Trials(Tunable tunable) : tunable_(std::move(tunable)) {
+  if (tunable_.is_built_in) {
+    progress_.emplace("tuning", true);
+  } else {
+    live_runs_.emplace(tunable_.runs);
+  }
+}
+
+Trials::Outcome Trials::launch_built_in(const RunRequest& request) {
+  const Batch batch{
+      {tunable_.runs.command_for(request.setting)}, 1, *request.time_limit, request.variables};
+  Finished run;
+  if (!batch.run([&](std::size_t, const Finished& finished) { run = finished; },
+                 [&](double) { return progress_->keep_going(0); })) {
+    throw Interrupted{};
+  }
+  return {run.seconds,
+          NAN,
+          run.output,
+          {},
+          {},
+          run.status == 0 ? "" : run.ending(),
+          run.errors.substr(0, 500)};
+}
+
+Trials::Outcome Trials::launch(const RunRequest& request) {
+  const RunOutput run = live_runs_->run_one(request);
+  Outcome outcome{run.seconds,
+                  NAN,
+                  contents_of(run.standard_output()),
+                  {},
+                  {},
+                  run.status == 0 ? "" : Finished{run.status, 0, "", ""}.ending(),
+                  run.last_errors()};
+  run.make_comparable(outcome.printed);
+  const SelectedFiles selected(run, tunable_.runs.selection, tunable_.runs.over[request.setting]);
+  if (run.ending.empty() && !selected.missing.empty())
+    outcome.failure = "nothing written to " + selected.missing;
+  for (const auto& [name, file] : selected.files)
+    outcome.files[name] = contents_of(run.folder / file.copy, file.appended_at.value_or(0));
+  live_runs_->release(run);
+  return outcome;
+}
+
 Trials::Outcome Trials::run(const std::string& knobs, const std::string& input,
                             Variables variables) {
   variables["REDSCOPE_KNOBS"] = knobs;
   const double limit = tunable_.time_limit > 0 ? tunable_.time_limit
                        : knobs.empty()         ? HUGE_VAL
                                                : 3 * longest_plain_ + 2;
-  Batch batch{{tunable_.command}, 1, limit, std::move(variables)};
-  for (std::string& word : batch.commands[0]) word = replaced(word, "{}", input);
-  const WatchedFiles watched(tunable_.outputs, ".");
-  Finished run;
-  if (!batch.run([&](std::size_t, const Finished& finished) { run = finished; },
-                 [&](double) { return progress_.keep_going(0); })) {
-    throw Interrupted{};
-  }
-  if (knobs.empty()) longest_plain_ = std::max(longest_plain_, run.seconds);
-  const double own_seconds = number_after(run.output, "\nseconds").value_or(NAN);
-  Outcome outcome;
-  outcome.seconds = own_seconds > 0 ? own_seconds : run.seconds;
-  outcome.errors = run.errors.substr(0, 500);
-  if (run.status != 0) {
-    outcome.failure = run.ending();
-    return outcome;
-  }
-  std::vector<std::string> patterns = tunable_.outputs.ignored;
+  const std::vector<std::string>& inputs = tunable_.runs.over;
+  const auto setting = static_cast<std::size_t>(std::ranges::find(inputs, input) - inputs.begin());
+  const RunRequest request{std::nullopt, setting, std::move(variables), limit};
+  Outcome outcome = live_runs_ ? launch(request) : launch_built_in(request);
+  if (knobs.empty()) longest_plain_ = std::max(longest_plain_, outcome.seconds);
+  const double own_seconds = number_after(outcome.printed, "\nseconds").value_or(NAN);
+  if (own_seconds > 0) outcome.seconds = own_seconds;
+  if (!outcome.failure.empty()) return outcome;
+  std::vector<std::string> patterns = tunable_.runs.selection.ignored;
   if (own_seconds > 0) patterns.emplace_back("^(seconds|Seconds|SECONDS)");
   const Patterns ignored(patterns);
-  if (tunable_.outputs.files.empty()) {
-    outcome.quality = number_after(run.output, "quality")
-                          .value_or(tunable_.takes_last_word ? last_word_in(run.output) : NAN);
-    if (std::isnan(outcome.quality)) outcome.output.add({kStdout}, run.output, ignored);
-    return outcome;
+  if (tunable_.runs.selection.files.empty()) {
+    outcome.quality = number_after(outcome.printed, "quality")
+                          .value_or(tunable_.takes_last_word ? last_word_in(outcome.printed) : NAN);
+    if (std::isnan(outcome.quality)) outcome.output.add({kStdout}, outcome.printed, ignored);
   }
-  const std::vector<WrittenFile> files = watched.written([](const auto&...) { return false; });
-  if (const std::string missing = watched.pattern_without(files); !missing.empty())
-    outcome.failure = "nothing written to " + missing;
-  for (const WrittenFile& file : files)
-    outcome.output.add({file.name}, contents_of(file.path), ignored);
+  for (const auto& [name, text] : outcome.files) outcome.output.add({name}, text, ignored);
   return outcome;
 }
 
@@ -93,7 +123,7 @@ Trials::Baseline& Trials::baseline_of(const std::string& input) {
   if (!std::isfinite(plain.quality)) {
     plain.gauge.emplace(first.output, second.output);
     if (plain.gauge->results() == 0 ||
-        (tunable_.takes_last_word && tunable_.outputs.files.empty())) {
+        (tunable_.takes_last_word && tunable_.runs.selection.files.empty())) {
       throw UserError(
           "without knobs, the run must print \"quality NUMBER\" or its results; "
           "name a file that holds them with --file");
@@ -169,19 +199,15 @@ TriedKnobs Trials::time_in_turns(const std::string& knobs, const std::vector<std
 }
 
 std::optional<std::vector<ProfiledLoop>> Trials::profile(const std::vector<std::string>& inputs) {
-  // The ranks of other machines may share our folder.
-  const ScratchFolder folder(
-      {std::filesystem::current_path(), std::filesystem::temp_directory_path()});
-  for (const std::string& input : inputs)
-    run_plain(input, {{loops::kProfileVariable, folder.path}});
-  if (std::filesystem::is_empty(folder.path)) return std::nullopt;
-  return hot_loops_in(folder.path);
+  const std::filesystem::path folder = live_runs_->shared_folder("profile");
+  for (const std::string& input : inputs) run_plain(input, {{loops::kProfileVariable, folder}});
+  if (std::filesystem::is_empty(folder)) return std::nullopt;
+  return hot_loops_in(folder);
 }
 
 std::set<std::string> Trials::knobs_read(const std::string& knobs, const std::string& input) {
   baseline_of(input);
-  const ScratchFolder folder({std::filesystem::temp_directory_path()});
-  const std::string log = folder.path / "knobs";
+  const std::string log = live_runs_->shared_folder("knobs") / "read";
   run_plain(input, {{"REDSCOPE_KNOBS_READ", log}});
   const Outcome outcome = run(knobs, input, {{"REDSCOPE_KNOBS_READ", log}});
   // That is how the runtime of --perforate refuses a knob.
@@ -206,7 +232,8 @@ void Trials::describe(TuneResult& result) const {
   if (const std::optional<OutputGauge>& gauge = baselines_.begin()->second.gauge) {
     result.measure = fmt::format(
         "the worst column among {} in {}", counted(gauge->results(), "number"),
-        tunable_.outputs.files.empty() ? kStdout : joined(tunable_.outputs.files, ", "));
+        tunable_.runs.selection.files.empty() ? kStdout
+                                              : joined(tunable_.runs.selection.files, ", "));
     result.timings_left_out = gauge->timing_lines();
   }
 }

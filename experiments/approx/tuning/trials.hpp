@@ -2,18 +2,16 @@
 
 #include <set>
 
-#include "analysis/compare/selection.hpp"
 #include "experiments/approx/tuning/output_gauge.hpp"
 #include "experiments/approx/tuning/tune_result.hpp"
-#include "support/child_process.hpp"
-#include "support/progress.hpp"
+#include "src/launch/live_runs.hpp"
 
 namespace redscope::approx {
 
 /// A command that reads REDSCOPE_KNOBS.
 struct Tunable {
-  std::vector<std::string> command;  ///< in which {} stands for an input
-  Selection outputs = {};
+  RerunOptions runs;             ///< `over` has the inputs, for which {} stands in the command
+  bool is_built_in = false;      ///< then it writes no file, and needs no folder of its own
   bool is_lower_better = false;  ///< else any change of the quality is an error
   bool takes_last_word = false;  ///< as its quality, if it prints no word "quality"
   double budget = 0;
@@ -24,7 +22,7 @@ struct Tunable {
 /// Interrupted, and a plain run that fails a UserError.
 class Trials {
  public:
-  explicit Trials(Tunable tunable) : tunable_(std::move(tunable)) {}
+  explicit Trials(Tunable tunable);
 
   /// One run on each input, unless the first fail or are far over the budget.
   TriedKnobs try_once(const std::string& knobs, const std::vector<std::string>& inputs);
@@ -46,6 +44,8 @@ class Trials {
   struct Outcome {
     double seconds = 0;
     double quality = NAN;
+    std::string printed;
+    std::map<std::string, std::string> files;  ///< those that --file names
     Printout output;
     std::string failure;
     std::string errors;
@@ -58,6 +58,8 @@ class Trials {
     std::vector<double> seconds;
   };
 
+  Outcome launch(const RunRequest& request);
+  Outcome launch_built_in(const RunRequest& request);
   Outcome run(const std::string& knobs, const std::string& input, Variables variables = {});
   Outcome run_plain(const std::string& input, const Variables& variables = {});
   Baseline& baseline_of(const std::string& input);
@@ -66,7 +68,8 @@ class Trials {
   Tunable tunable_;
   std::map<std::string, Baseline> baselines_;
   double longest_plain_ = 0;
-  Progress progress_{"tuning", true};
+  std::optional<LiveRuns> live_runs_;
+  std::optional<Progress> progress_;  // of a built-in kernel
 };
 
 }  // namespace redscope::approx

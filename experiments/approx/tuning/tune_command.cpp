@@ -34,10 +34,11 @@ bool is_plain_rate(const std::string& knob) { return loops::KnobName(knob).loop 
 
 struct Tune {
   KernelInput input;
-  std::vector<std::string> command;
+  RerunOptions runs{"tune"};
+  std::vector<std::string>& command = runs.command;
   std::vector<std::string> knob_texts;
   std::vector<Knob> knobs;
-  Selection outputs;
+  Selection& outputs = runs.selection;
   std::uint64_t repeats = 0;
   double timeout = 0;
   Output output;
@@ -54,7 +55,7 @@ struct Tune {
     if (!has_slot) result.tuning_inputs = {""};
     for (const std::string& text : knob_texts) knobs.push_back(knob_from(text));
     result.subject = command[0];
-    return {command, outputs, false, !knobs.empty()};
+    return {runs, false, false, !knobs.empty()};
   }
 
   /// The inputs of a built-in kernel are seeds: three to tune on, and others held out.
@@ -68,12 +69,12 @@ struct Tune {
     if (input.file == "-")
       throw UserError("every candidate reads the data, so it cannot be standard input");
     if (input.kernel.empty()) input.kernel = "kmeans";
-    Tunable tunable{{installed_file("bin/redscope-approx"), "run", input.kernel, "--bare",
-                     "--seed={}", fmt::format("--clusters={}", input.clusters)},
-                    {},
-                    true};
-    if (input.size > 0) tunable.command.push_back(fmt::format("--generate={}", input.size));
-    if (!input.file.empty()) tunable.command.push_back(std::filesystem::absolute(input.file));
+    Tunable tunable{RerunOptions("tune"), true, true};
+    tunable.runs.command = {
+        installed_file("bin/redscope-approx"),       "run", input.kernel, "--bare", "--seed={}",
+        fmt::format("--clusters={}", input.clusters)};
+    if (input.size > 0) tunable.runs.command.push_back(fmt::format("--generate={}", input.size));
+    if (!input.file.empty()) tunable.runs.command.push_back(std::filesystem::absolute(input.file));
     for (std::uint64_t k = 0; k < 3 + (repeats > 0 ? repeats : 3); ++k)
       (k < 3 ? result.tuning_inputs : result.held_out_inputs)
           .push_back(std::to_string(input.seed + k));
@@ -153,7 +154,10 @@ struct Tune {
   Status operator()(const Job& job) {
     Tunable tunable = command.empty() ? built_in() : own_program();
     if (!job.is_first()) return Status::fine;  // timings need the machine to themselves
+    tunable.runs.over = result.tuning_inputs;
+    std::ranges::copy(result.held_out_inputs, std::back_inserter(tunable.runs.over));
     output.check({input.file});
+    if (!tunable.is_built_in) tunable.runs.check_output(output);
     result.run = job.record(input.seed);
     tunable.budget = result.budget;
     tunable.time_limit = timeout;
@@ -196,6 +200,7 @@ Command tune_command(CommandLine options) {
                 "Where the results are, if not on standard output; may be repeated");
   options.texts("--ignore PATTERN", tune->outputs.ignored,
                 "Not the lines that hold this, as in grep -E");
+  tune->runs.declare_folders(options);
   tune->output.declare(options);
   options.examples(
       "  redscope-approx tune kmeans --budget 0.05 --plot frontier.svg\n"

@@ -2,10 +2,24 @@
 
 #include <fmt/core.h>
 
+#include <cfloat>
+
 #include "reducers/numbers/bit_flip.hpp"
 #include "src/pmpi/host/messages.hpp"
 
 namespace redscope::pmpi {
+namespace {
+
+/// Changes each float or double by a quarter or more.
+void flip_leading_bits(std::byte* elements, std::size_t count, const Join& join) {
+  if (!join.floats) return;
+  const std::size_t bytes = join.element_bytes / (is_complex(join.floats->type) ? 2 : 1);
+  const int digits = bytes == sizeof(float) ? FLT_MANT_DIG : DBL_MANT_DIG;
+  for (std::size_t at = 0; at < count * join.element_bytes; at += bytes)
+    flip_bit(elements + at, bytes, static_cast<std::size_t>(digits - 2));
+}
+
+}  // namespace
 
 SoftError::SoftError(const InterposerSettings& settings, std::size_t rank, std::size_t ranks)
     : settings_(settings),
@@ -25,6 +39,7 @@ const std::byte* SoftError::maybe_flipped_operands(const Call& call) {
 }
 
 void SoftError::maybe_flip_results(const Call& call, const ReceivedPart& received) {
+  if (settings_.flip == kEveryResult) flip_leading_bits(call.output, received.count, *call.join);
   if (received.count > 0 && is_due("result")) flip_in(call.output, received.count, *call.join);
 }
 

@@ -57,7 +57,7 @@ def test_noise_is_not_called_a_gain(approx):
         2a=1) echo seconds $((6 + n % 2 * 9)); echo $((n + 1)) > n ;;
         *) echo seconds 10 ;;
       esac"""
-    report = tune_script(approx, script, "--knob", "a=1")
+    report = tune_script(approx, script, "--knob", "a=1", "--write-through", "n")
     assert "not measurably faster" in report and "quality 1.001, and 1 without knobs" in report
 
 
@@ -119,9 +119,22 @@ def test_every_result_in_a_file_counts_but_for_timings(approx, small, verdict):
     [
         ("echo quality 1", [], "redscope compile --perforate"),
         ("echo 1", ["--knob", "a=1", "--file", "stale"], "nothing written to stale"),
-        ("echo 1 >> n; wc -l < n > out", ["--knob", "a=1", "--file", "out"], "differ by 100%"),
+        (
+            "echo 1 >> n; wc -l < n > out",
+            ["--knob", "a=1", "--file", "out", "--write-through", "n"],
+            "differ by 100%",
+        ),
     ],
 )
 def test_a_program_that_cannot_be_scored_is_refused(approx, script, options, cause):
     (approx.folder / "stale").write_text("1")
     assert cause in tune_script(approx, script, *options, status=2)
+
+
+def test_the_runs_leave_the_users_files_alone(approx):
+    (approx.folder / "state").write_text("1\n")
+    script = (
+        'echo 2 >> state; echo quality $(wc -l < state); echo "seconds 1${REDSCOPE_KNOBS:+e-1}"'
+    )
+    assert "as fast" in tune_script(approx, script, "--knob", "a=1")
+    assert (approx.folder / "state").read_text() == "1\n"

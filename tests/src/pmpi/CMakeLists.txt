@@ -88,6 +88,6 @@ foreach(driver cuda amdhip64)
   target_link_libraries(stand_in_${driver} PRIVATE ${CMAKE_DL_LIBS})
 endforeach()
 
-redscope_program_tests(test_arrivals.py test_calls.py test_check.py test_conditions.py test_observe.py test_operands.py
-  test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py test_vary.py test_verdicts.py)
+redscope_program_tests(test_arrivals.py test_calls.py test_conditions.py test_observe.py test_operands.py
+  test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py)
 redscope_program_tests(test_launchers.py test_unfinished.py)

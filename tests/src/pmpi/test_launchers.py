@@ -88,3 +88,15 @@ def test_vary_reaches_other_nodes(cluster, program):
     line = f"env MPIRUN -n 3 {program('simulation').path}"
     run = cluster(line, command="vary --runs 2 --json -", status=None)
     assert json.loads(run.stdout)["covered"]["calls"] == 5
+
+
+def test_ranks_on_other_nodes_write_into_the_runs_folder(cluster, program, tmp_path):
+    (tmp_path / "log").write_text("mine\n")
+    with open(tmp_path / "large", "wb") as file:
+        file.truncate(20 << 20)
+    rank = f"echo x >> log; echo x >> {tmp_path}/large; exec {program('simulation').path}"
+    line = f"MPIRUN -x LD_PRELOAD=libm.so.6 -n 3 sh -c '{rank}'"
+    run = cluster(line, command="vary --runs 2 --controls 1 --json -", status=None)
+    assert {"log", "large"} <= set(json.loads(run.stdout)["output_names"])
+    assert (tmp_path / "log").read_text() == "mine\n"
+    assert (tmp_path / "large").stat().st_size == 20 << 20

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -93,6 +94,7 @@ def test_bytes_have_no_tolerance(redscope, script):
     other = ["--", "sh", "-c", "printf '\\0x' > moved; printf '\\0' > steady"]
     assert "no tolerance" in words(redscope("check", "base.json", *other, status=3))
     redscope("check", "base.json", "--ignore", "moved", *other)
+    (redscope.folder / "moved").write_bytes(b"\0x")
     (redscope.folder / "steady").write_bytes(b"\0\0")
     redscope("check", "base.json", "--ignore", "moved", status=1)
 
@@ -142,5 +144,41 @@ def test_variables(redscope, script, program, libraries, tmp_path, kind, file, m
     for drift in (0, 1):
         redscope("check", "base.json", "--", *write, drift, 0)
     assert "[20, 3]" in redscope("check", "base.json", "--", *write, 0, 1e-10, status=1).stdout
+    program(shutil.which("env"))(*write[1:], 0, 1e-10)
+    assert "[20, 3]" in redscope("check", "base.json", status=1).stdout
     next((tmp_path / "base.json.fields").iterdir()).write_bytes((tmp_path / file).read_bytes())
     assert "has changed" in redscope("check", "base.json", status=2).stderr
+
+
+def test_a_baseline_holds_every_file_unless_told_otherwise(redscope, script, tmp_path):
+    def launch(energy):
+        return script(f"echo Version 1.300; echo energy {energy}$d > out; echo step 1 >> log")
+
+    redscope(*VARY, "--json", "base.json", *launch("7.66770910947"), status=1)
+    (tmp_path / "log").write_text("step 1\n")  # from a run by hand
+    redscope("check", "base.json", *launch("7.66770910947"))
+    assert "out:1" in redscope("check", "base.json", *launch("9.66770910947"), status=1).stdout
+    assert (
+        "no new out"
+        in redscope("check", "base.json", *script("echo step 1 >> log"), status=1).stdout
+    )
+    more = script(
+        "echo Version 1.300; echo energy 7.667709109470 > out; echo step 1 >> log; touch core"
+    )
+    assert "core" in redscope("check", "base.json", *more, status=1).stdout
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["base.json", "log"]
+
+
+def test_a_banner_is_no_baseline_but_a_short_result_is(redscope, script, simulation, tmp_path):
+    launch = script("echo Version 1.300, tolerance 1.000000e-08; echo $d > out")
+    run = redscope(*VARY, "--stdout", "--json", "base.json", *launch)
+    assert "will not take it for a baseline" in words(run)
+    refusal = redscope("check", "base.json", *launch, status=2).stderr
+    assert "nothing but a banner" in refusal and "again with out" in refusal
+    stored = json.loads((tmp_path / "base.json").read_text())
+    del stored["follows_reductions"]
+    (tmp_path / "base.json").write_text(json.dumps(stored))
+    assert "nothing but a banner" in redscope("check", "base.json", *launch, status=2).stderr
+
+    redscope(*VARY, "--match", "mass", "--json", "base.json", *simulation)
+    assert "Passed: 2 numbers" in redscope("check", "base.json", *simulation).stdout

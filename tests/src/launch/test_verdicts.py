@@ -2,10 +2,9 @@
 
 import json
 import signal
-import time
-from pathlib import Path
 
 import pytest
+from conftest import is_running, wait_until
 
 VARY = ["vary", "--runs", 4, "--controls", 1]
 
@@ -45,10 +44,12 @@ def test_leaving_out_a_progress_meter_keeps_the_answer_printed_over_it(redscope,
     )
 
 
-def test_standard_error_is_named_or_compared(redscope, script):
-    launch = script("echo 1.5; echo $d >&2")
-    assert "not compared standard error" in words(redscope(*VARY, *launch))
-    assert "standard error:1" in head(redscope(*VARY, "--stderr", *launch, status=1))
+def test_standard_error_is_compared_or_named(redscope, script):
+    launch = script('echo 1.5; echo $d >&2; echo "[node7:$$] a note of the library\'s" >&2')
+    assert "not compared standard error" in words(redscope(*VARY, "--stdout", *launch))
+    for options in ([], ["--stdout", "--stderr"]):
+        said = head(redscope(*VARY, *options, *launch, status=1))
+        assert "standard error:1" in said and "under one order" not in said
 
 
 def test_the_noise_floor_has_an_absolute_view(redscope, script):
@@ -64,17 +65,21 @@ def test_a_log_that_is_appended_to(redscope, script, native_drift, tmp_path, bef
     run = redscope(*VARY, "--file", "log", "--json", "-", *script("echo x $d >> log"), status=1)
     found = json.loads(run.stdout)
     assert (found["output"], found["digits"]) == ([f"x {native_drift}"], 0)
-    assert (tmp_path / "log").read_text() == f"{before or ''}x {native_drift}\n"
+    assert [file.read_text() for file in tmp_path.iterdir()] == ([before] if before else [])
 
 
 def test_half_a_file_from_an_earlier_run_is_no_log(redscope, script, tmp_path):
     (tmp_path / "out").write_text("x 1\n")
-    redscope(*VARY, "--file", "out", *script("printf 'x 1\\ny 2\\n' > out"))
-    assert (tmp_path / "out").read_text() == "x 1\ny 2\n"
+    found = json.loads(
+        redscope(
+            *VARY, "--file", "out", "--json", "-", *script("printf 'x 1\\ny 2\\n' > out")
+        ).stdout
+    )
+    assert found["output"] == ["x 1", "y 2"] and (tmp_path / "out").read_text() == "x 1\n"
 
 
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_globs_folders_and_what_is_left_behind(redscope, script, native_drift, tmp_path, jobs):
+def test_globs_folders_and_what_is_left_out(redscope, script, native_drift, tmp_path, jobs):
     (tmp_path / "out").mkdir()
     (tmp_path / "out/input").write_text("3\n")
     body = (
@@ -82,20 +87,20 @@ def test_globs_folders_and_what_is_left_behind(redscope, script, native_drift, t
         f"[ $d = {native_drift} ] || echo 1 > out/stray"
     )
     files = ["--file", "*.txt", "--file", "out", "--ignore", "stray$", "--jobs", jobs]
-    text = words(redscope(*VARY, *files, *script(body), status=1, env={"TMPDIR": str(tmp_path)}))
+    text = words(redscope(*VARY, *files, *script(body), status=1))
     assert "at out/n:1" in text and "out/raw is different in its bytes" in text
-    assert "not compared unwatched, out/input" in text.replace("out/stray, ", "")
+    assert "not compared unwatched" in text.replace("out/stray, ", "")
     assert "different lines" not in text and "which lines" not in text
-    assert (tmp_path / "unwatched").read_text() == f"{native_drift}\n"
-    assert not list(tmp_path.glob(".redscope*")) + list(tmp_path.parent.glob(".redscope*"))
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["input", "out"]
+    assert not list(tmp_path.parent.glob(".redscope*"))
 
 
-def test_a_file_that_only_perturbed_runs_write_is_moved_away(
-    redscope, script, native_drift, tmp_path
-):
-    body = f"echo 1 > a.dat; [ $d = {native_drift} ] || echo 2 > b.dat"
-    redscope(*VARY, "--file", "*.dat", *script(body), status=1, env={"TMPDIR": str(tmp_path)})
-    assert not (tmp_path / "b.dat").exists() and list(tmp_path.glob("redscope-strays-*/**/b.dat"))
+@pytest.mark.parametrize("options", [[], ["--file", "*.dat"]])
+def test_a_file_that_only_perturbed_runs_write_is_named(redscope, script, native_drift, options):
+    body = f"echo 1 > a.dat; [ $d = {native_drift} ] || touch b.dat"
+    assert "b.dat is there in only some runs" in head(
+        redscope(*VARY, *options, *script(body), status=1)
+    )
 
 
 def test_the_excerpt_has_the_worst_lines(redscope, script):
@@ -136,25 +141,13 @@ def test_quiet_still_draws_and_prints_json(redscope, program, tmp_path):
     assert "MPI_Allreduce" in (tmp_path / "r.csv").read_text()
 
 
-def wait_until(holds):
-    deadline = time.monotonic() + 120
-    while not holds():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
-
-
-def is_running(pid):
-    try:
-        return ") Z" not in Path(f"/proc/{pid}/stat").read_text()
-    except (FileNotFoundError, ProcessLookupError):
-        return False
-
-
 @pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
 def test_a_signal_ends_the_job(redscope, program, tmp_path, number):
     ranks = program("/bin/sh").command("-c", "echo $$ >> pids; exec sleep 600", ranks=2)
     (pids := tmp_path / "pids").touch()
-    process = redscope.start("vary", "--", "sh", "-c", '"$@"; true', "sh", *ranks)
+    process = redscope.start(
+        "vary", "--write-through", "pids", "--", "sh", "-c", '"$@"; true', "sh", *ranks
+    )
     wait_until(lambda: len(pids.read_text().split()) == 2)
     process.send_signal(number)
     assert process.wait() == 3
@@ -162,15 +155,24 @@ def test_a_signal_ends_the_job(redscope, program, tmp_path, number):
     assert not list(tmp_path.glob(".redscope*"))
 
 
-def test_blame_goes_on_after_an_interrupt(redscope, script, native_drift, tmp_path):
+def test_blame_goes_on_after_an_interrupt(redscope, script, tmp_path):
     (count := tmp_path / "count").touch()
-    arguments = ["blame", "--file", "out", "--json", "-", *script("echo $d > out; echo >> count")]
+    arguments = [
+        "blame",
+        "--file",
+        "out",
+        "--write-through",
+        "count",
+        "--json",
+        "-",
+        *script("echo $d > out; echo >> count"),
+    ]
     process = redscope.start(*arguments)
     wait_until(lambda: len(count.read_text()) >= 8)
     process.send_signal(signal.SIGINT)
     assert json.loads(process.communicate()[0])["outcome"] == "interrupted"
-    assert (tmp_path / "out").read_text() == f"{native_drift}\n"
+    assert [path.name for path in tmp_path.iterdir()] == ["count"]
     count.write_text("")
     found = json.loads(redscope(*arguments, status=1).stdout)
     assert found["resumed"] >= 6 and found["launches"] == found["resumed"] + len(count.read_text())
-    assert len(found["culprits"]) == 1 and not list(tmp_path.glob(".redscope*"))
+    assert len(found["culprits"]) == 1 and not list(tmp_path.parent.glob(".redscope*"))

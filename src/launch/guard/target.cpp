@@ -1,0 +1,128 @@
+#include "src/launch/guard/target.hpp"
+
+#include "src/launch/guard/kernel.hpp"
+#include "src/launch/guard/own_version.hpp"
+#include "src/launch/guard/temporary.hpp"
+#include "src/launch/guard/view.hpp"
+
+namespace redscope::guard {
+namespace {
+
+using Kind = Use::Kind;
+
+bool is_harmless(Use use) { return use.kind <= Kind::enter; }
+
+bool is_folder(const char* path) {
+  struct stat status {};
+  return kernel::stat(path, status) && S_ISDIR(status.st_mode);
+}
+
+/// The run may do to its own version only what the user may do to the real file.
+bool is_permitted(const Run& run, std::string_view name, bool exists, Use use) {
+  if (exists && use.kind == Kind::change) return true;
+  Path place;
+  if (exists && use.kind == Kind::write) return kernel::access(place.assign(name).c_str(), W_OK);
+  const bool is_own_folder = find_place(run, parent_of(name), place);
+  return kernel::access(place.assign(parent_of(name)).c_str(), W_OK) ||
+         (is_own_folder && errno == ENOENT);
+}
+
+/// What redscope needs to tell a log that grew from a file that was written anew.
+Note note_for(Use use) {
+  if (use.kind != Kind::write || (use.flags & O_TRUNC) != 0) return Note::cut;
+  return (use.flags & O_APPEND) != 0 ? Note::appended : Note::opened;
+}
+
+}  // namespace
+
+Use Use::of_open(int flags, mode_t mode) {
+  const bool follows = (flags & O_NOFOLLOW) == 0;
+  if ((flags & O_TMPFILE) == O_TMPFILE) return {Kind::enter};  // the file gets no name
+  if ((flags & O_CREAT) != 0 && (flags & O_EXCL) != 0) return {Kind::create, false, flags, mode};
+  const bool writes = (flags & O_ACCMODE) != O_RDONLY || (flags & (O_CREAT | O_TRUNC)) != 0;
+  return {writes ? Kind::write : Kind::read, follows, flags, mode};
+}
+
+Target::Target(int folder, const char* path, Use use) : given_(path) {
+  const Run* const run = Run::current();
+  if (run == nullptr || path == nullptr || *path == '\0') return;
+  const int error_before = errno;
+  is_usable_ = find(*run, folder, use);
+  if (is_usable_) errno = error_before;
+}
+
+bool Target::is_stand_in() const { return is_moved_ && guard::is_stand_in(place_.c_str()); }
+
+bool Target::find(const Run& run, int folder, Use use) {
+  const std::string_view given = given_;
+  // The kernel refuses to create or remove ".", and must see it to do so.
+  const std::string_view last = after(given, given.rfind('/') + 1);
+  if (use.kind >= Kind::create && (last == "." || last == "..")) return true;
+
+  if (use.kind == Kind::write && last.empty()) use.kind = Kind::look;  // no file ends in a slash
+
+  Path name;
+  if (const int error = resolve(run, folder, given, use.follows_link, name, is_moved_)) {
+    errno = error;
+    return false;
+  }
+  const Zone zone = zone_of(run, name.view());
+  const bool is_own = is_moved_ && find_place(run, name.view(), place_);
+  if (!is_own) place_.assign(name.view());
+  if (use.kind == Kind::read || (use.kind == Kind::write && (use.flags & O_TRUNC) == 0)) {
+    if (run.has(Setting::watched, [&](std::string_view path) { return path == name.view(); }))
+      run.note(Note::read, name.view());
+  }
+  if (zone == Zone::outside && use.kind == Kind::enter) {
+    // Programs without the guard, and the loader, find the user's files from these places.
+    if (is_within(run.home, name.view())) {
+      place_.assign(run.folder).append(kMirror).append(name.view());
+      is_moved_ = true;
+    } else if (is_folder(place_.c_str()) && is_folder(name.c_str())) {
+      place_.assign(name.view());
+    }
+  } else if (zone == Zone::outside && is_own && use.kind == Kind::read) {
+    adopt_entries(run, name.view());
+  } else if (zone == Zone::outside && !is_harmless(use)) {
+    if (!prepare_outside(run, name.view(), use)) return false;
+  }
+
+  if (!is_harmless(use) && place_.view() != name.view()) {
+    const bool is_write = use.kind == Kind::write;
+    if (is_write && is_stand_in() && !kernel::access(place_.c_str(), W_OK)) return false;
+    const bool needs_bytes = !is_write || (use.flags & O_TRUNC) == 0;
+    if (use.kind <= Kind::change && !replace_stand_in(run, place_, needs_bytes)) return false;
+    const bool is_noted = use.kind != Kind::change && use.kind != Kind::create;
+    if (is_noted && !run.note(note_for(use), name.view())) return false;
+  }
+  if (given.ends_with('/') || last == ".") place_.append("/");
+  errno = ENAMETOOLONG;
+  return !place_.is_too_long();
+}
+
+bool Target::prepare_outside(const Run& run, std::string_view name, Use use) {
+  struct stat seen {};
+  const bool exists = kernel::lstat(place_.c_str(), seen);
+  const bool is_real = place_.view() == name;
+  const bool creates = use.kind == Kind::create || use.kind == Kind::replace ||
+                       (use.kind == Kind::write && (use.flags & O_CREAT) != 0);
+  // These calls fail, or go to a pipe or a device.
+  if (exists ? use.kind == Kind::create : !creates) return true;
+  if (exists && is_real && use.kind == Kind::write && !S_ISREG(seen.st_mode)) return true;
+
+  if (is_real &&
+      (is_temporary(run, name) || (!exists && would_be_temporary(run, name, use.mode)))) {
+    const bool is_noted = creates || use.kind == Kind::write;
+    return !is_noted || run.note(exists ? Note::changed : Note::created, name);
+  }
+  const bool is_adopted = exists && !is_real && !is_stand_in() && !S_ISDIR(seen.st_mode);
+  if (!is_adopted && !is_permitted(run, name, exists, use)) return false;
+  is_moved_ = true;
+  if (!adopt(run, name, place_)) return false;
+  if (use.kind < Kind::remove || !kernel::exists(Path(name).c_str())) return true;
+  is_shared_folder_ = exists && S_ISDIR(seen.st_mode);
+  if (is_shared_folder_) adopt_entries(run, name);  // only an empty one can go
+  return mark_removed(run, name);
+}
+
+}  // namespace redscope::guard

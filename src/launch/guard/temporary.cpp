@@ -1,0 +1,43 @@
+#include "src/launch/guard/temporary.hpp"
+
+#include "src/launch/guard/kernel.hpp"
+
+namespace redscope::guard {
+namespace {
+
+bool is_private(mode_t mode) { return (mode & (S_IRWXG | S_IRWXO)) == 0; }
+
+bool is_private_and_new(const Run& run, const Path& name) {
+  struct statx status {};
+  if (syscall(SYS_statx, AT_FDCWD, name.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MODE | STATX_BTIME,
+              &status) == 0 &&
+      (status.stx_mask & STATX_BTIME) != 0) {
+    return is_private(status.stx_mode) &&
+           status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec >= run.start;
+  }
+  // This file system has no time of birth. That of the last change must do, in a temporary folder.
+  struct stat plain {};
+  const auto holds_it = [&](std::string_view folder) { return is_within(name.view(), folder); };
+  return run.has(Setting::temporary, holds_it) && kernel::lstat(name.c_str(), plain) &&
+         is_private(plain.st_mode) &&
+         plain.st_ctim.tv_sec * 1'000'000'000 + plain.st_ctim.tv_nsec >= run.start;
+}
+
+}  // namespace
+
+bool is_temporary(const Run& run, std::string_view name) {
+  const bool is_system = is_within(name, "/run") && !is_within(name, "/run/media");
+  if (is_system || is_within(name, "/dev/shm") || is_within(name, "/var/spool")) return true;
+  for (Path path(name); path.size() > 0; path.cut(parent_of(path.view()).size())) {
+    if (is_private_and_new(run, path)) return true;
+  }
+  return false;
+}
+
+bool would_be_temporary(const Run& run, std::string_view name, mode_t mode) {
+  return is_private(mode) && run.has(Setting::temporary, [&](std::string_view folder) {
+    return folder == parent_of(name);
+  });
+}
+
+}  // namespace redscope::guard

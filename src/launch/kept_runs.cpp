@@ -1,0 +1,100 @@
+#include "src/launch/kept_runs.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "analysis/observation/frame_names.hpp"
+#include "analysis/observation/interposed_run.hpp"
+#include "support/secrets.hpp"
+#include "support/user_error.hpp"
+#include "support/whole_file.hpp"
+
+namespace redscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kCommandFile = "runs.json";
+constexpr const char* kRunFile = "run.json";
+constexpr const char* kReductionsFile = "reductions.json";
+
+}  // namespace
+
+void map_value(Mapping& json, KeptCommand& kept) {
+  map_header(json, kept);
+  json("made_by", kept.made_by);
+  map_command(json, "command", kept.command);
+  json("over", kept.over);
+  json("compared", kept.selection);
+}
+
+void require_room_to_keep(const std::string& folder) {
+  std::error_code ignored;
+  if (!fs::exists(folder, ignored) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
+  throw UserError(fmt::format(
+      "{} is there already, and --keep overwrites nothing; remove it, or give another name",
+      folder));
+}
+
+void start_keeping(const RerunOptions& options) {
+  std::error_code error;
+  fs::create_directories(options.keep, error);
+  if (error) throw UserError(fmt::format("cannot make {}: {}", options.keep, error.message()));
+  KeptCommand kept;
+  kept.made_by = options.made_by;
+  kept.command = options.command;
+  kept.over = options.over;
+  kept.selection = options.selection;
+  write_whole_file(fs::path(options.keep) / kCommandFile, Document::of(kept).text());
+}
+
+fs::path kept_run_folder(const fs::path& folder, std::size_t number) {
+  return fs::absolute(folder) / fmt::format("run-{:03}", number);
+}
+
+void keep_run(const RunOutput& output) {
+  if (output.has_report && !output.how.starts_with("perturb")) {
+    ObserveResult observed;
+    observed.kind = "observe";
+    observed.run = output.run;
+    observed.run.arguments.insert(observed.run.arguments.begin(), {"observe", "--"});
+    observed.seen = output.seen;
+    name_frames(observed.seen);  // now, since the program may be rebuilt
+    write_whole_file(output.folder / kReductionsFile, Document::of(observed).text());
+  }
+  write_whole_file(output.folder / kRunFile, Document::of(output).text());
+}
+
+KeptCommand read_kept_command(const std::string& folder) {
+  const fs::path file = fs::path(folder) / kCommandFile;
+  if (!fs::exists(file))
+    throw UserError(fmt::format("{} holds no runs; make it with explain --keep", folder));
+  return Document::read(file).as<KeptCommand>();
+}
+
+KeptRuns::KeptRuns(const std::string& folder) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    // A run that was interrupted has no document.
+    if (!entry.is_directory() || !fs::exists(entry.path() / kRunFile)) continue;
+    unused_.push_back(Document::read(entry.path() / kRunFile).as<RunOutput>());
+    unused_.back().folder = entry.path();
+  }
+  std::ranges::sort(unused_, {}, &RunOutput::folder);
+}
+
+void KeptRuns::run(std::span<const RunRequest> requests, const Take& take) {
+  for (std::size_t index = 0; index < requests.size(); ++index) {
+    const std::string how = description_of(*requests[index].how);
+    const auto found = std::ranges::find_if(unused_, [&](const RunOutput& output) {
+      return output.setting == requests[index].setting && output.how == how;
+    });
+    if (found == unused_.end()) throw MissingRun("a run under redscope " + how);
+    RunOutput output = std::move(*found);
+    unused_.erase(found);
+    if (output.has_report) output.seen = read_observed(output.folder / kReductionsFile).seen;
+    take(index, std::move(output));
+  }
+}
+
+}  // namespace redscope

@@ -1,0 +1,52 @@
+#pragma once
+
+#include <stdexcept>
+
+#include "src/launch/rerun_options.hpp"
+#include "src/launch/run_source.hpp"
+
+// The folder that --keep makes and --from reads. docs/runs.md has its layout.
+namespace redscope {
+
+/// Throws a UserError unless the folder is new or empty.
+void require_room_to_keep(const std::string& folder);
+
+/// Makes the folder, and saves the launch line and the rules.
+void start_keeping(const RerunOptions& options);
+
+/// Of the run with this number, from 1.
+std::filesystem::path kept_run_folder(const std::filesystem::path& folder, std::size_t number);
+
+/// Adds a run's documents to its folder.
+void keep_run(const RunOutput& output);
+
+/// What the command that kept the runs was given.
+struct KeptCommand : Result {
+  KeptCommand() : Result{"runs"} {}
+
+  std::string made_by;  ///< such as "explain"
+  std::vector<std::string> command;
+  std::vector<std::string> over;
+  Selection selection;
+};
+
+KeptCommand read_kept_command(const std::string& folder);
+
+/// A run is needed that was not kept. The message describes it.
+class MissingRun : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// Gives each kept run once, to the first request that it fits.
+class KeptRuns : public RunSource {
+ public:
+  explicit KeptRuns(const std::string& folder);
+
+  void run(std::span<const RunRequest> requests, const Take& take) override;
+
+ private:
+  std::vector<RunOutput> unused_;
+};
+
+}  // namespace redscope

@@ -1,0 +1,256 @@
+#include "src/launch/live_runs.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "analysis/compare/printout.hpp"
+#include "analysis/observation/run_parts.hpp"
+#include "src/launch/guard/path.hpp"
+#include "src/launch/interposing.hpp"
+#include "src/launch/kept_runs.hpp"
+#include "src/launch/named_files.hpp"
+#include "src/launch/outputs/file_names.hpp"
+#include "support/user_error.hpp"
+
+namespace redscope {
+namespace {
+
+namespace fs = std::filesystem;
+
+std::string free_of_links(const std::string& path) {
+  const std::string whole = fs::weakly_canonical(fs::absolute(path));
+  return whole.substr(0, whole.find_last_not_of('/') + 1);
+}
+
+std::vector<std::string> direct_paths(const RerunOptions& options) {
+  std::vector<std::string> paths;
+  for (const std::string& path : options.written_through) paths.push_back(free_of_links(path));
+  if (!options.keep.empty()) paths.push_back(free_of_links(options.keep));
+  return paths;
+}
+
+/// Such as ~/.cache and ~/.nv, where libraries keep compiled kernels and fonts.
+bool is_cache(const std::string& name) {
+  const char* const own = std::getenv("HOME");
+  const char* const cache = std::getenv("XDG_CACHE_HOME");
+  return (own != nullptr && *own != '\0' && name.starts_with(free_of_links(own) + "/.")) ||
+         (cache != nullptr && *cache != '\0' && guard::is_within(name, free_of_links(cache)));
+}
+
+void move_file(const fs::path& from, const fs::path& to) {
+  fs::create_directories(to.parent_path());
+  std::error_code error;
+  fs::rename(from, to, error);
+  if (error) fs::copy_file(from, to, fs::copy_options::overwrite_existing);
+  fs::permissions(to, fs::perms::owner_read, fs::perm_options::add);
+}
+
+fs::path reports_of(const RunFolder& folder) { return fs::path(folder.path) / "reports"; }
+
+/// Collects what the interposer saved. A script may have launched several jobs.
+void read_reports(const fs::path& folder, RunOutput& output) {
+  std::multimap<fs::file_time_type, fs::path> reports;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().extension() == ".json") reports.emplace(entry.last_write_time(), entry.path());
+  }
+  output.run.ranks = 0;
+  for (std::uint64_t clock = 0; const auto& [time, path] : reports) {
+    const Document report = Document::read(path);
+    InterposedRun job = report.kind() == "observe" ? InterposedRun(report.as<ObserveResult>())
+                                                   : report.as<PerturbResult>();
+    add_parts(job, path);
+    if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
+    const std::uint64_t start = clock;
+    for (RankTrace& trace : job.seen.traces) {
+      for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
+    }
+    output.seen.merge(job.seen);
+    output.run.ranks = std::max(output.run.ranks, job.run.ranks);
+    output.run.mpi_library = job.run.mpi_library;
+    output.has_report = true;
+  }
+  // The names of frames are read from the user's own program, which outlasts the run's copy.
+  const std::string mirror = output.ran_in + guard::kMirror;
+  for_each_stack(output.seen, [&](std::vector<Frame>& stack) {
+    for (Frame& frame : stack) {
+      if (frame.module.starts_with(mirror)) frame.module.erase(0, mirror.size());
+      if (frame.file.starts_with(mirror)) frame.file.erase(0, mirror.size());
+    }
+  });
+}
+
+}  // namespace
+
+LiveRuns::LiveRuns(const RerunOptions& options)
+    : options_(options),
+      direct_(direct_paths(options)),
+      time_limit_(options.timeout == 0 ? HUGE_VAL : static_cast<double>(options.timeout)) {
+  for (std::size_t setting = 0; setting < options.settings(); ++setting) {
+    const std::string program = options.command_for(setting)[0];
+    if (!find_program(program))
+      throw UserError(fmt::format("cannot run {}: no such program", program));
+  }
+  if (!options.keep.empty()) start_keeping(options);
+}
+
+fs::path LiveRuns::shared_folder(const std::string& name) const {
+  fs::create_directory(store_.path() / name);
+  return store_.path() / name;
+}
+
+RunFolder& LiveRuns::prepared_folder(std::size_t slot) {
+  using guard::Setting;
+  if (slot == folders_.size())
+    folders_.emplace_back(snapshot_, store_.path() / std::to_string(slot));
+  std::vector<std::pair<Setting, std::string>> settings{{Setting::direct, store_.path()},
+                                                        {Setting::library, guard_library()},
+                                                        {Setting::temporary, "/tmp"},
+                                                        {Setting::temporary, "/var/tmp"}};
+  if (const char* const temporary = std::getenv("TMPDIR"); temporary != nullptr && *temporary != 0)
+    settings.emplace_back(Setting::temporary, free_of_links(temporary));
+  for (const std::string& path : direct_) settings.emplace_back(Setting::direct, path);
+  for (const std::string& path : options_.results)
+    settings.emplace_back(Setting::watched, free_of_links(path));
+  RunFolder& folder = folders_[slot];
+  folder.prepare(settings);
+  fs::remove_all(reports_of(folder));
+  fs::create_directory(reports_of(folder));
+  return folder;
+}
+
+LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, std::size_t slot) {
+  const RunFolder& folder = prepared_folder(slot);
+  Launch launch{index, request.time_limit.value_or(time_limit_), {}, nullptr};
+  RunOutput& output = launch.output;
+  output.run.arguments = options_.command_for(request.setting);
+  output.setting = request.setting;
+  output.home = home_;
+  output.ran_in = folder.path;
+  output.folder =
+      kept_run_folder(options_.keep.empty() ? store_.path() : fs::path(options_.keep), ++started_);
+  fs::create_directory(output.folder);
+  std::optional<InterposerSettings> how = request.how;
+  if (how) {
+    output.how = description_of(*how);
+    output.run.seed = how->seed;
+    how->json = reports_of(folder);
+    how->is_quiet = true;
+  }
+  const GuardedCommand command(output.run.arguments, how, folder.path, folder.home(),
+                               request.variables);
+  launch.job = std::make_unique<CapturedRun>(
+      command.words, command.variables, folder.home(),
+      CapturedRun::Streams{output.standard_output(), output.standard_error()}, store_);
+  return launch;
+}
+
+std::optional<std::string> LiveRuns::poll(CapturedRun& job, double time_limit) {
+  std::optional<std::string> ending = job.poll(time_limit);
+  expected_ = std::max(expected_, ended_ + 1);
+  progress_.set_activity(fmt::format("{} of about {} runs done", ended_, expected_));
+  if (!progress_.keep_going(static_cast<double>(ended_) / static_cast<double>(expected_)))
+    throw Interrupted{};
+  return ending;
+}
+
+std::string LiveRuns::run_test(const RunOutput& output, const RunFolder& folder) {
+  const GuardedCommand command({"sh", "-c", options_.selection.test}, {}, folder.path,
+                               folder.home());
+  CapturedRun test(command.words, command.variables, folder.home(),
+                   {output.folder / "test-stdout", output.test_errors(), output.standard_output()},
+                   store_);
+  std::optional<std::string> failure;
+  while (!failure) failure = poll(test, time_limit_);
+  return failure->empty() ? "" : "a failed test (" + *failure + ")";
+}
+
+void LiveRuns::keep_files(const std::vector<Write>& writes, GuardNotes& notes,
+                          RunOutput& output) const {
+  using guard::Note;
+  for (const auto& [origin, place] : writes) {
+    const bool is_inside = guard::is_within(origin, home_);
+    WrittenFile file{name_of_file(origin, home_, snapshot_.links_out()), origin,
+                     is_inside ? "files" + origin.substr(home_.size()) : "outside" + origin};
+    if (file.name == origin && is_cache(origin) && options_.selection.files.empty()) {
+      output.not_kept.push_back(origin + " (a cache)");
+      continue;
+    }
+    const bool is_appended = notes[Note::appended].contains(origin);
+    if ((is_appended || notes[Note::opened].contains(origin)) &&
+        !notes[Note::cut].contains(origin)) {
+      const std::uint64_t before = snapshot_.size_before_growing(origin, place);
+      if (is_appended || before > 0) file.appended_at = before;
+    }
+    move_file(place, output.folder / file.copy);
+    output.files.push_back(std::move(file));
+  }
+  for (const std::string& name : notes[Note::created]) {
+    if (status_of(name).value_or(FileStatus()).is_file())
+      output.not_kept.push_back(name + " (a temporary file)");
+  }
+}
+
+/// Returns false if the run must be made again.
+bool LiveRuns::conclude(RunOutput& output, RunFolder& folder) {
+  if (!options_.selection.test.empty() && output.ending.empty())
+    output.ending = run_test(output, folder);
+  store_.require_room();
+  GuardNotes notes = folder.notes();
+  const std::vector<Write> writes = folder.writes(notes);
+  if (folder.has_stand_ins() && !notes[guard::Note::unguarded].empty()) {
+    snapshot_.give_up_stand_ins();
+    fs::remove_all(output.folder);
+    return false;
+  }
+  keep_files(writes, notes, output);
+  harm_check_.after_run(notes, folder.start_time());
+  read_reports(reports_of(folder), output);
+  if (!options_.keep.empty()) keep_run(output);
+  if (++ended_ == 1 && options_.timeout == 0)
+    time_limit_ = (10 * output.seconds + 10) * static_cast<double>(options_.jobs);
+  return true;
+}
+
+void LiveRuns::run(std::span<const RunRequest> requests, const Take& take) {
+  std::vector<std::optional<Launch>> slots(std::min<std::size_t>(options_.jobs, requests.size()));
+  for (std::size_t next = 0, taken = 0, slot = 0; taken < requests.size();
+       slot = (slot + 1) % slots.size()) {
+    std::optional<Launch>& launch = slots[slot];
+    if (!launch) {
+      if (next < requests.size()) launch = start(requests[next], next, slot);
+      ++next;
+      continue;
+    }
+    const bool is_compared = options_.selection.has_stdout && options_.selection.test.empty();
+    if (is_compared && fs::file_size(launch->output.standard_output()) > kMostTextBytes)
+      throw UserError(
+          "the output is over 256 MB; have the command write less, as through grep or tail");
+    const std::optional<std::string> ending = poll(*launch->job, launch->time_limit);
+    if (!ending) continue;
+    Launch ended = std::move(*std::exchange(launch, std::nullopt));
+    ended.output.seconds = ended.job->seconds();
+    ended.output.status = ended.job->status();
+    ended.job.reset();
+    ended.output.ending = *ending;
+    if (conclude(ended.output, folders_[slot])) {
+      ++taken;
+      take(ended.index, std::move(ended.output));
+    } else {
+      launch = start(requests[ended.index], ended.index, slot);
+    }
+  }
+}
+
+void LiveRuns::release(const RunOutput& output) {
+  if (options_.keep.empty()) fs::remove_all(output.folder);
+}
+
+std::vector<std::string> LiveRuns::remarks() const {
+  std::vector<std::string> remarks = harm_check_.remarks();
+  if (!options_.keep.empty())
+    remarks.push_back(fmt::format("What each run wrote is in {}.", options_.keep));
+  return remarks;
+}
+
+}  // namespace redscope

@@ -1,0 +1,80 @@
+#include "src/launch/run_output.hpp"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <sstream>
+
+#include "src/launch/guard/protocol.hpp"
+#include "support/characters.hpp"
+#include "support/files.hpp"
+#include "support/secrets.hpp"
+
+namespace redscope {
+namespace {
+
+constexpr std::size_t kErrorLines = 12;
+constexpr std::uint64_t kErrorBytes = 16 << 10;
+
+std::vector<std::string> last_lines_of(const std::string& text) {
+  std::vector<std::string> all;
+  std::vector<std::string> own;  // but for the notices that Open MPI adds between two rules
+  std::istringstream lines(text);
+  bool is_in_notice = false;
+  for (std::string line; std::getline(lines, line);) {
+    if (line == std::string(74, '-')) {
+      is_in_notice = !is_in_notice;
+    } else if (!trim(line).empty()) {
+      all.push_back(line.substr(0, 300));
+      if (!is_in_notice) own.push_back(all.back());
+    }
+  }
+  std::vector<std::string>& shown = own.empty() ? all : own;
+  if (shown.size() > kErrorLines) shown.erase(shown.begin(), shown.end() - kErrorLines);
+  return shown;
+}
+
+}  // namespace
+
+void RunOutput::make_comparable(std::string& text) const {
+  if (!ran_in.empty()) {
+    for (const char* tree : {guard::kMirror, guard::kOutside}) replace_all(text, ran_in + tree, "");
+  }
+  hide_secrets(text, run.arguments);
+}
+
+std::string RunOutput::last_errors() const {
+  const std::filesystem::path file = exists(test_errors()) ? test_errors() : standard_error();
+  const std::uint64_t size = file_size(file);
+  std::string text = contents_of(file, size - std::min(size, kErrorBytes));
+  if (size > kErrorBytes) text.erase(0, text.find('\n') + 1);
+  make_comparable(text);
+  return fmt::format("{}", fmt::join(last_lines_of(text), "\n"));
+}
+
+void map_value(Mapping& json, WrittenFile& file) {
+  json("name", file.name);
+  json("origin", file.origin);
+  json("copy", file.copy);
+  json("appended_at", file.appended_at);
+}
+
+void map_value(Mapping& json, RunOutput& output) {
+  map_header(json, output);
+  json("setting", output.setting);
+  json("how", output.how);
+  json("ending", output.ending);
+  json("home", output.home);
+  json("ran_in", output.ran_in);
+  json("files", output.files);
+  json("not_kept", output.not_kept);
+  json("intercepted", output.has_report);
+}
+
+std::string description_of(InterposerSettings settings) {
+  if (!settings.record_arrivals.empty()) settings.record_arrivals = "arrivals";
+  if (!settings.replay_arrivals.empty()) settings.replay_arrivals = "arrivals";
+  return fmt::format("{}", fmt::join(settings.options(), " "));
+}
+
+}  // namespace redscope

@@ -1,0 +1,14 @@
+redscope_unit_tests(launch SOURCES pairing_test.cpp secrets_test.cpp LIBRARIES redscope_reruns)
+
+# A program that no library can be preloaded into.
+add_executable(static_writer static_writer.c)
+target_compile_options(static_writer PRIVATE -fno-sanitize=all)
+target_link_options(static_writer PRIVATE -static -fno-sanitize=all)
+include(CheckLinkerFlag)
+check_linker_flag(C -static REDSCOPE_CAN_LINK_STATICALLY)
+if(NOT REDSCOPE_CAN_LINK_STATICALLY)
+  set_target_properties(static_writer PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
+redscope_program_tests(test_check.py test_guard.py test_kept_runs.py test_paired_files.py
+  test_run_folders.py test_vary.py test_verdicts.py)

@@ -1,0 +1,104 @@
+"""A run sees the files as a plain run would, and changes none. The plain run is the reference."""
+
+import json
+import random
+import shutil
+import subprocess
+import sys
+
+import pytest
+from launch_case import make_case, state_of
+
+SHOW_ALL = """
+cd "$TOP"; find . -name '.redscope-*' -prune -o -print | sort | while read -r name; do
+  if [ -L "$name" ]; then echo "$name link"; elif [ -d "$name" ]; then echo "$name folder"
+  else echo "$name $(stat -c %a "$name") $(cksum < "$name")"; fi; done
+"""
+PYTHON = """
+import ctypes, os, pathlib, shutil, subprocess, tempfile
+top = pathlib.Path(os.environ["TOP"])
+for folder in top / "case", top / "mesh":
+    with open(folder / "large", "r+") as file:
+        file.write("first")
+    with tempfile.NamedTemporaryFile("w", dir=folder, delete=False) as file:
+        file.write("whole")
+    os.replace(file.name, folder / "whole")
+    os.truncate(folder / "large", 100)
+    os.link(folder / "large", folder / "second")
+    print(sorted(os.listdir(folder)), os.path.islink(folder / "large"))
+shutil.copytree(top / "mesh/parts", top / "scratch/parts")
+shutil.rmtree(top / "mesh/parts")
+subprocess.run(["/bin/sh", "-c", "echo bare >> to-shared"], env={}, check=True)
+del os.environ["LD_PRELOAD" if "LD_PRELOAD" in os.environ else "TOP"]
+os.system(f"echo system >> {top}/case/in")
+library = next(line.split()[-1] for line in open("/proc/self/maps") if "libm." in line)
+shutil.copy(library, top / "mesh/new.so")
+print(ctypes.CDLL(str(top / "mesh/new.so")).ilogb(ctypes.c_double(9)))
+"""
+SCRIPTS = {
+    "in the folder": """echo x >> in; echo y > sub/a; rm -r sub/deep; mkdir n; echo z > n/z
+        chmod 600 in""",
+    "large": "wc -c large; stat -c %F large; echo x >> large; cp -r large copy; echo y >> copy",
+    "moved": "cp -r large copy; mv large moved; echo x >> moved; echo y > large; echo z >> copy",
+    "links": "echo x >> out/old; echo y > out/new; echo z >> to-shared; echo w >> to-in; ls out/",
+    "absolute": """echo x >> $TOP/case/large; echo y > $TOP/case/new; cat new
+        cd $TOP/case; rm in""",
+    "beside": """echo x >> ../mesh/large; sed -i s/1/2/ ../mesh/m; rm ../shared
+        mkdir ../n; cd ../n; echo y > y; cat ../mesh/m ../case/in""",
+    "back in": """cd ../mesh; echo x >> to-case/large; echo y >> ../case/in; mv parts ../scratch
+        rm -r ../scratch/out; mkdir ../scratch/out; ls ../scratch/*""",
+    "no variables": """env -i /bin/sh -c 'echo x >> large; echo y >> ../shared'
+        LD_PRELOAD=libm.so.6 tee -a out/old < in""",
+    "a new program": """cp /bin/echo ../mesh/say; ../mesh/say hello
+        PATH=$TOP/mesh:$PATH env say again""",
+    "tar": """tar cf ../all.tar sub; tar xf ../all.tar -C ../mesh; rm ../all.tar
+        touch -d 2020-01-01 ../mesh/m""",
+    "failures": """mkdir ../mesh; rmdir ../mesh; echo x > ../none/x; rm ../none; cat in/x
+        echo y > ../shared/""",
+    "python": f'{sys.executable} -c "$PYTHON"',
+}
+
+
+def random_script(seed):
+    pick = random.Random(seed).choice
+    folders = [".", "sub", "out", "../mesh", "../mesh/parts", "$TOP/case", "$TOP/scratch", "../new"]
+    names = ["in", "a", "m", "p", "old", "large", "x", "to-shared"]
+    steps = ["echo {n} >> {a}", "echo {n} > {a}", "rm {a}", "mv {a} {b}", "cp {a} {b}", "mkdir {f}"]
+    steps += ["cksum < {a}", "ls {f}/", "truncate -s {n} {a}", "chmod 640 {a}", "rmdir {f}"]
+    steps += ["rm -r {f}/*"]
+
+    def path():
+        return f"{pick(folders)}/{pick(names)}"
+
+    return "\n".join(
+        pick(steps).format(n=n, a=path(), b=path(), f=pick(folders)) + "; echo $?"
+        for n in range(60)
+    )
+
+
+@pytest.mark.parametrize("name", [*SCRIPTS, *range(6)])
+def test_a_run_sees_what_a_plain_one_does(redscope, tmp_path, tmp_path_factory, name):
+    body = (SCRIPTS[name] if name in SCRIPTS else random_script(name)) + SHOW_ALL
+    variables = {"TOP": str(tmp_path), "PYTHON": PYTHON}
+    redscope.folder = make_case(tmp_path)
+    before = state_of(tmp_path)
+    kept = tmp_path_factory.mktemp("kept")
+    run = redscope("vary", "--keep", kept, "--", "sh", "-c", body, env=variables, status=3)
+    assert state_of(tmp_path) == before
+    assert json.loads((kept / "run-001/run.json").read_text())["ending"] == "", run.stdout
+    assert "Traceback" not in (errors := (kept / "run-001/stderr").read_text()), errors
+
+    plain = subprocess.run(
+        ["sh", "-c", body],
+        cwd=redscope.folder,
+        env=variables | {"PATH": "/usr/bin:/bin"},
+        capture_output=True,
+        text=True,
+    )
+    assert state_of(tmp_path) != before or name == "failures"
+    assert sorted((kept / "run-001/stdout").read_text().splitlines()) == sorted(
+        plain.stdout.splitlines()
+    )
+    assert (kept / "run-001/stdout").read_text().split("\n.")[0] == plain.stdout.split("\n.")[0]
+    shutil.rmtree(kept)
+    shutil.rmtree(tmp_path)
