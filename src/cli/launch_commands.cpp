@@ -132,6 +132,12 @@ Command launch_command(CommandLine options, Mode mode, const std::string& exampl
   }
   options.text("--rounding MODE", launch->rounding,
                "Round up, down or toward zero (default: nearest)");
+  options.count("--rounding-after N", settings.rounding_after, {},
+                "Only after this many reductions over all ranks (default: from the start)");
+  options.count("--clock-tick NS", settings.clock_tick, {},
+                "Give the program a clock that advances by about this much at each reading");
+  options.count("--clock-date K", settings.clock_date, {},
+                "Which date that clock starts at (default: 0)");
   options.flag("--one-thread", settings.has_one_thread, "Give OpenMP and BLAS one thread");
   options.text("--record-arrivals FOLDER", settings.record_arrivals,
                "Save the order in which messages arrive");

@@ -27,6 +27,10 @@ void for_each_variable(Settings& settings, Visitor visit) {
   visit("REDSCOPE_FLIP_CALL", settings.flip_call, CountRange{1});
   visit("REDSCOPE_FLIP_BIT", settings.flip_bit, CountRange{0, kAnyBit});
   visit("REDSCOPE_ROUNDING", settings.rounding);
+  visit("REDSCOPE_ROUNDING_AFTER", settings.rounding_after, CountRange{});
+  visit("REDSCOPE_CLOCK_TICK", settings.clock_tick, CountRange{});
+  visit("REDSCOPE_CLOCK_DATE", settings.clock_date, CountRange{});
+  visit("REDSCOPE_PROCESS_RECORDS", settings.process_records);
   visit("REDSCOPE_ONE_THREAD", settings.has_one_thread);
   visit("REDSCOPE_RECORD_ARRIVALS", settings.record_arrivals);
   visit("REDSCOPE_REPLAY_ARRIVALS", settings.replay_arrivals);
@@ -132,6 +136,9 @@ std::vector<std::string> InterposerSettings::options() const {
   add("--depth", std::to_string(depth), depth != InterposerSettings().depth);
   add("--trace-from", std::to_string(trace_from), trace_from != 0);
   add("--rounding", Writer::text(rounding), rounding != RoundingMode::nearest);
+  add("--rounding-after", std::to_string(rounding_after), rounding_after != 0);
+  add("--clock-tick", std::to_string(clock_tick), clock_tick != 0);
+  add("--clock-date", std::to_string(clock_date), clock_date != 0);
   add("--record-arrivals", record_arrivals, !record_arrivals.empty());
   add("--replay-arrivals", replay_arrivals, !replay_arrivals.empty());
   if (has_one_thread) words.emplace_back("--one-thread");

@@ -40,10 +40,16 @@ struct InterposerSettings {
   std::uint64_t flip_call = 1;
   std::uint64_t flip_bit = kAnyBit;
   RoundingMode rounding = RoundingMode::nearest;  ///< `nearest` leaves the program's mode alone
+  /// That mode starts after this many reductions over all ranks; 0 for from the start of a process.
+  std::uint64_t rounding_after = 0;
   bool has_one_thread = false;
-  std::string record_arrivals;  ///< a folder, where each rank saves the order of its messages
-  std::string replay_arrivals;  ///< such a folder, whose order each rank is to follow
-  bool is_traced = false;       ///< perturb and fix trace their calls, as observe always does
+  std::uint64_t clock_tick =
+      0;  ///< the mean nanoseconds between two readings; 0 for the real clock
+  std::uint64_t clock_date = 0;  ///< which date such a clock starts at
+  std::string process_records;   ///< a folder, in which each process leaves a ProcessRecord
+  std::string record_arrivals;   ///< a folder, where each rank saves the order of its messages
+  std::string replay_arrivals;   ///< such a folder, whose order each rank is to follow
+  bool is_traced = false;        ///< perturb and fix trace their calls, as observe always does
   std::uint64_t depth = 32;
   std::uint64_t trace_from = 0;
   std::uint64_t trace_calls = 20'000;
