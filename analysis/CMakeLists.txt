@@ -12,7 +12,7 @@ target_link_libraries(redscope_summands PUBLIC redscope_exact redscope_numbers)
 add_library(redscope_observation STATIC
   observation/ledger.cpp observation/measurement.cpp observation/observations.cpp
   observation/interposed_run.cpp observation/trace.cpp observation/traced_values.cpp
-  observation/call_log.cpp observation/run_parts.cpp
+  observation/call_log.cpp observation/process_record.cpp observation/run_parts.cpp
   observation/element_check.cpp observation/packed_element.cpp observation/ordinary_sums.cpp)
 target_link_libraries(redscope_observation PUBLIC redscope_documents redscope_summands PRIVATE PkgConfig::Highway)
 set_source_files_properties(observation/ordinary_sums.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

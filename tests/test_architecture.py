@@ -31,7 +31,8 @@ def interposer_includes():
 
 
 def test_a_folder_of_the_interposer_uses_only_those_before_it():
-    folders = ["host", "memory", "saving", "reductions", "arrivals", "", "bindings"]
+    folders = ["host", "process", "clock", "memory", "saving", "reductions", "arrivals"]
+    folders += ["", "bindings", "system"]
     for user, used in interposer_includes():
         user_place, used_place = (folders.index(name.rpartition("/")[0]) for name in (user, used))
         assert used_place <= user_place, f"{user} includes {used}"

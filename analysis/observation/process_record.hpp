@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -14,8 +15,14 @@ struct ProcessRecord {
   std::uint64_t threads = 1;      ///< the most that its OpenMP or BLAS runtime would use
   bool has_own_rounding = false;  ///< at its end, its mode was not the one that we left
   bool has_called_mpi = false;
+
+  auto operator<=>(const ProcessRecord&) const = default;
 };
 
+/// Adds a file to the folder, which it makes if need be. False if that failed.
+bool write_process_record(const std::string& folder, const ProcessRecord& record);
+
+/// Sorted by program. A file that is not whole is left out, and a missing folder has none.
 std::vector<ProcessRecord> read_process_records(const std::string& folder);
 
 }  // namespace redscope

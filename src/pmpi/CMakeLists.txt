@@ -1,7 +1,10 @@
 add_library(redscope_pmpi SHARED
-  host/communicator.cpp host/conditions.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
+  host/communicator.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
   host/mpi_sessions.cpp host/other_tools.cpp host/python_frames.cpp host/session.cpp host/site_table.cpp
   host/soft_error.cpp host/spawned_job.cpp
+  process/conditions.cpp process/next_function.cpp process/process_settings.cpp process/rounding.cpp
+  process/threads.cpp
+  clock/callers.cpp clock/controlled_clock.cpp clock/origins.cpp clock/timeouts.cpp
   memory/datatype_fields.cpp memory/datatype_layout.cpp memory/device_memory.cpp memory/held_handles.cpp
   memory/staging.cpp
   saving/log_file.cpp saving/progress_saver.cpp saving/report.cpp saving/report_process.cpp
@@ -11,16 +14,26 @@ add_library(redscope_pmpi SHARED
   reductions/rank_records.cpp reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp
   reductions/reduction.cpp reductions/strategy.cpp reductions/written_bytes.cpp
   arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/posted_receives.cpp
-  start_up.cpp
+  process_life.cpp start_up.cpp
   bindings/c_arrivals.cpp bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp
   bindings/c_uncovered.cpp bindings/fortran_arrivals.cpp bindings/fortran_control.cpp
   bindings/fortran_persistent.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp
-  bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp)
+  bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp bindings/timers.cpp)
+# These define names of the C library, so they are a unit of their own, apart from our calls of those.
+add_library(redscope_pmpi_system OBJECT
+  system/clock_readings.cpp system/language_runtimes.cpp system/nearest_math.cpp system/nearest_text.cpp
+  system/new_threads.cpp system/timed_waits.cpp)
+target_link_libraries(redscope_pmpi_system PRIVATE redscope_collectives redscope_launch)
+set_target_properties(redscope_pmpi_system PROPERTIES CXX_VISIBILITY_PRESET default)
+# -O2 in every build, for the jumps that end some wrappers. They may run before a sanitizer has started.
+target_compile_options(redscope_pmpi_system PRIVATE -O2 -fno-sanitize=all -fno-semantic-interposition)
+target_sources(redscope_pmpi PRIVATE $<TARGET_OBJECTS:redscope_pmpi_system>)
 add_library(redscope::pmpi ALIAS redscope_pmpi)
 target_link_libraries(redscope_pmpi PRIVATE
   redscope_quick_start redscope_collectives redscope_joins redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)
 target_link_options(redscope_pmpi PRIVATE
   LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
+set_property(TARGET redscope_pmpi PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
 # mpi.h need not mark its functions as exported; the version script hides all else.
 set_target_properties(redscope_pmpi PROPERTIES CXX_VISIBILITY_PRESET default EXPORT_NAME pmpi)
 target_compile_options(redscope_pmpi PRIVATE -fno-semantic-interposition)

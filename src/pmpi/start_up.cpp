@@ -11,11 +11,14 @@
 #include "analysis/trees/reducer_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/arrivals/posted_receives.hpp"
-#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/clock/controlled_clock.hpp"
 #include "src/pmpi/host/loaded_modules.hpp"
 #include "src/pmpi/host/mpi_sessions.hpp"
 #include "src/pmpi/host/other_tools.hpp"
 #include "src/pmpi/host/spawned_job.hpp"
+#include "src/pmpi/process/conditions.hpp"
+#include "src/pmpi/process/rounding.hpp"
+#include "src/pmpi/process_life.hpp"
 #include "src/pmpi/reductions/non_blocking.hpp"
 #include "src/pmpi/reductions/rebuilt_sums.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
@@ -86,7 +89,7 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
   Digest digest;
   digest.add(settings.mode, settings.seed, settings.keeps_one_tree).add_text(settings.flip);
   digest.add_text(settings.chosen_reducer()).add_text(settings.elsewhere);
-  digest.add(settings.rounding, settings.is_traced);
+  digest.add(settings.rounding, settings.rounding_after, settings.is_traced);
   for (const std::string& site : settings.sites) digest.add_text(site);
   for (const std::string& site : settings.fixed_sites) digest.add_text(site).add(0);
   // The OR of all digests is the complement of the OR of their complements only if all are equal.
@@ -144,7 +147,6 @@ void register_finalize_callback() {
 /// Before MPI_Init: ends the process, with a message, if the program uses another MPI library.
 void check_library() {
   if (const char* const sign = std::getenv(kStartSignVariable)) unlink(sign);
-  note_early_threads();
   const std::vector<void*> libraries = other_definitions(kNameOnlyLibrariesHave);
   if (libraries.size() < 2) return;
   say(fmt::format(
@@ -167,6 +169,7 @@ void start_session() {
     schedule_report(*session, Arrivals::finish);
     Arrivals::start(*session);
     impose_conditions(*session);
+    set_clock_rank(session->world.rank());
     ProgressSaver::start(*session);
   } catch (const std::exception& error) {
     abort_job(error.what());
@@ -184,6 +187,13 @@ int init_with_threads(int* provided) {
                                           provided != nullptr ? provided : &level);
 }
 
+/// The library sets itself up, and starts its threads, without the imposed rounding mode.
+int start_library(const std::function<int()>& init, int* provided) {
+  const NearestRounding nearest;
+  // A thread watches the receives that are replayed.
+  return Arrivals::replays_posted_receives() ? init_with_threads(provided) : init();
+}
+
 }  // namespace
 
 int handle_init(const std::function<int()>& init, int* provided) {
@@ -192,8 +202,8 @@ int handle_init(const std::function<int()>& init, int* provided) {
   const StartingMpi starting;
   check_library();
   join_other_tools();
-  // A thread watches the receives that are replayed.
-  const int code = Arrivals::replays_posted_receives() ? init_with_threads(provided) : init();
+  note_mpi_started();
+  const int code = start_library(init, provided);
   if (code == MPI_SUCCESS) start_session();
   return code;
 }

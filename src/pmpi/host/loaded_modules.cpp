@@ -4,6 +4,7 @@
 #include <link.h>
 
 #include <algorithm>
+#include <array>
 #include <filesystem>
 #include <map>
 #include <mutex>
@@ -21,6 +22,14 @@ std::vector<std::string> module_names() {
       },
       &names);
   return names;
+}
+
+bool is_thread_runtime(std::string_view path) {
+  const std::string_view file = path.substr(path.rfind('/') + 1);
+  return std::ranges::any_of(
+      std::array{"libgomp", "libomp", "libiomp", "libnvomp", "libopenblas", "libscipy_openblas",
+                 "libblas", "libcblas", "liblapack", "libmkl"},
+      [&](const char* start) { return file.starts_with(start); });
 }
 
 /// Cached, since resolving a path takes several system calls and most frames are in a few modules.
@@ -78,15 +87,15 @@ void* open_if_loaded(std::string_view file) {
   return nullptr;
 }
 
-std::vector<void*> other_definitions(const char* symbol) {
-  const std::string ours = own_path();
+std::vector<void*> other_definitions(const char* symbol, Modules among) {
   std::vector<void*> definitions;
   for (const std::string& name : module_names()) {
-    void* const module = name.empty() ? nullptr : dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
+    if (name.empty() || (among == Modules::thread_runtimes && !is_thread_runtime(name))) continue;
+    void* const module = dlopen(name.c_str(), RTLD_LAZY | RTLD_NOLOAD);
     if (module == nullptr) continue;
     void* const found = dlsym(module, symbol);
     if (found != nullptr && std::ranges::count(definitions, found) == 0 &&
-        frame_at(found).module != ours) {
+        frame_at(found).module != own_path()) {
       definitions.push_back(found);
     }
     dlclose(module);

@@ -26,7 +26,7 @@ class StartingMpi {
   static bool is_active() { return is_active_; }
 
  private:
-  static inline thread_local bool is_active_ = false;
+  [[gnu::tls_model("initial-exec")]] static inline thread_local bool is_active_ = false;
   bool was_active_;
 };
 

@@ -58,6 +58,9 @@ class Session {
   SiteTable sites{ledger.sites, stack_depth};
   SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
+  /// Those over all ranks that are still to come before a late rounding mode; 0 if none waits.
+  std::uint64_t calls_until_rounding =
+      settings.rounding == RoundingMode::nearest ? 0 : settings.rounding_after;
 
  private:
   std::array<Reducer, 3> reducers_;

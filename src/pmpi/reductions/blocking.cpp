@@ -55,7 +55,10 @@ int run_or_abort(Session& session, const Arguments& arguments, const std::functi
   const ReentryGuard guard;
   try {
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
-    return reduction ? follow_strategy(*reduction, native) : native();
+    if (!reduction) return native();
+    const int code = follow_strategy(*reduction, native);
+    reduction->start_rounding_if_due();
+    return code;
   } catch (const UserError& error) {  // on every rank, so the program may carry on
     say(fmt::format("{}: {}", arguments.name, error.what()));
     PMPI_Comm_call_errhandler(arguments.comm, MPI_ERR_ARG);

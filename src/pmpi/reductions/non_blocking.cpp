@@ -80,6 +80,7 @@ class PendingCall {
       if (is_done == 0) return false;
     }
     if (*code_ == MPI_SUCCESS) finish();
+    reduction_.start_rounding_if_due();
     PMPI_Grequest_complete(program_request_);
     return true;
   }

@@ -7,7 +7,7 @@
 #include "analysis/observation/element_check.hpp"
 #include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
-#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
 
 namespace redscope::pmpi {

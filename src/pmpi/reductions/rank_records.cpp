@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/process/conditions.hpp"
 
 namespace redscope::pmpi {
 

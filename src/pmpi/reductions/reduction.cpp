@@ -7,7 +7,7 @@
 
 #include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
-#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/reductions/written_bytes.hpp"
 #include "support/user_error.hpp"
 
@@ -162,6 +162,8 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
   if (is_traced && group.rank() == tracer) reduction.number_in_trace = session.ledger.trace.start();
+  if (session.calls_until_rounding > 0 && group.size() == session.world.size())
+    reduction.is_last_before_rounding = --session.calls_until_rounding == 0;
   if (can_flip(reduction)) maybe_flip_operand(reduction);
 }
 

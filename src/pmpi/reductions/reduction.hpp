@@ -7,6 +7,7 @@
 #include "analysis/observation/measurement.hpp"
 #include "src/pmpi/host/session.hpp"
 #include "src/pmpi/memory/staging.hpp"
+#include "src/pmpi/process/rounding.hpp"
 #include "src/pmpi/reductions/arguments.hpp"
 #include "src/pmpi/reductions/program_join.hpp"
 #include "src/pmpi/reductions/rebuilt_operands.hpp"
@@ -48,6 +49,11 @@ struct Reduction {
   /// Notes at the site that the call has taken the order that the user asked for.
   void count_as_changed() const;
 
+  /// When the call is complete: starts a late rounding mode, if that waited for this call.
+  void start_rounding_if_due() const {
+    if (is_last_before_rounding) impose_rounding_on_team(session.settings.rounding);
+  }
+
   Session& session;
   std::shared_ptr<Communicator> communicator;
   SharedJoin join;
@@ -62,6 +68,7 @@ struct Reduction {
   std::optional<std::uint64_t> number_in_trace;  ///< on the one rank that traces the call
   std::uint64_t clock = 0;                       ///< the session's, when the call started
   ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
+  bool is_last_before_rounding = false;
 
   // For Strategy::rebuilt_sum.
   RebuiltOperands rebuilt;

@@ -4,8 +4,11 @@ namespace redscope::pmpi {
 
 Plan plan_for(const Session& session, const Join& join) {
   // Every order gives integers the same result, so there is nothing for a reducer to change.
-  if (join.kind == JoinKind::integer)
-    return {session.is_measuring() ? Strategy::observe : Strategy::library};
+  // A late rounding mode has to count them.
+  if (join.kind == JoinKind::integer) {
+    const bool is_followed = session.is_measuring() || session.settings.rounding_after > 0;
+    return {is_followed ? Strategy::observe : Strategy::library};
+  }
 
   const Strategy of_mode = session.is_observing() ? Strategy::observe : Strategy::reducer;
   if (!session.is_rebuilt) return {of_mode};

@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "reducers/exact/default_float_environment.hpp"
-#include "src/pmpi/host/conditions.hpp"
+#include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
 #include "src/pmpi/saving/report_process.hpp"
 #include "src/pmpi/saving/result_document.hpp"

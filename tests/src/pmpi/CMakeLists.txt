@@ -1,5 +1,5 @@
 # Programs that know nothing of redscope.
-foreach(program arrival_order.c conditions.cpp every_call.c operands.cpp persistent.cpp pitfalls.cpp simulation.cpp
+foreach(program arrival_order.c clocks.cpp conditions.cpp every_call.c operands.cpp persistent.cpp pitfalls.cpp simulation.cpp
     soak.cpp sudden_end.c)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
@@ -8,7 +8,12 @@ foreach(program arrival_order.c conditions.cpp every_call.c operands.cpp persist
 endforeach()
 
 find_package(OpenMP QUIET COMPONENTS CXX)
-target_link_libraries(conditions PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+add_executable(serial serial.cpp)
+target_compile_options(serial PRIVATE -O0 -fno-builtin)  # so that it calls the C library
+target_link_libraries(serial PRIVATE Threads::Threads m)
+foreach(target clocks conditions serial)
+  target_link_libraries(${target} PRIVATE $<TARGET_NAME_IF_EXISTS:OpenMP::OpenMP_CXX>)
+endforeach()
 
 get_property(features GLOBAL PROPERTY REDSCOPE_MPI_FEATURES)
 target_compile_definitions(persistent PRIVATE ${features})
@@ -38,8 +43,15 @@ foreach(binding mpif_h use_mpi mpi_f08)
 endforeach()
 
 add_executable(own_op own_op.f90)
-target_compile_options(own_op PRIVATE -w)
-target_link_libraries(own_op PRIVATE MPI::MPI_Fortran)
+add_executable(ieee_routine ieee_routine.f90)
+foreach(binding use_mpi mpi_f08)
+  add_executable(fortran_clocks_${binding} fortran_clocks.F90)
+  target_compile_definitions(fortran_clocks_${binding} PRIVATE BINDING_${binding})
+endforeach()
+foreach(target own_op ieee_routine fortran_clocks_use_mpi fortran_clocks_mpi_f08)
+  target_compile_options(${target} PRIVATE -w)
+  target_link_libraries(${target} PRIVATE MPI::MPI_Fortran)
+endforeach()
 
 redscope_unit_tests(log_file SOURCES log_file_test.cpp ${PROJECT_SOURCE_DIR}/src/pmpi/saving/log_file.cpp
                     LIBRARIES redscope_support)
@@ -90,4 +102,4 @@ endforeach()
 
 redscope_program_tests(test_arrivals.py test_calls.py test_conditions.py test_observe.py test_operands.py
   test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py)
-redscope_program_tests(test_launchers.py test_unfinished.py)
+redscope_program_tests(test_clock.py test_launchers.py test_processes.py test_unfinished.py)

@@ -22,6 +22,26 @@ void print_rounding() {
 #endif
 }
 
+/// Rank 0 prints its threads' rounding before and after each of three reductions over all ranks.
+void reduce_in_turn() {
+  const auto print = [] {
+    if (rank == 0) print_rounding();
+  };
+  double real = 1;
+  int whole = 1;
+  MPI_Allreduce(MPI_IN_PLACE, &real, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
+  MPI_Allreduce(MPI_IN_PLACE, &real, 0, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  print();
+  MPI_Allreduce(MPI_IN_PLACE, &whole, 1, MPI_INT, MPI_SUM, MPI_COMM_WORLD);
+  print();
+  MPI_Allreduce(MPI_IN_PLACE, &real, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
+  print();
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, &real, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  print();
+}
+
 /// Element i of the total is (i + 1) / 8, on any number of ranks.
 void sum_arrays(int count) {
   int ranks = 0;
@@ -71,6 +91,7 @@ int main(int argc, char** argv) {
   if (task.starts_with("own_")) std::fesetround(task == "own_during" ? FE_UPWARD : FE_TONEAREST);
   if (task == "own_during") sum_arrays(1), std::fesetround(FE_TONEAREST);
   if (task == "arrays") sum_arrays(std::atoi(argv[2]));
+  if (task == "in_turn") reduce_in_turn();
   if (task == "movable") sum_movable();
   if (task == "greatest") find_greatest(std::atof(argv[2]));
   if (task == "long_double") sum_wide<long double>(MPI_LONG_DOUBLE);

@@ -16,11 +16,11 @@ def rows_of(document):
 
 
 @pytest.mark.parametrize("mode, printed", [("nearest", "00"), ("up", "10"), ("down", "01")])
-def test_the_mode_reaches_threads_that_exist_already(under, open_mp, mode, printed):
+def test_the_mode_holds_in_all_threads_before_and_after_mpi_init(under, open_mp, mode, printed):
     run, document = under(
         f"observe --rounding {mode}", "conditions", "early_threads", env=TWO_THREADS
     )
-    assert run.stdout.split() == ["00", "00", printed, printed]
+    assert run.stdout.split() == 4 * [printed]
     conditions = document["conditions"]
     assert conditions["rounding"] == mode and not conditions["own_rounding"]
     assert conditions["threads"] == 2

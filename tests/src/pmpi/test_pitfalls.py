@@ -1,5 +1,6 @@
 """Legal programs that hang or break under a careless interposer."""
 
+import re
 import subprocess
 
 import pytest
@@ -119,14 +120,20 @@ def test_ranks_that_are_set_up_differently_do_not_hang(program, others, cause):
     assert cause in run.stderr
 
 
-def test_only_mpi_symbols_are_exported_and_nothing_heavy_is_loaded(libraries):
+def test_only_wrappers_are_exported_and_nothing_heavy_is_loaded(libraries):
     def words_of(*command):
         return subprocess.check_output([*command, libraries / "libredscope_pmpi.so"], text=True)
 
     symbols = [line.split()[-1] for line in words_of("nm", "-D", "--defined-only").splitlines()]
-    assert "MPI_Allreduce" in symbols and all(
-        name.lower().startswith(("mpi_", "mpix_", "pmpi_")) for name in symbols
-    )
+    others = {name for name in symbols if not name.lower().startswith(("mpi_", "mpix_", "pmpi_"))}
+    wrappers = {
+        line.split()[-1] for line in words_of("nm", "--defined-only").splitlines() if "next_" in line
+    }
+    assert "MPI_Allreduce" in symbols and "clock_gettime" in others
+    assert {name for name in others if re.match("_Z(?!GV[b-e]N|NSt6chrono)", name)} == set()
+    # Each wrapper of the C library has a function that finds the next definition.
+    wrapped = {m[1] for name in wrappers if (m := re.search(r"\dfind_next_(\w+)Ev$", name))}
+    assert "time" in wrapped and wrapped <= others
     assert not any(
         heavy in words_of("readelf", "-d") for heavy in ("mpfr", "boost", "libdw", "unwind")
     )

@@ -6,8 +6,9 @@
 // None of these may be called under a DefaultFloatEnvironment, which hides the program's mode.
 namespace redscope::pmpi {
 
-/// Before MPI_Init, which starts threads of its own.
-void note_early_threads();
+/// At the start of a process, or before that if a library's constructor starts a thread. It does
+/// nothing the second time.
+void impose_first_conditions();
 
 /// After MPI_Init, in the program's thread.
 void impose_conditions(Session& session);
