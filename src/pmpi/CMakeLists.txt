@@ -1,5 +1,5 @@
 add_library(redscope_pmpi SHARED
-  host/communicator.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
+  host/communicator.cpp host/failed_requests.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
   host/mpi_sessions.cpp host/other_tools.cpp host/python_frames.cpp host/session.cpp host/site_table.cpp
   host/soft_error.cpp host/spawned_job.cpp
   process/conditions.cpp process/next_function.cpp process/process_settings.cpp process/rounding.cpp
@@ -13,12 +13,13 @@ add_library(redscope_pmpi SHARED
   reductions/persistent.cpp reductions/program_join.cpp reductions/program_rounding.cpp
   reductions/rank_records.cpp reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp
   reductions/reduction.cpp reductions/strategy.cpp reductions/written_bytes.cpp
-  arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/posted_receives.cpp
+  arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/plain_polls.cpp
+  arrivals/posted_receives.cpp
   process_life.cpp start_up.cpp
   bindings/c_arrivals.cpp bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp
   bindings/c_uncovered.cpp bindings/fortran_arrivals.cpp bindings/fortran_control.cpp
   bindings/fortran_persistent.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp
-  bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp bindings/timers.cpp)
+  bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp bindings/timers.cpp bindings/windows.cpp)
 # These define names of the C library, so they are a unit of their own, apart from our calls of those.
 add_library(redscope_pmpi_system OBJECT
   system/clock_readings.cpp system/language_runtimes.cpp system/nearest_math.cpp system/nearest_text.cpp

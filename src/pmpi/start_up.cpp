@@ -191,7 +191,7 @@ int init_with_threads(int* provided) {
 int start_library(const std::function<int()>& init, int* provided) {
   const NearestRounding nearest;
   // A thread watches the receives that are replayed.
-  return Arrivals::replays_posted_receives() ? init_with_threads(provided) : init();
+  return Arrivals::needs_second_thread() ? init_with_threads(provided) : init();
 }
 
 }  // namespace

@@ -18,6 +18,13 @@ bool await_recorded(Arrivals& arrivals, bool is_poll, const std::function<bool()
   return arrivals.is_replaying();
 }
 
+/// A call that fails on a message, as one that is too long, has still taken it.
+bool has_failed_to_choose(int code) {
+  if (code == MPI_SUCCESS) return false;
+  PMPI_Error_class(code, &code);
+  return code != MPI_ERR_TRUNCATE && code != MPI_ERR_IN_STATUS;
+}
+
 int recorded_source(Arrivals& arrivals, const WildcardCall& call) {
   const std::vector<int> recorded = arrivals.expected(call.name).value_or(std::vector<int>{});
   if (recorded.empty() || !is_source(recorded[0], call.comm)) return MPI_ANY_SOURCE;
@@ -89,6 +96,7 @@ int call_as_recorded(Arrivals& arrivals, const ChoosingCall& call, std::span<MPI
 int run_wildcard(Arrivals& arrivals, const WildcardCall& call,
                  const std::function<int(int, MPI_Status*)>& library) {
   const bool is_poll = call.flag != nullptr;
+  if (is_poll) arrivals.note_choosing_poll();
   if (is_poll && arrivals.must_miss()) {
     *call.flag = 0;
     arrivals.note_miss();
@@ -97,7 +105,7 @@ int run_wildcard(Arrivals& arrivals, const WildcardCall& call,
   MPI_Status own;
   MPI_Status* const status = call.status == MPI_STATUS_IGNORE ? &own : call.status;
   const int code = library(recorded_source(arrivals, call), status);
-  if (code != MPI_SUCCESS) {
+  if (has_failed_to_choose(code)) {
     arrivals.give_up();
   } else if (is_poll && *call.flag == 0) {
     arrivals.note_miss();
@@ -112,6 +120,7 @@ int run_choosing(Arrivals& arrivals, const ChoosingCall& call,
   if (call.count <= 0 || call.requests == nullptr) return library();
   const std::span requests(call.requests, static_cast<std::size_t>(call.count));
   if (std::ranges::none_of(requests, is_live)) return library();
+  if (call.is_poll) arrivals.note_choosing_poll();
   if (call.is_poll && arrivals.must_miss()) {
     *call.indices = MPI_UNDEFINED;
     poll_result(call) = 0;
@@ -119,7 +128,7 @@ int run_choosing(Arrivals& arrivals, const ChoosingCall& call,
     return MPI_SUCCESS;
   }
   const int code = call_as_recorded(arrivals, call, requests, library);
-  if (code != MPI_SUCCESS) {
+  if (has_failed_to_choose(code)) {
     arrivals.give_up();
   } else if (call.is_poll && poll_result(call) == 0) {
     arrivals.note_miss();

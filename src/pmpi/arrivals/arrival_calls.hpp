@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/pmpi/arrivals/arrivals.hpp"
+#include "src/pmpi/arrivals/plain_polls.hpp"
 
 // The calls that take whichever message or request is ready first. A replay waits until the
 // recorded one is ready, and then makes the program's call with only that one to take.
@@ -27,9 +28,10 @@ int run_wildcard(Arrivals& arrivals, const WildcardCall& call,
 
 template <class Library>
 int handle_receive(int source, const WildcardCall& call, Library library) {
-  Arrivals* const arrivals = arrivals_from(source);
-  return arrivals == nullptr ? library(source, call.status)
-                             : run_wildcard(*arrivals, call, std::ref(library));
+  if (Arrivals* const arrivals = arrivals_from(source))
+    return run_wildcard(*arrivals, call, std::ref(library));
+  const auto named = [&] { return library(source, call.status); };
+  return call.flag == nullptr ? named() : handle_plain_poll("named-probe", call.flag, named);
 }
 
 /// MPI_Waitany, MPI_Waitsome, MPI_Testany or MPI_Testsome.

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <fstream>
 
 #include "support/digest.hpp"
 #include "support/whole_file.hpp"
@@ -11,9 +12,10 @@
 namespace redscope::pmpi {
 namespace {
 
-/// An empty file in a record's folder, which says that the run had wildcard MPI_Irecv calls. A
-/// replay needs to know that before MPI_Init, when a rank cannot yet tell which log is its own.
-constexpr const char* kPostedReceivesMarker = "posts-wildcard-receives";
+// Files in a record's folder that say what the run did. A replay needs to know that before
+// MPI_Init, when a rank cannot yet tell which log is its own.
+constexpr const char* kPostedReceivesMarker = "posts-wildcard-receives";  // the run's milliseconds
+constexpr const char* kWindowsMarker = "makes-windows";                   // empty
 
 }  // namespace
 
@@ -28,6 +30,8 @@ Arrivals::Arrivals(const Session& session)
     was_broken_ = !log;
     if (log) {
       log_ = std::move(*log);
+      std::ifstream marker(std::filesystem::path(folder) / kPostedReceivesMarker);
+      if (std::uint32_t length = 0; marker >> length) recorded_length_.emplace(length);
     } else {
       say("cannot replay " + own_file(folder).string() + ": it is missing or damaged");
     }
@@ -62,20 +66,26 @@ void Arrivals::finish(Observations& seen) {
   }
   if (self->record_path_.empty()) return;
   try {
-    save_arrivals(self->record_path_, self->log_);
-    if (std::ranges::count(self->log_, "MPI_Irecv", &Arrival::call) > 0) {
-      write_whole_file(
-          std::filesystem::path(self->record_path_).replace_filename(kPostedReceivesMarker), "");
-    }
+    self->save_record();
   } catch (const std::exception& error) {
     say(error.what());
   }
 }
 
-bool Arrivals::replays_posted_receives() {
+void Arrivals::save_record() const {
+  save_arrivals(record_path_, log_);
+  const std::filesystem::path folder = std::filesystem::path(record_path_).parent_path();
+  if (has_window_) write_whole_file(folder / kWindowsMarker, "");
+  if (std::ranges::count(log_, "MPI_Irecv", &Arrival::call) == 0) return;
+  const auto length = (std::chrono::steady_clock::now() - start_) / std::chrono::milliseconds(1);
+  write_whole_file(folder / kPostedReceivesMarker, fmt::format("{}\n", length));
+}
+
+bool Arrivals::needs_second_thread() {
   try {
     const std::filesystem::path folder = InterposerSettings::from_environment().replay_arrivals;
-    return !folder.empty() && std::filesystem::exists(folder / kPostedReceivesMarker);
+    return !folder.empty() && std::filesystem::exists(folder / kPostedReceivesMarker) &&
+           !std::filesystem::exists(folder / kWindowsMarker);
   } catch (const std::exception&) {
     return false;  // start_session reports a bad variable
   }
@@ -103,16 +113,26 @@ bool Arrivals::must_miss() {
 
 void Arrivals::note_miss() { ++misses_; }
 
+std::size_t Arrivals::take_place(const char* call) {
+  const std::uint64_t misses = misses_.exchange(0);
+  if (!record_path_.empty()) log_.push_back({call, misses, {}});
+  if (next_place_ >= log_.size() || log_[next_place_].call != call) give_up();
+  return next_place_++;
+}
+
+void Arrivals::note_plain_poll(const char* call) {
+  const std::lock_guard lock(mutex_);
+  // A record does not say how many polls found nothing after its last arrival.
+  if (!record_path_.empty() || next_place_ < log_.size()) take_place(call);
+}
+
 Arrivals::Ticket Arrivals::open(const char* call) {
   const ReturnAddresses stack(depth_);
   const std::lock_guard lock(mutex_);
   Site& site = sites_.find(call, stack);
   site.most_ranks = ranks_;
   site.least_count = 0;
-  const std::uint64_t misses = misses_.exchange(0);
-  if (!record_path_.empty()) log_.push_back({call, misses, {}});
-  if (next_place_ >= log_.size() || log_[next_place_].call != call) give_up();
-  return {&site, site.calls++, next_place_++};
+  return {&site, site.calls++, take_place(call)};
 }
 
 void Arrivals::close(const Ticket& ticket, std::span<const int> choices) {

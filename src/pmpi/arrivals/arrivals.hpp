@@ -34,8 +34,20 @@ class Arrivals {
   /// Adds this rank's sites to `seen`, and saves its record.
   static void finish(Observations& seen);
 
-  /// Whether the run to replay had wildcard MPI_Irecv calls. It may be called before MPI_Init.
-  static bool replays_posted_receives();
+  /// Whether the run to replay had wildcard MPI_Irecv calls, and no window that would rule out
+  /// MPI_THREAD_MULTIPLE. It may be called before MPI_Init.
+  static bool needs_second_thread();
+
+  static void note_window() { has_window_ = true; }
+
+  /// Whether this thread has made a poll that chooses, in a run that records or replays.
+  static bool has_thread_polled() { return has_thread_polled_; }
+  void note_choosing_poll() { has_thread_polled_ = is_replaying_ || !record_path_.empty(); }
+
+  /// How long the run to replay took, if it had wildcard MPI_Irecv calls.
+  [[nodiscard]] std::optional<std::chrono::milliseconds> recorded_length() const {
+    return recorded_length_;
+  }
 
   [[nodiscard]] bool is_replaying() const { return is_replaying_; }
 
@@ -50,17 +62,26 @@ class Arrivals {
 
   void note_miss();
   void note(const char* call, std::span<const int> choices) { close(open(call), choices); }
+  void note_plain_poll(const char* call);
   Ticket open(const char* call);
   void close(const Ticket& ticket, std::span<const int> choices);
 
  private:
   explicit Arrivals(const Session& session);
 
+  /// Adds a call to the record, or holds it against the replay. Returns its place in the log.
+  std::size_t take_place(const char* call);
+  void save_record() const;
+
   static inline std::atomic<Arrivals*> instance_ = nullptr;
+  static inline std::atomic<bool> has_window_ = false;
+  [[gnu::tls_model("initial-exec")]] static inline thread_local bool has_thread_polled_ = false;
 
   const std::uint64_t rank_;
   const std::size_t ranks_;
   const std::size_t depth_;
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::optional<std::chrono::milliseconds> recorded_length_;
   std::string record_path_;  ///< empty unless it is recording
   std::atomic<bool> is_replaying_ = false;
   std::atomic<bool> was_broken_ = false;

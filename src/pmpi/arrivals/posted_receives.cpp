@@ -1,8 +1,10 @@
 #include "src/pmpi/arrivals/posted_receives.hpp"
 
+#include <cstdlib>
 #include <memory>
 #include <utility>
 
+#include "src/pmpi/host/failed_requests.hpp"
 #include "src/pmpi/host/program_exception.hpp"
 #include "src/pmpi/saving/report.hpp"
 
@@ -32,6 +34,7 @@ struct PostedReceive {
   bool is_cancelled_by_program = false;
   bool is_withdrawn = false;  ///< cancelled by us, to be posted again
   bool is_overtaken = false;  ///< a later receive got a message that could have been this one's
+  bool has_failed = false;
   ReplayTimeout timeout = {};
   MPI_Status status = {};
 
@@ -49,6 +52,7 @@ using SharedReceive = std::shared_ptr<PostedReceive>;
 std::mutex posted_mutex;
 auto& posted_receives = *new std::vector<SharedReceive>;  // outlives exit handlers
 std::atomic<std::size_t> posted_count = 0;
+std::uint64_t advances = 0;  // how often the receives were looked after
 
 void start_receive_request(const SharedReceive& receive) {
   const auto query = [](void* state, MPI_Status* status) {
@@ -56,6 +60,7 @@ void start_receive_request(const SharedReceive& receive) {
     return status->MPI_ERROR;
   };
   const auto release = [](void* state) {
+    if ((*static_cast<SharedReceive*>(state))->has_failed) --failed_requests;
     delete static_cast<SharedReceive*>(state);
     return MPI_SUCCESS;
   };
@@ -110,12 +115,15 @@ void complete_or_post_again(PostedReceive& receive) {
   if (is_posted_again) return;
   if (is_cancelled == 0) mark_overtaken_by(receive);
   receive.arrivals.close(receive.ticket, {&receive.status.MPI_SOURCE, is_cancelled != 0 ? 0U : 1U});
+  receive.has_failed = receive.status.MPI_ERROR != MPI_SUCCESS;
+  if (receive.has_failed) ++failed_requests;
   PMPI_Grequest_complete(receive.program_request);
 }
 
 /// The caller holds `posted_mutex`. A receive that fails also passes its error to its request.
 void advance_locked_receives(ProgramException& thrown) {
   if (posted_receives.empty()) return;
+  ++advances;
   const ReentryGuard guard;
   std::vector<MPI_Request> requests;
   for (const SharedReceive& receive : posted_receives) {
@@ -140,27 +148,50 @@ void advance_locked_receives(ProgramException& thrown) {
   posted_count = posted_receives.size();
 }
 
-/// False if the library lets no second thread make calls.
-bool start_watching_receives() {
+[[noreturn]] void watch_receives() {
+  for (;;) {
+    std::this_thread::sleep_for(ReplayTimeout::kCheckInterval);
+    const std::lock_guard lock(posted_mutex);
+    ProgramException ignored;
+    advance_locked_receives(ignored);
+  }
+}
+
+/// For a thread that may not call MPI, and so cannot post a receive again.
+[[noreturn]] void end_job_if_stuck(std::chrono::milliseconds recorded_length) {
+  // A chosen limit: a sound replay spends less in one call than the recorded run did in all.
+  const auto limit = std::chrono::seconds(3) + 4 * recorded_length;
+  std::uint64_t known_advances = 0;
+  for (std::chrono::milliseconds waited{}; waited < limit;
+       waited += ReplayTimeout::kCheckInterval) {
+    std::this_thread::sleep_for(ReplayTimeout::kCheckInterval);
+    const std::lock_guard lock(posted_mutex);
+    const bool has_moved = std::exchange(known_advances, advances) != advances;
+    if (has_moved || posted_receives.empty()) waited = {};
+  }
+  say("the replay is stuck: an MPI_Irecv waits for the recorded sender, and the program has gone "
+      "another way");
+  std::_Exit(2);
+}
+
+/// False if a replay that goes wrong could hang.
+bool start_watching_receives(const Arrivals& arrivals) {
   int level = MPI_THREAD_SINGLE;
   PMPI_Query_thread(&level);
-  if (level != MPI_THREAD_MULTIPLE) return false;
-  std::thread([] {
-    for (;;) {
-      std::this_thread::sleep_for(ReplayTimeout::kCheckInterval);
-      const std::lock_guard lock(posted_mutex);
-      ProgramException ignored;
-      advance_locked_receives(ignored);
-    }
-  }).detach();
-  return true;
+  if (level == MPI_THREAD_MULTIPLE) {
+    std::thread(watch_receives).detach();
+    return true;
+  }
+  const std::optional<std::chrono::milliseconds> length = arrivals.recorded_length();
+  if (length) std::thread(end_job_if_stuck, *length).detach();
+  return length.has_value();
 }
 
 int source_to_post_for(Arrivals& arrivals, MPI_Comm comm) {
   const std::optional<std::vector<int>> recorded = arrivals.expected("MPI_Irecv");
   if (!recorded || (!recorded->empty() && !is_source(recorded->front(), comm)))
     return MPI_ANY_SOURCE;
-  static const bool is_watched = start_watching_receives();
+  static const bool is_watched = start_watching_receives(arrivals);
   if (!is_watched) {
     arrivals.give_up();
     return MPI_ANY_SOURCE;

@@ -7,7 +7,8 @@
 //
 // A replay posts the real one for the recorded source. If the program goes another way, a sender
 // may then wait for it while this rank waits in a call that we do not see, such as MPI_Barrier. So
-// a thread watches these receives, and posts them again for any source.
+// a thread watches these receives, and posts them again for any source. If the library lets no
+// second thread make calls, that thread can only end the job.
 
 namespace redscope::pmpi {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/pmpi/arrivals/posted_receives.hpp"
+#include "src/pmpi/host/failed_requests.hpp"
 #include "src/pmpi/reductions/non_blocking.hpp"
 #include "src/pmpi/reductions/persistent.hpp"
 
@@ -14,7 +15,9 @@ int handle_wait(int count, MPI_Request* requests, Test test, Wait wait) {
   const PersistentRequestSwap swap(count, requests);
   for (;;) {
     const bool has_receives = advance_posted_receives();
-    if (!advance_pending_calls() && !has_receives) return wait();
+    const bool has_pending_calls = advance_pending_calls();
+    const ErrorsRaisedAlready raised;
+    if (!has_pending_calls && !has_receives) return wait();
     int is_done = 0;
     if (const int code = test(is_done); code != MPI_SUCCESS || is_done != 0) return code;
   }

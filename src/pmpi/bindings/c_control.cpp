@@ -43,12 +43,13 @@ int MPI_Startall(int count, MPI_Request requests[]) { return handle_start_all(co
 int MPI_Request_free(MPI_Request* request) { return handle_request_free(request); }
 
 int MPI_Test(MPI_Request* request, int* flag, MPI_Status* status) {
-  return handle_test(1, request, [&] { return NEXT(MPI_Test)(request, flag, status); });
+  const auto test = [&] { return NEXT(MPI_Test)(request, flag, status); };
+  return handle_plain_poll("test", flag, [&] { return handle_test(1, request, test); });
 }
 
 int MPI_Testall(int count, MPI_Request requests[], int* flag, MPI_Status statuses[]) {
-  return handle_test(count, requests,
-                     [&] { return NEXT(MPI_Testall)(count, requests, flag, statuses); });
+  const auto test = [&] { return NEXT(MPI_Testall)(count, requests, flag, statuses); };
+  return handle_plain_poll("test", flag, [&] { return handle_test(count, requests, test); });
 }
 
 int MPI_Testany(int count, MPI_Request requests[], int* index, int* flag, MPI_Status* status) {
@@ -65,8 +66,8 @@ int MPI_Testsome(int count, MPI_Request requests[], int* done, int indices[],
 }
 
 int MPI_Request_get_status(MPI_Request request, int* flag, MPI_Status* status) {
-  return handle_test(1, &request,
-                     [&] { return NEXT(MPI_Request_get_status)(request, flag, status); });
+  const auto peek = [&] { return NEXT(MPI_Request_get_status)(request, flag, status); };
+  return handle_plain_poll("test", flag, [&] { return handle_test(1, &request, peek); });
 }
 
 #ifdef REDSCOPE_HAS_GET_STATUS_ALL
@@ -84,9 +85,10 @@ std::vector<MPI_Request> copy_of(int count, const MPI_Request* requests) {
 int MPI_Request_get_status_all(int count, const MPI_Request requests[], int* flag,
                                MPI_Status statuses[]) {
   std::vector<MPI_Request> own = copy_of(count, requests);
-  return handle_test(count, own.data(), [&] {
+  const auto peek = [&] {
     return NEXT(MPI_Request_get_status_all)(count, own.data(), flag, statuses);
-  });
+  };
+  return handle_plain_poll("test", flag, [&] { return handle_test(count, own.data(), peek); });
 }
 
 int MPI_Request_get_status_any(int count, const MPI_Request requests[], int* index, int* flag,

@@ -7,36 +7,40 @@
 
 using namespace redscope::pmpi;
 
-#ifdef OPEN_MPI
-
 namespace {
 
 constexpr std::size_t kFortranStatusSize = sizeof(MPI_Status) / sizeof(MPI_Fint);
+
+/// A status of mpi_f08 is laid out like one of mpif.h, but MPICH has other constants for it.
+bool is_ignored(Fint status) {
+#ifdef MPICH_VERSION
+  const void* const address = status;
+  if (address == MPI_F08_STATUS_IGNORE || address == MPI_F08_STATUSES_IGNORE) return true;
+#endif
+  return status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE;
+}
+
+/// Whether a receive or a probe has to go to its C wrapper.
+bool is_followed(int source, std::string_view routine) {
+  const bool is_poll = routine == "mpi_iprobe" || routine == "mpi_improbe";
+  return arrivals_from(source) != nullptr || (is_poll && arrivals_of_plain_polls() != nullptr);
+}
 
 /// `call` is given a C status to fill in.
 template <class Call>
 int with_c_status(Fint status, Call call) {
   MPI_Status own{};
   const int code = call(&own);
-  if (status != MPI_F_STATUS_IGNORE) PMPI_Status_c2f(&own, status);
-  return code;
-}
-
-int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type, Fint tag,
-              Fint comm, Fint request) {
-  MPI_Request own = MPI_REQUEST_NULL;
-  const int code = function(c_buffer(buffer), *count, PMPI_Type_f2c(*type), MPI_ANY_SOURCE, *tag,
-                            PMPI_Comm_f2c(*comm), &own);
-  *request = PMPI_Request_c2f(own);
+  if (!is_ignored(status)) PMPI_Status_c2f(&own, status);
   return code;
 }
 
 /// MPI_IMPROBE, or MPI_MPROBE if `flag` is null.
-int match_in_c(Fint tag, Fint comm, Fint flag, Fint message, MPI_Status* status) {
+int match_in_c(Fint source, Fint tag, Fint comm, Fint flag, Fint message, MPI_Status* status) {
   MPI_Message own = MPI_MESSAGE_NULL;
   MPI_Comm c_comm = PMPI_Comm_f2c(*comm);
-  const int code = flag == nullptr ? MPI_Mprobe(MPI_ANY_SOURCE, *tag, c_comm, &own, status)
-                                   : MPI_Improbe(MPI_ANY_SOURCE, *tag, c_comm, flag, &own, status);
+  const int code = flag == nullptr ? MPI_Mprobe(*source, *tag, c_comm, &own, status)
+                                   : MPI_Improbe(*source, *tag, c_comm, flag, &own, status);
   *message = PMPI_Message_c2f(own);
   return code;
 }
@@ -67,8 +71,7 @@ bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome) function, Fint count
             }));
   for (std::size_t i = 0; static_cast<int>(i) < *done; ++i) {
     ++indices[i];
-    if (statuses != MPI_F_STATUSES_IGNORE)
-      PMPI_Status_c2f(&own[i], statuses + i * kFortranStatusSize);
+    if (!is_ignored(statuses)) PMPI_Status_c2f(&own[i], statuses + i * kFortranStatusSize);
   }
   return true;
 }
@@ -76,13 +79,49 @@ bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome) function, Fint count
 // `parameters` include `source` and `ierror`. The last argument makes the C call.
 #define WILDCARD(name, NAME, parameters, arguments, ...)                                        \
   FORTRAN_ROUTINE(name, NAME, parameters, static const FortranRoutine routine = library(#name); \
-                  if (arrivals_from(*source) == nullptr) return routine arguments;              \
+                  if (!is_followed(*source, #name)) return routine arguments;                   \
                   set_error(ierror, __VA_ARGS__);)
 
 // The same for a routine with a `status`, which the C call knows as `own`.
 #define WILDCARD_WITH_STATUS(name, NAME, parameters, arguments, ...) \
   WILDCARD(name, NAME, parameters, arguments,                        \
            with_c_status(status, [&](MPI_Status* own) { return __VA_ARGS__; }))
+
+WILDCARD_WITH_STATUS(mpi_probe, MPI_PROBE,
+                     (Fint source, Fint tag, Fint comm, Fint status, Fint ierror),
+                     (source, tag, comm, status, ierror),
+                     MPI_Probe(*source, *tag, PMPI_Comm_f2c(*comm), own))
+
+WILDCARD_WITH_STATUS(mpi_iprobe, MPI_IPROBE,
+                     (Fint source, Fint tag, Fint comm, Fint flag, Fint status, Fint ierror),
+                     (source, tag, comm, flag, status, ierror),
+                     MPI_Iprobe(*source, *tag, PMPI_Comm_f2c(*comm), flag, own))
+
+WILDCARD_WITH_STATUS(mpi_mprobe, MPI_MPROBE,
+                     (Fint source, Fint tag, Fint comm, Fint message, Fint status, Fint ierror),
+                     (source, tag, comm, message, status, ierror),
+                     match_in_c(source, tag, comm, nullptr, message, own))
+
+WILDCARD_WITH_STATUS(mpi_improbe, MPI_IMPROBE,
+                     (Fint source, Fint tag, Fint comm, Fint flag, Fint message, Fint status,
+                      Fint ierror),
+                     (source, tag, comm, flag, message, status, ierror),
+                     match_in_c(source, tag, comm, flag, message, own))
+
+#ifdef OPEN_MPI  // MPICH's routines that take a buffer call the C names themselves.
+
+namespace {
+
+int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type, Fint tag,
+              Fint comm, Fint request) {
+  MPI_Request own = MPI_REQUEST_NULL;
+  const int code = function(c_buffer(buffer), *count, PMPI_Type_f2c(*type), MPI_ANY_SOURCE, *tag,
+                            PMPI_Comm_f2c(*comm), &own);
+  *request = PMPI_Request_c2f(own);
+  return code;
+}
+
+}  // namespace
 
 #define WILDCARD_POST(name, NAME, Name)                                                      \
   WILDCARD(name, NAME,                                                                       \
@@ -101,27 +140,6 @@ WILDCARD_WITH_STATUS(mpi_recv, MPI_RECV,
                      MPI_Recv(c_buffer(in), *count, PMPI_Type_f2c(*type), *source, *tag,
                               PMPI_Comm_f2c(*comm), own))
 
-WILDCARD_WITH_STATUS(mpi_probe, MPI_PROBE,
-                     (Fint source, Fint tag, Fint comm, Fint status, Fint ierror),
-                     (source, tag, comm, status, ierror),
-                     MPI_Probe(*source, *tag, PMPI_Comm_f2c(*comm), own))
-
-WILDCARD_WITH_STATUS(mpi_iprobe, MPI_IPROBE,
-                     (Fint source, Fint tag, Fint comm, Fint flag, Fint status, Fint ierror),
-                     (source, tag, comm, flag, status, ierror),
-                     MPI_Iprobe(*source, *tag, PMPI_Comm_f2c(*comm), flag, own))
-
-WILDCARD_WITH_STATUS(mpi_mprobe, MPI_MPROBE,
-                     (Fint source, Fint tag, Fint comm, Fint message, Fint status, Fint ierror),
-                     (source, tag, comm, message, status, ierror),
-                     match_in_c(tag, comm, nullptr, message, own))
-
-WILDCARD_WITH_STATUS(mpi_improbe, MPI_IMPROBE,
-                     (Fint source, Fint tag, Fint comm, Fint flag, Fint message, Fint status,
-                      Fint ierror),
-                     (source, tag, comm, flag, message, status, ierror),
-                     match_in_c(tag, comm, flag, message, own))
-
 WILDCARD_WITH_STATUS(
     mpi_sendrecv, MPI_SENDRECV,
     (void* out, Fint out_count, Fint out_type, Fint to, Fint out_tag, void* in, Fint count,
@@ -136,13 +154,5 @@ WILDCARD_WITH_STATUS(mpi_sendrecv_replace, MPI_SENDRECV_REPLACE,
                      (both, count, type, to, out_tag, source, tag, comm, status, ierror),
                      MPI_Sendrecv_replace(c_buffer(both), *count, PMPI_Type_f2c(*type), *to,
                                           *out_tag, *source, *tag, PMPI_Comm_f2c(*comm), own))
-
-#else  // MPICH's Fortran routines call the C names themselves.
-
-bool redscope::pmpi::took_any_in_c(Fint, Fint, Fint, Fint, Fint, Fint) { return false; }
-
-bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome), Fint, Fint, Fint, Fint, Fint, Fint) {
-  return false;
-}
 
 #endif

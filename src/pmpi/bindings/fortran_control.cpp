@@ -1,6 +1,7 @@
 // Starting, aborting and completing, under their Fortran names. The library's own Fortran routines
 // do the work, so no status, index or logical is translated here.
 
+#include "src/pmpi/arrivals/plain_polls.hpp"
 #include "src/pmpi/bindings/fortran_arrivals.hpp"
 #include "src/pmpi/bindings/fortran_persistent.hpp"
 #include "src/pmpi/handlers.hpp"
@@ -12,6 +13,7 @@ namespace {
 /// Calls a routine with an `ierror` of its own, and returns that.
 template <class... Addresses>
 int code_of(const FortranRoutine& routine, Addresses... before_ierror) {
+  const InnerCall inner;  // MPICH's routine may come to the C wrapper
   MPI_Fint code = MPI_SUCCESS;
   routine(before_ierror..., &code);
   return code;
@@ -41,9 +43,17 @@ FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
       static const FortranRoutine test = library(#name);        \
       set_error(ierror, handle_test(0, nullptr, [&] { return code_of(test, ITEMS arguments); }));)
 
-TEST(mpi_test, MPI_TEST, 1, (Fint requests, Fint flag, Fint status), (requests, flag, status))
-TEST(mpi_testall, MPI_TESTALL, *count, (Fint count, Fint requests, Fint flag, Fint statuses),
-     (count, requests, flag, statuses))
+#define PLAIN_TEST(name, NAME, count, parameters, arguments)                                       \
+  FORTRAN_ROUTINE(                                                                                 \
+      name, NAME, (ITEMS parameters, Fint ierror), const FortranRequestSwap swap(count, requests); \
+      static const FortranRoutine test = library(#name);                                           \
+      const auto poll = [&] { return code_of(test, ITEMS arguments); };                            \
+      set_error(ierror,                                                                            \
+                handle_plain_poll("test", flag, [&] { return handle_test(0, nullptr, poll); }));)
+
+PLAIN_TEST(mpi_test, MPI_TEST, 1, (Fint requests, Fint flag, Fint status), (requests, flag, status))
+PLAIN_TEST(mpi_testall, MPI_TESTALL, *count, (Fint count, Fint requests, Fint flag, Fint statuses),
+           (count, requests, flag, statuses))
 TEST(mpi_testany, MPI_TESTANY, *count,
      (Fint count, Fint requests, Fint index, Fint flag, Fint status),
      (count, requests, index, flag, status),
@@ -52,12 +62,12 @@ TEST(mpi_testsome, MPI_TESTSOME, *count,
      (Fint count, Fint requests, Fint done, Fint indices, Fint statuses),
      (count, requests, done, indices, statuses),
      if (took_some_in_c(MPI_Testsome, count, requests, done, indices, statuses, ierror)) return )
-TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, 1, (Fint requests, Fint flag, Fint status),
-     (requests, flag, status))
+PLAIN_TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, 1,
+           (Fint requests, Fint flag, Fint status), (requests, flag, status))
 
 #ifdef REDSCOPE_HAS_GET_STATUS_ALL
-TEST(mpi_request_get_status_all, MPI_REQUEST_GET_STATUS_ALL, *count,
-     (Fint count, Fint requests, Fint flag, Fint statuses), (count, requests, flag, statuses))
+PLAIN_TEST(mpi_request_get_status_all, MPI_REQUEST_GET_STATUS_ALL, *count,
+           (Fint count, Fint requests, Fint flag, Fint statuses), (count, requests, flag, statuses))
 TEST(mpi_request_get_status_any, MPI_REQUEST_GET_STATUS_ANY, *count,
      (Fint count, Fint requests, Fint index, Fint flag, Fint status),
      (count, requests, index, flag, status))

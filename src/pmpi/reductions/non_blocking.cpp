@@ -5,6 +5,7 @@
 #include <atomic>
 #include <list>
 
+#include "src/pmpi/host/failed_requests.hpp"
 #include "src/pmpi/host/program_exception.hpp"
 #include "src/pmpi/reductions/observer.hpp"
 #include "src/pmpi/reductions/program_rounding.hpp"
@@ -23,6 +24,7 @@ MPI_Request start_program_request(int* code) {
     return *static_cast<int*>(state);
   };
   const auto release = [](void* state) {
+    if (*static_cast<int*>(state) != MPI_SUCCESS) --failed_requests;
     delete static_cast<int*>(state);
     return MPI_SUCCESS;
   };
@@ -79,7 +81,11 @@ class PendingCall {
       if (*code_ != MPI_SUCCESS) break;
       if (is_done == 0) return false;
     }
-    if (*code_ == MPI_SUCCESS) finish();
+    if (*code_ == MPI_SUCCESS) {
+      finish();
+    } else {
+      ++failed_requests;
+    }
     reduction_.start_rounding_if_due();
     PMPI_Grequest_complete(program_request_);
     return true;

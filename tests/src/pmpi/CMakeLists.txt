@@ -1,6 +1,6 @@
 # Programs that know nothing of redscope.
-foreach(program arrival_order.c clocks.cpp conditions.cpp every_call.c operands.cpp persistent.cpp pitfalls.cpp simulation.cpp
-    soak.cpp sudden_end.c)
+foreach(program arrival_corners.c arrival_order.c clocks.cpp conditions.cpp every_call.c operands.cpp persistent.cpp
+    pitfalls.cpp simulation.cpp soak.cpp sudden_end.c)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)

@@ -1,4 +1,5 @@
 ! Rank 0 takes the others' values by each call that picks the first to arrive, and prints their sum.
+! With any argument, it makes a window first.
 program arrival_order
 #if defined(BINDING_mpi_f08)
   use mpi_f08
@@ -7,6 +8,7 @@ program arrival_order
   implicit none
   type(MPI_Request) :: requests(15)
   type(MPI_Message) :: message
+  type(MPI_Win) :: window
   type(MPI_Status) :: status, statuses(15)
 #else
 #define SOURCE_IN(status) status(MPI_SOURCE)
@@ -18,7 +20,7 @@ program arrival_order
   implicit none
   include 'mpif.h'
 #endif
-  integer :: requests(15), message, status(MPI_STATUS_SIZE), statuses(MPI_STATUS_SIZE, 15)
+  integer :: requests(15), message, window, status(MPI_STATUS_SIZE), statuses(MPI_STATUS_SIZE, 15)
 #endif
 #define FROM_ANY 1, MPI_DOUBLE_PRECISION, MPI_ANY_SOURCE, step, MPI_COMM_WORLD
   integer :: rank, ranks, step, error, i
@@ -28,6 +30,10 @@ program arrival_order
   call MPI_Init(error)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
   call MPI_Comm_size(MPI_COMM_WORLD, ranks, error)
+  if (command_argument_count() > 0) then
+    call MPI_Win_create(values, 8_MPI_ADDRESS_KIND, 8, MPI_INFO_NULL, MPI_COMM_WORLD, window, error)
+    call MPI_Win_free(window, error)
+  end if
   do step = 0, 43
     total = 0
     if (rank > 0) then
@@ -65,7 +71,11 @@ contains
       call MPI_Recv(values(1), FROM_ANY, status, error)
     case (1)
       call MPI_Irecv(values(1), FROM_ANY, requests(1), error)
-      call MPI_Wait(requests(1), status, error)
+      do while (step > 20 .and. .not. flag)
+        call MPI_Test(requests(1), flag, status, error)
+        total = total + 1d-9
+      end do
+      if (.not. flag) call MPI_Wait(requests(1), status, error)
     case (2)
       call MPI_Sendrecv(total, 1, MPI_DOUBLE_PRECISION, MPI_PROC_NULL, 0, values(1), &
                         FROM_ANY, status, error)

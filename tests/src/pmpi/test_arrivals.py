@@ -1,5 +1,8 @@
 """The order in which messages arrive: noted, recorded and replayed."""
 
+import os
+import subprocess
+
 import pytest
 
 FORMS = "Recv Irecv Sendrecv Probe Iprobe Mprobe Improbe Waitany Waitsome Testany Testsome".split()
@@ -36,11 +39,42 @@ def test_a_replay_gives_the_recorded_bits(under, form, ranks):
 
 
 @pytest.mark.parametrize("binding", ["mpif_h", "use_mpi", "mpi_f08"])
-def test_fortran_is_replayed(under, binding, is_open_mpi):
-    if binding == "mpi_f08" and not is_open_mpi:
-        pytest.skip("MPICH's mpi_f08 does not reach the C names of calls without a buffer")
+def test_fortran_is_replayed(under, binding):
     document = check_replay(under, 5, f"arrival_order_{binding}")
     assert set(digests(document)) == {f"MPI_{form}" for form in FORMS}
+
+
+def test_a_loop_of_several_kinds_of_poll_is_replayed(under):
+    document = check_replay(under, 4, "arrival_corners", "sparse")
+    assert list(digests(document)) == ["MPI_Iprobe"]
+
+
+@pytest.fixture
+def windows_without_threads(monkeypatch, is_open_mpi):
+    """Open MPI 4 has a component that makes no window under MPI_THREAD_MULTIPLE."""
+    version = subprocess.check_output([os.environ.get("MPIEXEC", "mpirun"), "--version"], text=True)
+    if is_open_mpi and ") 4." in version:
+        monkeypatch.setenv("OMPI_MCA_osc", "pt2pt")
+
+
+@pytest.mark.parametrize("name", ["corners", "order_use_mpi", "order_mpi_f08"])
+def test_a_program_with_a_window_is_replayed(under, windows_without_threads, name):
+    check_replay(under, 4, f"arrival_{name}", "window")
+
+
+def test_a_replay_that_no_thread_can_mend_ends(under, windows_without_threads, is_open_mpi):
+    under(RECORD, "arrival_corners", "window", ranks=3)
+    command = ["arrival_corners", "window", "only-last"]
+    run, document = under(REPLAY, *command, ranks=3, status=2 if is_open_mpi else 0)
+    assert "the replay is stuck" in run.stderr if is_open_mpi else is_broken(document)
+
+
+def test_a_failed_receive_is_raised_once_and_on_its_own_communicator(under, program):
+    plain = program("arrival_corners")("truncated", ranks=2).stdout
+    assert plain.startswith("1 1 1 1") and plain.endswith("fatal 1\n")
+    for command in (RECORD, REPLAY):
+        run, document = under(command, "arrival_corners", "truncated", ranks=2)
+        assert run.stdout == plain and not is_broken(document)
 
 
 def test_a_site_has_its_calls_and_its_stack(under, redscope):
