@@ -46,6 +46,8 @@ void add_libraries(CommandWords& words, const CompilerArguments& arguments,
   const auto insert = [&](std::size_t place, const CommandWords& more) {
     words.insert(words.begin() + static_cast<std::ptrdiff_t>(place), more.begin(), more.end());
   };
+  // It has the interposer without its wrappers of the C library, which every program would need.
+  insert(words.size(), {"-L" + folder + "/redscope"});
   // -Wl would split the folder at a comma.
   insert(words.size(), {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder});
   // A tunable program tells the tuner of itself even if it has no loop.

@@ -1,4 +1,4 @@
-add_library(redscope_pmpi SHARED
+add_library(redscope_pmpi_code OBJECT
   host/communicator.cpp host/failed_requests.cpp host/loaded_modules.cpp host/messages.cpp host/module_imports.cpp
   host/mpi_sessions.cpp host/other_tools.cpp host/python_frames.cpp host/session.cpp host/site_table.cpp
   host/soft_error.cpp host/spawned_job.cpp
@@ -20,24 +20,40 @@ add_library(redscope_pmpi SHARED
   bindings/c_uncovered.cpp bindings/fortran_arrivals.cpp bindings/fortran_control.cpp
   bindings/fortran_persistent.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp
   bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp bindings/timers.cpp bindings/windows.cpp)
+target_link_libraries(redscope_pmpi_code PUBLIC
+  redscope_collectives redscope_joins redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)
+
 # These define names of the C library, so they are a unit of their own, apart from our calls of those.
 add_library(redscope_pmpi_system OBJECT
   system/clock_readings.cpp system/language_runtimes.cpp system/nearest_math.cpp system/nearest_text.cpp
   system/new_threads.cpp system/timed_waits.cpp)
 target_link_libraries(redscope_pmpi_system PRIVATE redscope_collectives redscope_launch)
-set_target_properties(redscope_pmpi_system PROPERTIES CXX_VISIBILITY_PRESET default)
 # -O2 in every build, for the jumps that end some wrappers. They may run before a sanitizer has started.
-target_compile_options(redscope_pmpi_system PRIVATE -O2 -fno-sanitize=all -fno-semantic-interposition)
-target_sources(redscope_pmpi PRIVATE $<TARGET_OBJECTS:redscope_pmpi_system>)
+target_compile_options(redscope_pmpi_system PRIVATE -O2 -fno-sanitize=all)
+
+foreach(target redscope_pmpi_code redscope_pmpi_system)
+  # mpi.h need not mark its functions as exported; the version script hides all else.
+  set_target_properties(${target} PROPERTIES CXX_VISIBILITY_PRESET default)
+  target_compile_options(${target} PRIVATE -fno-semantic-interposition)
+endforeach()
+
+add_library(redscope_pmpi SHARED $<TARGET_OBJECTS:redscope_pmpi_system>)
 add_library(redscope::pmpi ALIAS redscope_pmpi)
-target_link_libraries(redscope_pmpi PRIVATE
-  redscope_quick_start redscope_collectives redscope_joins redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)
-target_link_options(redscope_pmpi PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:--as-needed)
-set_property(TARGET redscope_pmpi PROPERTY LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
-# mpi.h need not mark its functions as exported; the version script hides all else.
-set_target_properties(redscope_pmpi PROPERTIES CXX_VISIBILITY_PRESET default EXPORT_NAME pmpi)
-target_compile_options(redscope_pmpi PRIVATE -fno-semantic-interposition)
+set_target_properties(redscope_pmpi PROPERTIES EXPORT_NAME pmpi)
+
+# What `redscope compile` links against: the interposer with MPI's names alone. The linker would keep
+# the real one for any program that calls printf, with or without MPI. No program loads this file.
+add_library(redscope_pmpi_link SHARED)
+set_target_properties(redscope_pmpi_link PROPERTIES OUTPUT_NAME redscope_pmpi
+  LIBRARY_OUTPUT_DIRECTORY ${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/redscope)
+add_dependencies(redscope_pmpi redscope_pmpi_link)
+
+set(exports ${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+foreach(target redscope_pmpi redscope_pmpi_link)
+  target_link_libraries(${target} PRIVATE redscope_quick_start redscope_pmpi_code)
+  target_link_options(${target} PRIVATE LINKER:--version-script=${exports} LINKER:--as-needed)
+  set_target_properties(${target} PROPERTIES LINK_DEPENDS ${exports})
+endforeach()
 
 # The version macros mislead, so look for the functions themselves.
 include(CheckCXXSymbolExists)
@@ -50,7 +66,7 @@ check_cxx_symbol_exists(MPI_Session_init mpi.h REDSCOPE_HAS_SESSIONS)
 check_cxx_symbol_exists(MPI_Request_get_status_all mpi.h REDSCOPE_HAS_GET_STATUS_ALL)
 foreach(feature LARGE_COUNTS PERSISTENT PERSISTENT_EXTENSION SESSIONS GET_STATUS_ALL)
   if(REDSCOPE_HAS_${feature})
-    target_compile_definitions(redscope_pmpi PRIVATE REDSCOPE_HAS_${feature})
+    target_compile_definitions(redscope_pmpi_code PRIVATE REDSCOPE_HAS_${feature})
     set_property(GLOBAL APPEND PROPERTY REDSCOPE_MPI_FEATURES REDSCOPE_HAS_${feature})
   endif()
 endforeach()

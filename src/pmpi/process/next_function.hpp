@@ -4,11 +4,12 @@
 
 namespace redscope::pmpi {
 
-/// The definition that the interposer's stands before, or null. It leaves errno alone.
+/// The C library's definition, or that of a tool before it. It leaves errno alone.
 void* find_next_function(const char* symbol);
 
-/// The same, but it also looks among the libraries that were loaded privately, and then loads
-/// `library` unless that is null. A program that is linked with the interposer may lack it.
+/// The next definition, or null. It also looks among the libraries that were loaded privately, and
+/// then loads `library` unless that is null. A program that is linked with the interposer may lack
+/// it.
 void* find_function_anywhere(const char* symbol, const char* library);
 
 /// A function of another library, which the interposer wraps. It works before any constructor.

@@ -91,7 +91,12 @@ static void receive_too_little(void) {
   MPI_Comm_create_errhandler(count_error, &handler);
   MPI_Comm_set_errhandler(comm, handler);
   MPI_Errhandler_free(&handler);
-  for (int form = 0; form < 4; ++form) {
+#ifdef OPEN_MPI
+  const int forms = 4;
+#else
+  const int forms = 2;  // MPICH raises the errors of the others on MPI_COMM_WORLD
+#endif
+  for (int form = 0; form < forms; ++form) {
     int pair[2] = {0}, code = MPI_SUCCESS, flag = 0;
     MPI_Request request;
     MPI_Status status;
@@ -99,8 +104,8 @@ static void receive_too_little(void) {
     if (rank != 0) continue;
     MPI_Irecv(pair, 1, MPI_INT, MPI_ANY_SOURCE, form, comm, &request);
     if (form == 0) code = MPI_Wait(&request, &status);
-    if (form == 1) code = MPI_Waitany(1, &request, &flag, &status);
-    while (form == 2 && !flag && code == MPI_SUCCESS) code = MPI_Test(&request, &flag, &status);
+    if (form == 2) code = MPI_Waitany(1, &request, &flag, &status);
+    while (form == 1 && !flag && code == MPI_SUCCESS) code = MPI_Test(&request, &flag, &status);
     if (form == 3 && is_class(MPI_Waitall(1, &request, &status), MPI_ERR_IN_STATUS))
       code = status.MPI_ERROR;
     printf("%d ", is_class(code, MPI_ERR_TRUNCATE));

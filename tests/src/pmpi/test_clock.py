@@ -49,7 +49,7 @@ def clocked(redscope):
 
 @pytest.fixture(params=["clocks", "ranks", "use_mpi", "mpi_f08", "python"])
 def readings(request, clocked, program):
-    """For each clock of a program, a reading and a difference of two. CPU times start with "cpu"."""
+    """A reading and a difference for each clock of a program. CPU times start with "cpu"."""
     command, ranks = {
         "clocks": ([program("clocks").path, "clocks"], None),
         "ranks": ([program("clocks").path, "ranks"], 2),
@@ -69,8 +69,7 @@ def test_the_tick_moves_every_timing_and_the_date_none(readings):
     for date in (1, 37):
         for name, (reading, difference) in readings(date=date).items():
             assert (reading == first[name][0]) == name.startswith("cpu"), name
-            if name not in ("system_clock", "steady_clock") or len(first) < 10:
-                assert difference == first[name][1], name
+            assert difference == first[name][1], name
 
 
 def test_steps_are_uneven_and_differ_by_rank(clocked, program):
@@ -87,7 +86,15 @@ def test_the_rounding_mode_moves_no_timer(clocked, program):
 @pytest.mark.parametrize("date", [1, 2, 64, 10**12])
 def test_a_date_changes_every_field(redscope, date):
     def fields(date):
-        words = ["--clock-tick", 1000, "--clock-date", date, "--", "date", "+%Y %m %d %H %M %S %s %N"]
+        words = [
+            "--clock-tick",
+            1000,
+            "--clock-date",
+            date,
+            "--",
+            "date",
+            "+%Y %m %d %H %M %S %s %N",
+        ]
         return [int(word) for word in redscope("observe", *words).stdout.split()]
 
     first, other = fields(0), fields(date)

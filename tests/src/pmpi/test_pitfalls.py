@@ -120,6 +120,15 @@ def test_ranks_that_are_set_up_differently_do_not_hang(program, others, cause):
     assert cause in run.stderr
 
 
+def test_the_library_that_compile_links_against_has_only_mpis_names(libraries):
+    command = ["nm", "-D", "--defined-only", libraries / "redscope" / "libredscope_pmpi.so"]
+    symbols = [
+        line.split()[-1] for line in subprocess.check_output(command, text=True).splitlines()
+    ]
+    assert "MPI_Allreduce" in symbols
+    assert all(name.lower().startswith(("mpi_", "mpix_", "pmpi_")) for name in symbols)
+
+
 def test_only_wrappers_are_exported_and_nothing_heavy_is_loaded(libraries):
     def words_of(*command):
         return subprocess.check_output([*command, libraries / "libredscope_pmpi.so"], text=True)
@@ -127,7 +136,9 @@ def test_only_wrappers_are_exported_and_nothing_heavy_is_loaded(libraries):
     symbols = [line.split()[-1] for line in words_of("nm", "-D", "--defined-only").splitlines()]
     others = {name for name in symbols if not name.lower().startswith(("mpi_", "mpix_", "pmpi_"))}
     wrappers = {
-        line.split()[-1] for line in words_of("nm", "--defined-only").splitlines() if "next_" in line
+        line.split()[-1]
+        for line in words_of("nm", "--defined-only").splitlines()
+        if "next_" in line
     }
     assert "MPI_Allreduce" in symbols and "clock_gettime" in others
     assert {name for name in others if re.match("_Z(?!GV[b-e]N|NSt6chrono)", name)} == set()

@@ -17,7 +17,7 @@ def serial(program):
 
 @pytest.fixture
 def recorded(program, libraries, tmp_path):
-    """Runs a command with some REDSCOPE_ variables. Returns its output and its processes' records."""
+    """Runs a command with some REDSCOPE_ variables. Returns its output and the records."""
 
     def run(*command, **settings):
         variables = {f"REDSCOPE_{name.upper()}": str(value) for name, value in settings.items()}
@@ -29,7 +29,9 @@ def recorded(program, libraries, tmp_path):
         for path in (tmp_path / "records").iterdir():
             *numbers, name = path.read_text().rstrip("\0").split(maxsplit=4)
             keys = ("reads", "threads", "own_rounding", "mpi")
-            records.append(dict(zip(keys, map(int, numbers), strict=True), name=name.split("/")[-1]))
+            records.append(
+                dict(zip(keys, map(int, numbers), strict=True), name=name.split("/")[-1])
+            )
         return output, records
 
     return run
@@ -52,7 +54,15 @@ def test_a_programs_own_mode_is_obeyed_and_recorded(recorded, serial):
 
 
 def test_only_ranks_leave_records(recorded, program):
-    command = ["timeout", 300, os.environ.get("MPIEXEC", "mpirun"), "-n", 2, program("clocks").path, "ranks"]
+    command = [
+        "timeout",
+        300,
+        os.environ.get("MPIEXEC", "mpirun"),
+        "-n",
+        2,
+        program("clocks").path,
+        "ranks",
+    ]
     _, records = recorded(*command, clock_tick="1e6", rounding="down")
     assert [(r["name"], r["reads"], r["mpi"]) for r in records] == 2 * [("clocks", 51, 1)]
 
@@ -102,7 +112,9 @@ def test_a_late_mode_counts_the_reductions_over_all_ranks(under, serial, command
 def test_python_caches_no_constants(redscope, tmp_path, flags):
     (tmp_path / "constants.py").write_text("THIRD = 1 / 3\n")
     command = [PYTHON, *flags, "-c", "import constants; print(constants.THIRD.hex())"]
-    run = redscope("observe", "--rounding", "up", "--", *command, env={"PYTHONDONTWRITEBYTECODE": ""})
+    run = redscope(
+        "observe", "--rounding", "up", "--", *command, env={"PYTHONDONTWRITEBYTECODE": ""}
+    )
     assert float.fromhex(run.stdout) > 1 / 3 and not list(tmp_path.glob("__pycache__/*"))
 
 
