@@ -30,8 +30,10 @@ int MPI_Win_create_dynamic(MPI_Info info, MPI_Comm comm, MPI_Win* window) {
 
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
 
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are lists
 #define MAKES_WINDOW(name, NAME, parameters, arguments) \
   FORTRAN_ROUTINE(name, NAME, parameters, Arrivals::note_window(); library(#name) arguments;)
+// NOLINTEND(bugprone-macro-parentheses)
 
 MAKES_WINDOW(mpi_win_create, MPI_WIN_CREATE,
              (void* base, void* size, Fint unit, Fint info, Fint comm, Fint window, Fint ierror),

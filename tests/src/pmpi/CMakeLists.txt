@@ -55,6 +55,7 @@ endforeach()
 
 redscope_unit_tests(log_file SOURCES log_file_test.cpp ${PROJECT_SOURCE_DIR}/src/pmpi/saving/log_file.cpp
                     LIBRARIES redscope_support)
+redscope_unit_tests(process_record SOURCES process_record_test.cpp LIBRARIES redscope_observation)
 
 add_library(other_mpi MODULE other_mpi.c)
 
