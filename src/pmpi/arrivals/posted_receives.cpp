@@ -120,6 +120,22 @@ void complete_or_post_again(PostedReceive& receive) {
   PMPI_Grequest_complete(receive.program_request);
 }
 
+/// MPI_Testsome, with each error raised on the communicator of its own receive.
+int test_receives(int count, MPI_Request* requests, int* done, int* indices, MPI_Status* statuses) {
+#ifdef OPEN_MPI
+  return PMPI_Testsome(count, requests, done, indices, statuses);
+#else  // MPICH does that only for a single request
+  for (int i = 0; i < count; ++i) {
+    int flag = 0;
+    const int code = PMPI_Test(&requests[i], &flag, &statuses[*done]);
+    if (flag == 0 && code == MPI_SUCCESS) continue;
+    statuses[*done].MPI_ERROR = code;
+    indices[(*done)++] = i;
+  }
+  return MPI_ERR_IN_STATUS;
+#endif
+}
+
 /// The caller holds `posted_mutex`. A receive that fails also passes its error to its request.
 void advance_locked_receives(ProgramException& thrown) {
   if (posted_receives.empty()) return;
@@ -133,7 +149,7 @@ void advance_locked_receives(ProgramException& thrown) {
   std::vector<int> indices(requests.size());
   std::vector<MPI_Status> statuses(requests.size());
   int done = 0;
-  const int code = thrown.catch_from(PMPI_Testsome, static_cast<int>(requests.size()),
+  const int code = thrown.catch_from(test_receives, static_cast<int>(requests.size()),
                                      requests.data(), &done, indices.data(), statuses.data());
   for (std::size_t i = 0; std::cmp_less(i, done); ++i) {
     PostedReceive& receive = *posted_receives[static_cast<std::size_t>(indices[i])];

@@ -84,12 +84,12 @@ static int is_class(int code, int expected) {
 }
 
 /// Prints whether each kind of wait reports a message that is too long, and who else heard of it.
-static void receive_too_little(void) {
+static void receive_too_little(int has_own_handler) {
   MPI_Comm comm;
   MPI_Errhandler handler;
   MPI_Comm_dup(MPI_COMM_WORLD, &comm);
   MPI_Comm_create_errhandler(count_error, &handler);
-  MPI_Comm_set_errhandler(comm, handler);
+  MPI_Comm_set_errhandler(comm, has_own_handler ? handler : MPI_ERRORS_RETURN);
   MPI_Errhandler_free(&handler);
 #ifdef OPEN_MPI
   const int forms = 4;
@@ -125,6 +125,6 @@ int main(int argc, char** argv) {
     for (int step = 0; step < kSteps; ++step) exchange_sparsely(step / 2);
   }
   if (strcmp(argv[1], "window") == 0) gather_beside_window(argc > 2);
-  if (strcmp(argv[1], "truncated") == 0) receive_too_little();
+  if (strcmp(argv[1], "truncated") == 0) receive_too_little(argc > 2);
   return MPI_Finalize();
 }

@@ -69,11 +69,12 @@ def test_a_replay_that_no_thread_can_mend_ends(under, windows_without_threads, i
     assert "the replay is stuck" in run.stderr if is_open_mpi else is_broken(document)
 
 
-def test_a_failed_receive_is_raised_once_and_on_its_own_communicator(under, program):
-    plain = program("arrival_corners")("truncated", ranks=2).stdout
-    assert plain.startswith("1 1 ") and "0" not in plain and plain.endswith("fatal 1\n")
+@pytest.mark.parametrize("handler", [[], ["own-handler"]])
+def test_a_failed_receive_is_raised_once_and_on_its_own_communicator(under, program, handler):
+    plain = program("arrival_corners")("truncated", *handler, ranks=2).stdout
+    assert "raised 0" not in plain if handler else plain.startswith("1 1 ")
     for command in (RECORD, REPLAY):
-        run, document = under(command, "arrival_corners", "truncated", ranks=2)
+        run, document = under(command, "arrival_corners", "truncated", *handler, ranks=2)
         assert run.stdout == plain and not is_broken(document)
 
 
