@@ -33,13 +33,16 @@ target_link_libraries(redscope_analysis
 add_library(redscope_comparison STATIC
   compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp
   compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
-  compare/reading.cpp compare/reference_run.cpp compare/timings.cpp compare/variation.cpp
-  compare/vary_result.cpp observation/frame_names.cpp
-  compare/call_matching.cpp compare/decomposition.cpp compare/explain_result.cpp compare/judge.cpp
-  compare/judge_description.cpp compare/judge_gauging.cpp compare/judge_verdict.cpp
-  compare/saved_runs.cpp compare/yardstick.cpp)
+  compare/reading.cpp compare/reference_run.cpp compare/variation.cpp compare/vary_result.cpp
+  compare/call_matching.cpp compare/clock_effects.cpp compare/evidence.cpp observation/frame_names.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})
+
+add_library(redscope_verdict STATIC
+  verdict/context.cpp verdict/coverage.cpp verdict/decision.cpp verdict/description.cpp
+  verdict/explain_result.cpp verdict/fused_code.cpp verdict/judge.cpp verdict/output_values.cpp
+  verdict/paired_calls.cpp verdict/saved_runs.cpp verdict/yardstick.cpp)
+target_link_libraries(redscope_verdict PUBLIC redscope_comparison)
 
 add_subdirectory(gradient)
 add_subdirectory(growth)

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <span>
 #include <unordered_map>
 
@@ -89,10 +90,39 @@ std::vector<std::uint32_t> balanced_lines(const AlignedSide& a, LineList ours, c
   for (const auto line : b.lines) balance[b.skeleton(line)] -= line_key(b.printout, line, likeness);
   std::vector<std::uint32_t> lines;
   for (const auto line : ours) {
+    // A row of bare numbers is known only by its place.
     const bool lacks_label =
-        likeness == Likeness::label &&
-        line_key(a.printout, line, likeness) == line_key(a.printout, line, Likeness::skeleton);
+        (likeness == Likeness::label ||
+         (likeness == Likeness::all_numbers && !a.printout.lines()[line].has_words)) &&
+        line_key(a.printout, line, Likeness::label) ==
+            line_key(a.printout, line, Likeness::skeleton);
     if (balance[a.skeleton(line)] == 0 && !lacks_label) lines.push_back(line);
+  }
+  return lines;
+}
+
+/// The lines of which both sides have as many, whatever lies between. Those with a label must also
+/// come in blocks of the same lengths, since two solves may share their iterations out otherwise.
+std::vector<std::uint32_t> lines_in_step(const AlignedSide& a, const AlignedSide& b) {
+  struct Blocks {
+    std::size_t lines = 0;
+    Digest lengths;
+  };
+  std::unordered_map<std::uint64_t, std::array<Blocks, 2>> by_skeleton;
+  for (std::size_t side = 0; side < 2; ++side) {
+    for (const Block& block : (side == 0 ? a : b).blocks) {
+      Blocks& blocks = by_skeleton[block.skeleton][side];
+      blocks.lines += block.lines.size();
+      blocks.lengths.add(block.lines.size());
+    }
+  }
+  std::vector<std::uint32_t> lines;
+  for (const std::uint32_t line : a.lines) {
+    const auto& [ours, theirs] = by_skeleton[a.skeleton(line)];
+    const bool has_label = line_key(a.printout, line, Likeness::label) !=
+                           line_key(a.printout, line, Likeness::skeleton);
+    if (has_label ? ours.lengths.value() == theirs.lengths.value() : ours.lines == theirs.lines)
+      lines.push_back(line);
   }
   return lines;
 }
@@ -119,6 +149,8 @@ std::vector<std::uint32_t> align(const Printout& reference, const Printout& othe
   // First the lines that both runs have, which ranks may have printed in another order.
   for (const Likeness likeness : {Likeness::all_numbers, Likeness::label})
     pair_up(a, balanced_lines(a, a.lines, b, likeness), b, b.lines, likeness);
+
+  pair_up(a, lines_in_step(a, b), b, b.lines, Likeness::skeleton);
 
   // Then block by block, so that a solve is held against its own, however long that is.
   std::vector<std::uint32_t> strays;  // in blocks that have no partner

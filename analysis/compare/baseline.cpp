@@ -134,8 +134,10 @@ void add_changing_lines(const Variation& variation, const std::vector<Spot>& dif
     const ExtraOutput line = is_extra ? variation.extra(spot)
                                       : ExtraOutput{source_of(text.sources(), spot.key).name,
                                                     std::string(text.line(spot.key))};
-    found.changing_lines.push_back({is_extra ? std::nullopt : std::optional(spot.key + 1),
-                                    line.text, behaviour.is_noise, is_swapped});
+    if (!behaviour.is_timing) {
+      found.changing_lines.push_back({is_extra ? std::nullopt : std::optional(spot.key + 1),
+                                      line.text, behaviour.is_noise, is_swapped});
+    }
     if (!is_swapped) examples.emplace(is_extra ? spot.key : text.lines()[spot.key].skeleton, line);
   }
   const auto counts = variation.line_counts();

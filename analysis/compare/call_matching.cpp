@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 
@@ -28,6 +29,15 @@ std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, cons
   std::array<std::set<std::string>, 2> ids;
   for (const SequencedCall& call : a.calls) ids[0].insert(call.site->id);
   for (const SequencedCall& call : b.calls) ids[1].insert(call.site->id);
+  // Another build inlines and unrolls otherwise. Its calls are then known only by what they reduce.
+  std::array<std::set<std::string>, 2> names;
+  for (std::size_t side = 0; side < 2; ++side) {
+    std::set<const SiteSummary*> sites;
+    for (const SequencedCall& call : (side == 0 ? a : b).calls) sites.insert(call.site);
+    for (const SiteSummary* site : sites) names[side].insert(source_name(*site));
+  }
+  const auto is_shared = [&](const std::string& id) { return ids[1].contains(id); };
+  const bool by_operands = std::ranges::none_of(ids[0], is_shared) && names[0] != names[1];
   // Calls on one communicator are traced by one rank; across rank counts that may be another.
   const bool by_rank = a.tells_ranks_apart && b.tells_ranks_apart;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_name;
@@ -38,14 +48,45 @@ std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, cons
       const std::uint64_t rank = by_rank ? call.rank : call.groups;
       const auto [entry, is_new] = known.try_emplace({call.site, rank});
       if (is_new) {
-        const std::string name =
-            ids[1 - side].contains(call.site->id) ? call.site->id : source_name(*call.site);
+        const SiteSummary& site = *call.site;
+        const std::string name = by_operands
+                                     ? fmt::format("{} {}", site.call, static_cast<int>(site.kind))
+                                 : ids[1 - side].contains(site.id) ? site.id
+                                                                   : source_name(site);
         entry->second = by_name.try_emplace({name, rank}, by_name.size()).first->second;
       }
       numbers[side].push_back(entry->second);
     }
   }
   return numbers;
+}
+
+bool can_pair(const TraceRow& a, const TraceRow& b) {
+  return a.count == b.count && totals_of(a).size() == totals_of(b).size();
+}
+
+/// Whether the shorter run makes only the last calls of the longer, as after a restart.
+bool starts_later(const CallSequence& a, const CallSequence& b,
+                  const std::array<std::vector<std::size_t>, 2>& sites) {
+  constexpr std::size_t kCallsCompared = 8;
+  const std::size_t shared = std::min(a.calls.size(), b.calls.size());
+  if (a.calls.size() == b.calls.size() || shared == 0 ||
+      !std::equal(sites[0].rbegin(), sites[0].rbegin() + static_cast<std::ptrdiff_t>(shared),
+                  sites[1].rbegin())) {
+    return false;
+  }
+  const auto distance_from = [&](std::size_t ours, std::size_t theirs) {
+    double sum = 0;
+    for (std::size_t i = 0; i < std::min(shared, kCallsCompared); ++i) {
+      const auto [x, y] = std::pair(a.calls[ours + i].row->total, b.calls[theirs + i].row->total);
+      if (x != y) sum += std::abs(x - y) / std::max(std::abs(x), std::abs(y));
+    }
+    return sum;
+  };
+  const double from_start = distance_from(0, 0);
+  constexpr double kAboveRounding = 1e-9;
+  return from_start > kAboveRounding &&
+         distance_from(a.calls.size() - shared, b.calls.size() - shared) < from_start / 2;
 }
 
 }  // namespace
@@ -100,17 +141,12 @@ CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
       const std::uint64_t ranks = row.ranks == 0 ? site->second->ranks : row.ranks;
       const bool is_kept =
           !only_over_all_ranks || ranks == static_cast<std::uint64_t>(run.run.ranks);
-      is_kept ? calls.push_back({&row, site->second, trace.rank, number}) : void(++left_out);
+      if (is_kept) calls.push_back({&row, site->second, trace.rank, number});
+      if (!is_kept) ++left_out;
       ++number;
     }
   }
   std::ranges::stable_sort(calls, {}, time_of);
-}
-
-std::size_t CallSequence::keep_rounding_calls() {
-  return std::erase_if(calls, [](const SequencedCall& call) {
-    return !call.site->can_round() || (call.site->checks && call.site->checks->has_raw_bytes);
-  });
 }
 
 void CallSequence::add_groups(const InterposedRun& run) {
@@ -146,7 +182,14 @@ void CallSequence::add_groups(const InterposedRun& run) {
 
 CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs)
     : of(ours.calls.size()) {
-  const auto [our_sites, their_sites] = site_numbers(ours, theirs);
+  const auto numbers = site_numbers(ours, theirs);
+  const auto& [our_sites, their_sites] = numbers;
+  if (starts_later(ours, theirs, numbers)) {
+    for (std::size_t i = of.size(), j = theirs.calls.size(); i-- > 0 && j-- > 0;) {
+      if (can_pair(*ours.calls[i].row, *theirs.calls[j].row)) of[i] = &theirs.calls[j];
+    }
+    return;
+  }
   struct SiteCalls {
     std::size_t ours = 0;
     std::vector<const SequencedCall*> theirs;
@@ -178,10 +221,7 @@ CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs)
     if (site.is_given_up || site.paired == site.theirs.size()) continue;
     if (their_next() != SIZE_MAX) ++j;
     const SequencedCall* const partner = site.theirs[site.paired++];
-    const TraceRow& row = *ours.calls[i].row;
-    if (partner->row->count == row.count &&
-        totals_of(*partner->row).size() == totals_of(row).size())
-      of[i] = partner;
+    if (can_pair(*partner->row, *ours.calls[i].row)) of[i] = partner;
     if (site.ours != site.theirs.size()) uneven.insert(our_sites[i]);
   }
   part_ways(our_sites.size());

@@ -36,10 +36,6 @@ struct CallSequence {
   /// Other rank counts split the data otherwise, so that only sums over all ranks mean the same.
   CallSequence(const InterposedRun& run, bool only_over_all_ranks);
 
-  /// Drops the calls on integers, extremes and raw bytes, and returns their number. They often
-  /// describe the decomposition, as the greatest load does, and no yardstick applies to them.
-  std::size_t keep_rounding_calls();
-
   /// Adds the calls on fewer ranks after all, each as the sum over the groups that make it. That
   /// sum often means the same on another rank count, as the halves of a coupled model do.
   void add_groups(const InterposedRun& run);

@@ -7,7 +7,6 @@
 
 #include "analysis/compare/baseline.hpp"
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/timings.hpp"
 
 namespace redscope {
 namespace {
@@ -83,10 +82,15 @@ class Checker {
   void check_number(std::size_t id, std::optional<std::string_view> got) {
     const auto listed = listed_.find(id);
     const VariedNumber* const known = listed == listed_.end() ? nullptr : listed->second;
-    const bool is_timing = known != nullptr && known->is_timing;
-    if (is_timing && timing_words(text_, id) != TimingWords::none) return void(++result_.timings);
-    if (known != nullptr && std::isnan(known->tolerance.value_or(0)))
-      return void(++result_.rare_numbers);
+    // A stored baseline may have taken a number for a timing that no run was seen to change.
+    if (known != nullptr && known->is_timing && known->is_noise) {
+      ++result_.timings;
+      return;
+    }
+    if (known != nullptr && std::isnan(known->tolerance.value_or(0))) {
+      ++result_.rare_numbers;
+      return;
+    }
     ++result_.numbers;
     if (!got) return;
     const double tolerance = known != nullptr && known->tolerance  ? *known->tolerance
@@ -96,7 +100,7 @@ class Checker {
                           std::string(text_.number(id)), std::string(*got),
                           spread_of({text_.number(id), *got}),
                           std::max(tolerance, reference_.selection().abs_tol)};
-    if (is_timing || std::isinf(tolerance)) {
+    if (std::isinf(tolerance)) {
       result_.without_tolerance.push_back(found.place);
     } else if (found.share() > 1) {
       result_.failures.push_back(found);
@@ -123,7 +127,10 @@ class Checker {
 
   void check_data(std::size_t key, const Reading& reading) {
     const VariedData& known = *data_[key];
-    if (known.is_timing) return void(++result_.timings);
+    if (known.is_timing && known.is_noise) {
+      ++result_.timings;
+      return;
+    }
     const auto compared = reading.fields.find(key);
     const FieldGap gap = compared == reading.fields.end() ? FieldGap() : compared->second;
     known.variable.empty() ? ++result_.binary_files : result_.numbers += gap.elements;

@@ -106,6 +106,7 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     is_after_word = is_in_word(*at++);
   }
   line.skeleton = skeleton.value();
+  line.has_words = has_letter;
   line.numbers = narrow(numbers_.size() - line.first_number);
   const bool starts_paragraph = lines_.empty() || trim(text).empty();
   const bool is_heading = starts_paragraph || (has_letter && line.numbers == 0);

@@ -42,6 +42,7 @@ class Printout {
     std::uint32_t heading = 0;   ///< the last line of its paragraph with words and no number
     bool is_left_out = false;    ///< then it has no numbers
     bool has_date = false;
+    bool has_words = false;
   };
 
   struct Number {

@@ -31,6 +31,7 @@ struct Spot {
 struct ExtraOutput {
   std::string source;
   std::string text;
+  std::size_t before_line = 0;  ///< the reference's line that the last such line stands before
 };
 
 inline void map_value(Mapping& json, ExtraOutput& extra) { json.as_list(extra.source, extra.text); }

@@ -6,7 +6,6 @@
 #include <cfloat>
 
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/timings.hpp"
 #include "support/counts.hpp"
 #include "support/digest.hpp"
 
@@ -114,10 +113,10 @@ std::string ReferenceRun::name_of(const DataItem& item) const {
 
 void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& reading) const {
   std::vector<std::uint32_t> partners = align(text(), other);
-  std::vector<bool> is_matched(other.lines().size());
+  std::vector<std::uint32_t> matches(other.lines().size(), kNoLine);
   for (std::size_t line = 0; line < partners.size(); ++line) {
     if (partners[line] == kNoLine) continue;
-    is_matched[partners[line]] = true;
+    matches[partners[line]] = static_cast<std::uint32_t>(line);
     const Printout::Line& ours = text().lines()[line];
     for (std::size_t i = 0, id = ours.first_number; i < ours.numbers; ++i, ++id) {
       const std::string_view theirs = other.number(other.lines()[partners[line]].first_number + i);
@@ -130,12 +129,14 @@ void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& re
       reading.add({SpotKind::missing_line, line}, has_failed ? kCutShort : kMissing);
   }
   std::map<std::uint64_t, std::size_t> extra_lines;
-  for (std::size_t line = 0; line < is_matched.size(); ++line) {
+  for (std::size_t line = 0, before = 0; line < matches.size(); ++line) {
     const Printout::Line& theirs = other.lines()[line];
-    if (is_matched[line] || theirs.is_left_out || !selects_text(other.line(line))) continue;
+    if (matches[line] != kNoLine) before = matches[line] + 1;
+    if (matches[line] != kNoLine || theirs.is_left_out || !selects_text(other.line(line))) continue;
     if (extra_lines[theirs.skeleton]++ == 0)
       reading.extras[theirs.skeleton] = {source_of(other.sources(), line).name,
                                          std::string(other.line(line))};
+    reading.extras[theirs.skeleton].before_line = before;
   }
   for (const auto& [skeleton, count] : extra_lines)
     reading.add({SpotKind::extra_line, skeleton}, std::to_string(count));
@@ -205,6 +206,12 @@ std::string_view ReferenceRun::text_in(const Reading& reading, Spot spot) const 
   return spot.kind == SpotKind::ending ? outputs_.ending : std::string_view();
 }
 
+std::optional<std::string_view> ReferenceRun::number_in(const Reading& reading,
+                                                        std::size_t id) const {
+  if (reading.at({SpotKind::missing_line, text().numbers()[id].line})) return std::nullopt;
+  return text_in(reading, {SpotKind::number, id});
+}
+
 std::vector<Spot> ReferenceRun::differences(const Reading& a, const Reading& b) const {
   std::vector<Spot> spots;
   std::ranges::set_union(a.spots(), b.spots(), std::back_inserter(spots));
@@ -265,15 +272,14 @@ std::uint64_t ReferenceRun::digest() const {
   digest.add_text(outputs_.ending);
   for (const Printout::Line& line : text().lines()) digest.add(line.skeleton);
   for (std::size_t id = 0; id < text().numbers().size(); ++id) {
-    if (selects_number(id) && timing_words(text(), id) == TimingWords::none)
-      digest.add_text(text().number(id));
+    if (selects_number(id)) digest.add_text(text().number(id));
   }
   for (const DataItem& item : items_) {
     const DataFile& file = outputs_.data[item.file];
     digest.add_text(name_of(item));
     if (!item.variable) {
       digest.add_text(file.digest);
-    } else if (timing_words(item.variable->name) == TimingWords::none) {
+    } else {
       digest.add(file.open(file.paths)->digest(item.index));
     }
   }

@@ -66,6 +66,10 @@ class ReferenceRun {
   /// What a run has at a spot, be it the reference's own.
   [[nodiscard]] std::string_view text_in(const Reading& reading, Spot spot) const;
 
+  /// Empty if the run lacks that line.
+  [[nodiscard]] std::optional<std::string_view> number_in(const Reading& reading,
+                                                          std::size_t id) const;
+
   /// The spots at which two runs differ.
   [[nodiscard]] std::vector<Spot> differences(const Reading& a, const Reading& b) const;
 
@@ -81,7 +85,6 @@ class ReferenceRun {
   /// Such as "line 3, number 2" or "out.h5:p". Not for what the reference lacks.
   [[nodiscard]] std::string place_of(Spot spot) const;
 
-  /// Of all but what has the words of a timing.
   [[nodiscard]] std::uint64_t digest() const;
 
  private:

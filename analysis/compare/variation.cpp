@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/timings.hpp"
 
 namespace redscope {
 namespace {
@@ -38,7 +37,6 @@ std::size_t Variation::add_order(Reading reading) {
 
 void Variation::add_repeat(std::size_t order, const Reading& repeat) {
   const Reading& first = orders_[order].first;
-  const Printout& text = reference_.text();
   Reading changes;
   changes.fields = repeat.fields;
   for (const Spot spot : reference_.differences(first, repeat)) {
@@ -47,12 +45,6 @@ void Variation::add_repeat(std::size_t order, const Reading& repeat) {
     changes.add(spot, theirs);
     if (spot.kind == Spot::Kind::swapped_lines) {
       racing_lines_.insert({skeleton_at(spot.key), skeleton_at(spot.key - 1)});
-    } else if (spot.kind == Spot::Kind::number &&
-               timing_words(text, spot.key) != TimingWords::none) {
-      const auto [x, y] =
-          std::pair(printed_value(theirs), printed_value(reference_.text_in(first, spot)));
-      if (differ_as_timings(std::min(x, y), std::max(x, y), std::abs(x - y)))
-        timed_lines_.insert(skeleton_at(text.numbers()[spot.key].line));
     }
   }
   note_lines(repeat);
@@ -114,12 +106,11 @@ FieldGap Variation::field_gap(std::uint64_t key) const {
 
 Behaviour Variation::behaviour(Spot spot) const {
   Behaviour found;
-  bool is_unsteady = false;  // as `is_noise`, but in the library's own order too
+  if (clock_.covers(reference_, spot)) return {false, true, true};
   for (const Order& order : orders_) {
     for (const Reading& changes : order.changes) {
       const auto other = changes.at(spot);
       if (!other) continue;
-      is_unsteady = true;
       found.is_noise = found.is_noise || &order != &orders_[0];
       const double gap = spot.kind == Spot::Kind::number
                              ? spread_of({*other, reference_.text_in(order.first, spot)})
@@ -134,44 +125,16 @@ Behaviour Variation::behaviour(Spot spot) const {
                      racing_lines_.contains(skeleton_at(spot.key - 1));
   }
   found.is_moved = !found.is_noise && !are_all_equal(texts_at(spot));
-  if (spot.kind == Spot::Kind::number) judge_number(spot, is_unsteady, found);
-  if (spot.kind == Spot::Kind::data) judge_variable(spot, is_unsteady, found);
-  if (found.is_timing) found = {false, found.is_noise || found.is_moved, true, found.noise};
+  if (found.is_noise && found.noise > 0)
+    found.is_moved = spread_at(spot) > kAboveNoise * found.noise;
   return found;
 }
 
-void Variation::judge_number(Spot spot, bool is_unsteady, Behaviour& found) const {
-  const Printout& text = reference_.text();
-  const TimingWords words = timing_words(text, spot.key);
-  if (!found.is_noise && words == TimingWords::none) return;
-  const std::vector<std::string_view> texts = texts_at(spot);
-  const auto [least, greatest] = std::ranges::minmax(texts, comes_before, printed_value);
-  const double spread = spread_of({least, greatest});
-  if (found.is_noise) found.is_moved = found.noise > 0 && spread > kAboveNoise * found.noise;
-  if (words == TimingWords::none) return;
-
-  const auto is_as_timing = [&, low = printed_value(least), high = printed_value(greatest)](
-                                double gap) { return differ_as_timings(low, high, gap); };
-  // A coarse clock may happen to repeat under one order, or in all runs.
-  const bool is_coarse_clock = (is_short_number(least) || is_short_number(greatest)) &&
-                               (spread == 0 ? printed_value(least) >= 0 : is_as_timing(spread)) &&
-                               (words == TimingWords::clear || printed_value(greatest) == 0 ||
-                                timed_lines_.contains(skeleton_at(text.numbers()[spot.key].line)));
-  found.is_timing = is_coarse_clock || (is_unsteady && is_as_timing(found.noise));
-}
-
-void Variation::judge_variable(Spot spot, bool is_unsteady, Behaviour& found) const {
-  const std::optional<FieldVariable>& variable = reference_.items()[spot.key].variable;
-  if (!variable) return;
-  const FieldGap gap = field_gap(spot.key);
-  if (found.is_noise)
-    found.is_moved = found.noise > 0 && gap.widest.absolute() > kAboveNoise * found.noise;
-  const TimingWords words = timing_words(variable->name);
-  const auto [least, greatest] = std::minmax(gap.widest.reference, gap.widest.value);
-  found.is_timing = variable->content != FieldVariable::Content::real && words == TimingWords::clear
-                        ? variable->shape.empty() || is_unsteady
-                        : words != TimingWords::none && is_unsteady &&
-                              differ_as_timings(least, greatest, found.noise);
+/// Of a number or a variable, over all runs.
+double Variation::spread_at(Spot spot) const {
+  if (spot.kind == Spot::Kind::data) return field_gap(spot.key).widest.absolute();
+  const auto [least, greatest] = std::ranges::minmax(texts_at(spot), comes_before, printed_value);
+  return spread_of({least, greatest});
 }
 
 void Variation::note_lines(const Reading& reading) {

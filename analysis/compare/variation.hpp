@@ -3,7 +3,7 @@
 #include <functional>
 #include <set>
 
-#include "analysis/compare/reference_run.hpp"
+#include "analysis/compare/clock_effects.hpp"
 
 namespace redscope {
 
@@ -11,7 +11,7 @@ namespace redscope {
 struct Behaviour {
   bool is_moved = false;   ///< the order of reductions changes it, by more than its noise
   bool is_noise = false;   ///< it differs between two runs of one order
-  bool is_timing = false;  ///< it has the words of a timing, and behaves as one; it is not judged
+  bool is_timing = false;  ///< the clock alone changes it, so it is not judged
   double noise = 0;        ///< of a number: the largest difference between two runs of one order
 };
 
@@ -25,13 +25,15 @@ class Variation {
   [[nodiscard]] std::size_t orders() const { return orders_.size(); }
   [[nodiscard]] const Reading& reading(std::size_t order) const { return orders_[order].first; }
 
+  void set_clock_effects(ClockEffects effects) { clock_ = std::move(effects); }
+
   /// Returns the order's number.
   std::size_t add_order(Reading reading);
 
   /// The library's own order need not repeat, so what differs in order 0 alone counts as moved.
   void add_repeat(std::size_t order, const Reading& repeat);
 
-  /// A short number, such as a coarse timer, can repeat by chance. This runs orders again, `most`
+  /// A short number can repeat by chance. This runs orders again, `most`
   /// times at most, until each of its values has come often enough to put it down to the order.
   void settle_doubts(const std::function<Reading(std::size_t order)>& run_again, std::size_t most);
   [[nodiscard]] bool is_short(Spot spot) const;
@@ -80,17 +82,14 @@ class Variation {
   [[nodiscard]] bool reaches(const Reading& reading, Spot spot) const;
   [[nodiscard]] std::uint64_t skeleton_at(std::uint64_t line) const;
   [[nodiscard]] std::optional<std::size_t> doubtful_order() const;
-  void judge_number(Spot spot, bool is_unsteady, Behaviour& found) const;
-  void judge_variable(Spot spot, bool is_unsteady, Behaviour& found) const;
+  [[nodiscard]] double spread_at(Spot spot) const;
 
   const ReferenceRun& reference_;
   std::vector<Order> orders_;
   std::map<std::uint64_t, ExtraOutput> extras_;
   std::vector<std::map<std::uint64_t, std::uint64_t>> line_counts_;  // of each run, where changed
-  // The skeletons of lines with a timing that was seen to change, and of lines that ranks race to
-  // print.
-  std::set<std::uint64_t> timed_lines_;
-  std::set<std::uint64_t> racing_lines_;
+  std::set<std::uint64_t> racing_lines_;  // the skeletons of lines that ranks race to print
+  ClockEffects clock_;
 };
 
 /// A change counts as the order's if it is this many times the largest noise. Noise that nine pairs

@@ -48,6 +48,8 @@ struct VariedData : Steadiness {
   [[nodiscard]] std::uint32_t digits_of_largest() const;  ///< against its largest element
 };
 
+void map_value(Mapping& json, VariedData& data);
+
 /// A line that only some runs print, or that changes places with the one before it.
 struct ChangingLine {
   std::optional<std::uint64_t> line;  ///< if the first run printed it

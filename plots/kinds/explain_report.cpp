@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "analysis/compare/yardstick.hpp"
+#include "analysis/compare/evidence.hpp"
 #include "plots/kinds/outputs.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "plots/kinds/sites.hpp"
@@ -16,7 +16,7 @@ struct CauseWords {
   const char* cure;
 };
 
-constexpr std::array<CauseWords, 5> kCauseWords{{
+constexpr std::array<CauseWords, 7> kCauseWords{{
     {"the order of sums across ranks", "Exact sums across ranks end the effect of their order."},
     {"the arithmetic within ranks, such as their partial sums",
      "Rebuilding with redscope compile makes the sums within a rank exact, with no edit. Or use "
@@ -30,6 +30,10 @@ constexpr std::array<CauseWords, 5> kCauseWords{{
      "record one run's order, and give "
      "later runs --replay-arrivals."},
     {"the MPI library", "Try redscope selftest, and another MPI library."},
+    {"the builds' arithmetic",
+     "Two builds round alike only with the same compiler, flags and libraries. Save this result "
+     "with --json, and test against it with redscope check."},
+    {"the clock", "Give the program a fixed seed."},
 }};
 
 const CauseWords& words_on(Cause cause) { return kCauseWords[static_cast<std::size_t>(cause)]; }
@@ -52,16 +56,40 @@ std::string gap_text(const Landmark& first) {
              : fmt::format("{}: {} against {}", first.place, first.reference, first.other);
 }
 
-std::string rounding_text(const ExplainResult& result) {
+std::string rounding_text(const ExplainResult& result, const char* start) {
   std::vector<std::string> causes;
   for (const Cause cause : result.causes) causes.emplace_back(words_on(cause).cause);
-  std::string text = "ROUNDING. The gap is no more than rounding does to this program.";
+  std::string text =
+      fmt::format("{} The gap is no more than rounding does to this program.", start);
   if (!causes.empty()) text += fmt::format(" The cause is {}.", joined(causes, ", and "));
   if (!result.digits) return text;
   return text + (*result.digits == 0
                      ? fmt::format(" Trust no digit of {}.", result.least_steady)
                      : fmt::format(" Trust {}; the least steady is {}.",
                                    counted(*result.digits, "digit"), result.least_steady));
+}
+
+/// Such as "1.8e-12 of the value, where rounding makes 4.6e-15".
+std::string sizes_text(const Landmark& at) {
+  if (std::isinf(*at.gap)) return "which no rounding does";
+  const std::string gap = fmt::format("a relative gap of {}", brief(*at.gap));
+  if (!at.yardstick) return gap;
+  return fmt::format("{}, where {} {}", gap,
+                     at.ratio ? "rounding makes" : "another rounding mode makes",
+                     brief(*at.yardstick));
+}
+
+std::string excess_text(const Landmark& first) {
+  if (!first.ratio) return fmt::format("NOT ROUNDING, at {}.", gap_text(first));
+  const std::string size =
+      first.gap ? sizes_text(first)
+      : std::isinf(*first.ratio)
+          ? "which no rounding mode changes"
+          : fmt::format("which is {} times what rounding does there", brief(*first.ratio));
+  return fmt::format(
+      "NOT ROUNDING. It starts at {}, {}. This is a bug, or an algorithm that depends on the "
+      "decomposition.",
+      gap_text(first), size);
 }
 
 Verdict verdict_of(const ExplainResult& result) {
@@ -72,23 +100,41 @@ Verdict verdict_of(const ExplainResult& result) {
     return {Status::inconclusive, "INCONCLUSIVE: " + result.obstacle + "."};
   switch (result.verdict) {
     case Explanation::same:
-      return {Status::fine, with_reasons("SAME. Nothing that was compared differs.")};
+      return {Status::fine,
+              with_reasons(result.unused.empty() ? "SAME. Nothing that was compared differs."
+                                                 : "SAME. No result differs.")};
     case Explanation::rounding:
-      return {Status::fine, with_reasons(rounding_text(result)), command_text(result.cure)};
-    case Explanation::inconclusive: return {Status::inconclusive, with_reasons("INCONCLUSIVE.")};
-    case Explanation::not_rounding: break;
+      return {Status::fine, with_reasons(rounding_text(result, "ROUNDING.")),
+              command_text(result.cure)};
+    case Explanation::not_rounding:
+      return {Status::finding,
+              with_reasons(result.first ? excess_text(*result.first) : "NOT ROUNDING.")};
+    case Explanation::inconclusive: break;
   }
-  const Landmark first = result.first.value_or(Landmark());
-  if (!first.ratio)
-    return {Status::finding, with_reasons(fmt::format("NOT ROUNDING, at {}.", gap_text(first)))};
-  const std::string size =
-      std::isinf(*first.ratio)
-          ? "which no rounding mode changes"
-          : fmt::format("which is {} times what rounding does there", brief(*first.ratio));
-  return {Status::finding,
-          with_reasons(fmt::format("NOT ROUNDING. It starts at {}, {}. This is a bug, or an "
-                                   "algorithm that depends on the decomposition.",
-                                   gap_text(first), size))};
+  const std::string start =
+      result.verdict_on_results == Explanation::same
+          ? "SAME in the computed results, but INCONCLUSIVE in all."
+      : result.verdict_on_results == Explanation::rounding
+          ? rounding_text(result, "ROUNDING in the computed results, but INCONCLUSIVE in all.")
+          : "INCONCLUSIVE.";
+  std::vector<std::string> words;
+  for (const std::string& word : result.suggested) words.push_back(shell_quoted(word));
+  return {Status::inconclusive, with_reasons(start), joined(words, " ")};
+}
+
+/// All of them on a page, and on a terminal the first `most`.
+void list_places(const char* label, const std::vector<Landmark>& places, std::size_t most,
+                 Report& report) {
+  for (std::size_t i = 0; i < places.size(); ++i) {
+    const Landmark& at = places[i];
+    std::string text = gap_text(at) + (at.is_noise ? ", from run to run" : "");
+    if (!at.stack.empty()) text += " in " + short_stacks({at.stack})[0];
+    report.facts.push_back(
+        {i == 0 ? label : "", text, i < most ? Shown::everywhere : Shown::on_page});
+  }
+  if (places.size() > most)
+    report.facts.push_back(
+        {"", fmt::format("and {} more", counted(places.size() - most)), Shown::on_terminal});
 }
 
 Chart::Panel panel_of(const GapCurve& curve, bool is_excess) {
@@ -109,7 +155,7 @@ Chart::Panel panel_of(const GapCurve& curve, bool is_excess) {
   }
   std::vector curves{gap, yardstick, limit};
   if (!marked.points.empty()) curves.push_back(marked);
-  Axis along{curve.along + ", counted from 0"};
+  Axis along{curve.along + (curve.along.starts_with("line") ? "" : ", counted from 0")};
   for (std::size_t i = 0; curve.points.size() < 6 && i < curve.points.size(); ++i)
     along.ticks.emplace_back(curve.points[i][0], counted(curve.points[i][0]));
   return {"", along, {"share of the value", true}, std::move(curves)};
@@ -143,14 +189,23 @@ Report report_of(const ExplainResult& result) {
       report.data.push_back({curve.along, fmt::format("{}", at), fmt::format("{}", gap),
                              fmt::format("{}", yardstick)});
   }
+  // The panel with the deciding value comes first.
+  if (chart.panels.size() == 2 && result.curves[1].verdict_at)
+    std::swap(chart.panels[0], chart.panels[1]);
+  if (result.field && result.field->gap.relative.size() > 1) {
+    const FieldMap map = map_of(*result.field);
+    report.figures.emplace_back(map);
+    report.sections.push_back({map.title, {}, {map}});
+  }
   if (!chart.panels.empty()) {
-    report.figures.emplace_back(chart);
+    if (report.figures.empty()) report.figures.emplace_back(chart);
     report.sections.push_back({"Along the run", {}, {chart}});
   }
   if (const auto& first = result.first) {
     const bool is_excess = result.verdict == Explanation::not_rounding;
     add_place(is_excess ? "where" : "first gap", is_excess ? first->place : gap_text(*first),
               first->stack, report);
+    if (!is_excess && first->gap > 0) report.facts.push_back({"its size", sizes_text(*first)});
   }
   if (!result.last_agreement.empty())
     add_place("last agreed", result.last_agreement, result.last_stack, report);
@@ -169,13 +224,20 @@ Report report_of(const ExplainResult& result) {
              result.compared ? " and " + counted(result.judged_numbers, "output value") : "",
              counted(result.launches, "run"))});
   }
+  constexpr std::size_t kUnusedOnTerminal = 4;
+  const bool is_open = result.verdict == Explanation::inconclusive;
+  list_places("unsettled", result.unsettled, is_open ? SIZE_MAX : kUnusedOnTerminal, report);
+  list_places("set-up, unused", result.unused, kUnusedOnTerminal, report);
   if (!result.set_aside.empty())
     report.facts.push_back({"not judged", joined(result.set_aside, "; ")});
   describe_comparison(result, report);
   for (const Cause cause : result.causes) {
-    if (!result.has_loose_extremes) report.notes.emplace_back(cure_text(cause, result.is_rebuilt));
+    if (!result.has_loose_extremes && result.verdict != Explanation::inconclusive)
+      report.notes.emplace_back(cure_text(cause, result.is_rebuilt));
   }
   if (!result.cure.empty()) report.advice_heading = "The cure:";
+  if (!result.suggested.empty())
+    report.advice_heading = "If these are meant to differ, set them aside with:";
   return report;
 }
 

@@ -161,7 +161,9 @@ FieldMap map_of(const VariedData& data) {
                axis_of(tiling.columns),
                {}};
   for (const double gap : data.gap.relative)
-    map.digits.push_back(gap == 0 ? NAN : std::clamp(std::floor(-std::log10(gap)), 0.0, 17.0));
+    map.digits.push_back(gap == 0    ? NAN
+                         : gap > 0.1 ? 0
+                                     : std::min(std::floor(-std::log10(gap)), 17.0));
   return map;
 }
 

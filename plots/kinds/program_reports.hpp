@@ -3,8 +3,8 @@
 #include "analysis/compare/blame_result.hpp"
 #include "analysis/compare/check.hpp"
 #include "analysis/compare/diff.hpp"
-#include "analysis/compare/explain_result.hpp"
 #include "analysis/compare/vary_result.hpp"
+#include "analysis/verdict/explain_result.hpp"
 #include "plots/report.hpp"
 
 // The reports on a user's program.

@@ -306,8 +306,8 @@ Report report_of(const VaryResult& result) {
   const auto timings = std::ranges::count_if(found.numbers, &Steadiness::is_timing) +
                        std::ranges::count_if(found.data, &Steadiness::is_timing);
   if (timings > 0)
-    report.facts.push_back({"~", counted(timings, "number") +
-                                     " with the words and the behaviour of a timing: not judged"});
+    report.facts.push_back(
+        {"~", counted(timings, "number") + " that the clock alone changes: not judged"});
   report.listing = listing_of(found);
   for (const auto& [most, shown] :
        {std::pair(kRowsOnTerminal, Shown::on_terminal), std::pair(kRowsOnPage, Shown::on_page)}) {

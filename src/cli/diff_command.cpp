@@ -1,4 +1,5 @@
-#include "analysis/compare/saved_runs.hpp"
+#include "analysis/verdict/saved_runs.hpp"
+#include "plots/kinds/explain_reasons.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/program/output.hpp"
@@ -17,8 +18,10 @@ Status run(const Job& job, const DiffOptions& given) {
   std::vector<std::string> all(given.files.begin(), given.files.end());
   all.insert(all.end(), given.more.begin(), given.more.end());
   given.output.check(all);
-  if (!given.more.empty()) return given.output.deliver(explain_saved(all, job.record(0)));
-  return given.output.deliver(diff(given.files, job.record(0)));
+  if (given.more.empty()) return given.output.deliver(diff(given.files, job.record(0)));
+  ExplainResult result = explain_saved(all, job.record(0));
+  word_reasons(result);
+  return given.output.deliver(std::move(result));
 }
 
 }  // namespace

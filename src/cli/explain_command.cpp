@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "plots/kinds/explain_reasons.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/explainer.hpp"
@@ -80,6 +81,7 @@ std::vector<std::string> cure_of_causes(const ExplainResult& result,
   const auto has = [&](Cause cause) { return std::ranges::count(result.causes, cause) > 0; };
   if (result.verdict != Explanation::rounding || result.causes.empty() || result.has_loose_extremes)
     return {};
+  if (has(Cause::build) || has(Cause::clock)) return {};
   if ((has(Cause::local_sums) || has(Cause::threads)) && !has(Cause::arrival_order) &&
       !result.is_rebuilt)
     return {"redscope", "compile", "--", "COMPILER", "ARGUMENTS"};
@@ -113,8 +115,9 @@ Command explain_command(CommandLine options) {
     result.run = job.record(0);
     result.over = given->reruns.over;
     Explainer(given->reruns, *runs).explain(result, given->output.json);
+    word_reasons(result);
     result.cure = cure_of_causes(result, given->reruns.command_for(0));
-    if (result.curves.empty())
+    if (result.curves.empty() && !result.field)
       std::erase_if(given->output.pictures, [](const std::string& name) {
         return !name.ends_with(".html") && !name.ends_with(".csv");
       });

@@ -55,6 +55,11 @@ class Vary {
     Variation variation(reruns.reference());
     try {
       try_orders(reruns, variation, result.orders);
+      std::vector<const Reading*> same_ticks;
+      for (std::size_t order = 1; order < variation.orders(); ++order) {
+        if (result.orders[order].ending.empty()) same_ticks.push_back(&variation.reading(order));
+      }
+      reruns.learn_clock_effects(variation, same_ticks);
       const auto run_again = [&](std::size_t order) {
         return reruns.run(order == 0 ? options_.ordinary() : options_.perturbing(order - 1))
             .reading;
@@ -62,7 +67,6 @@ class Vary {
       variation.settle_doubts(run_again,
                               declared_.was_given("--controls") ? 0 : kMostExtraControls);
       if (tries_rounding_) try_rounding(reruns, variation, result);
-      variation.add_repeat(0, reruns.finish().reading);
     } catch (const Interrupted&) {
       if (variation.orders() == 1) throw;
       result.is_interrupted = true;

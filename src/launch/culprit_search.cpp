@@ -80,8 +80,10 @@ void CulpritSearch::rank_sites() {
   InterposerSettings observing;
   observing.depth = options_.depth;
   observing.trace_calls = 0;
+  observing.clock_tick = kClockTick;
   const FinishedRun observed = reruns_.run(observing);
   variation_.add_repeat(0, observed.reading);
+  reruns_.learn_clock_effects(variation_, {&observed.reading});
   std::map<std::string, double> weights;  // roughly, the digits that all its calls can move
   for (const SiteSummary& site : observed.seen.sites) {
     const bool can_round =
@@ -241,7 +243,7 @@ std::vector<Culprit> CulpritSearch::ranked_culprits() const {
 void CulpritSearch::run(BlameResult& result) {
   try {
     const BlameOutcome outcome = search();
-    variation_.add_repeat(0, reruns_.finish().reading);
+    reruns_.drop_journal();
     result.outcome = outcome;
   } catch (const Interrupted&) {
     result.outcome = BlameOutcome::interrupted;

@@ -6,22 +6,29 @@
 #include <utility>
 
 #include "analysis/compare/baseline.hpp"
-#include "analysis/compare/saved_runs.hpp"
 #include "analysis/observation/frame_names.hpp"
+#include "analysis/verdict/output_values.hpp"
+#include "analysis/verdict/saved_runs.hpp"
 #include "src/launch/kept_runs.hpp"
 
 namespace redscope {
 namespace {
 
-/// Before a program is said to repeat. One whose runs differ half the time passes once in 32 tries.
-constexpr std::size_t kRepeatsWithoutOver = 4;
+/// Each setting has three runs or more. Without --over it has five, so that a program whose runs
+/// differ half the time passes once in 16 tries.
+constexpr std::uint64_t kRepeats = 2;
+constexpr std::uint64_t kRepeatsWithoutOver = 3;
 
-/// Five times what `observe` keeps by default: some 30 MB for each run.
-constexpr std::uint64_t kTracedCalls = 100'000;
+bool is_crash(const RunEnding& ending) {
+  return ending.status && *ending.status > 128 && *ending.status < 160;
+}
 
-InterposerSettings observing() {
+}  // namespace
+
+InterposerSettings traced_settings() {
   InterposerSettings settings;
-  settings.trace_calls = kTracedCalls;
+  settings.trace_calls = 100'000;  // five times what `observe` keeps: some 30 MB for each run
+  settings.clock_tick = kClockTick;
   return settings;
 }
 
@@ -31,324 +38,290 @@ InterposerSettings with_exact_sums(InterposerSettings settings) {
   return settings;
 }
 
-std::uint64_t threads_of(const JudgedRun& run) {
-  return run.observed.seen.conditions.value_or(RunConditions()).threads;
-}
-
-/// The sites at which messages came in another order.
-std::vector<SiteSummary> sites_that_raced(const JudgedRun& a, const JudgedRun& b) {
-  std::vector<SiteSummary> sites;
-  for (const ArrivalSite& ours : a.observed.seen.arrivals) {
-    const auto is_same = [&](const ArrivalSite& theirs) {
-      return theirs.site.id == ours.site.id && theirs.digest == ours.digest;
-    };
-    if (std::ranges::none_of(b.observed.seen.arrivals, is_same)) sites.push_back(ours.site);
-  }
-  return sites;
-}
-
-}  // namespace
-
 Explainer::Explainer(const RerunOptions& options, RunSource& source)
-    : options_(options), setting_words_(options.over.begin(), options.over.end()), source_(source) {
-  for (const std::string& value : options.over)
-    settings_.push_back({"with " + value, settings_.size(), observing()});
-  if (options.over.empty()) settings_.push_back({"", 0, observing()});
+    : options_(options), source_(source) {
   options_.needs_many_orders = false;
+  options_.sets_own_dates = true;
   options_.selection.tells_zeros_apart = true;
 }
 
-InterposerSettings Explainer::recording(std::size_t setting) const {
-  InterposerSettings settings = observing();
-  settings.record_arrivals = source_.shared_folder(fmt::format("arrivals-{}", setting));
+InterposerSettings Explainer::recording(std::size_t index) const {
+  InterposerSettings settings = traced_settings();
+  settings.record_arrivals = source_.shared_folder(fmt::format("arrivals-{}", index));
   return settings;
 }
 
-JudgedRun& Explainer::keep(FinishedRun finished) {
+SettingRuns& Explainer::runs_of(const Setting& setting) {
+  return experiments_.settings[static_cast<std::size_t>(&setting - settings_.data())];
+}
+
+const JudgedRun& Explainer::keep(FinishedRun finished, const InterposerSettings& how) {
   JudgedRun& run = runs_.emplace_back(JudgedRun{{}, std::move(finished.reading)});
   run.observed.seen = std::move(finished.seen);
   run.observed.run.ranks = finished.ranks;
-  // Another build's sites are matched by their names.
-  const auto is_known = [&](const SiteSummary& site) {
-    return std::ranges::count(runs_[0].observed.seen.sites, site.id, &SiteSummary::id) > 0;
-  };
-  std::vector<SiteSummary>& sites = run.observed.seen.sites;
-  if (runs_.size() == 1 || std::ranges::none_of(sites, is_known)) name_frames(run.observed.seen);
+  hows_[&run] = how;
+  // Naming reads the debug information, so each site is named once.
+  for (SiteSummary& site : run.observed.seen.sites) {
+    if (const auto known = stacks_.find(site.id); known != stacks_.end())
+      site.stack = known->second;
+  }
+  name_frames(run.observed.seen);
+  for (const SiteSummary& site : run.observed.seen.sites) stacks_[site.id] = site.stack;
   return run;
 }
 
-JudgedRun& Explainer::run(const Setting& setting, const InterposerSettings& how) {
-  return keep(reruns_->run(how, setting.index));
+/// Null if it failed, which `add_failures` then reports.
+const JudgedRun* Explainer::run(const Setting& setting, const InterposerSettings& how) {
+  FinishedRun finished = reruns_->run(how, setting.index);
+  return finished.has_failed() ? nullptr : &keep(std::move(finished), how);
 }
 
-const JudgedRun& Explainer::add_ordinary(const Setting& setting, const JudgedRun& made) {
-  ordinary_.push_back(&made);
-  if (const std::string_view ending =
-          reruns_->reference().text_in(made.reading, {Spot::Kind::ending});
-      !ending.empty())
-    failures_.push_back(fmt::format("A run {}{}ended with {}.", setting.name,
-                                    setting.name.empty() ? "" : " ", ending));
-  return made;
-}
-
-void Explainer::run_all_settings() {
-  settings_[0].plain = ordinary_.emplace_back(&keep(reruns_->take_first(0)));
-  if (!reruns_->first_ending().empty())
-    failures_.push_back("The first run ended with " + reruns_->first_ending() + ".");
-  bool has_one_rank_count = true;
-  for (std::size_t i = 0; i < settings_.size(); ++i) {
-    Setting& setting = settings_[i];
-    if (i > 0) setting.plain = &add_ordinary(setting, keep(reruns_->take_first(i)));
-    setting.base = setting.plain;
-    const int ranks = setting.plain->observed.run.ranks;
-    has_one_rank_count = has_one_rank_count && ranks == runs_[0].observed.run.ranks;
-    if (settings_.size() > 1)
-      setting_words_.insert({std::to_string(ranks), std::to_string(threads_of(*setting.plain))});
+/// Null if it is no yardstick.
+const JudgedRun* Explainer::run_directed(const Setting& setting, const InterposerSettings& how) {
+  FinishedRun finished = reruns_->run(how, setting.index);
+  if (finished.has_failed()) {
+    grounds_.push_back(
+        {Why::directed_run_failed,
+         fmt::format("{}, the program ends with {}", name(how.rounding), finished.ending)});
+    return nullptr;
   }
-  judge_.emplace(&reruns_->reference(), runs_[0], has_one_rank_count, setting_words_);
-  for (Setting& setting : settings_) {
-    const bool may_race =
-        threads_of(*setting.plain) > 1 || !setting.plain->observed.seen.arrivals.empty();
-    // The last run of all repeats the first setting in any case.
-    const bool is_first = &setting == &settings_[0];
-    const std::size_t repeats = settings_.size() == 1   ? kRepeatsWithoutOver
-                                : is_first && !may_race ? 0
-                                                        : 1;
-    for (std::size_t i = 0;
-         i < repeats && (i == 0 || !judge_->differ(*setting.plain, *setting.repeat)); ++i) {
-      setting.repeat = &add_ordinary(setting, run(setting, observing()));
-      judge_->learn_timings(*setting.plain, *setting.repeat);
+  const JudgedRun& made = keep(std::move(finished), how);
+  const std::optional<Ground> fault = fault_as_yardstick(made);
+  if (fault) grounds_.push_back(*fault);
+  return fault || !made.observed.seen.conditions ? nullptr : &made;
+}
+
+void Explainer::take_first_runs() {
+  experiments_.reference = &reruns_->reference();
+  for (std::size_t index = 0; index < options_.settings(); ++index) {
+    FinishedRun first = reruns_->take_first(index);
+    if (first.has_failed() && index > 0) continue;
+    Setting& setting = settings_.emplace_back(
+        Setting{index, options_.over.empty() ? "" : "with " + options_.over[index], first.programs,
+                first.clock_reads, traced_settings()});
+    setting.base = &keep(std::move(first), traced_settings());
+    experiments_.settings.push_back({setting.base});
+  }
+  if (std::optional<FinishedRun> real = reruns_->take_real(); real && !real->has_failed())
+    experiments_.settings[0].real = &keep(std::move(*real), {});
+}
+
+/// Under other ticks and dates, if the program reads the clock.
+void Explainer::repeat(const Setting& setting) {
+  SettingRuns& runs = runs_of(setting);
+  std::uint64_t repeats = options_.over.empty() ? kRepeatsWithoutOver : kRepeats;
+  if (setting.clock_reads > 0) {
+    const auto calls = runs.first->observed.seen.covered_calls();
+    Reruns::Retimed retimed =
+        reruns_->retime(traced_settings(), setting.index, setting.clock_reads, calls);
+    if (retimed.runs.empty()) grounds_.push_back({Why::clock_steers});
+    for (std::size_t i = 0; i < retimed.runs.size(); ++i) {
+      if (retimed.runs[i].has_failed()) continue;
+      runs.retimed.push_back(&keep(std::move(retimed.runs[i]), retimed.hows[i]));
+    }
+    repeats -= kRepeats;
+    InterposerSettings real = traced_settings();
+    real.clock_tick = 0;
+    if (runs.real == nullptr && setting.index > 0) runs.real = run(setting, real);
+  } else if (runs.real != nullptr && !options_.over.empty()) {
+    --repeats;
+  }
+  for (; repeats > 0; --repeats) {
+    if (const JudgedRun* const again = run(setting, traced_settings()))
+      runs.repeats.push_back(again);
+  }
+}
+
+bool Explainer::has_noise(const SettingRuns& runs) const {
+  return std::ranges::any_of(
+      runs.ordinary(), [&](const JudgedRun* run) { return judge_->differ(*runs.first, *run); });
+}
+
+RoundedRuns Explainer::round_both_ways(const Setting& setting, std::uint64_t after) {
+  InterposerSettings how = setting.steady;
+  how.rounding_after = after;
+  how.rounding = RoundingMode::up;
+  const JudgedRun* const up = run_directed(setting, how);
+  how.rounding = RoundingMode::down;
+  return {setting.base, up, run_directed(setting, how)};
+}
+
+/// A directed run that moved as no rounding does may have taken another branch, or met a race.
+void Explainer::repeat_jumped_run() {
+  const auto jumped = std::ranges::find_if(
+      judge_->values(), [](const Value& value) { return value.jumped != nullptr; });
+  if (jumped == judge_->values().end()) return;
+  for (const Setting& setting : settings_) {
+    const SettingRuns& runs = runs_of(setting);
+    if (!runs.is_steady ||
+        (runs.rounded.up != jumped->jumped && runs.rounded.down != jumped->jumped))
+      continue;
+    const JudgedRun* const again = run(setting, hows_.at(jumped->jumped));
+    if (again == nullptr) continue;
+    const auto in = [&](const JudgedRun* made) {
+      return judge_->value_in(*jumped, *made).value_or(NAN);
+    };
+    if (distance_between(in(jumped->jumped), in(again)) >
+        distance_between(in(jumped->jumped), in(runs.rounded.nearest)) / 2)
+      grounds_.push_back({Why::race, setting.name.empty() ? "" : " " + setting.name});
+  }
+}
+
+/// Where the yardstick leaps and the gap does not, as when a seed is made from the bits of a
+/// number, the directed rounding starts after that call.
+void Explainer::round_late() {
+  const Values& values = judge_->values();
+  const auto leap = std::ranges::find_if(values, &Value::has_leapt);
+  const bool is_needed = std::ranges::count(values, Finding::unmeasured, &Value::finding) > 0;
+  if (!is_needed || leap == values.end() || leap->kind != Value::Kind::call ||
+      leap->finding > Finding::rounding)
+    return;
+  experiments_.late_from = leap->place;
+  for (const Setting& setting : settings_) {
+    const JudgedRun& first = *runs_of(setting).first;
+    const SequencedCall* const partner = judge_->calls().partners_in(first).of[leap->place];
+    const CallSequence over_all(first.observed, true);
+    const auto own = partner == nullptr
+                         ? over_all.calls.end()
+                         : std::ranges::find(over_all.calls, partner->row, &SequencedCall::row);
+    if (own == over_all.calls.end()) continue;
+    runs_of(setting).rounded_late =
+        round_both_ways(setting, static_cast<std::uint64_t>(own - over_all.calls.begin()) + 1);
+  }
+  judge_->weigh();
+}
+
+/// A setting that hangs or crashes is evidence. One that ends with an error may be badly asked.
+void Explainer::add_failures() {
+  std::vector<RunEnding> endings = reruns_->endings();
+  std::erase_if(endings, &RunEnding::is_directed);
+  std::uint64_t calls_if_well = 0;
+  bool has_success = false;
+  for (const RunEnding& ending : endings) {
+    has_success = has_success || ending.words.empty();
+    if (ending.words.empty()) calls_if_well = std::max(calls_if_well, ending.calls);
+  }
+  for (const RunEnding& ending : endings) {
+    if (ending.words.empty()) continue;
+    const std::string with =
+        options_.over.empty() ? "" : "with " + options_.over[ending.setting] + " ";
+    const auto hangs_there = [&](const RunEnding& other) {
+      return other.setting == ending.setting && !other.status && other.calls == ending.calls;
+    };
+    const bool aborts_under_way = ending.is_cut_short && ending.status &&
+                                  ending.calls > std::max<std::uint64_t>(2, calls_if_well / 10);
+    if (has_success && std::ranges::count_if(endings, hangs_there) > 1 && !ending.status) {
+      grounds_.push_back({Why::hangs,
+                          with.empty() ? "in some runs" : with.substr(0, with.size() - 1),
+                          ending.calls});
+    } else if (has_success && ending.is_plain && (is_crash(ending) || aborts_under_way)) {
+      grounds_.push_back({Why::crashes, with + "(" + ending.words + ")"});
+    } else {
+      grounds_.push_back({Why::run_failed, with + "ended with " + ending.words});
     }
   }
 }
 
-/// Finds what makes a setting's runs repeat, which is also why they did not. A yardstick from runs
-/// that do not repeat would take a race for rounding.
-void Explainer::hold_still(std::size_t index) {
-  Setting& setting = settings_[index];
-  if (setting.repeat == nullptr || !judge_->differ(*setting.plain, *setting.repeat)) return;
-  const auto repeats = [&](Cause cause, const JudgedRun& base) {
-    const JudgedRun& again = run(setting, setting.steady);
-    if (judge_->differ(base, again)) return false;
-    judge_->clear_suspects(base, again);
-    setting.base = &base;
-    causes_.insert(cause);
-    return true;
-  };
-  if (const std::vector<SiteSummary> raced = sites_that_raced(*setting.plain, *setting.repeat);
-      !raced.empty()) {
-    setting.steady.replay_arrivals = recording(index).record_arrivals;
-    if (repeats(Cause::arrival_order, *setting.plain)) return void(arrival_sites_ = raced);
-  }
-  if (threads_of(*setting.plain) > 1) {
-    setting.steady.has_one_thread = true;
-    if (repeats(Cause::threads, run(setting, setting.steady))) return;
-  }
-  setting.steady = with_exact_sums(setting.steady);
-  if (repeats(Cause::reduction_order, run(setting, setting.steady))) return;
-  setting.steady = observing();
-  unsteady_ = setting.name.empty() ? "Runs" : "Runs " + setting.name;
-}
-
-void Explainer::measure_yardstick(const Setting& setting) {
-  rounded_.push_back({setting.base});
-  for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down}) {
-    InterposerSettings how = setting.steady;
-    how.rounding = mode;
-    const JudgedRun& made = run(setting, how);
-    const std::string_view ending = made.reading.at({Spot::Kind::ending}).value_or("");
-    const std::string fault =
-        ending.empty() || ending.starts_with("a failed test")
-            ? fault_as_yardstick(made.observed)
-            : fmt::format("When it is rounded {}, the program ends with {}.", name(mode), ending);
-    fault.empty() ? void(rounded_.back()[static_cast<std::size_t>(mode)] = &made)
-                  : yardstick_faults_.push_back(fault);
-  }
-}
-
-/// With a NaN among its operands, a maximum may be any of them, so no yardstick measures its gap.
-/// Order is the cause if the settings agree once extremes are free of it.
-void Explainer::try_ordered_extremes(ExplainResult& result) {
-  const auto has_non_finite_sum = [](const SiteSummary& site) {
-    return site.errors && site.errors->not_finite;
-  };
-  const JudgedRun* first = nullptr;
-  for (const Setting& setting : settings_) {
-    const JudgedRun& fixed = run(setting, with_exact_sums(setting.steady));
-    if (first == nullptr) first = &fixed;
-    // Runs that the NaN has flooded agree, whatever else is wrong with them.
-    if (fixed.reading.at({Spot::Kind::ending}) || judge_->differ(*first, fixed) ||
-        std::ranges::any_of(fixed.observed.seen.sites, has_non_finite_sum))
-      return;
-  }
-  result.verdict = Explanation::rounding;
-  result.causes = {Cause::reduction_order};
-  result.reasons = {kLooseExtreme};
-  if (result.first) result.first->ratio.reset();
-}
-
-/// Takes one source of rounding away after another, until the settings agree.
-void Explainer::find_causes(ExplainResult& result) {
-  const auto settings_differ = [&] {
-    return std::ranges::any_of(settings_, [&](const Setting& one) {
-      return judge_->differ(*settings_[0].base, *one.base);
-    });
-  };
-  if (!settings_differ()) return;
+void Explainer::make_experiments() {
+  if (settings_.size() < options_.settings() || !reruns_->first_ending().empty()) return;
+  for (const Setting& setting : settings_) repeat(setting);
+  judge_->weigh();
+  const auto is_open = [](const Value& value) { return value.differs() || value.follows_clock; };
+  if (std::ranges::none_of(judge_->values(), is_open) || library_defect(experiments_)) return;
   for (Setting& setting : settings_) {
-    if (threads_of(*setting.plain) == 1 || setting.steady.has_one_thread) continue;
-    setting.steady.has_one_thread = true;
-    const JudgedRun* const before = std::exchange(setting.base, &run(setting, setting.steady));
-    if (judge_->differ(*before, *setting.base)) causes_.insert(Cause::threads);
+    hold_still(setting);
+    runs_of(setting).rounded = round_both_ways(setting, 0);
   }
-  if (!settings_differ()) return;
-  const bool starts_with_order =
-      settings_[0].base == &runs_[0] && judge_->starts_with_order(*settings_[1].base);
-  for (Setting& setting : settings_) setting.base = &run(setting, with_exact_sums(setting.steady));
-  if (starts_with_order || !settings_differ()) causes_.insert(Cause::reduction_order);
-  if (!settings_differ()) return;
-  if (can_any_round(settings_[0].base->observed.seen.uncovered)) {
-    result.reasons.emplace_back(
-        "Exact sums across ranks leave a gap. It comes from sums within ranks, or from the "
-        "reductions that are not covered.");
-  } else if (settings_[0].base->observed.seen.has_site_of(JoinKind::user)) {
-    result.reasons.emplace_back(
-        "Exact sums across ranks leave a gap. It comes from sums within ranks, or from the "
-        "program's own op, which has a fixed order but still rounds.");
-  } else {
-    causes_.insert(Cause::local_sums);
+  judge_->weigh();
+  round_late();
+  try_ordered_extremes();
+  const Explanation so_far = judge_->decision(grounds_).verdict_on_results;
+  if (so_far <= Explanation::rounding) repeat_jumped_run();
+  if (so_far != Explanation::same && so_far != Explanation::not_rounding) note_builds();
+  if (so_far != Explanation::rounding) return;
+  try {
+    find_causes();
+  } catch (const MissingRun& missing) {
+    grounds_.push_back({Why::cause_not_kept, missing.what()});
   }
-}
-
-/// Takes back an all-clear that the runs themselves do not bear out.
-void Explainer::temper(ExplainResult& result) const {
-  std::vector<std::string> doubts = failures_;
-  if (!unsteady_.empty()) {
-    doubts.push_back(unsteady_ +
-                     " differ from each other even with one thread, one order of arrival and exact "
-                     "sums, so the yardstick "
-                     "has that noise too. Look for a seed from the clock or memory that is not "
-                     "set, or leave out a timing with --ignore.");
-  }
-  if (doubts.empty()) return;
-  if (result.verdict <= Explanation::rounding) result.reasons.clear();
-  if (result.verdict <= Explanation::rounding) result.verdict = Explanation::inconclusive;
-  result.reasons.insert(
-      result.verdict == Explanation::inconclusive ? result.reasons.begin() : result.reasons.end(),
-      {doubts[0]});
-}
-
-Baseline Explainer::baseline() const {
-  const ReferenceRun& reference = reruns_->reference();
-  Variation variation(reference);
-  for (const Setting& setting : settings_) {
-    const std::size_t order = variation.add_order(setting.plain->reading);
-    if (setting.repeat != nullptr) variation.add_repeat(order, setting.repeat->reading);
-  }
-  variation.add_repeat(0, ordinary_.back()->reading);
-  for (const RoundedRuns& runs : rounded_) {
-    for (const JudgedRun* run : std::span(runs).subspan(1)) {
-      if (run != nullptr) variation.add_order(reference.without_printing(run->reading));
-    }
-  }
-  return baseline_of(variation);
 }
 
 /// Makes the runs that --from may need to judge these under other rules.
 void Explainer::make_runs_for_other_rules() {
   for (const Setting& setting : settings_) {
-    reruns_->have_made({observing(), setting.index},
-                       settings_.size() == 1 ? kRepeatsWithoutOver : 1);
-    for (InterposerSettings how : {observing(), setting.steady}) {
+    const SettingRuns& runs = runs_of(setting);
+    const InterposerSettings held =
+        runs.rounded.nearest == nullptr ? traced_settings() : hows_.at(runs.rounded.nearest);
+    for (InterposerSettings how : {traced_settings(), held}) {
       for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down}) {
         InterposerSettings directed = how;
         directed.rounding = mode;
         reruns_->have_made({directed, setting.index});
       }
-      if (threads_of(*setting.plain) > 1) {
+      if (runs.first->conditions().threads > 1) {
         how.has_one_thread = true;
         reruns_->have_made({how, setting.index});
       }
-      reruns_->have_made({with_exact_sums(how), setting.index});
+      if (!runs.first->observed.seen.sites.empty())
+        reruns_->have_made({with_exact_sums(how), setting.index});
     }
   }
 }
 
-void Explainer::reach_verdict(ExplainResult& result) {
-  run_all_settings();
-  judge_->judge(ordinary_, {}, result);
-  if ((result.verdict != Explanation::same || judge_->has_counts_that_differ()) &&
-      result.causes.empty()) {
-    for (std::size_t i = 0; i < settings_.size(); ++i) {
-      hold_still(i);
-      measure_yardstick(settings_[i]);
+Baseline Explainer::baseline() const {
+  const ReferenceRun& reference = reruns_->reference();
+  Variation variation(reference);
+  variation.set_clock_effects(clock_effects_in(experiments_));
+  const bool is_inflated = std::ranges::any_of(judge_->values(), [](const Value& value) {
+    return value.has_leapt || value.jumped != nullptr;
+  });
+  for (const SettingRuns& runs : experiments_.settings) {
+    const std::size_t order = variation.add_order(runs.first->reading);
+    for (const JudgedRun* run : runs.ordinary()) variation.add_repeat(order, run->reading);
+    for (const JudgedRun* run : {runs.rounded.up, runs.rounded.down}) {
+      if (run != nullptr && !is_inflated)
+        variation.add_order(reference.without_printing(run->reading));
     }
-    judge_->judge(ordinary_, rounded_, result);
-    require_yardstick(rounded_, yardstick_faults_, result);
-    if (result.verdict == Explanation::inconclusive && result.has_loose_extremes &&
-        settings_.size() > 1)
-      try_ordered_extremes(result);
   }
-  temper(result);
-  if (result.verdict == Explanation::rounding) {
-    try {
-      if (result.causes.empty()) find_causes(result);
-    } catch (const MissingRun& missing) {
-      result.reasons.push_back(
-          fmt::format("To find the cause takes {}, which was not kept.", missing.what()));
-    }
-    causes_.insert(result.causes.begin(), result.causes.end());
-    result.causes.assign(causes_.begin(), causes_.end());
-    name_frames(result.arrival_sites = arrival_sites_);
-  } else if (result.verdict == Explanation::not_rounding && result.causes.empty()) {
-    if (causes_.contains(Cause::threads))
-      result.reasons.emplace_back(
-          "Runs of one setting differ unless they have one thread, as with a race.");
-    if (causes_.contains(Cause::arrival_order))
-      result.reasons.emplace_back(
-          "Runs of one setting differ unless their messages arrive in one order.");
-  }
-
-  const JudgedRun& last = *ordinary_.emplace_back(&keep(reruns_->finish()));
-  judge_->learn_timings(runs_[0], last);
-  const bool was_steady =
-      settings_[0].repeat == nullptr || !judge_->differ(runs_[0], *settings_[0].repeat);
-  if (was_steady && judge_->differ(runs_[0], last) &&
-      causes_.count(Cause::threads) + causes_.count(Cause::arrival_order) == 0 &&
-      result.verdict <= Explanation::rounding) {
-    result.verdict = Explanation::inconclusive;
-    result.reasons = {
-        "The last run differed from the first, though earlier runs had repeated. Run explain "
-        "again."};
-  }
+  return baseline_of(variation);
 }
 
 void Explainer::explain(ExplainResult& result, const std::string& json) {
   std::vector<InterposerSettings> firsts;
-  for (const Setting& setting : settings_) firsts.push_back(recording(setting.index));
-  source_.expect(4 * settings_.size() + 2);
+  for (std::size_t index = 0; index < options_.settings(); ++index)
+    firsts.push_back(recording(index));
+  source_.expect(6 * firsts.size() + 1);
   reruns_.emplace(options_, source_, firsts);
   if (!reruns_->obstacle().empty()) return reruns_->describe(result);
+  take_first_runs();
+  judge_.emplace(experiments_, options_.selection.ignored);
   try {
-    reach_verdict(result);
+    make_experiments();
   } catch (const MissingRun& missing) {
-    result.verdict = Explanation::inconclusive;
-    result.reasons = {fmt::format(
-        "These rules need {}, which was not kept. Give them to explain itself.", missing.what())};
+    grounds_.push_back({Why::missing_run, missing.what()});
   }
-  if (!options_.keep.empty()) make_runs_for_other_rules();
-  if (result.verdict <= Explanation::rounding) {
-    if (result.has_inflated_yardstick) rounded_.clear();
+  add_failures();
+  judge_->describe(judge_->decision(grounds_), result);
+
+  if (library_defect(experiments_)) {
+    result.causes = {Cause::library};
+  } else if (result.verdict_on_results == Explanation::rounding) {
+    result.causes.assign(causes_.begin(), causes_.end());
+    name_frames(result.arrival_sites = arrival_sites_);
+  } else if (causes_.contains(Cause::clock)) {
+    result.causes = {Cause::clock};
+  }
+  if (!options_.keep.empty() && settings_.size() == options_.settings())
+    make_runs_for_other_rules();
+  if (result.verdict <= Explanation::rounding)
     reruns_->complete(result.found.emplace(baseline()), json);
-  } else if (result.causes != std::vector{Cause::library}) {
-    result.causes.clear();
-  }
   reruns_->describe(result);
+  const Observations& seen = experiments_.first().observed.seen;
   result.reducer.clear();
-  result.uncovered = runs_[0].observed.seen.uncovered;
-  result.is_rebuilt = runs_[0].observed.seen.is_rebuilt;
-  result.covered_sites = runs_[0].observed.seen.sites.size();
-  result.covered_calls = runs_[0].observed.seen.covered_calls();
+  result.uncovered = seen.uncovered;
+  result.is_rebuilt = seen.is_rebuilt;
+  result.covered_sites = seen.sites.size();
+  result.covered_calls = seen.covered_calls();
 }
 
 }  // namespace redscope

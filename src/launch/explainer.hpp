@@ -2,7 +2,7 @@
 
 #include <deque>
 
-#include "analysis/compare/judge.hpp"
+#include "analysis/verdict/judge.hpp"
 #include "src/launch/reruns.hpp"
 
 namespace redscope {
@@ -18,42 +18,55 @@ class Explainer {
 
  private:
   struct Setting {
-    std::string name;  // such as "with 4"
-    std::size_t index = 0;
-    InterposerSettings steady = {};  // under which its runs repeat
-    const JudgedRun* plain = nullptr;
-    const JudgedRun* repeat = nullptr;
-    const JudgedRun* base = nullptr;  // a run under `steady`
+    std::size_t index = 0;  ///< among the values of --over
+    std::string name;       ///< such as "with 4"
+    std::vector<std::string> programs = {};
+    std::uint64_t clock_reads = 0;
+    InterposerSettings steady = {};   ///< under which its runs repeat
+    const JudgedRun* base = nullptr;  ///< a run under `steady`
   };
 
-  [[nodiscard]] InterposerSettings recording(std::size_t setting) const;
-  JudgedRun& keep(FinishedRun finished);
-  JudgedRun& run(const Setting& setting, const InterposerSettings& how);
-  const JudgedRun& add_ordinary(const Setting& setting, const JudgedRun& made);
-  void run_all_settings();
-  void hold_still(std::size_t index);
-  void measure_yardstick(const Setting& setting);
-  void try_ordered_extremes(ExplainResult& result);
-  void find_causes(ExplainResult& result);
-  void reach_verdict(ExplainResult& result);
+  [[nodiscard]] InterposerSettings recording(std::size_t index) const;
+  [[nodiscard]] SettingRuns& runs_of(const Setting& setting);
+  const JudgedRun& keep(FinishedRun finished, const InterposerSettings& how);
+  const JudgedRun* run(const Setting& setting, const InterposerSettings& how);
+  const JudgedRun* run_directed(const Setting& setting, const InterposerSettings& how);
+  [[nodiscard]] bool has_noise(const SettingRuns& runs) const;
+
+  // The experiments, in their order. explainer_causes.cpp has those that find a cause.
+  void take_first_runs();
+  void repeat(const Setting& setting);
+  void hold_still(Setting& setting);
+  bool depends_on_date(const Setting& setting);
+  RoundedRuns round_both_ways(const Setting& setting, std::uint64_t after);
+  void repeat_jumped_run();
+  void round_late();
+  void try_ordered_extremes();
+  void find_causes();
+  void note_builds();
+  void make_experiments();
   void make_runs_for_other_rules();
-  void temper(ExplainResult& result) const;
+
+  void add_failures();
   [[nodiscard]] Baseline baseline() const;
 
-  std::vector<Setting> settings_;
   RerunOptions options_;
-  std::set<std::string> setting_words_;
   RunSource& source_;
   std::optional<Reruns> reruns_;
-  std::optional<Judge> judge_;
+  std::vector<Setting> settings_;  // whose first run ended well, as in `experiments_`
   std::deque<JudgedRun> runs_;
-  std::vector<const JudgedRun*> ordinary_;
-  std::vector<RoundedRuns> rounded_;
+  std::map<const JudgedRun*, InterposerSettings> hows_;
+  std::map<std::string, std::vector<Frame>> stacks_;  // named, by site
+  Experiments experiments_;
+  std::optional<Judge> judge_;
+  std::vector<Ground> grounds_;
   std::set<Cause> causes_;
   std::vector<SiteSummary> arrival_sites_;
-  std::vector<std::string> failures_;          // of ordinary runs
-  std::vector<std::string> yardstick_faults_;  // why a directed run is not used
-  std::string unsteady_;                       // the setting whose runs nothing makes repeat
 };
+
+/// How `explain` observes a run.
+InterposerSettings traced_settings();
+
+InterposerSettings with_exact_sums(InterposerSettings settings);
 
 }  // namespace redscope

@@ -5,6 +5,7 @@
 #include <cmath>
 
 #include "analysis/compare/printout.hpp"
+#include "analysis/observation/process_record.hpp"
 #include "analysis/observation/run_parts.hpp"
 #include "src/launch/guard/path.hpp"
 #include "src/launch/interposing.hpp"
@@ -60,6 +61,8 @@ void read_reports(const fs::path& folder, RunOutput& output) {
     InterposedRun job = report.kind() == "observe" ? InterposedRun(report.as<ObserveResult>())
                                                    : report.as<PerturbResult>();
     add_parts(job, path);
+    output.calls += job.seen.covered_calls();
+    output.is_cut_short = output.is_cut_short || job.has_ended_early();
     if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
     const std::uint64_t start = clock;
     for (RankTrace& trace : job.seen.traces) {
@@ -78,6 +81,25 @@ void read_reports(const fs::path& folder, RunOutput& output) {
       if (frame.file.starts_with(mirror)) frame.file.erase(0, mirror.size());
     }
   });
+}
+
+fs::path records_of(const RunFolder& folder) { return reports_of(folder) / "processes"; }
+
+/// What the run's processes say of themselves. A static program says nothing, and ignores a mode.
+void read_processes(const fs::path& folder, bool has_static_program, RunOutput& output) {
+  const std::vector<ProcessRecord> records = read_process_records(folder);
+  const bool has_mpi = std::ranges::any_of(records, &ProcessRecord::has_called_mpi);
+  std::set<std::string> programs;
+  RunConditions conditions;
+  for (ProcessRecord record : records) {
+    output.clock_reads = std::max(output.clock_reads, record.clock_reads);
+    conditions.threads = std::max(conditions.threads, record.threads);
+    conditions.has_own_rounding = conditions.has_own_rounding || record.has_own_rounding;
+    output.make_comparable(record.program);
+    if (record.has_called_mpi || !has_mpi) programs.insert(record.program);
+  }
+  output.programs = {programs.begin(), programs.end()};
+  if (!output.has_report && !has_static_program) output.conditions = conditions;
 }
 
 }  // namespace
@@ -115,7 +137,7 @@ RunFolder& LiveRuns::prepared_folder(std::size_t slot) {
   RunFolder& folder = folders_[slot];
   folder.prepare(settings);
   fs::remove_all(reports_of(folder));
-  fs::create_directory(reports_of(folder));
+  fs::create_directories(records_of(folder));
   return folder;
 }
 
@@ -135,6 +157,7 @@ LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, s
     output.how = description_of(*how);
     output.run.seed = how->seed;
     how->json = reports_of(folder);
+    how->process_records = records_of(folder);
     how->is_quiet = true;
   }
   const GuardedCommand command(output.run.arguments, how, folder.path, folder.home(),
@@ -206,6 +229,7 @@ bool LiveRuns::conclude(RunOutput& output, RunFolder& folder) {
   keep_files(writes, notes, output);
   harm_check_.after_run(notes, folder.start_time());
   read_reports(reports_of(folder), output);
+  read_processes(records_of(folder), !notes[guard::Note::unguarded].empty(), output);
   if (!options_.keep.empty()) keep_run(output);
   if (++ended_ == 1 && options_.timeout == 0)
     time_limit_ = (10 * output.seconds + 10) * static_cast<double>(options_.jobs);

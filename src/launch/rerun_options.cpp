@@ -103,6 +103,7 @@ InterposerSettings RerunOptions::ordinary() const {
   settings.mode = Mode::perturb;
   settings.reducer = "native";
   settings.depth = depth;
+  settings.clock_tick = kClockTick;
   return settings;
 }
 

@@ -6,6 +6,13 @@
 
 namespace redscope {
 
+/// The nanoseconds between two readings of a run's clock. It is short, so that the clock lags the
+/// real one, and no limit on the time strikes sooner.
+inline constexpr std::uint64_t kClockTick = 2'000;
+
+/// From one date of that clock to the next. With this step, readings differ by whole milliseconds.
+inline constexpr std::uint64_t kDateStep = 8;
+
 /// What the commands that run a program many times all take.
 struct RerunOptions {
   explicit RerunOptions(std::string name) : made_by(std::move(name)) {}
@@ -22,6 +29,7 @@ struct RerunOptions {
   std::uint64_t depth = InterposerSettings().depth;
   bool needs_many_orders = true;  ///< false where the runs differ in more than their order
 
+  bool sets_own_dates = false;  ///< else each repeat of a run starts at another date
   std::string keep;
   std::string run_in;
   std::vector<std::string> written_through;

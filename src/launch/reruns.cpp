@@ -15,24 +15,77 @@ namespace redscope {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+InterposerSettings with_real_clock(InterposerSettings how) {
+  how.clock_tick = how.clock_date = 0;
+  return how;
+}
+
+FinishedRun finished_run(Reading reading, RunOutput& output) {
+  if (output.conditions) output.seen.conditions = output.conditions;
+  return {std::move(reading), std::move(output.seen), std::max(output.run.ranks, 1),
+          output.ending,      output.programs,        output.clock_reads};
+}
+
+}  // namespace
+
 Reruns::Reruns(const RerunOptions& options, RunSource& source,
                const std::vector<InterposerSettings>& firsts)
     : options_(options), source_(source), ordinary_(firsts[0]) {
-  std::vector<RunOutput> outputs;
-  for (const InterposerSettings& how : firsts) {
-    count(outputs.emplace_back(source_.run_one({how, outputs.size()})));
-    if (outputs.size() > 1) continue;
-    first_ending_ = outputs[0].ending;
-    const std::string missing = select(outputs[0]).missing;
-    if (!missing.empty() && first_ending_.empty() && options.selection.test.empty())
-      throw UserError("the command did not write " + missing);
-    obstacle_ = obstacle_in(outputs[0]);
-    if (!obstacle_.empty()) return;
+  RunOutput real = make(with_real_clock(ordinary_), 0);
+  first_ending_ = real.ending;
+  const std::string missing = select(real).missing;
+  if (!missing.empty() && real.ending.empty() && options.selection.test.empty())
+    throw UserError("the command did not write " + missing);
+  obstacle_ = obstacle_in(real);
+  if (!obstacle_.empty()) return;
+
+  std::vector<RunOutput> outputs{make_first(ordinary_, real)};
+  first_ending_ = outputs[0].ending;
+  for (std::size_t setting = 1; setting < firsts.size(); ++setting) {
+    outputs.push_back(make(with_clock(firsts[setting]), setting));
+    // A second failure shows that it is neither chance nor the clock's doing.
+    if (outputs.back().status != 0)
+      source_.release(make(with_real_clock(firsts[setting]), setting));
   }
   make_reference(outputs);
-  firsts_.push_back({{}, std::move(outputs[0].seen), outputs[0].run.ranks});
+  firsts_.push_back(finished_run({}, outputs[0]));
   for (RunOutput& output : std::span(outputs).subspan(1))
     firsts_.push_back(read(std::move(output)));
+  real_ = read(std::move(real));
+}
+
+InterposerSettings Reruns::with_clock(InterposerSettings how) {
+  if (!has_controlled_clock_) return with_real_clock(how);
+  if (!options_.sets_own_dates && how.clock_date == 0)
+    how.clock_date = kDateStep * dates_[description_of(how)]++;
+  return how;
+}
+
+RunOutput Reruns::make(const InterposerSettings& how, std::size_t setting) {
+  RunOutput output = source_.run_one({how, setting});
+  count(output);
+  return output;
+}
+
+/// Under the controlled clock, unless that twice ends the program otherwise or changes its work by
+/// half, as in a program that runs for a set time.
+RunOutput Reruns::make_first(const InterposerSettings& how, const RunOutput& real) {
+  const auto is_unlike_real = [&](const RunOutput& output) {
+    return (real.status == 0 && output.status != 0) || output.calls > 2 * real.calls ||
+           2 * output.calls < real.calls;
+  };
+  const std::optional<FailedRun> failed_before = failed_run_;
+  const std::size_t endings_before = endings_.size();
+  RunOutput first = make(with_clock(how), 0);
+  if (!is_unlike_real(first)) return first;
+  first = make(how, 0);
+  if (!is_unlike_real(first)) return first;
+  has_controlled_clock_ = false;
+  failed_run_ = failed_before;
+  endings_.resize(endings_before);
+  return make(with_clock(how), 0);
 }
 
 void Reruns::count(const RunOutput& output) {
@@ -43,6 +96,12 @@ void Reruns::count(const RunOutput& output) {
     sites.traces.clear();
     seen_.merge(sites);
   }
+  const bool is_held = output.how.find("--one-thread") != std::string::npos ||
+                       output.how.find("--replay") != std::string::npos;
+  endings_.push_back({output.setting, output.status == 0 ? "" : output.ending, output.status,
+                      output.calls, output.is_cut_short,
+                      output.how.find("--rounding") != std::string::npos,
+                      output.how.starts_with("observe") && !is_held});
   if (output.ending.empty() || failed_run_) return;
   failed_run_ = {fmt::format("run {}{}, with {}", launches_,
                              options_.over.empty() ? "" : " for " + options_.over[output.setting],
@@ -51,7 +110,9 @@ void Reruns::count(const RunOutput& output) {
 }
 
 std::string Reruns::obstacle_in(const RunOutput& first) const {
-  if (options_.needs_many_orders ? seen_.has_many_orders() : first.has_report) return "";
+  // With several settings, one that fails may be the finding.
+  const bool has_run = first.has_report || first.ending.empty() || options_.settings() > 1;
+  if (options_.needs_many_orders ? seen_.has_many_orders() : has_run) return "";
   if (std::ranges::any_of(seen_.sites, [](const SiteSummary& site) { return site.ranks > 2; }))
     return "the program made no reduction whose order matters";
   if (!seen_.sites.empty())
@@ -60,7 +121,9 @@ std::string Reruns::obstacle_in(const RunOutput& first) const {
     return fmt::format("the first run ended with {} before any reduction was reported",
                        first.ending);
   if (first.has_report) return "the program made no floating-point reduction that is covered";
-  return fmt::format("nothing was intercepted. {}", kWhyNothingIntercepted);
+  return fmt::format(
+      "nothing was intercepted. {}. For a program without MPI, use explain, or vary --rounding",
+      kWhyNothingIntercepted);
 }
 
 SelectedFiles Reruns::select(const RunOutput& output) const {
@@ -132,7 +195,7 @@ Reading Reruns::compare(RunOutput& output) {
 
 FinishedRun Reruns::read(RunOutput output) {
   Reading reading = compare(output);
-  return {std::move(reading), std::move(output.seen), output.run.ranks};
+  return finished_run(std::move(reading), output);
 }
 
 void Reruns::keep_journal(const fs::path& parent) {
@@ -154,6 +217,7 @@ void Reruns::run(std::span<const InterposerSettings> hows,
   std::vector<RunRequest> requests;
   std::vector<std::pair<std::size_t, fs::path>> places;  // of each request: in `hows`, and on disk
   for (std::size_t i = 0; i < hows.size(); ++i) {
+    const InterposerSettings how = with_clock(hows[i]);
     const fs::path entry = journal_ ? journal_->next_entry(hows[i]) : fs::path();
     if (std::optional<FinishedRun> saved = RunJournal::read(entry)) {
       if (hows[i].mode != Mode::observe) seen_.merge(saved->seen);
@@ -161,7 +225,7 @@ void Reruns::run(std::span<const InterposerSettings> hows,
       ++launches_;
       ++resumed_;
     } else {
-      requests.push_back({hows[i], setting});
+      requests.push_back({how, setting});
       places.emplace_back(i, entry);
     }
   }
@@ -182,19 +246,52 @@ FinishedRun Reruns::run(const InterposerSettings& how, std::size_t setting) {
   return only;
 }
 
-void Reruns::have_made(const RunRequest& request, std::size_t count) {
-  for (std::size_t& made = made_[{request.setting, description_of(*request.how)}]; made < count;
-       ++made)
-    source_.run_one(request);
+void Reruns::have_made(RunRequest request) {
+  request.how = with_clock(*request.how);
+  if (made_[{request.setting, description_of(*request.how)}]++ == 0) source_.run_one(request);
 }
 
-FinishedRun Reruns::finish() {
-  expect(1);
-  RunOutput output = source_.run_one({ordinary_});
-  count(output);
+Reruns::Retimed Reruns::retime(InterposerSettings how, std::size_t setting, std::uint64_t reads,
+                               std::uint64_t calls) {
+  // Long enough for a timer of whole seconds to show, and short of most reports of progress.
+  constexpr std::uint64_t kWholeRun = 2'500'000'000;
+  const std::optional<FailedRun> failed_before = failed_run_;
+  const std::size_t endings_before = endings_.size();
+  for (const std::uint64_t tick : {std::max(3 * kClockTick, kWholeRun / reads), 2 * kClockTick}) {
+    Retimed retimed;
+    for (how.clock_tick = tick, how.clock_date = kDateStep; how.clock_date <= 2 * kDateStep;
+         how.clock_date += kDateStep) {
+      retimed.hows.push_back(how);
+      retimed.runs.push_back(run(how, setting));
+    }
+    const auto calls_in = [&](std::size_t run) { return retimed.runs[run].seen.covered_calls(); };
+    const bool do_both_fail =
+        first_ending_.empty() && std::ranges::all_of(retimed.runs, &FinishedRun::has_failed);
+    if (!do_both_fail && (calls_in(0) == calls || calls_in(0) != calls_in(1))) return retimed;
+    failed_run_ = failed_before;
+    endings_.resize(endings_before);
+  }
+  return {};
+}
+
+void Reruns::learn_clock_effects(Variation& variation,
+                                 const std::vector<const Reading*>& same_ticks) {
+  const FinishedRun& first = firsts_[0];
+  const Retimed retimed = first.clock_reads == 0
+                              ? Retimed()
+                              : retime(ordinary_, 0, first.clock_reads, first.seen.covered_calls());
+  ClockRuns runs{&first.reading, {}, same_ticks, &real_->reading};
+  for (const FinishedRun& run : retimed.runs) runs.retimed.push_back(&run.reading);
+  ClockEffects effects;
+  effects.add(*reference_, runs);
+  variation.set_clock_effects(std::move(effects));
+  for (const Reading* reading : runs.retimed) variation.add_repeat(0, *reading);
+  variation.add_repeat(0, real_->reading);
+}
+
+void Reruns::drop_journal() {
   if (journal_) journal_->remove();
   journal_.reset();
-  return read(std::move(output));
 }
 
 void Reruns::describe(RerunResult& result) const {
@@ -210,6 +307,12 @@ void Reruns::describe(RerunResult& result) const {
   result.covered_calls = seen_.covered_calls();
   result.uncovered = seen_.uncovered;
   result.remarks = source_.remarks();
+  if (!has_controlled_clock_) {
+    result.remarks.emplace_back(
+        "A controlled clock changes what this program does. The runs had the real one, so their "
+        "timings "
+        "count as differences.");
+  }
   if (journal_ && exists(journal_->folder)) {
     result.remarks.push_back(
         fmt::format("The same command will go on from here, with the runs saved in {}.",
@@ -224,12 +327,8 @@ std::optional<bool> Reruns::follows_reductions() {
   how.reducer = "exact";
   how.flip = kEveryResult;
   try {
-    RunOutput output = source_.run_one({how});
-    const Reading reading = compare(output);
-    Variation variation(*reference_);
-    variation.add_repeat(0, reading);
-    return std::ranges::any_of(reading.spots(),
-                               [&](Spot spot) { return !variation.behaviour(spot).is_timing; });
+    RunOutput output = source_.run_one({with_clock(how)});
+    return !compare(output).spots().empty();
   } catch (const MissingRun&) {
     return std::nullopt;
   } catch (const Interrupted&) {
@@ -240,7 +339,8 @@ std::optional<bool> Reruns::follows_reductions() {
 void Reruns::complete(Baseline& baseline, const std::string& json) {
   baseline.appended = appended_;
   if (json.empty() || !options_.selection.test.empty()) return;
-  if (!has_evident_result(baseline)) baseline.follows_reductions = follows_reductions();
+  if (!has_evident_result(baseline) && endings_[0].calls > 0)
+    baseline.follows_reductions = follows_reductions();
   if (json == "-" || fs::is_other(json)) return;
   const fs::path folder = json + ".fields";
   for (const DataFile& file : reference_->outputs().data) {

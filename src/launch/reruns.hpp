@@ -1,7 +1,9 @@
 #pragma once
 
 #include <span>
+#include <utility>
 
+#include "analysis/compare/variation.hpp"
 #include "analysis/compare/vary_result.hpp"
 #include "src/launch/outputs/read_outputs.hpp"
 #include "src/launch/rerun_options.hpp"
@@ -11,14 +13,26 @@
 
 namespace redscope {
 
-/// A limit on the runs that go to telling a timer of few digits from a result.
+/// A limit on the runs that go to telling noise of few digits from an effect of order.
 inline constexpr std::size_t kMostExtraControls = 16;
+
+/// How a run ended, and how far it got.
+struct RunEnding {
+  std::size_t setting = 0;
+  std::string words;          ///< empty for success
+  std::optional<int> status;  ///< none if it was stopped
+  std::uint64_t calls = 0;
+  bool is_cut_short = false;
+  bool is_directed = false;
+  bool is_plain = false;  ///< it is observed, with nothing held still
+};
 
 /// Takes run after run of the user's launch line, and compares the outputs of each with the
 /// first's.
 class Reruns {
  public:
-  /// Makes the first run of each setting. These must be ordinary ones.
+  /// Makes a run under the machine's clock, and then the first run of each setting, which must be
+  /// an ordinary one. If a controlled clock changes what the program does, no run gets one.
   Reruns(const RerunOptions& options, RunSource& source,
          const std::vector<InterposerSettings>& firsts);
 
@@ -29,6 +43,25 @@ class Reruns {
   [[nodiscard]] const std::string& first_ending() const { return first_ending_; }
 
   FinishedRun take_first(std::size_t setting) { return std::move(firsts_[setting]); }
+
+  /// The first setting's run under the machine's clock, unless that is its first run.
+  std::optional<FinishedRun> take_real() { return std::exchange(real_, std::nullopt); }
+
+  [[nodiscard]] const std::vector<RunEnding>& endings() const { return endings_; }
+
+  struct Retimed {
+    std::vector<InterposerSettings> hows;
+    std::vector<FinishedRun> runs;
+  };
+
+  /// Two runs under a longer tick, each at another date. None if the program then does other work
+  /// than the `calls` of its first run, which read the clock `reads` times.
+  Retimed retime(InterposerSettings how, std::size_t setting, std::uint64_t reads,
+                 std::uint64_t calls);
+
+  /// Tells a Variation what the clock changes, and gives it those runs as repeats of the first.
+  /// `same_ticks` are runs under the first run's clock.
+  void learn_clock_effects(Variation& variation, const std::vector<const Reading*>& same_ticks);
 
   /// In all runs so far.
   [[nodiscard]] const Observations& seen() const { return seen_; }
@@ -46,11 +79,11 @@ class Reruns {
            const std::function<void(std::size_t, FinishedRun)>& take, std::size_t setting = 0);
   FinishedRun run(const InterposerSettings& how, std::size_t setting = 0);
 
-  /// Makes such runs until there have been `count`, only for --keep to keep them.
-  void have_made(const RunRequest& request, std::size_t count = 1);
+  /// Makes such a run if there has been none, only for --keep to keep it.
+  void have_made(RunRequest request);
 
-  /// The last run, which repeats the first.
-  FinishedRun finish();
+  /// The search is over, and need not be taken up again.
+  void drop_journal();
 
   /// Fills in what was run, compared and covered.
   void describe(RerunResult& result) const;
@@ -60,6 +93,9 @@ class Reruns {
   void complete(Baseline& baseline, const std::string& json);
 
  private:
+  [[nodiscard]] InterposerSettings with_clock(InterposerSettings how);
+  RunOutput make(const InterposerSettings& how, std::size_t setting);
+  RunOutput make_first(const InterposerSettings& how, const RunOutput& real);
   void count(const RunOutput& output);
   [[nodiscard]] std::string obstacle_in(const RunOutput& first) const;
   [[nodiscard]] SelectedFiles select(const RunOutput& output) const;
@@ -74,6 +110,10 @@ class Reruns {
   RunSource& source_;
   const InterposerSettings ordinary_;
   std::vector<FinishedRun> firsts_;
+  std::optional<FinishedRun> real_;
+  std::vector<RunEnding> endings_;
+  bool has_controlled_clock_ = true;
+  std::map<std::string, std::uint64_t> dates_;  // the next one, by description
   Observations seen_;
   std::string first_ending_;
   std::string obstacle_;

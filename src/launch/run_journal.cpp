@@ -12,6 +12,7 @@ namespace redscope {
 void map_value(Mapping& json, FinishedRun& run) {
   json("reading", run.reading);
   json("seen", run.seen);
+  json("ending", run.ending);
 }
 
 RunJournal::RunJournal(const std::filesystem::path& parent, std::uint64_t identity)

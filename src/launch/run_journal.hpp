@@ -13,6 +13,14 @@ struct FinishedRun {
   Reading reading;
   Observations seen;
   int ranks = 0;
+  std::string ending = {};
+  std::vector<std::string> programs = {};
+  std::uint64_t clock_reads = 0;
+
+  /// A failed --test is an output like any other.
+  [[nodiscard]] bool has_failed() const {
+    return !ending.empty() && !ending.starts_with("a failed test");
+  }
 };
 
 /// The runs of a search, on disk, so that the same search need not repeat them after an interrupt.

@@ -69,6 +69,12 @@ void map_value(Mapping& json, RunOutput& output) {
   json("files", output.files);
   json("not_kept", output.not_kept);
   json("intercepted", output.has_report);
+  json("status", output.status);
+  json("calls", output.calls);
+  json("cut_short", output.is_cut_short);
+  json("programs", output.programs);
+  json("clock_reads", output.clock_reads);
+  json("conditions", output.conditions);
 }
 
 std::string description_of(InterposerSettings settings) {

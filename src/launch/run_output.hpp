@@ -31,11 +31,18 @@ struct RunOutput : Result {
   std::vector<std::string> not_kept;  ///< caches and temporary files
   bool has_report = false;            ///< from the interposer
 
+  std::optional<int> status;  ///< none if it was stopped
+  std::uint64_t calls = 0;    ///< the reductions that it reached
+  bool is_cut_short = false;  ///< it ended before MPI_Finalize
+
+  std::vector<std::string> programs;  ///< those that called MPI, or else all
+  std::uint64_t clock_reads = 0;
+  std::optional<RunConditions> conditions;  ///< of a run without MPI, if they could be set
+
   // These are not in its document.
   std::filesystem::path folder;
   Observations seen;
   double seconds = 0;
-  std::optional<int> status;  ///< none if it was stopped
 
   [[nodiscard]] std::filesystem::path standard_output() const { return folder / "stdout"; }
   [[nodiscard]] std::filesystem::path standard_error() const { return folder / "stderr"; }

@@ -1,6 +1,6 @@
 #include "analysis/compare/printout.hpp"
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/timings.hpp"
+#include "analysis/compare/printout.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {
@@ -51,30 +51,6 @@ TEST_CASE("dates and times of day are passed over, but not the numbers beside th
   CHECK(numbers_in("cells 12:30") == Texts{"12", "30"});
   CHECK(printout_of("Date : Dec 27 2026").lines()[0].skeleton ==
         printout_of("Date : Jan  3 2027").lines()[0].skeleton);
-}
-
-/// For each number: - if it has no words of a timing, p if it may be one, and c if it clearly is.
-std::string timing_marks(const std::string& text) {
-  const Printout printout = printout_of(text);
-  std::string marks;
-  for (std::size_t id = 0; id < printout.numbers().size(); ++id)
-    marks += "-pc"[static_cast<int>(timing_words(printout, id))];
-  return marks;
-}
-
-TEST_CASE("the words of a timing reach its own number and no other") {
-  CHECK(timing_marks("energy 0.6 after 0.02 s") == "-p");
-  CHECK(timing_marks("ExecutionTime = 0.02 s  ClockTime = 1 s") == "cc");
-  CHECK(timing_marks("took 1.2 seconds drift 5.1") == "c-");
-  CHECK(timing_marks("CG took 134 iterations, created 999, took 3 s") == "--c");
-  CHECK(timing_marks("time step continuity errors : sum local = 7e-09, global = 4e-19") == "--");
-  CHECK(timing_marks("time average 0.53, average time 0.2") == "-p");
-  CHECK(timing_marks("wall shear stress 0.12, speed 3.2 m/s") == "--");
-  CHECK(timing_marks("init_run : 0.02s CPU 0.03s WALL ( 1 calls)") == "cc-");
-  CHECK(timing_marks("Step Energy CPU\n1 2.5 0.1") == "--c");
-  CHECK(
-      timing_marks("Section | min time | max time |%total\n-----\nPair | 0.1 | 0.2 | 83\n\n1 2") ==
-      "ppp--");
 }
 
 TEST_CASE("digits are those shared, and no more than were printed") {

@@ -46,12 +46,29 @@ struct Runs {
   Variation variation{reference};
 };
 
-TEST_CASE("only what has the words of a timing, and behaves as one, is set aside") {
-  CHECK(Runs({"x 1 time 0.1234", "x 2 time 0.1301", "x 2 time 0.1277"}).marks() == "mt");
-  CHECK(Runs({"drift 0.1234", "drift 0.1301", "drift 0.1277"}).marks() == "n");
-  CHECK(Runs({"time 0.1234567891", "time 0.1234567892", "time 0.1234567893"}).marks() == "n");
-  CHECK(Runs({"period 0.1234 s", "period 0.1301 s", "period 0.1301 s"}).marks() == "m");
-  CHECK(Runs({"elapsed 0.1", "elapsed 0.1", "elapsed 0.1"}).variation.is_blind());
+/// The marks after a first run, two under a longer tick, and one under the real clock.
+std::string marks_under_clocks(const std::array<std::string, 4>& texts) {
+  Runs runs({texts[0], texts[0], texts[0]});
+  const std::array readings{runs.read(texts[0]), runs.read(texts[1]), runs.read(texts[2]),
+                            runs.read(texts[3])};
+  ClockEffects effects;
+  effects.add(runs.reference, {&readings[0], {&readings[1], &readings[2]}, {}, &readings[3]});
+  runs.variation.set_clock_effects(effects);
+  for (const Reading& reading : readings) runs.variation.add_repeat(1, reading);
+  return runs.marks();
+}
+
+TEST_CASE("a timing is what the tick changes and the date does not, whatever its words") {
+  CHECK(marks_under_clocks(
+            {"overhead 0.1234", "overhead 7.301", "overhead 7.301", "overhead 0.9"}) == "t");
+  CHECK(marks_under_clocks({"elapsed 3.9 s", "elapsed 3.9 s", "elapsed 3.9 s", "elapsed 3.9 s"}) ==
+        "-");
+  CHECK(marks_under_clocks({"time 0.1234", "time 0.1301", "time 0.1277", "time 0.1222"}) == "n");
+  CHECK(marks_under_clocks({"x 0.00", "x 0.00", "x 0.00", "x 0.02"}) == "t");
+  CHECK(marks_under_clocks({"at 1100000000", "at 1140000000", "at 1180000000", "at 1798000000"}) ==
+        "t");
+  CHECK(marks_under_clocks(
+            {"x 1.0000000001", "x 1.0000000002", "x 1.0000000002", "x 1.0000000001"}) == "n");
 }
 
 TEST_CASE("noise in the last digit does not hide a move in the first") {

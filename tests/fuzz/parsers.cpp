@@ -8,7 +8,6 @@
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
-#include "analysis/compare/timings.hpp"
 #include "analysis/observation/call_log.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "experiments/datasets/datasets.hpp"
@@ -98,7 +97,6 @@ void parse_printout(const Input& input) {
     both[0].add({"", has_decimal_commas(text)}, text);
     both[1].add({}, text.substr(text.size() / 3));
     align(both[0], both[1]);
-    for (std::size_t id = 0; id < both[0].numbers().size(); ++id) timing_words(both[0], id);
   });
 }
 

@@ -5,8 +5,8 @@
 #include <map>
 #include <set>
 
+#include "analysis/compare/clock_effects.hpp"
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/timings.hpp"
 
 namespace redscope::approx {
 namespace {
@@ -24,13 +24,13 @@ bool have_same_words(const Printout& one, const Printout& other) {
 
 }  // namespace
 
-OutputGauge::OutputGauge(Printout plain, const Printout& again)
+OutputGauge::OutputGauge(Printout plain, const std::array<Printout, 3>& clocked)
     : plain_(std::move(plain)), is_timing_(plain_.numbers().size()) {
-  const bool can_pair = have_same_words(plain_, again);
+  const auto can_pair = [&](const Printout& other) { return have_same_words(plain_, other); };
+  if (!std::ranges::all_of(clocked, can_pair)) return;
   for (std::size_t id = 0; id < is_timing_.size(); ++id) {
-    const TimingWords words = timing_words(plain_, id);
-    is_timing_[id] = words == TimingWords::clear || (words == TimingWords::possible && can_pair &&
-                                                     plain_.number(id) != again.number(id));
+    const auto value_in = [&](std::size_t run) { return printed_value(clocked[run].number(id)); };
+    is_timing_[id] = follows_clock({value_in(0), {value_in(1), value_in(2)}});
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <optional>
 
 #include "analysis/compare/printout.hpp"
@@ -11,8 +12,8 @@ namespace redscope::approx {
 /// value|.
 class OutputGauge {
  public:
-  /// Two plain runs tell timings from results.
-  OutputGauge(Printout plain, const Printout& again);
+  /// Runs under a short tick, and twice under a long one, tell timings from results.
+  OutputGauge(Printout plain, const std::array<Printout, 3>& clocked);
 
   struct Worst {
     double error = 0;

@@ -82,15 +82,15 @@ Trials::Outcome Trials::launch(const RunRequest& request) {
   return outcome;
 }
 
-Trials::Outcome Trials::run(const std::string& knobs, const std::string& input,
-                            Variables variables) {
+Trials::Outcome Trials::run(const std::string& knobs, const std::string& input, Variables variables,
+                            const std::optional<InterposerSettings>& how) {
   variables["REDSCOPE_KNOBS"] = knobs;
   const double limit = tunable_.time_limit > 0 ? tunable_.time_limit
                        : knobs.empty()         ? HUGE_VAL
                                                : 3 * longest_plain_ + 2;
   const std::vector<std::string>& inputs = tunable_.runs.over;
   const auto setting = static_cast<std::size_t>(std::ranges::find(inputs, input) - inputs.begin());
-  const RunRequest request{std::nullopt, setting, std::move(variables), limit};
+  const RunRequest request{how, setting, std::move(variables), limit};
   Outcome outcome = live_runs_ ? launch(request) : launch_built_in(request);
   if (knobs.empty()) longest_plain_ = std::max(longest_plain_, outcome.seconds);
   const double own_seconds = number_after(outcome.printed, "\nseconds").value_or(NAN);
@@ -121,7 +121,16 @@ Trials::Baseline& Trials::baseline_of(const std::string& input) {
   const Outcome second = run_plain(input);
   Baseline plain{first.quality, {}, {second.seconds, run_plain(input).seconds}};
   if (!std::isfinite(plain.quality)) {
-    plain.gauge.emplace(first.output, second.output);
+    std::array<Printout, 3> clocked;
+    for (std::uint64_t date = 0; date < clocked.size(); ++date) {
+      constexpr std::uint64_t kLongTick = 10'000'000;
+      InterposerSettings how;
+      how.mode = Mode::off;
+      how.clock_tick = date == 0 ? kClockTick : kLongTick;
+      how.clock_date = date * kDateStep;
+      clocked[date] = run("", input, {}, how).output;
+    }
+    plain.gauge.emplace(first.output, clocked);
     if (plain.gauge->results() == 0 ||
         (tunable_.takes_last_word && tunable_.runs.selection.files.empty())) {
       throw UserError(

@@ -60,7 +60,8 @@ class Trials {
 
   Outcome launch(const RunRequest& request);
   Outcome launch_built_in(const RunRequest& request);
-  Outcome run(const std::string& knobs, const std::string& input, Variables variables = {});
+  Outcome run(const std::string& knobs, const std::string& input, Variables variables = {},
+              const std::optional<InterposerSettings>& how = {});
   Outcome run_plain(const std::string& input, const Variables& variables = {});
   Baseline& baseline_of(const std::string& input);
   void score(TriedKnobs& tried, const Outcome& outcome, const Baseline& plain) const;

@@ -54,7 +54,8 @@ const ThreadClock& step_clock() {
   // In thousandths. The first part does not average out over a long run.
   const std::int64_t busy =
       600 + draw(Draw::cpu_share, 300) + draw(Draw::cpu_step, 100, clock.readings);
-  clock.elapsed += step;
+  if (clock.readings > 1)
+    clock.elapsed += step;  // a seed is often the first reading, which the date alone sets
   clock.cpu_time += std::max(step * busy / 1000, Microseconds(1));
   return clock;
 }

@@ -1,4 +1,4 @@
-#include "analysis/compare/explain_result.hpp"
+#include "analysis/verdict/explain_result.hpp"
 
 namespace redscope {
 
@@ -12,6 +12,16 @@ void map_value(Mapping& json, Landmark& landmark) {
   json("reference", landmark.reference);
   json("other", landmark.other);
   json("ratio", landmark.ratio);
+  json("gap", landmark.gap);
+  json("yardstick", landmark.yardstick);
+  json.unless_empty("noise", landmark.is_noise);
+}
+
+void map_value(Mapping& json, Ground& ground) {
+  json("reason", ground.reason);
+  json.unless_empty("about", ground.about);
+  json.unless_empty("count", ground.count);
+  json.unless_empty("total", ground.total);
 }
 
 void map_value(Mapping& json, GapCurve& curve) {
@@ -24,6 +34,8 @@ void map_value(Mapping& json, ExplainResult& result) {
   map_reruns(json, result);
   json("over", result.over);
   json("verdict", result.verdict);
+  json("verdict_on_results", result.verdict_on_results);
+  json.unless_empty("grounds", result.grounds);
   json("causes", result.causes);
   json("first", result.first);
   json.unless_empty("last_agreement", result.last_agreement);
@@ -39,7 +51,10 @@ void map_value(Mapping& json, ExplainResult& result) {
   json("digits", result.digits);
   json.unless_empty("least_steady", result.least_steady);
   json.unless_empty("loose_extremes", result.has_loose_extremes);
-  json.unless_empty("inflated_yardstick", result.has_inflated_yardstick);
+  json.unless_empty("unsettled", result.unsettled);
+  json.unless_empty("unused", result.unused);
+  json.only_if(result.verdict_on_results.has_value(), "suggested", result.suggested);
+  json("field", result.field);
   json("set_aside", result.set_aside);
   json("curves", result.curves);
   json.inlined("output", result.found);

@@ -1,0 +1,91 @@
+#include "analysis/verdict/decision.hpp"
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+
+namespace redscope {
+namespace {
+
+const Value* first_with(std::span<const Value> values, Finding finding) {
+  const auto found = std::ranges::find(values, finding, &Value::finding);
+  return found == values.end() ? nullptr : &*found;
+}
+
+bool has(const std::vector<Ground>& grounds, Why reason) {
+  return std::ranges::count(grounds, reason, &Ground::reason) > 0;
+}
+
+Why why_unmeasured(const Value& value) {
+  if (!value.has_leapt) return Why::no_yardstick;
+  constexpr double kFloatsReach = 100 * FLT_EPSILON;
+  return value.widest->drift < kFloatsReach * value.size ? Why::rounded_as_float
+                                                         : Why::yardstick_leaps;
+}
+
+/// Adds what the weightiest finding gives, and returns where that is.
+const Value* add_grounds_of_gaps(std::span<const Value> values, std::vector<Ground>& grounds) {
+  // With a NaN among its operands, a maximum may be any of them.
+  const bool is_excused = has(grounds, Why::loose_extreme);
+  if (const Value* const value = first_with(values, Finding::beyond)) {
+    if (!is_excused && !has(grounds, Why::nan_in_extreme))
+      grounds.push_back({Why::beyond_rounding});
+    return value;
+  }
+  const Value* const unmeasured = first_with(values, Finding::unmeasured);
+  const Value* const doubtful = first_with(values, Finding::doubtful);
+  if (unmeasured != nullptr && (doubtful == nullptr || unmeasured < doubtful)) {
+    if (!is_excused) grounds.push_back({why_unmeasured(*unmeasured)});
+    return unmeasured;
+  }
+  if (doubtful != nullptr && !is_excused)
+    grounds.push_back({doubtful->is_after_branch ? Why::lone_branch : Why::slightly_over});
+  return doubtful;
+}
+
+Explanation verdict_of(const std::vector<Ground>& grounds, bool has_gap) {
+  if (std::ranges::any_of(grounds, proves_fault, &Ground::reason)) return Explanation::not_rounding;
+  if (std::ranges::any_of(grounds, rules_out_all_clear, &Ground::reason))
+    return Explanation::inconclusive;
+  return has_gap ? Explanation::rounding : Explanation::same;
+}
+
+}  // namespace
+
+Decision decide(std::span<const Value> values, const MissedCalls& coverage,
+                std::vector<Ground> grounds) {
+  const Value* at = add_grounds_of_gaps(values, grounds);
+  const auto first_gap = std::ranges::find_if(values, [](const Value& value) {
+    return value.finding == Finding::rounding || value.finding == Finding::no_digits;
+  });
+  const bool has_gap = at != nullptr || first_gap != values.end();
+  if (at == nullptr && has_gap) at = &*first_gap;
+
+  const bool has_result = std::ranges::any_of(values, &Value::is_result);
+  if (first_with(values, Finding::no_digits) != nullptr && !has_result && at == &*first_gap)
+    grounds.push_back({Why::all_digits_lost});
+  if (std::ranges::all_of(values, &Value::follows_clock))
+    grounds.push_back({Why::nothing_to_compare});
+
+  // A call that was not compared may have decided the results, unless those were compared.
+  const bool has_output_result = std::ranges::any_of(values, [](const Value& value) {
+    return value.is_result && value.kind != Value::Kind::call;
+  });
+  std::vector<Ground> open;
+  if (!has_gap || !has_output_result) {
+    if (coverage.unpaired_calls > 0)
+      open.push_back({Why::unpaired_calls, "", coverage.unpaired_calls});
+    if (coverage.uncovered_calls > 0)
+      open.push_back({Why::uncovered_calls, "", coverage.uncovered_calls});
+  }
+  const auto unsettled = std::ranges::count(values, Finding::unsettled, &Value::finding);
+  if (unsettled > 0) open.push_back({Why::unsettled, "", static_cast<std::uint64_t>(unsettled)});
+
+  const Explanation on_results = verdict_of(grounds, has_gap);
+  if (on_results != Explanation::not_rounding)
+    grounds.insert(grounds.end(), open.begin(), open.end());
+  std::ranges::stable_sort(grounds, {}, &Ground::reason);
+  return {verdict_of(grounds, has_gap), on_results, grounds, at};
+}
+
+}  // namespace redscope
