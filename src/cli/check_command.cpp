@@ -8,9 +8,11 @@
 #include "plots/wording.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/live_runs.hpp"
+#include "src/launch/outputs/baseline_text.hpp"
 #include "src/launch/outputs/file_names.hpp"
 #include "src/launch/outputs/joined_fields.hpp"
 #include "src/launch/outputs/read_outputs.hpp"
+#include "support/secrets.hpp"
 
 namespace redscope {
 namespace {
@@ -43,7 +45,9 @@ class BaselineCheck {
     result_.run = job.record(0);
     result_.baseline = path_;
     result_.command = options_.command;
-    const ReferenceRun reference(outputs_in(baseline_, selection_, kept_files()), selection_);
+    Outputs expected = outputs_in(baseline_, selection_, kept_files());
+    expected.text = printout_of(baseline_, selection_);
+    const ReferenceRun reference(std::move(expected), selection_);
     if (options_.command.empty()) {
       const ScratchFolder streams{fs::temp_directory_path()};
       compare(reference, what_is_there(reference, streams.path));
@@ -52,8 +56,10 @@ class BaselineCheck {
         throw UserError(
             "--stdout and --stderr stand for a run that is over; leave out the launch line");
       LiveRuns runs(options_);
-      compare(reference, runs.run_one({}));
+      RunOutput run = runs.run_one({});
       result_.remarks = runs.remarks();
+      add_headers(reference, run, runs.shared_folder("logs"));
+      compare(reference, std::move(run));
     }
     return output_.deliver(result_);
   }
@@ -108,6 +114,13 @@ class BaselineCheck {
     }
     selection_ = *saved.compared;
     baseline_ = std::move(found);
+    // Older results hold their launch line as it was given, and what the program printed of it.
+    secrets_ = secrets_to_hide(saved.command);
+    hide_in_baseline(baseline_, secrets_);
+    hide_in_baseline(baseline_, secrets_to_hide(options_.command));
+    has_stars_ = std::ranges::any_of(
+        without_secrets(saved.run.arguments),
+        [](const std::string& word) { return word.find(kHidden) != std::string::npos; });
   }
 
   [[nodiscard]] std::vector<DataFile> kept_files() const {
@@ -128,12 +141,68 @@ class BaselineCheck {
     return files;
   }
 
-  void compare(const ReferenceRun& reference, const RunOutput& run) {
+  /// A program may write a log's header only when it makes the log, as it did for the baseline.
+  static void add_headers(const ReferenceRun& reference, RunOutput& run, const fs::path& scratch) {
+    for (std::size_t count = 0; WrittenFile & file : run.files) {
+      const std::uint64_t start = file.appended_at.value_or(0);
+      if (start == 0) continue;
+      const fs::path log = run.folder / file.copy;
+      const std::string header = header_found_in(reference.text(), file.name, log, start);
+      if (header.empty()) continue;
+      file.copy = scratch / std::to_string(++count);
+      file.appended_at = 0;
+      std::ofstream(file.copy) << header << contents_of(log, start);
+    }
+  }
+
+  /// Where a log fails in whole lines, its header may be the cause.
+  void remark_on_logs(const std::vector<PairedFile>& files) {
+    for (const PairedFile& file : files) {
+      const auto is_line_of_it = [&](const CheckResult::Deviation& failure) {
+        return !failure.gap &&
+               (failure.place == file.name || failure.place.starts_with(file.name + ":"));
+      };
+      if (!file.parts[0].appended_at || std::ranges::none_of(result_.failures, is_line_of_it))
+        continue;
+      result_.remarks.push_back(
+          fmt::format("Only what the run adds to {0} is compared. If the program writes a header "
+                      "only when {0} is "
+                      "absent, have that file absent both for the baseline and for the check.",
+                      file.name));
+    }
+  }
+
+  /// An old file that the run only put aside is no result, unless the baseline has it.
+  static std::vector<std::string> leave_out_renamed(std::vector<PairedFile>& files) {
+    std::vector<std::string> names;
+    std::erase_if(files, [&](const PairedFile& file) {
+      const bool is_put_aside =
+          !file.has_partner && std::ranges::all_of(file.parts, &WrittenFile::is_renamed);
+      if (is_put_aside) names.push_back(file.name + " (only renamed)");
+      return is_put_aside;
+    });
+    return names;
+  }
+
+  /// With *** wherever the baseline has it, even if this run's launch line is not known.
+  Outputs read_as_baseline(const ReferenceRun& reference, RunOutput& run,
+                           const std::vector<PairedFile>& files) const {
+    Outputs outputs = read_outputs(run, files, selection_, &reference.outputs());
+    if (!has_stars_) return outputs;
+    const std::vector<std::string> values = values_behind_stars(reference.text(), outputs.text);
+    if (values.empty()) return outputs;
+    std::ranges::copy(values, std::back_inserter(run.hidden));
+    return read_outputs(run, files, selection_, &reference.outputs());
+  }
+
+  void compare(const ReferenceRun& reference, RunOutput run) {
+    run.hidden = secrets_;
     const SelectedFiles selected(run, selection_, "*");
     const std::vector<std::string> known = file_names_in(reference.outputs());
-    const std::vector<PairedFile> files = paired_files(selected, {selected.names(), over_}, known);
-    result_.output_names = names_of(selection_, run, files);
+    std::vector<PairedFile> files = paired_files(selected, {selected.names(), over_}, known);
     result_.not_compared = selected.left_out;
+    std::ranges::copy(leave_out_renamed(files), std::back_inserter(result_.not_compared));
+    result_.output_names = names_of(selection_, run, files);
     result_.ending = run.ending;
     if (!run.ending.empty()) {
       result_.errors = run.last_errors();
@@ -150,8 +219,8 @@ class BaselineCheck {
       result_.ending = "no new " + missing;
       return;
     }
-    check_outputs(baseline_, reference, read_outputs(run, files, selection_, &reference.outputs()),
-                  result_);
+    check_outputs(baseline_, reference, read_as_baseline(reference, run, files), result_);
+    remark_on_logs(files);
   }
 
   [[nodiscard]] bool is_always_written(const std::string& name) const {
@@ -208,6 +277,8 @@ class BaselineCheck {
   std::vector<std::string> ignored_;
   RerunOptions options_{"check"};
   std::vector<std::string> over_;
+  std::vector<std::string> secrets_;  // of the baseline's launch line
+  bool has_stars_ = false;            // in that line, so *** in its text may stand for a secret
   Output output_;
   Selection& selection_ = options_.selection;
   Baseline baseline_;

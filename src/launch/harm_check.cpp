@@ -23,9 +23,16 @@ namespace {
 std::string blame_on(const std::string& program) {
   return fmt::format(
       "{} is linked statically, so its writes outside the run's folder cannot be "
-      "redirected; have it write by a relative path.",
+      "redirected; link it dynamically, or have it write only within the current folder.",
       program);
 }
+
+bool is_the_kernels(const std::string& path) {
+  return guard::is_within(path, "/proc") || guard::is_within(path, "/sys") || path == "/dev";
+}
+
+/// Such as /tmp, in which files come and go all the time.
+bool is_temporary_folder(const FileStatus& status) { return (status.mode & S_ISVTX) != 0; }
 
 }  // namespace
 
@@ -42,7 +49,7 @@ bool HarmCheck::is_exempt(const std::string& name) const {
                              [&](const std::string& path) { return guard::is_within(name, path); });
 }
 
-void HarmCheck::after_run(GuardNotes& notes, std::int64_t start_time) {
+void HarmCheck::after_run(GuardNotes& notes, const RunFolder& folder) {
   using guard::Note;
   for (const std::string& name : notes[Note::not_copied]) {
     throw UserError(
@@ -54,13 +61,20 @@ void HarmCheck::after_run(GuardNotes& notes, std::int64_t start_time) {
     throw UserError(fmt::format(
         "{} is an input of the program, and would be lost; choose another name", shown(name)));
   }
+  for (const std::string& name : notes[Note::stale]) {
+    throw UserError(
+        fmt::format("a run rebuilt or removed {}, but then loaded your old one, since the loader's "
+                    "paths cannot "
+                    "be redirected; build it before you start redscope",
+                    shown(name)));
+  }
   for (const std::string& name : notes[Note::changed]) {
     if (!notes[Note::created].contains(name) && status_of(name).value_or(FileStatus()).is_file())
       stop_runs(name, "The program writes it, and files in that place are not redirected.");
   }
   const std::set<std::string>& unguarded = notes[Note::unguarded];
   check_own_folder(unguarded);
-  if (!unguarded.empty()) check_linked_files(*unguarded.begin(), start_time);
+  if (!unguarded.empty()) check_linked_files(*unguarded.begin(), folder);
   unguarded_.insert(unguarded.begin(), unguarded.end());
 }
 
@@ -75,22 +89,39 @@ void HarmCheck::check_own_folder(const std::set<std::string>& unguarded) {
   }
 }
 
-/// The files that a program without the guard is likeliest to reach: those behind a link in the
-/// user's folder, and those that the launch line names.
-void HarmCheck::check_linked_files(const std::string& program, std::int64_t start_time) const {
-  std::vector<std::string> paths;
-  for (const auto& [link, target] : snapshot_.links_out()) paths.push_back(target);
-  for (const std::string& path : options_.named_paths())
-    paths.push_back(std::filesystem::weakly_canonical(path));
-  const auto check = [&](const std::string& name, const FileStatus& status) {
-    if (status.is_file() && status.changed >= start_time && !is_exempt(name))
-      stop_runs(shown(name), blame_on(program));
-    return true;
+/// A file at or below `path` that has changed, or else a folder that has lost one, or else "".
+std::string HarmCheck::changed_below(const std::string& path, std::int64_t start_time) const {
+  std::string file;
+  std::string folder;
+  const auto visit = [&](const std::string& name, const FileStatus& status) {
+    const bool is_changed = status.changed >= start_time;
+    if (is_changed && is_exempt(name)) return false;
+    if (is_changed && status.is_file() && file.empty()) file = name;
+    const auto is_in_it = [&](const std::string& direct) {
+      return guard::parent_of(direct) == name;
+    };
+    if (is_changed && status.is_folder() && std::ranges::none_of(direct_, is_in_it) &&
+        !is_temporary_folder(status))
+      folder = name;
+    return file.empty();
   };
-  for (const std::string& path : paths) {
-    if (path == "/" || guard::is_within(snapshot_.home, path)) continue;
-    check(path, status_of(path).value_or(FileStatus()));
-    walk(path, check);
+  if (visit(path, status_of(path).value_or(FileStatus()))) walk(path, visit);
+  return file.empty() ? folder : file;
+}
+
+/// What a program without the guard reaches by a relative path, beside the user's folder or behind
+/// a link in it, and what the launch line names.
+void HarmCheck::check_linked_files(const std::string& program, const RunFolder& folder) const {
+  std::vector<std::string> paths = folder.surroundings_reached();
+  for (const auto& [link, target] : snapshot_.links_out()) paths.push_back(target);
+  std::ranges::copy(options_.named_paths(), std::back_inserter(paths));
+  for (const std::string& given : paths) {
+    std::error_code error;
+    const std::string path = std::filesystem::weakly_canonical(given, error);
+    if (error || path == "/" || guard::is_within(snapshot_.home, path) || is_the_kernels(path))
+      continue;
+    const std::string changed = changed_below(path, folder.start_time());
+    if (!changed.empty()) stop_runs(shown(changed), blame_on(program));
   }
 }
 

@@ -13,13 +13,14 @@ class HarmCheck {
       : snapshot_(snapshot), options_(options), direct_(direct) {}
 
   /// Throws a UserError that names the file, if no further run may be made or no result be saved.
-  void after_run(GuardNotes& notes, std::int64_t start_time);
+  void after_run(GuardNotes& notes, const RunFolder& folder);
 
   [[nodiscard]] std::vector<std::string> remarks() const;
 
  private:
   void check_own_folder(const std::set<std::string>& unguarded);
-  void check_linked_files(const std::string& program, std::int64_t start_time) const;
+  void check_linked_files(const std::string& program, const RunFolder& folder) const;
+  [[nodiscard]] std::string changed_below(const std::string& path, std::int64_t start_time) const;
   [[nodiscard]] bool is_exempt(const std::string& name) const;
   [[nodiscard]] std::string shown(const std::string& name) const;
 

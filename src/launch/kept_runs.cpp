@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "analysis/compare/printout.hpp"
 #include "analysis/observation/frame_names.hpp"
 #include "analysis/observation/interposed_run.hpp"
+#include "support/characters.hpp"
+#include "support/files.hpp"
 #include "support/secrets.hpp"
 #include "support/user_error.hpp"
 #include "support/whole_file.hpp"
@@ -18,6 +21,41 @@ namespace fs = std::filesystem;
 constexpr const char* kCommandFile = "runs.json";
 constexpr const char* kRunFile = "run.json";
 constexpr const char* kReductionsFile = "reductions.json";
+
+/// In a text file. Returns where the byte that was at `offset` is now.
+std::uint64_t hide_in_file(const fs::path& file, const std::vector<std::string>& secrets,
+                           std::uint64_t offset = 0) {
+  if (!fs::exists(file) || fs::file_size(file) - offset > kMostTextBytes) return offset;
+  constexpr std::uint64_t kSniffedBytes = 1 << 16;
+  if (contains(contents_of(file, offset, kSniffedBytes), '\0')) return offset;
+  const std::string whole = contents_of(file);
+  std::string old_part = whole.substr(0, offset);
+  std::string new_part = whole.substr(offset);
+  if (contains(new_part, '\0')) return offset;
+  hide_values(old_part, secrets);
+  hide_values(new_part, secrets);
+  if (const std::string hidden = old_part + new_part; hidden != whole) {
+    const fs::perms permissions = fs::status(file).permissions();
+    fs::remove(file);  // it may be read-only, or have another name
+    write_whole_file(file, hidden);
+    fs::permissions(file, permissions);
+  }
+  return old_part.size();
+}
+
+/// The kept launch line has no secrets, so --from could not tell them in the texts later.
+void hide_secrets_in(RunOutput& output) {
+  const std::vector<std::string> secrets = secrets_to_hide(output.run.arguments);
+  if (secrets.empty()) return;
+  for (const fs::path& stream : {output.standard_output(), output.standard_error(),
+                                 output.test_errors(), output.folder / "test-stdout"})
+    hide_in_file(stream, secrets);
+  for (WrittenFile& file : output.files) {
+    const std::uint64_t offset =
+        hide_in_file(output.folder / file.copy, secrets, file.appended_at.value_or(0));
+    if (file.appended_at) file.appended_at = offset;
+  }
+}
 
 }  // namespace
 
@@ -44,7 +82,7 @@ void start_keeping(const RerunOptions& options) {
   KeptCommand kept;
   kept.made_by = options.made_by;
   kept.command = options.command;
-  kept.over = options.over;
+  kept.over = shown_settings(options.over, options.command);
   kept.selection = options.selection;
   write_whole_file(fs::path(options.keep) / kCommandFile, Document::of(kept).text());
 }
@@ -53,7 +91,8 @@ fs::path kept_run_folder(const fs::path& folder, std::size_t number) {
   return fs::absolute(folder) / fmt::format("run-{:03}", number);
 }
 
-void keep_run(const RunOutput& output) {
+void keep_run(RunOutput& output) {
+  hide_secrets_in(output);
   if (output.has_report && !output.how.starts_with("perturb")) {
     ObserveResult observed;
     observed.kind = "observe";

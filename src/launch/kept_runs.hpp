@@ -17,8 +17,8 @@ void start_keeping(const RerunOptions& options);
 /// Of the run with this number, from 1.
 std::filesystem::path kept_run_folder(const std::filesystem::path& folder, std::size_t number);
 
-/// Adds a run's documents to its folder.
-void keep_run(const RunOutput& output);
+/// Adds a run's documents to its folder, and hides the launch line's secrets in its texts.
+void keep_run(RunOutput& output);
 
 /// What the command that kept the runs was given.
 struct KeptCommand : Result {

@@ -168,7 +168,7 @@ std::string LiveRuns::run_test(const RunOutput& output, const RunFolder& folder)
 void LiveRuns::keep_files(const std::vector<Write>& writes, GuardNotes& notes,
                           RunOutput& output) const {
   using guard::Note;
-  for (const auto& [origin, place] : writes) {
+  for (const auto& [origin, place, is_renamed, is_backup] : writes) {
     const bool is_inside = guard::is_within(origin, home_);
     WrittenFile file{name_of_file(origin, home_, snapshot_.links_out()), origin,
                      is_inside ? "files" + origin.substr(home_.size()) : "outside" + origin};
@@ -176,6 +176,11 @@ void LiveRuns::keep_files(const std::vector<Write>& writes, GuardNotes& notes,
       output.not_kept.push_back(origin + " (a cache)");
       continue;
     }
+    if (is_backup) {
+      output.not_kept.push_back(file.name + " (a backup)");
+      continue;
+    }
+    file.is_renamed = is_renamed;
     const bool is_appended = notes[Note::appended].contains(origin);
     if ((is_appended || notes[Note::opened].contains(origin)) &&
         !notes[Note::cut].contains(origin)) {
@@ -204,7 +209,7 @@ bool LiveRuns::conclude(RunOutput& output, RunFolder& folder) {
     return false;
   }
   keep_files(writes, notes, output);
-  harm_check_.after_run(notes, folder.start_time());
+  harm_check_.after_run(notes, folder);
   read_reports(reports_of(folder), output);
   if (!options_.keep.empty()) keep_run(output);
   if (++ended_ == 1 && options_.timeout == 0)

@@ -41,6 +41,7 @@ void RunOutput::make_comparable(std::string& text) const {
     for (const char* tree : {guard::kMirror, guard::kOutside}) replace_all(text, ran_in + tree, "");
   }
   hide_secrets(text, run.arguments);
+  hide_values(text, hidden);
 }
 
 std::string RunOutput::last_errors() const {

@@ -16,6 +16,7 @@ struct WrittenFile {
   std::string copy;    ///< from the folder of the RunOutput, or absolute
   /// Where the run's own part starts, if it only added to the file.
   std::optional<std::uint64_t> appended_at = {};
+  bool is_renamed = false;  ///< the run only gave one of the user's files this name
 };
 
 /// All that one run left. `folder` has its streams and files, and is what --keep keeps.
@@ -35,7 +36,8 @@ struct RunOutput : Result {
   std::filesystem::path folder;
   Observations seen;
   double seconds = 0;
-  std::optional<int> status;  ///< none if it was stopped
+  std::vector<std::string> hidden;  ///< secrets beside those of its own launch line
+  std::optional<int> status;        ///< none if it was stopped
 
   [[nodiscard]] std::filesystem::path standard_output() const { return folder / "stdout"; }
   [[nodiscard]] std::filesystem::path standard_error() const { return folder / "stderr"; }

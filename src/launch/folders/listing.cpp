@@ -16,8 +16,12 @@ std::optional<FileStatus> status_in(int folder, const char* path) {
   struct stat found {};
   if (fstatat(folder, path, &found, AT_SYMLINK_NOFOLLOW) != 0) return std::nullopt;
   const auto nanoseconds = [](timespec time) { return time.tv_sec * 1'000'000'000 + time.tv_nsec; };
-  return FileStatus{found.st_mode, found.st_ino, static_cast<std::uint64_t>(found.st_size),
-                    nanoseconds(found.st_mtim), nanoseconds(found.st_ctim)};
+  return FileStatus{found.st_mode,
+                    found.st_ino,
+                    static_cast<std::uint64_t>(found.st_size),
+                    nanoseconds(found.st_mtim),
+                    nanoseconds(found.st_ctim),
+                    found.st_nlink > 1};
 }
 
 }  // namespace

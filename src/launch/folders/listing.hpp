@@ -17,6 +17,7 @@ struct FileStatus {
   std::uint64_t size = 0;
   std::int64_t modified = 0;
   std::int64_t changed = 0;  ///< unlike `modified`, no program can set it
+  bool has_other_names = false;
 
   [[nodiscard]] bool is_file() const { return S_ISREG(mode); }
   [[nodiscard]] bool is_folder() const { return S_ISDIR(mode); }

@@ -14,6 +14,8 @@ using GuardNotes = std::map<guard::Note, std::set<std::string>>;
 struct Write {
   std::string name;
   std::string place;
+  bool is_renamed = false;  ///< it was there at the start, under another name
+  bool is_backup = false;   ///< and the run made another in its stead
 };
 
 /// The folder that a run works in. Making it takes a step for each of the user's files, so the next
@@ -36,12 +38,23 @@ class RunFolder {
   /// Once the run has ended. The caller may move those files away.
   std::vector<Write> writes(const GuardNotes& notes);
 
+  /// Those of the snapshot's surroundings that a program without the guard may have gone into.
+  [[nodiscard]] std::vector<std::string> surroundings_reached() const;
+
   const std::string path;
 
  private:
+  /// Of the files that are no longer where they were placed, by inode and time.
+  using FormerPlaces = std::map<std::pair<std::uint64_t, std::int64_t>, std::string>;
+
   [[nodiscard]] bool is_untouched(const std::string& place, const std::string& name,
                                   const FileStatus& status) const;
   void clear_changes();
+  void place_missing();
+  [[nodiscard]] std::string name_at(const std::string& place) const;
+  [[nodiscard]] bool is_made_anew(const std::string& name) const;
+  [[nodiscard]] std::optional<Write> write_at(const std::string& place, const FileStatus& status,
+                                              const FormerPlaces& former) const;
 
   const Snapshot& snapshot_;
   const std::string mirror_ = path + guard::kMirror;

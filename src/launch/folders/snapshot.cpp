@@ -49,6 +49,7 @@ Snapshot::Snapshot(std::string folder, const fs::path& archive, std::vector<std:
       entries_(list_home()) {
   read_links();
   save_newest();
+  find_hard_links();
   list_surroundings();
 }
 
@@ -77,7 +78,10 @@ void Snapshot::list_surroundings() {
     entries_[folder] = {.mode = S_IFDIR | 0755};
     folder = guard::parent_of(folder);
     walk(folder, [&](const std::string& name, const FileStatus& status) {
-      if (entries_.try_emplace(name, status).second) link_texts_[name] = name;
+      if (entries_.try_emplace(name, status).second) {
+        link_texts_[name] = name;
+        surroundings_.push_back(name);
+      }
       return false;
     });
   }
@@ -121,6 +125,24 @@ void Snapshot::save_newest() {
   }
 }
 
+void Snapshot::find_hard_links() {
+  for (const auto& [name, status] : entries_) {
+    if (status.is_file() && status.has_other_names) hard_links_.emplace(status.inode, name);
+  }
+}
+
+/// Makes `name` a hard link to the copy of another of its names, if there is one.
+bool Snapshot::place_hard_link(const std::string& name, const std::string& mirror) const {
+  const FileStatus& status = entries_.at(name);
+  const auto [first, last] = hard_links_.equal_range(status.inode);
+  return std::any_of(first, last, [&](const auto& other) {
+    const std::string copy = mirror + other.second;
+    return entries_.at(other.second) == status &&
+           status_of(copy).value_or(FileStatus()).is_file() &&
+           link(copy.c_str(), (mirror + name).c_str()) == 0;
+  });
+}
+
 bool Snapshot::is_read_in_place(const std::string& name) const {
   const auto entry = entries_.find(name);
   return entry != entries_.end() && entry->second.is_file() && !offsets_.contains(name);
@@ -137,7 +159,7 @@ void Snapshot::place(const std::string& name, const std::string& mirror) const {
   } else if (status.is_folder()) {
     result = mkdir(path.c_str(), status.mode | S_IRWXU);
   } else if (is_copied) {
-    place_file(name, status, path);
+    if (!place_hard_link(name, mirror)) place_file(name, status, path);
   } else {
     result = symlink((std::string(guard::kStandIn) + name).c_str(), path.c_str());
   }

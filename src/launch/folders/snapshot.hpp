@@ -40,6 +40,9 @@ class Snapshot {
   /// The links that lead out of the user's folder, and where to.
   [[nodiscard]] const std::map<std::string, std::string>& links_out() const { return links_out_; }
 
+  /// What lies beside the user's folder, and beside those above it. A run has links to these.
+  [[nodiscard]] const std::vector<std::string>& surroundings() const { return surroundings_; }
+
   const std::string home;
 
  private:
@@ -48,6 +51,8 @@ class Snapshot {
   void list_surroundings();
   void read_links();
   void save_newest();
+  void find_hard_links();
+  [[nodiscard]] bool place_hard_link(const std::string& name, const std::string& mirror) const;
   void place_file(const std::string& name, const FileStatus& status, const std::string& path) const;
 
   std::filesystem::path archive_path_;
@@ -56,7 +61,9 @@ class Snapshot {
   Listing entries_;
   std::map<std::string, std::string> link_texts_;  // of the links to be made
   std::map<std::string, std::string> links_out_;
-  std::map<std::string, std::uint64_t> offsets_;  // of the saved files, in the archive
+  std::map<std::string, std::uint64_t> offsets_;          // of the saved files, in the archive
+  std::multimap<std::uint64_t, std::string> hard_links_;  // names, by inode
+  std::vector<std::string> surroundings_;
   bool has_stand_ins_ = false;
 };
 

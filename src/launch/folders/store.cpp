@@ -8,6 +8,7 @@
 
 #include <array>
 #include <cstring>
+#include <fstream>
 #include <set>
 
 #include "src/launch/guard/path.hpp"
@@ -58,6 +59,7 @@ fs::path place_for_runs(const fs::path& home, const std::string& wanted) {
 }
 
 RunStore::RunStore(const fs::path& parent) : folder_{parent} {
+  std::ofstream(path() / ".gitignore") << "*\n";  // it may lie in the user's repository
   std::array<int, 2> ends{};
   if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends.data()) != 0 ||
       (cleaner_ = fork()) < 0) {

@@ -16,15 +16,10 @@ Use creating(mode_t mode) { return {Use::Kind::create, false, 0, mode}; }
 
 Use changing(int flags) { return (flags & AT_SYMLINK_NOFOLLOW) != 0 ? kChangeLink : kChange; }
 
-int rename_through(int from_folder, const char* from, int to_folder, const char* to, auto call) {
-  const Target source(from_folder, from, kRemove);
-  if (!source.is_usable()) return -1;
-  if (source.is_shared_folder()) {
-    errno = EXDEV;  // as between file systems, so that mv copies it
-    return -1;
-  }
-  return redirected(to_folder, to, {Use::Kind::replace, false},
-                    [&](const char* place) { return call(source.path(), place); });
+/// For a call on a descriptor. `by_path` makes it on the run's version, if that is another file.
+int change_behind(int file, auto by_descriptor, auto by_path) {
+  return redirected(file, nullptr, kChange,
+                    [&](const char* to) { return to == nullptr ? by_descriptor() : by_path(to); });
 }
 
 }  // namespace
@@ -70,6 +65,42 @@ PATH_CALL(int, removexattr, (const char* path, const char* key), AT_FDCWD, kChan
 PATH_CALL(int, lremovexattr, (const char* path, const char* key), AT_FDCWD, kChangeLink, (to, key))
 // clang-format on
 
+GUARDED(int, fchmod, (int file, mode_t mode)) {
+  return change_behind(
+      file, [&] { return NEXT(fchmod)(file, mode); },
+      [&](const char* to) { return NEXT(chmod)(to, mode); });
+}
+
+GUARDED(int, fchown, (int file, uid_t user, gid_t group)) {
+  return change_behind(
+      file, [&] { return NEXT(fchown)(file, user, group); },
+      [&](const char* to) { return NEXT(chown)(to, user, group); });
+}
+
+GUARDED(int, futimens, (int file, const timespec* times)) {
+  return change_behind(
+      file, [&] { return NEXT(futimens)(file, times); },
+      [&](const char* to) { return NEXT(utimensat)(AT_FDCWD, to, times, 0); });
+}
+
+GUARDED(int, futimes, (int file, const timeval* times)) {
+  return change_behind(
+      file, [&] { return NEXT(futimes)(file, times); },
+      [&](const char* to) { return NEXT(utimes)(to, times); });
+}
+
+GUARDED(int, fsetxattr, (int file, const char* key, const void* value, size_t size, int flags)) {
+  return change_behind(
+      file, [&] { return NEXT(fsetxattr)(file, key, value, size, flags); },
+      [&](const char* to) { return NEXT(setxattr)(to, key, value, size, flags); });
+}
+
+GUARDED(int, fremovexattr, (int file, const char* key)) {
+  return change_behind(
+      file, [&] { return NEXT(fremovexattr)(file, key); },
+      [&](const char* to) { return NEXT(removexattr)(to, key); });
+}
+
 GUARDED(int, linkat, (int from_at, const char* from, int at, const char* path, int flags)) {
   const Use use = (flags & AT_SYMLINK_FOLLOW) != 0 ? kChange : kChangeLink;
   return redirected(from_at, from, use, [&](const char* source) {
@@ -83,13 +114,13 @@ GUARDED(int, link, (const char* from, const char* path)) {
 }
 
 GUARDED(int, renameat, (int from_at, const char* from, int at, const char* path)) {
-  return rename_through(from_at, from, at, path, [&](const char* source, const char* to) {
+  return renamed(from_at, from, at, path, 0, [&](const char* source, const char* to) {
     return NEXT(renameat)(from_at, source, at, to);
   });
 }
 
 GUARDED(int, renameat2, (int from_at, const char* from, int at, const char* path, unsigned flags)) {
-  return rename_through(from_at, from, at, path, [&](const char* source, const char* to) {
+  return renamed(from_at, from, at, path, flags, [&](const char* source, const char* to) {
     return NEXT(renameat2)(from_at, source, at, to, flags);
   });
 }

@@ -47,7 +47,7 @@ dirent* without_link_type(dirent* entry) {
 #define LOOKING_CALLS(large)                                                                       \
   GUARDED(int, fstatat##large, (int at, const char* path, struct stat* status, int flags)) {       \
     return look_through(at, path, flags, [&](const char* to, int how) {                            \
-      return static_cast<int>(syscall(SYS_newfstatat, at, to, status, how));                       \
+      return static_cast<int>(kernel::call(SYS_newfstatat, at, to, status, how));                  \
     });                                                                                            \
   }                                                                                                \
   GUARDED(int, stat##large, (const char* path, struct stat* status)) {                             \
@@ -115,7 +115,7 @@ GUARDED(int, faccessat, (int at, const char* path, int mode, int flags)) {
 GUARDED(ssize_t, readlinkat, (int at, const char* path, char* text, size_t size)) {
   const Target target(at, path, kLookAtLink);
   if (!target.is_usable()) return -1;
-  if (!target.is_stand_in()) return syscall(SYS_readlinkat, at, target.path(), text, size);
+  if (!target.is_stand_in()) return kernel::call(SYS_readlinkat, at, target.path(), text, size);
   errno = EINVAL;  // it is no link to the program
   return -1;
 }

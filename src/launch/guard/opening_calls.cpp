@@ -106,7 +106,7 @@ void note_cut(int descriptor) {
                       [&](const char* to) { return NEXT(fopen##large)(to, mode); });           \
   }                                                                                            \
   GUARDED(FILE*, freopen##large, (const char* path, const char* mode, FILE* stream)) {         \
-    return redirected(path, use_of_stream(mode),                                               \
+    return redirected(path == nullptr ? fileno(stream) : AT_FDCWD, path, use_of_stream(mode),  \
                       [&](const char* to) { return NEXT(freopen##large)(to, mode, stream); }); \
   }                                                                                            \
   GUARDED(int, truncate##large, (const char* path, off_t size)) {                              \

@@ -22,14 +22,39 @@ bool make_twin(const char* name, const char* place) {
 
 /// With the original's time, by which redscope later sees whether the run wrote to it.
 bool write_copy(const Path& stand_in, const struct stat& status, int draft, bool needs_bytes) {
-  if (fchmod(draft, status.st_mode & 0777) != 0) return false;
+  if (kernel::call(SYS_fchmod, draft, status.st_mode & 0777) != 0) return false;
   if (!needs_bytes) return true;
   const int original = kernel::open(stand_in.c_str(), O_RDONLY);
   if (original < 0) return false;
   const std::array times{status.st_atim, status.st_mtim};
-  const bool is_copied = copy_bytes(original, draft) && futimens(draft, times.data()) == 0;
+  const bool is_copied = copy_bytes(original, draft) &&
+                         kernel::call(SYS_utimensat, draft, nullptr, times.data(), 0) == 0;
   close(original);
   return is_copied;
+}
+
+/// Makes `path` that of each entry of its folder in turn, for as long as `visit` returns true.
+/// Returns whether all were visited.
+bool for_each_entry(Path& path, auto visit) {
+  const int folder = kernel::open(path.c_str(), O_RDONLY | O_DIRECTORY);
+  if (folder < 0) return false;
+  const std::size_t length = path.size();
+  alignas(dirent64) std::array<char, 1024> entries{};
+  long size = 0;
+  bool goes_on = true;
+  while (goes_on &&
+         (size = kernel::call(SYS_getdents64, folder, entries.data(), entries.size())) > 0) {
+    for (const char* at = entries.data(); goes_on && at < entries.data() + size;) {
+      const auto* const found = reinterpret_cast<const dirent64*>(at);
+      at += found->d_reclen;
+      const std::string_view name = found->d_name;
+      if (name == "." || name == "..") continue;
+      goes_on = !path.append("/").append(name).is_too_long() && visit();
+      path.cut(length);
+    }
+  }
+  close(folder);
+  return goes_on && size == 0;
 }
 
 }  // namespace
@@ -48,23 +73,14 @@ bool adopt(const Run& run, std::string_view name, Path& place) {
 
 void adopt_entries(const Run& run, std::string_view name) {
   Path entry(name);
-  const int folder = kernel::open(entry.c_str(), O_RDONLY | O_DIRECTORY);
-  if (folder < 0) return;
   Path place;
-  alignas(dirent64) std::array<char, 1024> entries{};
-  while (const long size = syscall(SYS_getdents64, folder, entries.data(), entries.size())) {
-    if (size < 0) break;
-    for (const char* at = entries.data(); at < entries.data() + size;) {
-      const auto* const found = reinterpret_cast<const dirent64*>(at);
-      at += found->d_reclen;
-      entry.assign(name).append("/").append(found->d_name);
-      place_of_removal(run, entry.view(), place);
-      if (kernel::exists(place.c_str())) continue;
-      place_outside(run, entry.view(), place);
-      make_twin(entry.c_str(), place.c_str());
-    }
-  }
-  close(folder);
+  for_each_entry(entry, [&] {
+    place_of_removal(run, entry.view(), place);
+    if (kernel::exists(place.c_str())) return true;
+    place_outside(run, entry.view(), place);
+    make_twin(entry.c_str(), place.c_str());
+    return true;
+  });
 }
 
 bool mark_removed(const Run& run, std::string_view name) {
@@ -74,7 +90,7 @@ bool mark_removed(const Run& run, std::string_view name) {
   return file >= 0 && close(file) == 0;
 }
 
-bool replace_stand_in(const Run& run, const Path& place, bool needs_bytes) {
+[[gnu::noinline]] bool replace_stand_in(const Run& run, const Path& place, bool needs_bytes) {
   struct stat status {};
   if (!is_stand_in(place.c_str()) || !kernel::stat(place.c_str(), status) ||
       !S_ISREG(status.st_mode)) {
@@ -96,6 +112,13 @@ bool replace_stand_in(const Run& run, const Path& place, bool needs_bytes) {
   run.note(Note::not_copied, place.view());
   errno = error;
   return false;
+}
+
+bool replace_all_stand_ins(const Run& run, Path& place) {
+  struct stat status {};
+  if (!kernel::lstat(place.c_str(), status)) return true;
+  if (!S_ISDIR(status.st_mode)) return replace_stand_in(run, place, true);
+  return for_each_entry(place, [&] { return replace_all_stand_ins(run, place); });
 }
 
 }  // namespace redscope::guard

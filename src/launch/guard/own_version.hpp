@@ -18,4 +18,7 @@ bool mark_removed(const Run& run, std::string_view name);
 /// Puts a copy in the place of a stand-in, or an empty file if the bytes are not needed.
 bool replace_stand_in(const Run& run, const Path& place, bool needs_bytes);
 
+/// Puts copies in the places of the stand-ins at and below `place`, which it leaves as it was.
+bool replace_all_stand_ins(const Run& run, Path& place);
+
 }  // namespace redscope::guard

@@ -45,6 +45,7 @@ enum class Note : char {
   created = 'n',    ///< a temporary file, in its real place
   changed = 'x',    ///< a temporary file that was there already, in its real place
   unguarded = 'u',  ///< a program that does not load the guard
+  stale = 'l',      ///< a library or program that was loaded in place of the run's version
   not_copied = 'f',
 };
 

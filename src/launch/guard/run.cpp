@@ -14,7 +14,7 @@ namespace {
 [[noreturn]] void end_for_lack_of(const char* folder) {
   Path message("redscope: this node cannot reach the run's folder ");
   message.append(folder).append("; give --run-in a folder that all nodes share\n");
-  syscall(SYS_write, STDERR_FILENO, message.c_str(), message.size());
+  kernel::call(SYS_write, STDERR_FILENO, message.c_str(), message.size());
   _exit(2);
 }
 
@@ -40,13 +40,13 @@ void Run::load(const char* path) {
   folder = own_path.data();
 
   const int file = kernel::open(Path(folder).append(kSettings).c_str(), O_RDONLY);
-  const long size = file < 0 ? 0 : syscall(SYS_lseek, file, 0, SEEK_END);
+  const long size = file < 0 ? 0 : kernel::call(SYS_lseek, file, 0, SEEK_END);
   // NOLINTNEXTLINE(performance-no-int-to-ptr): MPI libraries hook mmap, and may not be ready
-  void* const bytes = reinterpret_cast<void*>(syscall(
+  void* const bytes = reinterpret_cast<void*>(kernel::call(
       SYS_mmap, nullptr, size + 1, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0L));
-  if (size <= 0 || bytes == MAP_FAILED || syscall(SYS_pread64, file, bytes, size, 0L) != size)
+  if (size <= 0 || bytes == MAP_FAILED || kernel::call(SYS_pread64, file, bytes, size, 0L) != size)
     end_for_lack_of(path);
-  syscall(SYS_close, file);
+  kernel::call(SYS_close, file);
   settings_ = static_cast<const char*>(bytes);
 
   const auto value_of = [&](Setting kind) {
@@ -76,8 +76,8 @@ bool Run::note(Note kind, std::string_view path) const {
   char end = '\0';
   const std::array parts{iovec{&kind, 1}, iovec{const_cast<char*>(path.data()), path.size()},
                          iovec{&end, 1}};
-  const bool is_written = syscall(SYS_writev, file, parts.data(), parts.size()) > 0;
-  syscall(SYS_close, file);
+  const bool is_written = kernel::call(SYS_writev, file, parts.data(), parts.size()) > 0;
+  kernel::call(SYS_close, file);
   return is_written;
 }
 

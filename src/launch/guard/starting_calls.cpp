@@ -22,7 +22,7 @@ bool is_unguarded(const char* program, bool may_be_script = true) {
   const int file = kernel::open(program, O_RDONLY);
   if (file < 0) return false;
   std::array<char, 256> start{};
-  syscall(SYS_read, file, start.data(), start.size() - 1);
+  kernel::call(SYS_read, file, start.data(), start.size() - 1);
   ElfW(Ehdr) header;
   std::memcpy(&header, start.data(), sizeof header);
   const bool is_elf = std::memcmp(header.e_ident, ELFMAG, SELFMAG) == 0;
@@ -50,17 +50,10 @@ bool may_start_unguarded(const Run& run, std::string_view program) {
   return !run.has_links;
 }
 
-bool is_same_file(const char* a, const char* b) {
-  struct stat ours {};
-  struct stat theirs {};
-  return kernel::stat(a, ours) && kernel::stat(b, theirs) && ours.st_dev == theirs.st_dev &&
-         ours.st_ino == theirs.st_ino;
-}
-
 /// Scripts and libraries see the path that they were started by, so it stays wherever it can.
 const char* path_to_load(const char* given, const Target& target) {
-  return is_same_file(given, target.path()) || !kernel::exists(target.path()) ? given
-                                                                              : target.path();
+  const bool is_nowhere = !kernel::exists(given) && !kernel::exists(target.path());
+  return is_nowhere || kernel::is_same_file(given, target.path()) ? given : target.path();
 }
 
 /// Returns false if no folder of the PATH has the program.

@@ -12,9 +12,19 @@ using Kind = Use::Kind;
 
 bool is_harmless(Use use) { return use.kind <= Kind::enter; }
 
-bool is_folder(const char* path) {
-  struct stat status {};
-  return kernel::stat(path, status) && S_ISDIR(status.st_mode);
+/// Whether the run made this folder in its own tree. A real one of that name, which another job may
+/// make or remove at any time, is not the same folder.
+bool is_made_by_run(const Run& run, std::string_view folder) {
+  Path place;
+  if (!find_place(run, folder, place)) return false;
+  place_of_removal(run, folder, place);
+  return kernel::exists(place.c_str()) || !kernel::is_folder(place.assign(folder).c_str());
+}
+
+/// Whether a file that the run has no version of is written in its real place.
+bool stays_real(const Run& run, std::string_view name, bool exists, Use use) {
+  return (is_temporary(run, name) || (!exists && would_be_temporary(run, name, use.mode))) &&
+         !is_made_by_run(run, parent_of(name));
 }
 
 /// The run may do to its own version only what the user may do to the real file.
@@ -45,16 +55,36 @@ Use Use::of_open(int flags, mode_t mode) {
 
 Target::Target(int folder, const char* path, Use use) : given_(path) {
   const Run* const run = Run::current();
-  if (run == nullptr || path == nullptr || *path == '\0') return;
+  if (run == nullptr) return;
   const int error_before = errno;
-  is_usable_ = find(*run, folder, use);
+  if (path != nullptr && *path != '\0') {
+    is_usable_ = find(*run, folder, path, use);
+  } else if (use.kind == Kind::change || (use.kind == Kind::write && path == nullptr)) {
+    is_usable_ = find_behind(*run, folder, use);
+  }
   if (is_usable_) errno = error_before;
+}
+
+/// A descriptor that was opened for reading may be of the user's own file.
+bool Target::find_behind(const Run& run, int descriptor, Use use) {
+  const long flags = kernel::call(SYS_fcntl, descriptor, F_GETFL);
+  if (flags < 0 || (flags & O_ACCMODE) != O_RDONLY) return true;
+  Path link("/proc/self/fd/");
+  link.append(static_cast<std::uint64_t>(descriptor));
+  use.follows_link = true;
+  const bool is_found = find(run, AT_FDCWD, link.view(), use);
+  is_moved_ = is_own_ && !kernel::is_same_file(link.c_str(), place_.c_str());
+  return is_found;
+}
+
+bool Target::prepare_move_to(const Target& other) {
+  // Outside the run's trees, a stand-in would be a plain link to the user's file.
+  return !is_own_ || other.is_own_ || replace_all_stand_ins(*Run::current(), place_);
 }
 
 bool Target::is_stand_in() const { return is_moved_ && guard::is_stand_in(place_.c_str()); }
 
-bool Target::find(const Run& run, int folder, Use use) {
-  const std::string_view given = given_;
+bool Target::find(const Run& run, int folder, std::string_view given, Use use) {
   // The kernel refuses to create or remove ".", and must see it to do so.
   const std::string_view last = after(given, given.rfind('/') + 1);
   if (use.kind >= Kind::create && (last == "." || last == "..")) return true;
@@ -62,7 +92,10 @@ bool Target::find(const Run& run, int folder, Use use) {
   if (use.kind == Kind::write && last.empty()) use.kind = Kind::look;  // no file ends in a slash
 
   Path name;
-  if (const int error = resolve(run, folder, given, use.follows_link, name, is_moved_)) {
+  const LastLink last_link = !use.follows_link  ? LastLink::kept
+                             : is_harmless(use) ? LastLink::followed
+                                                : LastLink::followed_to_open_file;
+  if (const int error = resolve(run, folder, given, last_link, name, is_moved_)) {
     errno = error;
     return false;
   }
@@ -78,7 +111,7 @@ bool Target::find(const Run& run, int folder, Use use) {
     if (is_within(run.home, name.view())) {
       place_.assign(run.folder).append(kMirror).append(name.view());
       is_moved_ = true;
-    } else if (is_folder(place_.c_str()) && is_folder(name.c_str())) {
+    } else if (kernel::is_folder(place_.c_str()) && kernel::is_folder(name.c_str())) {
       place_.assign(name.view());
     }
   } else if (zone == Zone::outside && is_own && use.kind == Kind::read) {
@@ -87,7 +120,8 @@ bool Target::find(const Run& run, int folder, Use use) {
     if (!prepare_outside(run, name.view(), use)) return false;
   }
 
-  if (!is_harmless(use) && place_.view() != name.view()) {
+  is_own_ = place_.view() != name.view();
+  if (!is_harmless(use) && is_own_) {
     const bool is_write = use.kind == Kind::write;
     if (is_write && is_stand_in() && !kernel::access(place_.c_str(), W_OK)) return false;
     const bool needs_bytes = !is_write || (use.flags & O_TRUNC) == 0;
@@ -110,8 +144,7 @@ bool Target::prepare_outside(const Run& run, std::string_view name, Use use) {
   if (exists ? use.kind == Kind::create : !creates) return true;
   if (exists && is_real && use.kind == Kind::write && !S_ISREG(seen.st_mode)) return true;
 
-  if (is_real &&
-      (is_temporary(run, name) || (!exists && would_be_temporary(run, name, use.mode)))) {
+  if (is_real && stays_real(run, name, exists, use)) {
     const bool is_noted = creates || use.kind == Kind::write;
     return !is_noted || run.note(exists ? Note::changed : Note::created, name);
   }

@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 
+#include <cerrno>
+
 #include "src/launch/guard/run.hpp"
 
 namespace redscope::guard {
@@ -30,6 +32,8 @@ struct Use {
 /// Where a call must go in place of the path that the program gave it.
 class Target {
  public:
+  /// With no `path`, a call that writes or changes is about the file behind the descriptor
+  /// `folder`.
   Target(int folder, const char* path, Use use);
 
   /// If not, errno says why the call must fail.
@@ -41,16 +45,21 @@ class Target {
   /// Then the call must follow that link even where it is told not to, so that it sees a file.
   [[nodiscard]] bool is_stand_in() const;
 
+  /// Readies this to be renamed to `other`. If it cannot be, errno says why.
+  [[nodiscard]] bool prepare_move_to(const Target& other);
+
   /// Whether this is a folder outside that the user has too. It cannot be renamed.
   [[nodiscard]] bool is_shared_folder() const { return is_shared_folder_; }
 
  private:
-  bool find(const Run& run, int folder, Use use);
+  bool find(const Run& run, int folder, std::string_view given, Use use);
+  bool find_behind(const Run& run, int descriptor, Use use);
   bool prepare_outside(const Run& run, std::string_view name, Use use);
 
   const char* given_;
   Path place_;
   bool is_moved_ = false;
+  bool is_own_ = false;  // its place is in one of the run's trees
   bool is_usable_ = true;
   bool is_shared_folder_ = false;
 };
@@ -71,6 +80,21 @@ auto redirected(int folder, const char* path, Use use, Call call) {
 template <class Call>
 auto redirected(const char* path, Use use, Call call) {
   return redirected(AT_FDCWD, path, use, call);
+}
+
+/// Makes a call that renames, which takes the two targets. `flags` are those of renameat2.
+int renamed(int from_folder, const char* from, int to_folder, const char* to, unsigned flags,
+            auto call) {
+  Target source(from_folder, from, {Use::Kind::remove, false});
+  if (!source.is_usable()) return -1;
+  if (source.is_shared_folder()) {
+    errno = EXDEV;  // as between file systems, so that mv copies it
+    return -1;
+  }
+  Target goal(to_folder, to, {Use::Kind::replace, false});
+  if (!goal.is_usable() || !source.prepare_move_to(goal)) return -1;
+  if ((flags & RENAME_EXCHANGE) != 0 && !goal.prepare_move_to(source)) return -1;
+  return static_cast<int>(call(source.path(), goal.path()));
 }
 
 }  // namespace redscope::guard

@@ -9,8 +9,8 @@ bool is_private(mode_t mode) { return (mode & (S_IRWXG | S_IRWXO)) == 0; }
 
 bool is_private_and_new(const Run& run, const Path& name) {
   struct statx status {};
-  if (syscall(SYS_statx, AT_FDCWD, name.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MODE | STATX_BTIME,
-              &status) == 0 &&
+  if (kernel::call(SYS_statx, AT_FDCWD, name.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MODE | STATX_BTIME,
+                   &status) == 0 &&
       (status.stx_mask & STATX_BTIME) != 0) {
     return is_private(status.stx_mode) &&
            status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec >= run.start;

@@ -28,6 +28,19 @@ std::string_view take_step(std::string_view& path) {
   return step;
 }
 
+/// Whether this is a link of /proc, such as self/cwd, to a file or folder that still has its name.
+/// One that is open for writing is left out: it is the run's own, or the user handed it over.
+bool leads_to_named_file(const Path& link, Path& text) {
+  struct stat status {};
+  if (!kernel::readlink(link.c_str(), text) || !text.view().starts_with('/') ||
+      !kernel::lstat(text.c_str(), status) || !kernel::is_same_file(link.c_str(), text.c_str())) {
+    return false;
+  }
+  if (!S_ISREG(status.st_mode)) return S_ISDIR(status.st_mode);
+  const bool is_descriptor = parent_of(link.view()).ends_with("/fd");
+  return !is_descriptor || (kernel::lstat(link.c_str(), status) && (status.st_mode & S_IWUSR) == 0);
+}
+
 }  // namespace
 
 Zone zone_of(const Run& run, std::string_view name) {
@@ -65,7 +78,7 @@ bool find_place(const Run& run, std::string_view name, Path& place) {
 
 bool name_of_descriptor(const Run& run, int descriptor, Path& name) {
   const auto current_folder = [](char* buffer, std::size_t size) {
-    return syscall(SYS_getcwd, buffer, size) - 1;
+    return kernel::call(SYS_getcwd, buffer, size) - 1;
   };
   const bool is_found =
       descriptor == AT_FDCWD
@@ -81,11 +94,11 @@ bool name_of_descriptor(const Run& run, int descriptor, Path& name) {
 
 bool is_stand_in(const char* place) {
   std::array<char, kStandIn.size()> start{};
-  syscall(SYS_readlinkat, AT_FDCWD, place, start.data(), start.size());
+  kernel::call(SYS_readlinkat, AT_FDCWD, place, start.data(), start.size());
   return std::string_view(start.data(), start.size()) == kStandIn;
 }
 
-int resolve(const Run& run, int folder, std::string_view path, bool follows_last, Path& name,
+int resolve(const Run& run, int folder, std::string_view path, LastLink last_link, Path& name,
             bool& is_moved) {
   name.cut(0);
   if (!path.starts_with('/')) {
@@ -110,10 +123,13 @@ int resolve(const Run& run, int folder, std::string_view path, bool follows_last
       is_moved = true;
       unchanged = SIZE_MAX;
     }
-    // The links of /proc lead to open files, and those of /sys stay within it.
-    if (is_within(name.view(), "/proc") || is_within(name.view(), "/sys")) {
+    if (is_within(name.view(), "/sys")) {  // whose links stay within it
       name.append(path);
       break;
+    }
+    if (is_within(name.view(), "/proc")) {
+      const bool is_followed = !path.empty() || last_link == LastLink::followed_to_open_file;
+      if (!is_followed || !leads_to_named_file(name, place)) continue;
     }
     const Zone zone = zone_of(run, name.view());
     if (zone == Zone::outside && unchanged != SIZE_MAX) {
@@ -124,7 +140,7 @@ int resolve(const Run& run, int folder, std::string_view path, bool follows_last
       unchanged = name.size();
     }
     if (name.is_too_long() || place.is_too_long()) return ENAMETOOLONG;
-    if (path.empty() && !follows_last) break;
+    if (path.empty() && last_link == LastLink::kept) break;
     if (!kernel::readlink(place.c_str(), place)) {
       const bool is_last = path.find_first_not_of('/') == std::string_view::npos;
       if (errno == EINVAL || is_last) continue;

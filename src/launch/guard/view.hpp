@@ -20,9 +20,16 @@ bool find_place(const Run& run, std::string_view name, Path& place);
 /// The name of the folder or file behind a descriptor or AT_FDCWD. Returns false if it has none.
 bool name_of_descriptor(const Run& run, int descriptor, Path& name);
 
+/// What becomes of a link at the end of a path.
+enum class LastLink {
+  kept,
+  followed,
+  followed_to_open_file,  ///< even /proc/self/fd/3, if that file is only open for reading
+};
+
 /// Follows a path as the kernel would, but through the run's version of each link. Returns 0 or an
 /// errno. Sets `is_moved` if any step had another place than its name.
-int resolve(const Run& run, int folder, std::string_view path, bool follows_last, Path& name,
+int resolve(const Run& run, int folder, std::string_view path, LastLink last_link, Path& name,
             bool& is_moved);
 
 bool is_stand_in(const char* place);

@@ -158,6 +158,12 @@ std::vector<std::string> file_names_in(const Outputs& outputs) {
   return names;
 }
 
+Patterns lines_left_out(const std::string& source, const Selection& selection) {
+  std::vector<std::string> patterns = selection.ignored;
+  if (source == kStderr && selection.has_all_files) patterns.emplace_back(kLinesOfOthers);
+  return Patterns(patterns);
+}
+
 Outputs read_outputs(const RunOutput& run, const std::vector<PairedFile>& files,
                      const Selection& selection, const Outputs* reference) {
   OutputReader reader(run, selection, reference);
@@ -172,11 +178,9 @@ Outputs read_outputs(const RunOutput& run, const std::vector<PairedFile>& files,
   if (selection.has_stdout)
     reader.add(stream(kStdout, run.standard_output()), ignored,
                is_titled && !selection.has_all_files);
-  if (has_errors) {
-    std::vector<std::string> patterns = selection.ignored;
-    patterns.emplace_back(kLinesOfOthers);
-    reader.add(stream(kStderr, run.standard_error()), Patterns(patterns), is_titled);
-  }
+  if (has_errors)
+    reader.add(stream(kStderr, run.standard_error()), lines_left_out(kStderr, selection),
+               is_titled);
   for (const PairedFile& file : files) reader.add(file, ignored, is_titled);
   return reader.take();
 }

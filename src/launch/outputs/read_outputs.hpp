@@ -22,6 +22,9 @@ std::vector<std::string> names_of(const Selection& selection, const RunOutput& r
 /// The names of the files among these outputs.
 std::vector<std::string> file_names_in(const Outputs& outputs);
 
+/// Those that the user ignores, and the launcher's own unless standard error was asked for.
+Patterns lines_left_out(const std::string& source, const Selection& selection);
+
 /// Reads a run's streams, and each file as text, variables or bytes. If there is a `reference`, its
 /// decimal marks hold for this run too, and what it compares by bytes is compared so here.
 Outputs read_outputs(const RunOutput& run, const std::vector<PairedFile>& files,

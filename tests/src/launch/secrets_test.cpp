@@ -15,6 +15,14 @@ TEST_CASE("secrets are hidden wherever a launch line has them") {
       {{"--export=ALL,authToken=abc"}, {"--export=ALL,authToken=***"}},
       {{"LICENCE=Zx81-kq77"}, {"LICENCE=***"}},
       {{"--db=pg://me:p@ss@host/x"}, {"--db=pg://me:***@host/x"}},
+      {{"pg://me:a/b@host/x"}, {"pg://me:***@host/x"}},
+      {{"curl", "-u", "me:abc", "--user=me:abc"}, {"curl", "-u", "me:***", "--user=me:***"}},
+      {{"sh", "-c", R"(echo '{"user": "me", "password": "a b", "n": 1}' > in)"},
+       {"sh", "-c", R"(echo '{"user": "me", "password": "***", "n": 1}' > in)"}},
+      {{"sh", "-c", R"(echo "{ \"token\" : \"abc\" }")"},
+       {"sh", "-c", R"(echo "{ \"token\" : \"***\" }")"}},
+      {{"explain", "--over", "tokAAAA,tokBBBB", "--", "--token=x{}"},
+       {"explain", "--over", "***,***", "--", "--token=***{}"}},
       {{"-H", "Authorization: Bearer abc"}, {"-H", "Authorization: ***"}},
       {{"sh", "-c", "PW='a b' ./app --token abc; cat in"},
        {"sh", "-c", "PW='***' ./app --token ***; cat in"}},
@@ -32,11 +40,15 @@ TEST_CASE("settings are no secrets") {
                            "CASE=big", "N=ranks-{}",           "TOKEN=$TOKEN",  "--passes",
                            "3",        "--tokens=100",         "mode=implicit", "--keyframes=7"};
   CHECK(without_secrets(words) == words);
+  const CommandWords others{"explain", "--over",   "3,4", "--", "--key={}", "http://a.org:80/me@b",
+                            "-u",      "1000:1000"};
+  CHECK(without_secrets(others) == others);
+  CHECK(shown_settings({"energy", "tokAAAA"}, others) == CommandWords{"energy", "***2"});
 }
 
 TEST_CASE("a secret that the program prints is hidden, but never a part of its results") {
   std::string text = "login hunter2, energy 0.123456";
-  hide_secrets(text, {"--password=hunter2", "--key=1234"});
+  hide_secrets(text, {"--password=hunter2", "--key=1234", "--key", "energy"});
   CHECK(text == "login ***, energy 0.123456");
 }
 

@@ -182,3 +182,59 @@ def test_a_banner_is_no_baseline_but_a_short_result_is(redscope, script, simulat
 
     redscope(*VARY, "--match", "mass", "--json", "base.json", *simulation)
     assert "Passed: 2 numbers" in redscope("check", "base.json", *simulation).stdout
+
+
+def test_a_backup_of_an_old_output_is_no_result(redscope, script, tmp_path):
+    (tmp_path / "dumps").mkdir()
+    for name in ("out", "dumps/last"):
+        (tmp_path / name).write_text("old 1\n")
+    body = "mv out out.bak; mv dumps dumps.old; mkdir dumps; echo 1.2345678$d > out"
+    launch = script(f"[ -e aside ] && mv aside put; {body}")
+    run = redscope(*VARY, "--json", "base.json", *launch, status=1)
+    assert "out.bak (a backup)" in words(run)
+    for name in ("out", "dumps/last", "aside"):
+        (tmp_path / name).write_text("old 2\n")
+    redscope("check", "base.json", *launch)
+
+
+def test_a_header_that_only_a_new_log_gets(redscope, script, tmp_path):
+    def launch(rows):
+        return script(f"[ -e log ] || echo step energy > log; printf '{rows}' $d >> log")
+
+    rows = "1 1.2345678%s\\nend 2\\n"
+    redscope(*VARY, "--json", "base.json", *launch(rows), status=1)
+    (tmp_path / "log").write_text("step energy\n1 1.23456780\nend 2\n")
+    redscope("check", "base.json", *launch(rows))
+    assert "header only when" in words(
+        redscope("check", "base.json", *launch("end 2\\n"), status=1)
+    )
+
+
+def test_stars_in_a_baseline_stand_for_any_secret(redscope, script, tmp_path):
+    launch = [*script("echo $2 -8.5812345$d; echo as ${3#*=} step $d"), "sh", "--key", "energy"]
+    redscope(*VARY, "--json", "base.json", *launch, "--token=abc-123", status=1)
+    assert json.loads((tmp_path / "base.json").read_text())["output"][0].startswith("energy")
+    check = ["check", "base.json", "--stdout", "-", "--json", "-"]
+    good = "energy -8.58123450\nas xyz-456 step 0\n"
+    redscope(*check, stdin=good)
+    for old, new in [("8.58", "8.68"), ("energy", "force"), ("0\nas", "0\nxyz-456\nas")]:
+        assert "xyz" not in redscope(*check, stdin=good.replace(old, new), status=1).stdout
+
+
+def test_a_baseline_that_holds_a_secret_or_a_launchers_line(redscope, script, tmp_path):
+    def launch(residual):
+        body = f"echo as ${{1#*=}} 1.234567$d; echo '[node1:123] residual {residual}' >&2"
+        return [*script(body), "sh", "--token=abc-123"]
+
+    redscope(*VARY, "--json", "all.json", *launch(1.5), status=1)
+    redscope("check", "all.json", *launch(2.5))
+    redscope(*VARY, "--stdout", "--stderr", "--json", "base.json", *launch(1.5), status=1)
+    stored = json.loads((tmp_path / "base.json").read_text().replace("***", "abc-123"))
+    stored["numbers"][0]["index"] += 1  # the secret has a number in it
+    (tmp_path / "base.json").write_text(json.dumps(stored))
+    redscope("check", "base.json", *launch(1.5))
+    redscope("check", "base.json", *launch(2.5), status=1)
+    assert (
+        "abc-123"
+        not in redscope("check", "base.json", "--json", "-", "--", "true", status=1).stdout
+    )

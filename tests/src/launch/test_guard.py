@@ -35,6 +35,25 @@ library = next(line.split()[-1] for line in open("/proc/self/maps") if "libm." i
 shutil.copy(library, top / "mesh/new.so")
 print(ctypes.CDLL(str(top / "mesh/new.so")).ilogb(ctypes.c_double(9)))
 """
+DESCRIPTORS = """
+import ctypes, os, platform
+libc = ctypes.CDLL(None)
+libc.fopen.restype = libc.freopen.restype = ctypes.c_void_p
+for name in b"large", b"../mesh/m":
+    stream = libc.freopen(None, b"a", ctypes.c_void_p(libc.fopen(name, b"r")))
+    libc.fputs(b"reopened", ctypes.c_void_p(stream))
+    libc.fclose(ctypes.c_void_p(stream))
+for name in "../mesh/large", "../shared":
+    file = os.open(name, os.O_RDONLY)
+    os.fchmod(file, 0o600)
+    os.utime(file, (5, 5))
+    os.fchown(file, os.getuid(), os.getgid())
+    print(os.stat(name).st_mtime)
+if platform.machine() == "x86_64":
+    openat, rename, here = 257, 82, ctypes.c_long(-100)
+    os.write(libc.syscall(openat, here, b"out/old", os.O_WRONLY | os.O_APPEND), b"by number")
+    print(libc.syscall(rename, b"../mesh/parts/p", b"../mesh/q"))
+"""
 SCRIPTS = {
     "in the folder": """echo x >> in; echo y > sub/a; rm -r sub/deep; mkdir n; echo z > n/z
         chmod 600 in""",
@@ -55,6 +74,13 @@ SCRIPTS = {
         touch -d 2020-01-01 ../mesh/m""",
     "failures": """mkdir ../mesh; rmdir ../mesh; echo x > ../none/x; rm ../none; cat in/x
         echo y > ../shared/""",
+    "through proc": """exec 3< large 4< ../shared 5< ../mesh; echo x >> /proc/self/fd/3
+        echo y >> /dev/fd/4; echo z >> /dev/fd/5/m; echo w >> /proc/self/cwd/../mesh/large
+        echo v >> /proc/$$/root$TOP/case/in; echo piped | tee /dev/stdout | cat /dev/stdin""",
+    "by way of a temporary folder": """d=$(mktemp -d); mv large sub/large; cp -a sub/large $d/copy
+        ln ../mesh/large $d/second; mv sub ../shared $d; cd $d
+        for f in sub/large shared copy second; do echo x >> $f; cksum $f; done; cd /; rm -r $d""",
+    "descriptors": f'{sys.executable} -c "$DESCRIPTORS"',
     "python": f'{sys.executable} -c "$PYTHON"',
 }
 
@@ -79,7 +105,7 @@ def random_script(seed):
 @pytest.mark.parametrize("name", [*SCRIPTS, *range(6)])
 def test_a_run_sees_what_a_plain_one_does(redscope, tmp_path, tmp_path_factory, name):
     body = (SCRIPTS[name] if name in SCRIPTS else random_script(name)) + SHOW_ALL
-    variables = {"TOP": str(tmp_path), "PYTHON": PYTHON}
+    variables = {"TOP": str(tmp_path), "PYTHON": PYTHON, "DESCRIPTORS": DESCRIPTORS}
     redscope.folder = make_case(tmp_path)
     before = state_of(tmp_path)
     kept = tmp_path_factory.mktemp("kept")

@@ -65,3 +65,17 @@ def test_bad_usage(redscope, script, tmp_path):
     assert "runs of vary" in redscope("explain", "--from", "runs", status=2).stderr
     assert "holds no runs" in redscope("explain", "--from", ".", status=2).stderr
     assert "launch line" in redscope("explain", "--from", "runs", "--", "true", status=2).stderr
+
+
+def test_kept_runs_hold_no_secrets(redscope, program, tmp_path):
+    (tmp_path / "log").write_text("old hunter22\n")
+    line = shlex.join(program("simulation").command(ranks=3))
+    line += "; echo login $DB_PASSWORD $1 | tee -a log out /dev/stderr"
+    launch = ["env", "DB_PASSWORD=hunter22", "sh", "-c", line, "sh", "--token={}"]
+    redscope("explain", "--over", "tokAAAA,tokBBBB", "--keep", "runs", "--", *launch)
+    redscope("explain", "--from", "runs", "--json", "runs/again.json")
+    again = (tmp_path / "runs/again.json").read_text()
+    assert "login *** --token=***" in again and "old ***" not in again
+    for file in (tmp_path / "runs").rglob("*"):
+        text = file.read_text() if file.is_file() else ""
+        assert "hunter22" not in text and "tokAAAA" not in text, file

@@ -7,6 +7,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 
 import pytest
@@ -174,6 +175,77 @@ def test_a_write_that_cannot_be_redirected_stops_the_runs(
     name = file.removeprefix("$CASE/")
     assert f"{name} changed during a run" in run.stderr
     assert (case / name).read_text().count("more") == 1
+
+
+@pytest.mark.parametrize("file", ["../in", "../../mesh/parts/p", "../../shared"])
+def test_a_static_programs_writes_beside_the_folder_stop_the_runs(
+    redscope, script, case, static_writer, file
+):
+    redscope.folder = case / "sub"
+    (case / "sub/list").write_text(file)
+    run = redscope(*VARY, *script(f"{static_writer} $(cat list)"), status=2)
+    assert f"{os.path.basename(file)} changed during a run" in run.stderr
+    assert (case / "sub" / file).read_text().count("more") == 1
+
+
+def test_what_is_moved_into_a_real_folder_is_a_copy(redscope, script, case, tmp_path):
+    (through := tmp_path / "through").mkdir()
+    body = f"mv large sub; mv sub ../shared {through}; cd {through}"
+    body += "; echo 1.5 | tee -a shared sub/large; rm -r shared sub"
+    before = state_of(tmp_path)
+    redscope(*VARY, "--write-through", through, *script(body))
+    assert state_of(tmp_path) == before
+
+
+@pytest.mark.parametrize("is_there_at_first", [True, False])
+def test_another_job_may_make_a_temporary_folder_anew(redscope, case, tmp_path, is_there_at_first):
+    """As each mpirun does with the folder that all of a user's jobs share."""
+    shared = tempfile.mkdtemp()
+    if not is_there_at_first:
+        os.rmdir(shared)
+    (signs := tmp_path / "signs").mkdir()
+    body = f"""mkdir -m700 {shared}; mkdir -p {shared}/own; touch {signs}/made
+        until [ -e {signs}/anew ]; do sleep 0.02; done
+        {"" if is_there_at_first else f"mkdir {shared}/own"}
+        mkdir {shared}/own/job && echo x > {shared}/own/job/f && cp {shared}/own/job/f {signs}"""
+    process = redscope.start("vary", "--write-through", signs, "--", "sh", "-c", body)
+    wait_until((signs / "made").exists)
+    shutil.rmtree(shared)
+    os.mkdir(shared, 0o700)
+    (signs / "anew").touch()
+    process.communicate()
+    shutil.rmtree(shared)
+    assert (signs / "f").read_text() == "x\n"
+
+
+@pytest.mark.parametrize("main", ["return f();", 'return !dlopen("libf.so", RTLD_NOW);'])
+def test_a_rebuilt_library_is_never_passed_over(redscope, script, case, main):
+    (case / "f.c").write_text("int f(void) { return 0; }")
+    (case / "m.c").write_text(f"#include <dlfcn.h>\nint f(void); int main(void) {{ {main} }}")
+    build = "cc -shared -fPIC f.c -o libf.so"
+    link = f"cc m.c -o m -Wl,--as-needed -L. -lf -ldl -Wl,-rpath,{case}"
+    subprocess.run(f"{build} && {link}", shell=True, cwd=case, check=True)
+    launch = script(f"{build} && ./m && echo 1.5")
+    redscope(*VARY, *launch)  # the same bytes
+    (case / "f.c").write_text("int f(void) { return 1; }")
+    assert "rebuilt or removed libf.so" in redscope(*VARY, *launch, status=2).stderr
+
+
+def test_hard_links_stay_together_and_git_sees_no_runs(redscope, script, case):
+    os.link(case / "in", case / "sub/twin")
+    body = "echo x >> in; wc -l < sub/twin; cat ../.redscope-*/.gitignore"
+    run = redscope(*VARY, "--stdout", "--json", "-", *script(body))
+    assert json.loads(run.stdout)["output"] == ["2", "*"]
+
+
+@pytest.mark.parametrize("put", ["mv", "ln"])
+@pytest.mark.parametrize("folder", [".", "../mesh"])
+def test_a_file_that_is_only_renamed_is_compared(redscope, program, case, folder, put):
+    for ranks in (3, 4):
+        (case / folder / f"s{ranks}").write_text(f"peak {ranks}.5\n")
+    line = shlex.join(program("corpus_sums_double").command("integral", ranks="{}"))
+    launch = ["sh", "-c", f"{line}; {put} {folder}/s{{}} result.txt"]
+    assert "result.txt:1" in words(redscope("explain", "--over", "3,4", "--", *launch, status=1))
 
 
 def test_shared_memory_is_no_way_round(redscope, script, case):
