@@ -54,6 +54,16 @@ inline bool exists(const char* path) {
   return lstat(path, status);
 }
 
+/// In nanoseconds since 1970, or 0 if the file system does not say.
+inline std::int64_t time_of_birth(const char* path) {
+  struct statx status {};
+  if (call(SYS_statx, AT_FDCWD, path, AT_SYMLINK_NOFOLLOW, STATX_BTIME, &status) != 0 ||
+      (status.stx_mask & STATX_BTIME) == 0) {
+    return 0;
+  }
+  return status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec;
+}
+
 inline bool is_folder(const char* path) {
   struct stat status {};
   return stat(path, status) && S_ISDIR(status.st_mode);

@@ -17,8 +17,11 @@ bool is_harmless(Use use) { return use.kind <= Kind::enter; }
 bool is_made_by_run(const Run& run, std::string_view folder) {
   Path place;
   if (!find_place(run, folder, place)) return false;
+  const std::int64_t born = kernel::time_of_birth(place.c_str());
   place_of_removal(run, folder, place);
-  return kernel::exists(place.c_str()) || !kernel::is_folder(place.assign(folder).c_str());
+  if (kernel::exists(place.c_str()) || !kernel::is_folder(place.assign(folder).c_str()))
+    return true;
+  return born != 0 && born < kernel::time_of_birth(place.c_str());
 }
 
 /// Whether a file that the run has no version of is written in its real place.

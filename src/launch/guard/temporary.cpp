@@ -8,19 +8,13 @@ namespace {
 bool is_private(mode_t mode) { return (mode & (S_IRWXG | S_IRWXO)) == 0; }
 
 bool is_private_and_new(const Run& run, const Path& name) {
-  struct statx status {};
-  if (kernel::call(SYS_statx, AT_FDCWD, name.c_str(), AT_SYMLINK_NOFOLLOW, STATX_MODE | STATX_BTIME,
-                   &status) == 0 &&
-      (status.stx_mask & STATX_BTIME) != 0) {
-    return is_private(status.stx_mode) &&
-           status.stx_btime.tv_sec * 1'000'000'000 + status.stx_btime.tv_nsec >= run.start;
-  }
+  struct stat status {};
+  if (!kernel::lstat(name.c_str(), status) || !is_private(status.st_mode)) return false;
+  if (const std::int64_t born = kernel::time_of_birth(name.c_str())) return born >= run.start;
   // This file system has no time of birth. That of the last change must do, in a temporary folder.
-  struct stat plain {};
   const auto holds_it = [&](std::string_view folder) { return is_within(name.view(), folder); };
-  return run.has(Setting::temporary, holds_it) && kernel::lstat(name.c_str(), plain) &&
-         is_private(plain.st_mode) &&
-         plain.st_ctim.tv_sec * 1'000'000'000 + plain.st_ctim.tv_nsec >= run.start;
+  return run.has(Setting::temporary, holds_it) &&
+         status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec >= run.start;
 }
 
 }  // namespace
