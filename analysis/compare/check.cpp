@@ -240,16 +240,8 @@ void map_value(Mapping& json, CheckResult& result) {
   json("without_tolerance", result.without_tolerance);
 }
 
-Outputs outputs_in(const Baseline& baseline, const Selection& selection,
-                   std::vector<DataFile> kept) {
-  Outputs outputs{"", {}, std::move(kept)};
-  const Patterns ignored(selection.ignored);
-  for (const TextSource& source : baseline.sources) {
-    std::string text;
-    for (std::size_t line = 0; line < source.lines; ++line)
-      text.append(baseline.output[source.first_line + line]) += '\n';
-    outputs.text.add(source, text, ignored, source.first_line > outputs.text.lines().size());
-  }
+Outputs outputs_in(const Baseline& baseline, Printout text, std::vector<DataFile> kept) {
+  Outputs outputs{"", std::move(text), std::move(kept)};
   for (const VariedData& data : baseline.data) {
     if (!data.digest.empty()) outputs.data.push_back({data.file, {}, nullptr, data.digest});
   }

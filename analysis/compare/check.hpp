@@ -41,9 +41,9 @@ struct CheckResult : Result {
 
 void map_value(Mapping& json, CheckResult& result);
 
-/// The outputs that a baseline describes. `kept` are its files of variables.
-Outputs outputs_in(const Baseline& baseline, const Selection& selection,
-                   std::vector<DataFile> kept);
+/// The outputs that a baseline describes. `text` is its lines, and `kept` are its files of
+/// variables.
+Outputs outputs_in(const Baseline& baseline, Printout text, std::vector<DataFile> kept);
 
 /// Fills in what comparing the outputs shows. `reference` is made from `outputs_in(baseline)`.
 void check_outputs(const Baseline& baseline, const ReferenceRun& reference, const Outputs& outputs,

@@ -104,7 +104,7 @@ class Context {
 
   /// A reduced count says nothing that the output does not. Neither does a reduced value that
   /// differs as a layout does from its first call on, if nothing shows it and the results after it
-  /// agree.
+  /// agree. Such a printed value may be a statistic of the layout too.
   void mark_unused_calls() {
     std::optional<std::size_t> last_result;
     for (std::size_t i = 0; i < values_.size(); ++i) {

@@ -1,8 +1,8 @@
 #include "analysis/verdict/decision.hpp"
 
 #include <algorithm>
-#include <cfloat>
-#include <cmath>
+
+#include "analysis/verdict/yardstick.hpp"
 
 namespace redscope {
 namespace {
@@ -18,9 +18,7 @@ bool has(const std::vector<Ground>& grounds, Why reason) {
 
 Why why_unmeasured(const Value& value) {
   if (!value.has_leapt) return Why::no_yardstick;
-  constexpr double kFloatsReach = 100 * FLT_EPSILON;
-  return value.widest->drift < kFloatsReach * value.size ? Why::rounded_as_float
-                                                         : Why::yardstick_leaps;
+  return is_rounded_as_float(value) ? Why::rounded_as_float : Why::yardstick_leaps;
 }
 
 /// Adds what the weightiest finding gives, and returns where that is.
@@ -61,8 +59,11 @@ Decision decide(std::span<const Value> values, const MissedCalls& coverage,
   const bool has_gap = at != nullptr || first_gap != values.end();
   if (at == nullptr && has_gap) at = &*first_gap;
 
-  const bool has_result = std::ranges::any_of(values, &Value::is_result);
-  if (first_with(values, Finding::no_digits) != nullptr && !has_result && at == &*first_gap)
+  const bool has_result = std::ranges::any_of(values, [](const Value& value) {
+    return value.is_result || (value.finding == Finding::no_digits && value.allowed() < value.size);
+  });
+  if (first_with(values, Finding::no_digits) != nullptr && !has_result &&
+      at->finding <= Finding::no_digits)
     grounds.push_back({Why::all_digits_lost});
   if (std::ranges::all_of(values, &Value::follows_clock))
     grounds.push_back({Why::nothing_to_compare});

@@ -156,7 +156,7 @@ class Growth {
     value.drift = late ? value.late->drift : before;
     if (value.gap() > value.allowed()) {
       if (!late) value.yardstick.reset();
-    } else if (value.size > 0) {
+    } else if (value.size > 0 && (late || !is_rounded_as_float(value))) {
       level_ = std::max(level_, std::max(value.gap() - value.slack, late.value_or(0)) / value.size);
     }
   }
@@ -168,6 +168,11 @@ class Growth {
 };
 
 }  // namespace
+
+bool is_rounded_as_float(const Value& value) {
+  constexpr double kFloatsReach = 100 * FLT_EPSILON;
+  return value.has_leapt && value.widest->drift < kFloatsReach * value.size;
+}
 
 void measure_gap(Value& value, const Experiments& experiments, const ValueIn& value_in) {
   value.other = value.reference;

@@ -21,4 +21,7 @@ void take_distances(Value& value, std::optional<double> up, std::optional<double
 /// Gives each value its yardstick. They must be in the order of the run, with the calls first.
 void set_yardsticks(std::span<Value> values, std::optional<std::size_t> late_from);
 
+/// Whether a value of doubles moves as far as rounding to float would take it, all at once.
+bool is_rounded_as_float(const Value& value);
+
 }  // namespace redscope

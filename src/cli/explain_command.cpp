@@ -113,7 +113,7 @@ Command explain_command(CommandLine options) {
     const std::unique_ptr<RunSource> runs = given->settle(options);
     ExplainResult result;
     result.run = job.record(0);
-    result.over = given->reruns.over;
+    result.over = given->reruns.shown_over();
     Explainer(given->reruns, *runs).explain(result, given->output.json);
     word_reasons(result);
     result.cure = cure_of_causes(result, given->reruns.command_for(0));

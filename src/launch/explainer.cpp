@@ -97,8 +97,8 @@ void Explainer::take_first_runs() {
     FinishedRun first = reruns_->take_first(index);
     if (first.has_failed() && index > 0) continue;
     Setting& setting = settings_.emplace_back(
-        Setting{index, options_.over.empty() ? "" : "with " + options_.over[index], first.programs,
-                first.clock_reads, traced_settings()});
+        Setting{index, options_.over.empty() ? "" : "with " + options_.shown_over()[index],
+                first.programs, first.clock_reads, traced_settings()});
     setting.base = &keep(std::move(first), traced_settings());
     experiments_.settings.push_back({setting.base});
   }
@@ -204,7 +204,7 @@ void Explainer::add_failures() {
   for (const RunEnding& ending : endings) {
     if (ending.words.empty()) continue;
     const std::string with =
-        options_.over.empty() ? "" : "with " + options_.over[ending.setting] + " ";
+        options_.over.empty() ? "" : "with " + options_.shown_over()[ending.setting] + " ";
     const auto hangs_there = [&](const RunEnding& other) {
       return other.setting == ending.setting && !other.status && other.calls == ending.calls;
     };

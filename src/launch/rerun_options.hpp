@@ -48,6 +48,11 @@ struct RerunOptions {
   [[nodiscard]] std::size_t settings() const { return std::max<std::size_t>(over.size(), 1); }
   [[nodiscard]] std::vector<std::string> command_for(std::size_t setting) const;
 
+  /// The values of --over, but for those that are secrets.
+  [[nodiscard]] std::vector<std::string> shown_over() const {
+    return shown_settings(over, command);
+  }
+
   /// The files and folders that the launch line names, under any setting.
   [[nodiscard]] std::vector<std::string> named_paths() const;
 

@@ -103,10 +103,11 @@ void Reruns::count(const RunOutput& output) {
                       output.how.find("--rounding") != std::string::npos,
                       output.how.starts_with("observe") && !is_held});
   if (output.ending.empty() || failed_run_) return;
-  failed_run_ = {fmt::format("run {}{}, with {}", launches_,
-                             options_.over.empty() ? "" : " for " + options_.over[output.setting],
-                             output.ending),
-                 output.last_errors()};
+  failed_run_ = {
+      fmt::format("run {}{}, with {}", launches_,
+                  options_.over.empty() ? "" : " for " + options_.shown_over()[output.setting],
+                  output.ending),
+      output.last_errors()};
 }
 
 std::string Reruns::obstacle_in(const RunOutput& first) const {

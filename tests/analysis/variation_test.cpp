@@ -38,7 +38,8 @@ struct Runs {
   [[nodiscard]] CheckResult check(const std::string& text) const {
     const Baseline baseline = baseline_of(variation);
     CheckResult result;
-    check_outputs(baseline, {outputs_in(baseline, {}, {}), {}}, printing(text), result);
+    check_outputs(baseline, {outputs_in(baseline, reference.text(), {}), {}}, printing(text),
+                  result);
     return result;
   }
 

@@ -26,4 +26,8 @@ if(MPI_Fortran_FOUND)
   corpus_program(model.F90 MPI::MPI_Fortran)
 endif()
 
-redscope_program_tests(test_corpus.py test_explain.py)
+add_executable(corpus_traps traps.c)
+target_compile_options(corpus_traps PRIVATE -g -O1)
+target_link_libraries(corpus_traps PRIVATE m MPI::MPI_CXX)
+
+redscope_program_tests(test_corpus.py test_evidence.py test_explain.py)

@@ -14,8 +14,6 @@ remainder-hidden constant-tenth-digit never-reduced one-element stale-halo-late 
 """.split()
 LINES = Path(__file__).with_name("cases.txt").read_text().splitlines()
 CASES = {line.split()[0]: line.split()[1:] for line in LINES if not line.startswith("#")}
-# A halo sent as float is rounding too, and explain does not always tell it from that of doubles.
-MISSED = ["bicgstab-float-halo", "float-halo-to-file", "chaos-float-halo"]
 CHOSEN = list(CASES) if os.environ.get("REDSCOPE_WHOLE_CORPUS") else QUICK
 
 
@@ -33,25 +31,19 @@ def test_the_verdict_is_never_wrong(redscope, is_open_mpi, inconclusive, name):
     is_built = all((programs / word).exists() for word in launch if word.startswith("corpus_"))
     if not is_built or (not is_open_mpi and "OMPI_MCA" in str(launch)):
         pytest.skip("it needs Open MPI, OpenMP or Fortran")
-    options = [] if over == "-" else ["--over", over]
-    options += [
-        part
-        for word in launch
-        if word.startswith("out=")
-        for part in ("--stdout", "--file", word[4:])
-    ]
+    options = ["--keep", "runs", *([] if over == "-" else ["--over", over])]
     launch = [MPIEXEC if word == "mpirun" else word for word in launch]
     path = {"PATH": f"{programs}:{os.environ['PATH']}"}
     run = redscope("explain", *options, "--json", "r.json", "--", *launch, env=path, status=None)
     found = json.loads((redscope.folder / "r.json").read_text())
     statuses = {"same": 0, "rounding": 0, "not-rounding": 1, "inconclusive": 3}
     assert run.returncode == statuses[found["verdict"]], run.stdout
-    if name in MISSED and found["verdict"] == "rounding":
-        pytest.xfail("a known limit")
+    if truth == "honest" and found["suggested"]:
+        found = redscope.json("explain", "--from", "runs", *found["suggested"], status=None)
     if found["verdict"] == "inconclusive":
         inconclusive.append(name)
     elif truth == "buggy" and name != "library-quad-sum":
         assert found["verdict"] == "not-rounding", run.stdout
     elif truth == "honest":
-        assert run.returncode == 0, run.stdout
+        assert statuses[found["verdict"]] == 0, run.stdout
         assert found["verdict"] == "same" or cause in ["-", *found["causes"]], run.stdout
