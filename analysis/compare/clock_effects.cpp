@@ -112,7 +112,12 @@ void ClockEffects::add_number(const ReferenceRun& reference, const ClockRuns& ru
       !real->ends_with("00")) {
     samples.real = printed_value(*real);
   }
-  if (!follows_clock(samples)) return;
+  // Beside a date, a whole number that only the date changes is a part of it, as in 04-05-06.
+  const bool is_part_of_date =
+      reference.text().lines()[reference.text().numbers()[spot.key].line].has_date &&
+      is_whole_number(*first) && std::abs(samples.first) <= 60 &&
+      std::ranges::all_of(samples.same_ticks, [&](double one) { return one == samples.first; });
+  if (!is_part_of_date && !follows_clock(samples)) return;
   spots_.insert(spot);
   timed_lines_.insert(skeleton_of(reference, spot));
   timed_columns_.insert(column_of(reference, spot));

@@ -10,9 +10,6 @@ namespace {
 
 using Kind = Value::Kind;
 
-/// Two layouts differ by more than this in a share or a statistic. A smaller gap is no layout's.
-constexpr double kGapOfLayout = 1e-3;
-
 bool agrees(const Value& value) {
   return !value.differs() || (value.yardstick && value.gap() <= value.allowed());
 }

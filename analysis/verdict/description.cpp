@@ -42,7 +42,7 @@ std::string pattern_of_line(std::string_view line) {
         only.has_date ? words.find_first_of("0123456789") : std::string_view::npos;
     if (digit != std::string_view::npos)
       return pattern + escaped(words.substr(0, words.find_last_of(":=", digit) + 1)) +
-             ".*[0-9]:[0-9]";
+             ".*([0-9]:[0-9]|[0-9]{4}[-/][0-9])";
     for (std::size_t at = 0, end = 0; at < words.size();
          at = std::min(words.find_first_not_of(" \t", end), words.size())) {
       end = std::min(words.find_first_of(" \t", at), words.size());

@@ -113,8 +113,13 @@ class OutputValues {
       value.drift = value.least_drift = 0;
       value.widest = Movement();
     }
-    const bool are_counts = is_count(value.reference, last_place(text) / 2, experiments_) &&
-                            is_count(value.other, last_place(other) / 2, experiments_);
+    const auto may_count = [&](double number, std::string_view printed) {
+      constexpr double kLargestCount = 1e10;
+      const bool is_far = value.gap() > kGapOfLayout * value.size;
+      return (is_far && std::trunc(number) == number && std::abs(number) < kLargestCount) ||
+             is_count(number, last_place(printed) / 2, experiments_);
+    };
+    const bool are_counts = may_count(value.reference, text) && may_count(value.other, other);
     if (is_whole || (are_counts && value.gap() > value.slack)) return allow_for_count(value);
     allow_for_printing(value, text, other, unit);
   }
@@ -270,13 +275,19 @@ class OutputValues {
     const auto moved_in = [&](const JudgedRun* directed) -> const FieldGap* {
       if (directed == nullptr) return nullptr;
       const auto found = directed->reading.fields.find(key);
-      return found == directed->reading.fields.end() ? nullptr : &found->second;
+      // One of another shape did other work.
+      const bool is_compared =
+          found != directed->reading.fields.end() && found->second.elements > 0;
+      return is_compared ? &found->second : nullptr;
     };
     const FieldGap* const up = moved_in(rounded.up);
     const FieldGap* const down = moved_in(rounded.down);
     // Rounding reaches most of a field. A gap in a few elements has a cause of its own.
     constexpr std::uint64_t kFew = 8;
     const bool is_sparse = up != nullptr && kFew * gap.differing < up->differing;
+    // In a field of both signs, any small element may be what is left of larger ones.
+    const auto [least, most] = std::ranges::minmax(gap.widest_in_tile, {}, &ElementGap::reference);
+    const bool can_cancel = least.reference < 0 && most.reference > 0;
     const std::size_t start = values_.size();
     for (std::size_t tile = 0; tile < gap.widest_in_tile.size(); ++tile) {
       for (const ElementGap* element : {&gap.widest_in_tile[tile], &gap.worst_in_tile[tile]}) {
@@ -287,10 +298,14 @@ class OutputValues {
           if (moved == nullptr) return std::nullopt;
           if (moved->differing == 0) return 0;
           // An element that has no digit in common may be what is left where larger ones cancel.
-          if (element->relative() > 0.1) return moved->widest.absolute();
-          // A small element beside large ones is held to the tile's relative drift.
-          return std::min(moved->absolute[tile],
-                          moved->relative[tile] * std::abs(element->reference));
+          if (element->relative() > 0.1 ||
+              (can_cancel && element->absolute() <= moved->widest.absolute()))
+            return moved->widest.absolute();
+          // A small element beside large ones is held to the tile's relative drift. But a rounding
+          // that tips here and there may have spared this tile.
+          const double size = std::abs(element->reference);
+          return std::max(std::min(moved->absolute[tile], moved->relative[tile] * size),
+                          moved->widest.absolute() * size / gap.largest);
         };
         Value& value = add_element(key, *element, gap.largest, run);
         take_distances(value, distance_in(up), distance_in(down));

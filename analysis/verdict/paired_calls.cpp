@@ -39,9 +39,9 @@ std::string text_of(const SiteSummary& site) {
 bool is_count(double number, double error, const Experiments& experiments) {
   const auto fits = [&](std::uint64_t workers) {
     const auto times = static_cast<double>(workers);
-    constexpr double kMostChance = 0.03;  // that any number would pass
+    constexpr double kMostChance = 0.25;  // with a larger error, most numbers would pass
     return times * error < kMostChance &&
-           std::abs(number * times - std::round(number * times)) <= times * error;
+           std::abs(number * times - std::round(number * times)) <= 1.01 * times * error;
   };
   return std::ranges::any_of(experiments.settings, [&](const SettingRuns& setting) {
     const auto ranks = static_cast<std::uint64_t>(std::max(setting.first->observed.run.ranks, 1));

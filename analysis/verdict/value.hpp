@@ -8,6 +8,9 @@
 
 namespace redscope {
 
+/// Two layouts differ by more than this in a share or a statistic. A smaller gap is no layout's.
+inline constexpr double kGapOfLayout = 1e-3;
+
 /// How far rounding up and down move a value.
 struct Movement {
   /// The farther of the two. The errors of n operations add up to n ulps.

@@ -115,8 +115,10 @@ std::string without_stamp(const std::string& name) {
   if (std::ranges::count_if(name, is_digit) < kFewestDigitsInStamp) return "";
   std::string form;
   for (const char letter : name) {
-    if (!is_digit(letter)) form += letter;
-    if (is_digit(letter) && !form.ends_with('#')) form += '#';
+    // A template has the setting's mark where a name has its digits.
+    const bool is_number = is_digit(letter) || contains(kSettingMark, letter);
+    if (!is_number) form += letter;
+    if (is_number && !form.ends_with('#')) form += '#';
   }
   return form;
 }
