@@ -53,7 +53,7 @@ Uncompared::Uncompared(const Experiments& experiments, const PairedCalls& calls,
     for (const SequencedCall* call : alone) {
       // Arrays of counts often have an element for each rank.
       if (call->site->kind == JoinKind::integer) continue;
-      if (compared.contains(call->site)) ++after_branch;
+      if (compared.contains(call->site)) ++coverage.extra_steps;
       ++coverage.unpaired_calls;
       if (listed.insert(call->site->id).second) unpaired_sites.push_back(call->site);
     }

@@ -14,7 +14,6 @@ struct Uncompared {
   std::vector<const SiteSummary*>
       unpaired_sites;                        ///< that some setting has, and another never reaches
   std::vector<std::string> uncovered_names;  ///< of calls that can round
-  std::uint64_t after_branch = 0;            ///< calls of loops that have another length
   std::uint64_t past_window = 0;
 };
 

@@ -74,7 +74,9 @@ Decision decide(std::span<const Value> values, const MissedCalls& coverage,
   });
   std::vector<Ground> open;
   if (!has_gap || !has_output_result) {
-    if (coverage.unpaired_calls > 0)
+    const bool are_explained =
+        has_gap && coverage.is_length_rounding && coverage.extra_steps == coverage.unpaired_calls;
+    if (coverage.unpaired_calls > 0 && !are_explained)
       open.push_back({Why::unpaired_calls, "", coverage.unpaired_calls});
     if (coverage.uncovered_calls > 0)
       open.push_back({Why::uncovered_calls, "", coverage.uncovered_calls});

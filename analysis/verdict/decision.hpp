@@ -11,6 +11,8 @@ namespace redscope {
 struct MissedCalls {
   std::uint64_t unpaired_calls = 0;
   std::uint64_t uncovered_calls = 0;
+  std::uint64_t extra_steps = 0;    ///< unpaired calls of loops that have another length
+  bool is_length_rounding = false;  ///< rounding was seen to change that length
 };
 
 struct Decision {

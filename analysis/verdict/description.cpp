@@ -220,7 +220,9 @@ void Description::list_differences(const Decision& decision, const Uncompared& u
   if (has(Why::unpaired_calls)) {
     for (const SiteSummary* site : uncompared.unpaired_sites) {
       result.unsettled.push_back(
-          {.place = "unpaired calls of " + site->call, .site = site->id, .stack = site->stack});
+          {.place = "unpaired calls of " + site->call + " (site " + site->id + ")",
+           .site = site->id,
+           .stack = site->stack});
       suggest(site->id);
     }
   }

@@ -135,8 +135,9 @@ void Judge::add_remarks(Decision& decision) const {
 
 Decision Judge::decision(std::vector<Ground> grounds) const {
   add_grounds_of_runs(grounds);
-  Decision decision =
-      decide(values_, Uncompared(experiments_, calls_, ignored_).coverage, std::move(grounds));
+  MissedCalls missed = Uncompared(experiments_, calls_, ignored_).coverage;
+  missed.is_length_rounding = is_branch_rounding(experiments_, calls_, values_);
+  Decision decision = decide(values_, missed, std::move(grounds));
   add_remarks(decision);
   return decision;
 }

@@ -87,9 +87,8 @@ std::string excess_text(const Landmark& first) {
           ? "which no rounding mode changes"
           : fmt::format("which is {} times what rounding does there", brief(*first.ratio));
   return fmt::format(
-      "NOT ROUNDING. It starts at {}, {}. This is a bug, or an algorithm that depends on the "
-      "decomposition.",
-      gap_text(first), size);
+      "NOT ROUNDING. It starts at {}, {}.{}", gap_text(first), size,
+      first.is_noise ? "" : " This is a bug, or an algorithm that depends on the decomposition.");
 }
 
 Verdict verdict_of(const ExplainResult& result) {
@@ -113,9 +112,9 @@ Verdict verdict_of(const ExplainResult& result) {
   }
   const std::string start =
       result.verdict_on_results == Explanation::same
-          ? "SAME in the computed results, but INCONCLUSIVE in all."
+          ? "SAME in the computed results, but INCONCLUSIVE overall."
       : result.verdict_on_results == Explanation::rounding
-          ? rounding_text(result, "ROUNDING in the computed results, but INCONCLUSIVE in all.")
+          ? rounding_text(result, "ROUNDING in the computed results, but INCONCLUSIVE overall.")
           : "INCONCLUSIVE.";
   std::vector<std::string> words;
   for (const std::string& word : result.suggested) words.push_back(shell_quoted(word));
