@@ -101,10 +101,11 @@ std::vector<std::uint32_t> balanced_lines(const AlignedSide& a, LineList ours, c
   return lines;
 }
 
-/// The lines of which both sides have as many, whatever lies between. Those with a label must also
-/// come in blocks of the same lengths, since two solves may share their iterations out otherwise.
+/// The lines of which both sides have as many, whatever lies between. But as many blocks of other
+/// lengths are solves that share their iterations out otherwise, and a label pairs lines better.
 std::vector<std::uint32_t> lines_in_step(const AlignedSide& a, const AlignedSide& b) {
   struct Blocks {
+    std::size_t count = 0;
     std::size_t lines = 0;
     Digest lengths;
   };
@@ -112,6 +113,7 @@ std::vector<std::uint32_t> lines_in_step(const AlignedSide& a, const AlignedSide
   for (std::size_t side = 0; side < 2; ++side) {
     for (const Block& block : (side == 0 ? a : b).blocks) {
       Blocks& blocks = by_skeleton[block.skeleton][side];
+      ++blocks.count;
       blocks.lines += block.lines.size();
       blocks.lengths.add(block.lines.size());
     }
@@ -121,8 +123,9 @@ std::vector<std::uint32_t> lines_in_step(const AlignedSide& a, const AlignedSide
     const auto& [ours, theirs] = by_skeleton[a.skeleton(line)];
     const bool has_label = line_key(a.printout, line, Likeness::label) !=
                            line_key(a.printout, line, Likeness::skeleton);
-    if (has_label ? ours.lengths.value() == theirs.lengths.value() : ours.lines == theirs.lines)
-      lines.push_back(line);
+    const bool is_interrupted =
+        !has_label && ours.lines == theirs.lines && ours.count != theirs.count;
+    if (is_interrupted || ours.lengths.value() == theirs.lengths.value()) lines.push_back(line);
   }
   return lines;
 }

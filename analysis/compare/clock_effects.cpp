@@ -45,6 +45,31 @@ std::vector<double> numbers_at(const ReferenceRun& reference, std::span<const Re
   return values;
 }
 
+bool is_variable_timed(const ClockRuns& runs, Spot spot) {
+  const auto gap_in = [&](const Reading* run) {
+    const auto found = run->fields.find(spot.key);
+    return found != run->fields.end() && found->second.differing > 0 ? &found->second : nullptr;
+  };
+  const FieldGap* const gap = gap_in(runs.retimed[0]);
+  if (gap == nullptr || gap->worst.relative() <= kLeastChange) return false;
+  if (gap->elements == 1) {
+    const auto value_in = [&](const Reading* run) {
+      const FieldGap* const own = gap_in(run);
+      return own == nullptr ? gap->worst.reference : own->worst.value;
+    };
+    ClockSamples samples{value_in(runs.first), {}, {}};
+    for (const Reading* run : runs.retimed) samples.retimed.push_back(value_in(run));
+    for (const Reading* run : runs.same_ticks) samples.same_ticks.push_back(value_in(run));
+    return follows_clock(samples);
+  }
+  // An array is known only by a digest, so it must repeat exactly.
+  const auto is_as_retimed = [&](const Reading* run) {
+    return run->at(spot) == runs.retimed[0]->at(spot);
+  };
+  return std::ranges::all_of(runs.retimed, is_as_retimed) &&
+         std::ranges::none_of(runs.same_ticks, is_as_retimed);
+}
+
 }  // namespace
 
 bool follows_clock(const ClockSamples& samples) {
@@ -83,19 +108,7 @@ void ClockEffects::add(const ReferenceRun& reference, const ClockRuns& runs) {
   for (const Spot spot : reference.differences(*runs.first, *runs.retimed[0])) {
     if (spot.kind == Spot::Kind::number) add_number(reference, runs, spot);
     if (spot.kind != Spot::Kind::data || !reference.items()[spot.key].variable) continue;
-    // A variable is known by a digest. A date or a timing has one element, or repeats.
-    const auto has = [&](const Reading* like) {
-      return [&, like](const Reading* run) { return run->at(spot) == like->at(spot); };
-    };
-    const auto gap = runs.retimed[0]->fields.find(spot.key);
-    if (gap == runs.retimed[0]->fields.end() || gap->second.worst.relative() <= kLeastChange)
-      continue;
-    const bool is_dated = gap->second.elements == 1 && is_date(gap->second.worst.reference) &&
-                          is_date(gap->second.worst.value);
-    if (is_dated || (std::ranges::all_of(runs.retimed, has(runs.retimed[0])) &&
-                     std::ranges::none_of(runs.same_ticks, has(runs.retimed[0])))) {
-      spots_.insert(spot);
-    }
+    if (is_variable_timed(runs, spot)) spots_.insert(spot);
   }
   add_lines(reference, runs);
   add_coarse_timings(reference, runs);

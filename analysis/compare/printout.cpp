@@ -22,6 +22,17 @@ void append_as_utf8(std::string& text, std::string_view line) {
   }
 }
 
+/// The length of the "[host:12345]" with which Open MPI starts its notes, or 0.
+std::size_t length_of_process_tag(std::string_view line) {
+  constexpr std::size_t kDigitsOfProcess = 5;  // it pads them with zeros
+  const std::size_t end = line.find_first_of("] ");
+  if (!line.starts_with('[') || end == std::string_view::npos || line[end] != ']') return 0;
+  const std::size_t colon = line.rfind(':', end);
+  const bool has_id = colon < end && end - colon > kDigitsOfProcess &&
+                      all_digits(line.substr(colon + 1, end - colon - 1));
+  return has_id ? end + 1 : 0;
+}
+
 std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
 
 }  // namespace
@@ -86,7 +97,10 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
   bool is_after_word = false;
   bool has_letter = false;
   const char* const line_end = &text_.back();
-  for (const char* at = is_left_out ? line_end : &text_[line.start]; at < line_end;) {
+  const std::size_t tag = source.name == kStderr
+                              ? length_of_process_tag(std::string_view(text_).substr(line.start))
+                              : 0;
+  for (const char* at = is_left_out ? line_end : &text_[line.start + tag]; at < line_end;) {
     if (const char* const end = is_after_word ? at : date_end(at); end > at) {
       line.has_date = true;
       at = end;

@@ -53,6 +53,9 @@ Explanation verdict_of(const std::vector<Ground>& grounds, bool has_gap) {
 Decision decide(std::span<const Value> values, const MissedCalls& coverage,
                 std::vector<Ground> grounds) {
   const Value* at = add_grounds_of_gaps(values, grounds);
+  // Under ordered extremes every value agreed, so that experiment has settled them all.
+  const bool are_all_settled = has(grounds, Why::loose_extreme);
+  if (at == nullptr && are_all_settled) at = first_with(values, Finding::unsettled);
   const auto first_gap = std::ranges::find_if(values, [](const Value& value) {
     return value.finding == Finding::rounding || value.finding == Finding::no_digits;
   });
@@ -82,7 +85,8 @@ Decision decide(std::span<const Value> values, const MissedCalls& coverage,
       open.push_back({Why::uncovered_calls, "", coverage.uncovered_calls});
   }
   const auto unsettled = std::ranges::count(values, Finding::unsettled, &Value::finding);
-  if (unsettled > 0) open.push_back({Why::unsettled, "", static_cast<std::uint64_t>(unsettled)});
+  if (unsettled > 0 && !are_all_settled)
+    open.push_back({Why::unsettled, "", static_cast<std::uint64_t>(unsettled)});
 
   const Explanation on_results = verdict_of(grounds, has_gap);
   if (on_results != Explanation::not_rounding)

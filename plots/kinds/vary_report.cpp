@@ -302,7 +302,7 @@ Report report_of(const VaryResult& result) {
   if (!std::ranges::all_of(numbers, &VariedNumber::is_moved))
     report.facts.push_back({"?",
                             "digits that change even under one order; if such a number is a "
-                            "timing, leave it out with --ignore"});
+                            "process id or the like, leave it out with --ignore"});
   const auto timings = std::ranges::count_if(found.numbers, &Steadiness::is_timing) +
                        std::ranges::count_if(found.data, &Steadiness::is_timing);
   if (timings > 0)

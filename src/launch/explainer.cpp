@@ -148,8 +148,9 @@ RoundedRuns Explainer::round_both_ways(const Setting& setting, std::uint64_t aft
 
 /// A directed run that moved as no rounding does may have taken another branch, or met a race.
 void Explainer::repeat_jumped_run() {
-  const auto jumped = std::ranges::find_if(
-      judge_->values(), [](const Value& value) { return value.jumped != nullptr; });
+  const auto jumped = std::ranges::find_if(judge_->values(), [](const Value& value) {
+    return value.jumped != nullptr && value.noise == 0;
+  });
   if (jumped == judge_->values().end()) return;
   for (const Setting& setting : settings_) {
     const SettingRuns& runs = runs_of(setting);

@@ -89,6 +89,16 @@ TEST_CASE("calls that were not compared never end in same") {
   }
 }
 
+TEST_CASE("a solver's further steps are passed over only if rounding changes their number") {
+  MissedCalls missed{.unpaired_calls = 4, .extra_steps = 4};
+  CHECK(verdict_on({sum_with(1e-15)}, missed) == Explanation::inconclusive);
+  missed.is_length_rounding = true;
+  CHECK(verdict_on({sum_with(1e-15)}, missed) == Explanation::rounding);
+  CHECK(verdict_on({sum_with(0)}, missed) == Explanation::inconclusive);
+  ++missed.unpaired_calls;
+  CHECK(verdict_on({sum_with(1e-15)}, missed) == Explanation::inconclusive);
+}
+
 TEST_CASE("every ground counts as its kind says") {
   for (const Why why : all_values<Why>()) {
     const Explanation expected = proves_fault(why)          ? Explanation::not_rounding

@@ -16,7 +16,7 @@ SERIAL = r"""
 int main(int argc, char** argv) {
   double sum = 0;
 #pragma omp parallel for reduction(+ : sum)
-  for (int i = argc > 1 && omp_get_max_threads() > 1; i < 9000; ++i) sum += sqrt(i + 2) * 1.1 + 0.3;
+  for (int i = argc > 1 && omp_get_max_threads() > 1; i < 90; ++i) sum += sqrt(i + 2) * 1.1 - 7.3;
   printf("sum %.17g\n", sum);
 }
 """
@@ -70,7 +70,9 @@ def test_the_verdict_follows_the_bug(trap, name, verdict, why):
 
 def test_what_evidence_cannot_settle_is_listed_and_can_be_set_aside(trap, explain):
     found = trap("set-up", "bug", options=["--keep", "runs"])
-    assert found["verdict_on_results"] == "rounding" and "ROUNDING in the computed" in found["report"]
+    assert (
+        found["verdict_on_results"] == "rounding" and "ROUNDING in the computed" in found["report"]
+    )
     assert ["ghosts" in place["place"] for place in found["unsettled"]] == [True]
     assert "rows" in str(found["unused"]) and "Splitting" in str(found["unused"])
     assert explain("--from", "runs", *found["suggested"])["verdict"] == "rounding"
@@ -125,7 +127,9 @@ def test_two_builds_name_fma_and_get_no_cure_that_does_not_fit(explain, build):
 
 def test_rows_are_judged_by_their_place(explain):
     def rows(second):
-        script = f"[ {{}} = a ] && printf '%s\\n' 1.234567 2.345678 3.456789 || printf '%s\\n' {second}"
+        script = (
+            f"[ {{}} = a ] && printf '%s\\n' 1.234567 2.345678 3.456789 || printf '%s\\n' {second}"
+        )
         return explain("--over", "a,b", "--", "sh", "-c", script)
 
     assert rows("1.234567 2.345678 3.456789")["verdict"] == "same"

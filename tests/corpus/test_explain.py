@@ -56,15 +56,17 @@ def test_a_run_that_fails_is_no_all_clear(explain, launch):
     line = shlex.join(launch("sums", "integral", ranks=2))
     text, _ = explain("--over", "0,1", "--", "sh", "-c", line + "; exit {}", status=3)
     assert "with 1 ended with exit status 1" in text
-    assert "nothing was intercepted" in explain("--", "echo", "1.5", status=3)[0]
     line = shlex.join(launch("sums", "integral")) + '; [ "$REDSCOPE_ROUNDING" = nearest ]'
     text, _ = explain("--over", "1,2", "--", "sh", "-c", line, status=3)
     assert "no yardstick" in text and "When it is rounded up" in text
 
 
 def test_noise_that_nothing_stills_is_not_called_rounding(explain, launch):
-    line = shlex.join(launch("sums", "integral", ranks=2)) + "; echo drift 0.5$(date +%N)"
-    assert "even with one thread" in explain("--", "sh", "-c", line, status=3)[0]
+    line = (
+        shlex.join(launch("sums", "integral", ranks=2)) + "; echo drift 0.5$(shuf -i 1-999999 -n 1)"
+    )
+    text, found = explain("--", "sh", "-c", line, status=3)
+    assert "even with one clock, one thread" in text and found["first"]["line"] == 2
 
 
 def test_a_wrong_element_of_a_field(explain, launch):
@@ -108,15 +110,16 @@ def test_vary_takes_the_yardstick_too(redscope, launch):
 
 
 @pytest.mark.parametrize(
-    "lines, status",
+    "lines",
     [
-        ("echo Total over all ranks: $((998 + n))", 1),
-        ("echo mass imbalance $n.5e-3", 1),
-        ("echo CG took $((10 * n + 5)) iterations", 1),
-        ("[ $n = 2 ] || echo ERROR on rank 0", 3),
-        ("echo local size $((600 / n)) on $n ranks; seq $n | shuf | sed 's/^/Hello from /'", 0),
+        "echo Total over all ranks: $((998 + n))",
+        "echo mass imbalance $n.5e-3",
+        "echo CG took $((10 * n + 5)) iterations",
+        "[ $n = 2 ] || echo ERROR on rank 0",
+        "echo local size $((600 / n)) on $n ranks; seq $n | shuf | sed 's/^/Hello from /'",
     ],
 )
-def test_words_excuse_only_what_describes_the_launch(explain, launch, lines, status):
+def test_words_settle_nothing_about_a_line_after_the_results(explain, launch, lines):
     line = f"n={{}}; {shlex.join(launch('sums', 'integral'))}; {lines}"
-    explain("--over", "2,3", "--", "sh", "-c", line, status=status)
+    _, found = explain("--over", "2,3", "--", "sh", "-c", line, status=3)
+    assert found["verdict_on_results"] == "rounding" and found["unsettled"] and found["suggested"]

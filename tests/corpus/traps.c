@@ -39,7 +39,7 @@ static void units(void) {
   const double start = MPI_Wtime();
   show("total", honest_sum());
   show("overhead", reduced(MPI_Wtime() - start, MPI_MAX));
-  show("elapsed rain in mm/day", reduced(0.3 + 0.7 * (has_bug ? rank : 1), MPI_MAX));
+  show("elapsed rain in mm/day", reduced(0.3141592 + 0.7182818 * (has_bug ? rank : 1), MPI_MAX));
 }
 
 /* The local size comes before the result. With the bug, a count after it differs. */

@@ -93,7 +93,7 @@ Trials::Outcome Trials::run(const std::string& knobs, const std::string& input, 
   const RunRequest request{how, setting, std::move(variables), limit};
   Outcome outcome = live_runs_ ? launch(request) : launch_built_in(request);
   if (knobs.empty()) longest_plain_ = std::max(longest_plain_, outcome.seconds);
-  const double own_seconds = number_after(outcome.printed, "\nseconds").value_or(NAN);
+  const double own_seconds = number_after("\n" + outcome.printed, "\nseconds").value_or(NAN);
   if (own_seconds > 0) outcome.seconds = own_seconds;
   if (!outcome.failure.empty()) return outcome;
   std::vector<std::string> patterns = tunable_.runs.selection.ignored;
@@ -125,7 +125,7 @@ Trials::Baseline& Trials::baseline_of(const std::string& input) {
     for (std::uint64_t date = 0; date < clocked.size(); ++date) {
       constexpr std::uint64_t kLongTick = 10'000'000;
       InterposerSettings how;
-      how.mode = Mode::off;
+      how.mode = Mode::observe;
       how.clock_tick = date == 0 ? kClockTick : kLongTick;
       how.clock_date = date * kDateStep;
       clocked[date] = run("", input, {}, how).output;

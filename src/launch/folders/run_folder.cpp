@@ -183,7 +183,10 @@ std::optional<Write> RunFolder::write_at(const std::string& place, const FileSta
       old_name = name_at(moved->second);
   }
   write.is_renamed = !old_name.empty();
-  write.is_backup = write.is_renamed && is_made_anew(old_name);
+  // A hard link leaves the file under its old name too.
+  const bool is_linked =
+      status_of(outside_ + old_name).value_or(FileStatus()).inode == status.inode;
+  write.is_backup = write.is_renamed && !is_linked && is_made_anew(old_name);
   if (status.is_link() && !write.is_backup) {
     fs::remove(place);
     fs::copy_file(old_name, place);

@@ -97,7 +97,9 @@ def test_a_knob_that_changes_nothing_is_named(approx):
 
 # With the knob, one small result changes by a half beside a large one that stays.
 TWO_RESULTS = """small=2; seconds=8; [ -z "$REDSCOPE_KNOBS" ] || { small=%s; seconds=4; }
-  printf 'cells 1000000 drift %%s\\nelapsed %%s\\n' $small $$ > out; echo; echo seconds $seconds"""
+  echo cells 1000000 drift $small > out
+  bash -c 'a=${EPOCHREALTIME/./}; echo elapsed $((${EPOCHREALTIME/./} - a))e-6' >> out
+  echo seconds $seconds"""
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ VARY = ["vary", "--runs", 4, "--controls", 1]
 WRITER = """
 import sys, time, numpy as np
 kind, d, planted = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
+started = time.time()
 p = 1 + np.arange(60 * 80.0).reshape(60, 80)
 p[10:30] *= 1 + d * 1e-12
 p[41, 7] *= 1 + d * 3e-5
@@ -21,7 +22,7 @@ if kind == "npy":
 elif kind == "h5":
     import h5py
     with h5py.File("out.h5", "w") as file:
-        file.attrs.update(date=time.ctime(), walltime=time.time() % 100)
+        file.attrs.update(date=time.ctime(), walltime=time.time() - started)
         file.create_dataset("p", data=p, compression="gzip" if d else None)
         file["steady"] = np.arange(5)
 else:

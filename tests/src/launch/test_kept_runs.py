@@ -36,8 +36,8 @@ def test_the_same_rules_give_the_same_result(redscope, keep, tmp_path, arguments
 
 
 def test_narrower_rules(redscope, keep, tmp_path):
-    keep("echo ghosted $n.5e3 > out", status=1)
-    assert (tmp_path / "runs/run-002/files/out").read_text() == "ghosted 3.5e3\n"
+    keep("echo ghosted $n.5e3 > out", status=3)
+    assert (tmp_path / "runs/run-003/files/out").read_text() == "ghosted 3.5e3\n"
     assert "Allreduce" in redscope("report", "runs/run-002/reductions.json").stdout
     for rule in (["--ignore", "^ghosted"], ["--stdout"], ["--abs-tol", 2000]):
         found = redscope.json("explain", "--from", "runs", *rule)
@@ -45,7 +45,7 @@ def test_narrower_rules(redscope, keep, tmp_path):
 
 
 def test_wider_rules(redscope, keep):
-    keep("echo peak $n.5 > out; echo 1.5 > steady", "--file", "steady", status=0)
+    keep("echo peak $n.500001 > out; echo 1.5 > steady", "--file", "steady", status=0)
     redscope("explain", "--from", "runs")
     assert "at out:1" in words(redscope("explain", "--from", "runs", "--file", "out", status=1))
 
@@ -60,7 +60,7 @@ def test_a_run_that_is_missing_is_no_all_clear(redscope, keep, tmp_path):
 
 def test_bad_usage(redscope, script, tmp_path):
     redscope("vary", "--runs", 2, "--controls", 1, "--keep", "runs", *script("echo 1.5 > out"))
-    assert len(list(tmp_path.glob("runs/run-*/files/out"))) == 5
+    assert len(list(tmp_path.glob("runs/run-*/files/out"))) == 7
     assert "overwrites nothing" in redscope("vary", "--keep", "runs", "--", "true", status=2).stderr
     assert "runs of vary" in redscope("explain", "--from", "runs", status=2).stderr
     assert "holds no runs" in redscope("explain", "--from", ".", status=2).stderr

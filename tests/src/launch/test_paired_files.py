@@ -84,9 +84,10 @@ def test_the_files_of_ranks(explain, tmp_path, kind, layout, scale, status):
 )
 def test_a_file_that_cannot_be_judged_is_named(explain, tmp_path, body, named):
     explain(body, "--json", "r.json", status=3)
-    assert named in json.loads((tmp_path / "r.json").read_text())["reasons"][0]
+    assert named in json.loads((tmp_path / "r.json").read_text())["unsettled"][0]["place"]
 
 
 def test_a_date_in_a_name_does_not_keep_files_apart(explain):
     explain("echo mass 1.500001 > run-$(date +%s%N).yaml", status=0)
     explain("echo mass $n.500001 > run-$(date +%s%N).yaml", status=1)
+    explain("echo mass 1.500001 > P$n.$(date +%F).yaml", status=0)

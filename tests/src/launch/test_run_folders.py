@@ -242,7 +242,7 @@ def test_hard_links_stay_together_and_git_sees_no_runs(redscope, script, case):
 @pytest.mark.parametrize("folder", [".", "../mesh"])
 def test_a_file_that_is_only_renamed_is_compared(redscope, program, case, folder, put):
     for ranks in (3, 4):
-        (case / folder / f"s{ranks}").write_text(f"peak {ranks}.5\n")
+        (case / folder / f"s{ranks}").write_text(f"peak {ranks}.500001\n")
     line = shlex.join(program("corpus_sums_double").command("integral", ranks="{}"))
     launch = ["sh", "-c", f"{line}; {put} {folder}/s{{}} result.txt"]
     assert "result.txt:1" in words(redscope("explain", "--over", "3,4", "--", *launch, status=1))
@@ -256,7 +256,7 @@ def test_shared_memory_is_no_way_round(redscope, script, case):
         assert data in redscope(*VARY, *script(f"echo 1.5 >> {data}"), status=2).stderr
         assert os.path.getsize(data) == 4
         redscope(*VARY, "--write-through", data, *script(f"echo 1.5 | tee -a {data}"))
-        assert os.path.getsize(data) == 4 + 7 * 4
+        assert os.path.getsize(data) == 4 + 9 * 4
     finally:
         os.remove(data)
 

@@ -32,9 +32,10 @@ def test_min_digits_excuses_none_of_these(redscope, script, body, said):
 
 
 def test_timings_dates_and_signed_zeros_are_no_finding(redscope, script):
-    body = "date; echo elapsed 0.$(date +%N); [ $d = 0 ] && echo x 0.0 || echo x -0.0"
-    assert "1 number with the words" in words(redscope(*VARY, *script(body)))
-    assert "only timings" in head(redscope(*VARY, *script("echo took 0.$(date +%N) s"), status=3))
+    timing = "bash -c 'a=$EPOCHREALTIME; echo took $((${EPOCHREALTIME/./} - ${a/./}))e-6 s'"
+    body = f"date; {timing}; [ $d = 0 ] && echo x 0.0 || echo x -0.0"
+    assert "1 number that the clock alone" in words(redscope(*VARY, *script(body)))
+    assert "only timings" in head(redscope(*VARY, *script(timing), status=3))
 
 
 def test_leaving_out_a_progress_meter_keeps_the_answer_printed_over_it(redscope, script):
@@ -45,7 +46,7 @@ def test_leaving_out_a_progress_meter_keeps_the_answer_printed_over_it(redscope,
 
 
 def test_standard_error_is_compared_or_named(redscope, script):
-    launch = script('echo 1.5; echo $d >&2; echo "[node7:$$] a note of the library\'s" >&2')
+    launch = script("echo 1.5; echo $d >&2; printf '[node7:%05d] a note of MPI\\n' $$ >&2")
     assert "not compared standard error" in words(redscope(*VARY, "--stdout", *launch))
     for options in ([], ["--stdout", "--stderr"]):
         said = head(redscope(*VARY, *options, *launch, status=1))

@@ -123,7 +123,8 @@ def test_a_loop_on_the_clock_ends(clocked, program):
 
 def test_a_thread_starts_at_its_parents_time_and_leaves_that_alone(clocked, program):
     first, again = (clocked(program("clocks").path, "thread") for _ in range(2))
-    assert first == again and all(0 < elapsed < 0.002 for elapsed in first["thread"])
+    in_thread, in_parent = first["thread"]
+    assert first == again and in_thread == 0 and 0 < in_parent < 0.002
 
 
 def test_without_a_tick_the_clock_is_real(clocked, program):

@@ -32,6 +32,7 @@ def cluster(is_open_mpi, is_sanitized, redscope, program, tmp_path, tmp_path_fac
     nodes = {
         "OMPI_MCA_plm_rsh_agent": str(shell),
         "PRTE_MCA_plm_ssh_agent": str(shell),
+        "OMPI_MCA_rtc_hwloc_vmhole": "none",  # two daemons on one host would share its file
         "OMPI_MCA_btl": "self,tcp",
         "OMPI_MCA_btl_tcp_if_include": "lo",
         "TMPDIR": str(tmp_path / "own-tmp"),

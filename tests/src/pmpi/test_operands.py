@@ -98,7 +98,7 @@ def test_timings_loads_and_padding_hide_no_gap_and_raise_no_alarm(observe, redsc
     found = redscope.json("diff", first, again, status=3)
     assert (found["cause"], found["matching_calls"]) == ("none", 2)
     assert "find_slowest" in str(found["incidental"][0]["stack"])
-    assert "other reductions differ" in redscope("diff", first, again, first, status=3).stdout
+    assert "find_slowest" in redscope("diff", first, again, first, status=3).stdout
     assert redscope.json("diff", first, observe("c", *groups, ranks=4), status=3)["cause"] == "none"
     for ranks in (3, 4):
         found = redscope.json("diff", first, observe("c", *groups, ranks=ranks, shift=1), status=1)
@@ -117,7 +117,7 @@ def test_a_gap_in_a_users_op_is_never_cleared(observe, redscope):
     assert redscope.json("diff", first, shifted, status=1)["cause"] == "upstream"
     up = observe("up", "own_mass", options="--rounding up")
     found = redscope.json("diff", first, shifted, up, first, status=3)
-    assert "own op differs" in found["reasons"][0]
+    assert found["unsettled"][0]["call"] == 0
 
 
 def test_diff_takes_a_run_of_the_release_that_traced_only_sums(observe, redscope):
