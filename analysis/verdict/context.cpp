@@ -130,14 +130,14 @@ class Context {
       if (!is_open(value)) continue;
       const bool is_wide = value.gap() > kGapOfLayout * value.size && std::isfinite(value.gap());
       const bool is_accumulated = value.drift > 2 * value.floor;
+      const bool may_be_statistic =
+          value.kind == Kind::call
+              ? !(shown_[i] && is_accumulated)
+              : value.kind == Kind::number && !is_accumulated &&
+                    (value.reference * value.other == 0 || has_computed_result_after(i));
       if (value.is_exact) {
         value.is_unused = value.is_unused || (value.kind == Kind::call && reference_ != nullptr);
-      } else if (value.kind == Kind::call && is_wide && !has_agreed.contains(value.column) &&
-                 !(shown_[i] && is_accumulated)) {
-        candidates.push_back(i);
-      } else if (value.kind == Kind::number && is_wide && !has_agreed.contains(value.column) &&
-                 !is_accumulated &&
-                 (value.reference * value.other == 0 || has_computed_result_after(i))) {
+      } else if (is_wide && !has_agreed.contains(value.column) && may_be_statistic) {
         candidates.push_back(i);
       } else if (classify(value) >= Finding::unmeasured) {
         has_sure_gap = true;

@@ -298,9 +298,7 @@ class OutputValues {
           if (moved == nullptr) return std::nullopt;
           if (moved->differing == 0) return 0;
           // An element that has no digit in common may be what is left where larger ones cancel.
-          if (element->relative() > 0.1 ||
-              (can_cancel && element->absolute() <= moved->widest.absolute()))
-            return moved->widest.absolute();
+          if (element->relative() > 0.1 || can_cancel) return moved->widest.absolute();
           // A small element beside large ones is held to the tile's relative drift. But a rounding
           // that tips here and there may have spared this tile.
           const double size = std::abs(element->reference);

@@ -72,7 +72,7 @@ std::string rounding_text(const ExplainResult& result, const char* start) {
 /// Such as "1.8e-12 of the value, where rounding makes 4.6e-15".
 std::string sizes_text(const Landmark& at) {
   if (std::isinf(*at.gap)) return "which no rounding does";
-  const std::string gap = fmt::format("a relative gap of {}", brief(*at.gap));
+  std::string gap = fmt::format("a relative gap of {}", brief(*at.gap));
   if (!at.yardstick) return gap;
   return fmt::format("{}, where {} {}", gap,
                      at.ratio ? "rounding makes" : "another rounding mode makes",

@@ -10,7 +10,7 @@ import pytest
 
 VARY = ["vary", "--runs", 4, "--controls", 1]
 WRITER = """
-import sys, time, numpy as np
+import os, sys, time, numpy as np
 kind, d, planted = sys.argv[1], int(sys.argv[2]), float(sys.argv[3])
 started = time.time()
 p = 1 + np.arange(60 * 80.0).reshape(60, 80)
@@ -22,7 +22,9 @@ if kind == "npy":
 elif kind == "h5":
     import h5py
     with h5py.File("out.h5", "w") as file:
-        file.attrs.update(date=time.ctime(), walltime=time.time() - started)
+        file.attrs["date"] = time.ctime()
+        if "LD_PRELOAD" in os.environ:  # or the clock is not controlled
+            file.attrs["walltime"] = time.time() - started
         file.create_dataset("p", data=p, compression="gzip" if d else None)
         file["steady"] = np.arange(5)
 else:
@@ -126,12 +128,15 @@ def test_what_cannot_be_a_baseline(redscope):
         ("NETCDF3_CLASSIC", "out.nc", "netCDF4"),
     ],
 )
-def test_variables(redscope, script, program, libraries, tmp_path, kind, file, module):
+def test_variables(
+    redscope, script, program, libraries, is_sanitized, tmp_path, kind, file, module
+):
     pytest.importorskip(module)
     if kind != "npy" and not list(libraries.glob("redscope/*.so")):
         pytest.skip("built without HDF5 and NetCDF")
     (tmp_path / "write.py").write_text(WRITER)
-    write = ["env", "-u", "LD_PRELOAD", sys.executable, "write.py", kind]
+    unloaded = ["env", "-u", "LD_PRELOAD"] if is_sanitized else []
+    write = [*unloaded, sys.executable, "write.py", kind]
     options = ["--file", file, "--json", "base.json", "--plot", "p.svg", "--min-digits"]
     run = redscope(*VARY, *options, 5, *script(shlex.join(write) + " $d 0"), status=1)
     (moved,) = [
