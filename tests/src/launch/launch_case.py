@@ -30,12 +30,12 @@ def make_case(top):
         (top / folder).mkdir(parents=True)
     for (
         name
-    ) in "case/in case/sub/a case/sub/deep/b mesh/m mesh/parts/p scratch/out/old shared".split():
+    ) in "case/in case/sub/a case/sub/deep/b mesh/m mesh/parts/p scratch/out/old common".split():
         (top / name).write_text(f"{name} 1\n")
     for name in ("case/large", "mesh/large"):
         (top / name).write_text("large 2\n" * (LARGE // 8))
     (top / "case/out").symlink_to(top / "scratch/out")
-    (top / "case/to-shared").symlink_to("../shared")
+    (top / "case/to-common").symlink_to("../common")
     (top / "case/to-in").symlink_to(top / "case/in")
     (top / "mesh/to-case").symlink_to(top / "case")
     return top / "case"

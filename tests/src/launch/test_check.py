@@ -150,7 +150,7 @@ def test_variables(
     for drift in (0, 1):
         redscope("check", "base.json", "--", *write, drift, 0)
     assert "[20, 3]" in redscope("check", "base.json", "--", *write, 0, 1e-10, status=1).stdout
-    program(shutil.which("env"))(*write[1:], 0, 1e-10)
+    program(shutil.which("env"))(*write, 0, 1e-10)
     assert "[20, 3]" in redscope("check", "base.json", status=1).stdout
     next((tmp_path / "base.json.fields").iterdir()).write_bytes((tmp_path / file).read_bytes())
     assert "has changed" in redscope("check", "base.json", status=2).stderr

@@ -28,7 +28,7 @@ for folder in top / "case", top / "mesh":
     print(sorted(os.listdir(folder)), os.path.islink(folder / "large"))
 shutil.copytree(top / "mesh/parts", top / "scratch/parts")
 shutil.rmtree(top / "mesh/parts")
-subprocess.run(["/bin/sh", "-c", "echo bare >> to-shared"], env={}, check=True)
+subprocess.run(["/bin/sh", "-c", "echo bare >> to-common"], env={}, check=True)
 del os.environ["LD_PRELOAD" if "LD_PRELOAD" in os.environ else "TOP"]
 os.system(f"echo system >> {top}/case/in")
 library = next(line.split()[-1] for line in open("/proc/self/maps") if "libm." in line)
@@ -43,7 +43,7 @@ for name in b"large", b"../mesh/m":
     stream = libc.freopen(None, b"a", ctypes.c_void_p(libc.fopen(name, b"r")))
     libc.fputs(b"reopened", ctypes.c_void_p(stream))
     libc.fclose(ctypes.c_void_p(stream))
-for name in "../mesh/large", "../shared":
+for name in "../mesh/large", "../common":
     file = os.open(name, os.O_RDONLY)
     os.fchmod(file, 0o600)
     os.utime(file, (5, 5))
@@ -59,27 +59,27 @@ SCRIPTS = {
         chmod 600 in""",
     "large": "wc -c large; stat -c %F large; echo x >> large; cp -r large copy; echo y >> copy",
     "moved": "cp -r large copy; mv large moved; echo x >> moved; echo y > large; echo z >> copy",
-    "links": "echo x >> out/old; echo y > out/new; echo z >> to-shared; echo w >> to-in; ls out/",
+    "links": "echo x >> out/old; echo y > out/new; echo z >> to-common; echo w >> to-in; ls out/",
     "absolute": """echo x >> $TOP/case/large; echo y > $TOP/case/new; cat new
         cd $TOP/case; rm in""",
-    "beside": """echo x >> ../mesh/large; sed -i s/1/2/ ../mesh/m; rm ../shared
+    "beside": """echo x >> ../mesh/large; sed -i s/1/2/ ../mesh/m; rm ../common
         mkdir ../n; cd ../n; echo y > y; cat ../mesh/m ../case/in""",
     "back in": """cd ../mesh; echo x >> to-case/large; echo y >> ../case/in; mv parts ../scratch
         rm -r ../scratch/out; mkdir ../scratch/out; ls ../scratch/*""",
-    "no variables": """env -i /bin/sh -c 'echo x >> large; echo y >> ../shared'
+    "no variables": """env -i /bin/sh -c 'echo x >> large; echo y >> ../common'
         LD_PRELOAD=libm.so.6 tee -a out/old < in""",
     "a new program": """cp /bin/echo ../mesh/say; ../mesh/say hello
         PATH=$TOP/mesh:$PATH env say again""",
     "tar": """tar cf ../all.tar sub; tar xf ../all.tar -C ../mesh; rm ../all.tar
         touch -d 2020-01-01 ../mesh/m""",
     "failures": """mkdir ../mesh; rmdir ../mesh; echo x > ../none/x; rm ../none; cat in/x
-        echo y > ../shared/""",
-    "through proc": """exec 3< large 4< ../shared 5< ../mesh; echo x >> /proc/self/fd/3
+        echo y > ../common/""",
+    "through proc": """exec 3< large 4< ../common 5< ../mesh; echo x >> /proc/self/fd/3
         echo y >> /dev/fd/4; echo z >> /dev/fd/5/m; echo w >> /proc/self/cwd/../mesh/large
         echo v >> /proc/$$/root$TOP/case/in; echo piped | tee /dev/stdout | cat /dev/stdin""",
     "by way of a temporary folder": """d=$(mktemp -d); mv large sub/large; cp -a sub/large $d/copy
-        ln ../mesh/large $d/second; mv sub ../shared $d; cd $d
-        for f in sub/large shared copy second; do echo x >> $f; cksum $f; done; cd /; rm -r $d""",
+        ln ../mesh/large $d/second; mv sub ../common $d; cd $d
+        for f in sub/large common copy second; do echo x >> $f; cksum $f; done; cd /; rm -r $d""",
     "descriptors": f'{sys.executable} -c "$DESCRIPTORS"',
     "python": f'{sys.executable} -c "$PYTHON"',
 }
@@ -88,7 +88,7 @@ SCRIPTS = {
 def random_script(seed):
     pick = random.Random(seed).choice
     folders = [".", "sub", "out", "../mesh", "../mesh/parts", "$TOP/case", "$TOP/scratch", "../new"]
-    names = ["in", "a", "m", "p", "old", "large", "x", "to-shared"]
+    names = ["in", "a", "m", "p", "old", "large", "x", "to-common"]
     steps = ["echo {n} >> {a}", "echo {n} > {a}", "rm {a}", "mv {a} {b}", "cp {a} {b}", "mkdir {f}"]
     steps += ["cksum < {a}", "ls {f}/", "truncate -s {n} {a}", "chmod 640 {a}", "rmdir {f}"]
     steps += ["rm -r {f}/*"]

@@ -35,7 +35,7 @@ def static_writer(program):
     "command", [VARY, [*VARY, "--jobs", 3], ["blame", "--runs", 2, "--match", "drift"], ["explain"]]
 )
 def test_every_run_starts_from_the_same_files(redscope, script, case, tmp_path, command):
-    files = f"in out/old to-shared ../mesh/m {case}/sub/a new ../new {tmp_path}/scratch/new"
+    files = f"in out/old to-common ../mesh/m {case}/sub/a new ../new {tmp_path}/scratch/new"
     body = (
         f"echo drift $d; for f in {files}; do echo step >> $f; wc -l < $f; done; "
         "printf '\\0' >> large; wc -c < large; mv sub/deep gone; rm ../mesh/parts/p; mkdir ../made"
@@ -45,7 +45,7 @@ def test_every_run_starts_from_the_same_files(redscope, script, case, tmp_path, 
     assert state_of(tmp_path) == before
     found = json.loads(run.stdout)
     assert "failed_run" not in found and not found.get("noise")
-    assert {"in", "out/old", "to-shared", "../mesh/m", "../new", "large"} <= set(
+    assert {"in", "out/old", "to-common", "../mesh/m", "../new", "large"} <= set(
         found["output_names"]
     )
     if command[0] != "blame":
@@ -167,7 +167,7 @@ def test_a_static_program_cannot_write_through_to_a_large_file(
     assert "compared standard output, in, large" in words(run) and "statically linked" in words(run)
 
 
-@pytest.mark.parametrize("file", ["out/old", "to-shared", "$CASE/in", "../mesh/m"])
+@pytest.mark.parametrize("file", ["out/old", "to-common", "$CASE/in", "../mesh/m"])
 def test_a_write_that_cannot_be_redirected_stops_the_runs(
     redscope, script, case, static_writer, file
 ):
@@ -177,7 +177,7 @@ def test_a_write_that_cannot_be_redirected_stops_the_runs(
     assert (case / name).read_text().count("more") == 1
 
 
-@pytest.mark.parametrize("file", ["../in", "../../mesh/parts/p", "../../shared"])
+@pytest.mark.parametrize("file", ["../in", "../../mesh/parts/p", "../../common"])
 def test_a_static_programs_writes_beside_the_folder_stop_the_runs(
     redscope, script, case, static_writer, file
 ):
@@ -190,8 +190,8 @@ def test_a_static_programs_writes_beside_the_folder_stop_the_runs(
 
 def test_what_is_moved_into_a_real_folder_is_a_copy(redscope, script, case, tmp_path):
     (through := tmp_path / "through").mkdir()
-    body = f"mv large sub; mv sub ../shared {through}; cd {through}"
-    body += "; echo 1.5 | tee -a shared sub/large; rm -r shared sub"
+    body = f"mv large sub; mv sub ../common {through}; cd {through}"
+    body += "; echo 1.5 | tee -a common sub/large; rm -r common sub"
     before = state_of(tmp_path)
     redscope(*VARY, "--write-through", through, *script(body))
     assert state_of(tmp_path) == before
