@@ -1,10 +1,11 @@
-// The routines that a perforated loop calls. The plugin declares them in routines.hpp.
+// The routines that a perforated loop calls. They are declared in ../runtime/abi.hpp.
 
 #include <cstdio>
 #include <memory>
 
 #include "src/compiler/loop_runtime/catalogue.hpp"
 #include "src/compiler/loop_runtime/profile.hpp"
+#include "src/compiler/runtime/abi.hpp"
 
 namespace redscope::loops {
 namespace {
@@ -90,10 +91,11 @@ std::vector<Activity*>& activities_of(Record& record) {
 #pragma GCC visibility push(default)
 extern "C" {
 
-thread_local const char* redscope_compile_call_site = nullptr;
+__thread const char* redscope_compile_call_site = nullptr;
 
 /// Returns kWholeRun if none of these loops has a knob, and keeps the answer in the record.
-Schedule redscope_compile_is_nest_whole(Record* record, const char* loops) {
+Schedule redscope_compile_is_nest_whole(void* loop, const char* loops) {
+  auto* const record = static_cast<Record*>(loop);
   const std::vector<std::string> names = fields_of(loops);
   const bool is_tuned = std::ranges::any_of(knobs_from(nullptr).all(), [&](const auto& knob) {
     return std::ranges::count(names, KnobName(knob.first).loop) > 0;
@@ -101,8 +103,9 @@ Schedule redscope_compile_is_nest_whole(Record* record, const char* loops) {
   return record->constant_schedule = is_tuned || is_profiling() ? ~kWholeRun : kWholeRun;
 }
 
-Schedule redscope_compile_enter_loop(Record* record, const char* description, const char* caller,
-                                     const char* baked) {
+Schedule redscope_compile_enter_loop(void* loop, const char* description, const char* caller,
+ const char* baked) {
+  auto* const record = static_cast<Record*>(loop);
   std::vector<Activity*>& activities = activities_of(*record);
   const auto found = std::ranges::find(activities, caller, &Activity::caller);
   Activity& activity =
@@ -119,9 +122,9 @@ Schedule redscope_compile_enter_loop(Record* record, const char* description, co
   return schedule;
 }
 
-void redscope_compile_leave_loop(const Record* record) { end_profiled_run(record); }
+void redscope_compile_leave_loop(void* record) { end_profiled_run(record); }
 
-std::size_t redscope_compile_watch_parts(const Record* record, double a, double b, double c,
+std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c,
                                          double d, double e, double f) {
   return watch_iteration(record, {a, b, c, d, e, f}) ? 1 : 0;
 }

@@ -24,9 +24,10 @@ if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_
 endif()
 
 add_library(redscope_gcc MODULE
-  calls.cpp carriers.cpp code.cpp destinations.cpp exact_loop.cpp exact_sums.cpp exact_update.cpp
-  forgetting.cpp library_calls.cpp listing.cpp loans.cpp loop_sums.cpp places.cpp plugin.cpp
-  routines.cpp rows.cpp shadows.cpp single_chain.cpp statements.cpp strips.cpp updates.cpp
+  accesses.cpp additions.cpp calls.cpp carriers.cpp chain_choices.cpp chains.cpp choices.cpp code.cpp
+  destinations.cpp entries.cpp exact_sums.cpp facts.cpp forgetting.cpp library_calls.cpp listing.cpp
+  loop_sums.cpp motion.cpp operations.cpp places.cpp plugin.cpp promotion.cpp routines.cpp
+  single_chain.cpp sinks.cpp statements.cpp sweeps.cpp update_choices.cpp updates.cpp versions.cpp
   perforation/callees.cpp perforation/catalogue.cpp perforation/dependences.cpp
   perforation/flow_graph.cpp perforation/iteration.cpp perforation/loop_names.cpp
   perforation/parts.cpp perforation/perforation.cpp perforation/skipping.cpp)

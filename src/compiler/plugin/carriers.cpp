@@ -1,168 +1,303 @@
 #include "src/compiler/plugin/carriers.hpp"
 
+#include "src/compiler/plugin/entries.hpp"
+#include "src/compiler/plugin/facts.hpp"
+#include "src/compiler/plugin/listing.hpp"
+#include "src/compiler/plugin/operations.hpp"
 #include "src/compiler/plugin/statements.hpp"
-#include "src/compiler/plugin/updates.hpp"
 
 namespace redscope::plugin {
 namespace {
 
-bool is_arithmetic(const gimple* statement) {
-  return is_addition(statement) || has_code(statement, MULT_EXPR) ||
-         has_code(statement, NEGATE_EXPR);
+bool is_root(const gimple* statement) {
+  return gimple_call_builtin_p(statement, BUILT_IN_SQRT) || gimple_call_builtin_p(statement, BUILT_IN_SQRTF) ||
+         gimple_call_internal_p(statement, IFN_SQRT);
 }
 
-/// As in `energy *= 0.5`.
-bool scales(tree value, tree place, int depth = 0) {
-  gassign* const definition = assignment_of(original_of(value));
-  if (is_load(definition)) return depth > 0 && same_place(gimple_assign_rhs1(definition), place);
-  return has_code(definition, MULT_EXPR) && depth < 4 &&
-         (scales(gimple_assign_rhs1(definition), place, depth + 1) ||
-          scales(gimple_assign_rhs2(definition), place, depth + 1));
+tree float_result_of(const gimple* statement) {
+  tree name = gimple_get_lhs(statement);
+  return name != nullptr && TREE_CODE(name) == SSA_NAME && is_float(TREE_TYPE(name)) &&
+                 !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) ? name : nullptr;
 }
 
-/// A shadow is copied at a loop's header, so a cycle without one cannot have any.
-bool can_merge_shadows(basic_block block) {
-  if ((block->flags & BB_IRREDUCIBLE_LOOP) != 0) return false;
-  for (edge way : block->preds)
-    if ((way->flags & EDGE_COMPLEX) != 0) return false;
-  return true;
+std::vector<tree> operands_of(const gimple* operation) {
+  if (is_root(operation)) return {gimple_call_arg(operation, 0)};
+  return {gimple_assign_rhs1(operation), gimple_assign_rhs2(operation)};
+}
+
+/// A row keeps its residual through a factor of 1 or -1 only, as in y = alpha A x + beta y.
+tree if_unit(tree factor, tree residual) {
+  tree bits = bits_of(as_double(factor));
+  tree is_unit = are_equal(word_operation(LSHIFT_EXPR, bits, 1), size_constant(std::bit_cast<std::uint64_t>(1.0) << 1));
+  tree with_sign = choose(is_zero(word_operation(RSHIFT_EXPR, bits, 63)), residual, negated_residual(residual));
+  return choose(is_unit, with_sign, no_residual());
+}
+
+tree other_operand(const gimple* operation, tree value) {
+  return gimple_op(operation, gimple_assign_rhs1(operation) == value ? 2 : 1);
 }
 
 }  // namespace
 
-tree rooted_by(const gimple* statement) {
-  const bool is_root = gimple_call_builtin_p(statement, BUILT_IN_SQRT) ||
-                       gimple_call_builtin_p(statement, BUILT_IN_SQRTF);
-  return is_root ? gimple_call_arg(statement, 0) : nullptr;
+bool is_followed_operation(const gimple* statement) {
+  return float_result_of(statement) != nullptr &&
+         (is_addition(statement) || has_code(statement, MULT_EXPR) || has_code(statement, RDIV_EXPR) || is_root(statement));
 }
 
-Carriers::Carriers(const std::vector<gimple*>& statements, const Destinations& destinations,
-                   const Sums& sums, const std::set<tree>& results)
-    : destinations_(destinations) {
-  for (tree result : results) odds_[result] = Odds::good;
-  for (const LoopSum& sum : sums.loop_sums)
-    if (sum.place != nullptr) admit(sum.place);
-  for (const Update& update : sums.updates) admit(update.place);
-  for (gimple* const statement : statements) {
-    if (const auto* const exit = dyn_cast<greturn*>(statement))
-      returned_.insert(gimple_return_retval(exit));
-    if (!is_store(statement) || !is_float(TREE_TYPE(gimple_assign_lhs(statement)))) continue;
-    tree place = gimple_assign_lhs(statement);
-    tree value = gimple_assign_rhs1(statement);
-    if (destinations.is_reduced(object_of(place)) ||
-        (!motion_of(place, loop_of(statement)).moves() && scales(value, place))) {
-      mark_wanted(value);
-    }
-  }
-  for (bool has_grown = true; has_grown;) {
-    has_grown = false;
-    for (gimple* const statement : statements) {
-      has_grown |= admit_target(statement);
-      tree result = gimple_get_lhs(statement);
-      if (result == nullptr || TREE_CODE(result) != SSA_NAME || !is_float(TREE_TYPE(result)))
-        continue;
-      const Odds odds = sums.plain_names.contains(result) ? Odds::none : odds_of_result(statement);
-      if (odds <= odds_of(result)) continue;
-      odds_[result] = odds;
-      has_grown = true;
-    }
-  }
+bool is_scaling(const gimple* statement, tree value, const Motions& motions) {
+  if (!has_code(statement, MULT_EXPR)) return false;
+  tree factor = other_operand(statement, value);
+  return factor != value && (motions.of(factor).loops() & only(loop_of(statement))) == 0;
 }
 
-void Carriers::mark_wanted(tree value) {
-  if (TREE_CODE(value) != SSA_NAME || !wanted_.insert(value).second) return;
-  gimple* const definition = SSA_NAME_DEF_STMT(value);
-  if (auto* const phi = dyn_cast<gphi*>(definition)) {
-    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) mark_wanted(gimple_phi_arg_def(phi, i));
-  } else if (copied_by(definition) != nullptr || is_arithmetic(definition)) {
-    for (unsigned i = 1; i < gimple_num_ops(definition); ++i) mark_wanted(gimple_op(definition, i));
-  }
+bool Carriers::Reach::operator==(const Reach& other) const {
+  return origins.copied == other.origins.copied && origins.computed == other.origins.computed && merged == other.merged;
 }
 
-Carriers::Odds Carriers::odds_of(tree value) const {
-  if (TREE_CODE(value) != SSA_NAME) return Odds::none;
-  if (const auto found = odds_.find(value); found != odds_.end()) return found->second;
-  const bool is_parameter = SSA_NAME_IS_DEFAULT_DEF(value) && SSA_NAME_VAR(value) != nullptr &&
-                            TREE_CODE(SSA_NAME_VAR(value)) == PARM_DECL;
-  return is_parameter && is_float(TREE_TYPE(value)) ? Odds::slight : Odds::none;
+void Carriers::Reach::join(const Reach& other) {
+  origins.copied |= other.origins.copied;
+  origins.computed |= other.origins.computed;
+  merged |= other.merged;
+  operations = std::max(operations, other.operations);
 }
 
-Carriers::Odds Carriers::odds_of_result(gimple* statement) const {
+tree Carriers::define(tree value, const Treatment& treatment) {
+  const unsigned origin = treatment.is_row ? kRow : treatment.is_ordered ? kOrdered : kSum;
+  own_.insert(value);
+  reach_[value] = {{origin, 0}, origin};
+  return residuals_[value] = make_ssa_name(double_type_node);
+}
+
+Carriers::Reach Carriers::reach_of(tree value) const {
+  const auto found = reach_.find(value);
+  return found != reach_.end() ? found->second : Reach{};
+}
+
+unsigned Carriers::origin_of_load(const gimple* load) const {
+  tree place = place_of(load);
+  if (gimple_has_volatile_ops(load) || !is_plain_memory(place)) return 0;
+  if (is_private(place) && !returned_into_.contains(variable_of(place))) return 0;
+  tree variable = variable_of(place);
+  if (variable != nullptr && TREE_READONLY(variable) && is_global_var(variable)) return 0;
+  return element_loaded_for(gimple_assign_lhs(load), motions_) != nullptr ? kElement : kScalar;
+}
+
+Carriers::Reach Carriers::reach_from(gimple* statement) const {
+  tree name = gimple_get_lhs(statement);
+  Reach reach;
   if (auto* const phi = dyn_cast<gphi*>(statement)) {
-    Odds best = Odds::none;
+    for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
+      Reach part = reach_of(gimple_phi_arg_def(phi, i));
+      const bool is_next_round = loop_of(phi) != nullptr && gimple_phi_arg_edge(phi, i)->src == loop_of(phi)->latch;
+      if (is_next_round) part = {{part.origins.copied & kOwn, 0}, part.merged & kOwn};
+      reach.join(part);
+    }
+  } else if (tree copied = has_code(statement, NEGATE_EXPR) ? gimple_assign_rhs1(statement) : copied_by(statement)) {
+    reach = reach_of(copied);
+  } else if (const gassign* const load = load_of(name)) {
+    const unsigned origin = origin_of_load(load);
+    reach = {{origin, 0}, origin & kScalar};
+  } else if (is_gimple_call(statement) && may_give_residual(as_a<gcall*>(statement))) {
+    reach = {{kCall, 0}, kCall};
+  } else if (is_followed_operation(statement)) {
+    for (tree operand : operands_of(statement)) {
+      const Reach part = reach_of(operand);
+      // (x + c) - c rounds x on purpose.
+      if (part.operations == kMostOperations || takes_back(assignment_of(original_of(operand)), statement)) continue;
+      const bool scales = is_scaling(statement, operand, motions_);
+      const unsigned origins = part.origins.copied | part.origins.computed;
+      reach.join({{scales ? part.origins.copied & kRow : 0, origins & ~(kRow | kElement)},
+                  scales ? part.merged & (kOwn | kCall) : 0, origins != 0 ? part.operations + 1 : 0});
+    }
+  }
+  return reach;
+}
+
+void Carriers::find_origins(const std::vector<gimple*>& statements, const std::set<tree>& running_names) {
+  const auto set = [&](tree name, Reach reach) {
+    if (!has_single_use(name) && !running_names.contains(name)) reach.merged = 0;
+    if (reach == reach_of(name)) return false;
+    reach_[name] = reach;
+    return true;
+  };
+  for (tree name : own_) set(name, reach_of(name));
+  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr; parameter = DECL_CHAIN(parameter)) {
+    tree name = is_float(TREE_TYPE(parameter)) ? ssa_default_def(cfun, parameter) : nullptr;
+    if (name != nullptr) set(name, {{kParameter, 0}, kParameter});
+  }
+  for (gimple* const call : statements) {
+    tree result = is_gimple_call(call) ? gimple_call_lhs(call) : nullptr;
+    if (result != nullptr && TREE_CODE(result) != SSA_NAME && may_give_residual(as_a<gcall*>(call)))
+      returned_into_.insert(variable_of(result));
+  }
+  constexpr int kMostRounds = 8;  // each takes a sum round one more loop
+  bool has_changed = true;
+  for (int round = 0; has_changed && round < kMostRounds; ++round) {
+    has_changed = false;
+    for (gimple* const statement : statements) {
+      tree name = float_result_of(statement);
+      if (name != nullptr && !own_.contains(name)) has_changed |= set(name, reach_from(statement));
+    }
+  }
+}
+
+bool Carriers::has(tree value, Origins wanted) const {
+  const Origins origins = reach_of(value).origins;
+  return (origins.copied & wanted.copied) != 0 || (origins.computed & wanted.computed) != 0;
+}
+
+tree Carriers::of(tree value, Origins wanted) {
+  if (!has(value, wanted)) return no_residual();
+  const auto [found, is_new] = residuals_.try_emplace(value, nullptr);
+  if (!is_new) return found->second;
+  tree residual = found->second = make_ssa_name(double_type_node);
+  write_definition(value, residual, wanted);
+  return residual;
+}
+
+tree Carriers::of_result(tree value, Origins wanted) {
+  is_for_result_ = true;
+  tree residual = of(value, wanted);
+  is_for_result_ = false;
+  return residual;
+}
+
+tree Carriers::after_load(gassign* load, tree value, const std::function<tree(Code&, tree)>& find) {
+  Code code(editor_, load);
+  tree residual = make_ssa_name(double_type_node);
+  code.assign(residual, find(code, address_word(code, place_of(load))));
+  code.put_after(SSA_NAME_DEF_STMT(value));
+  editor_.pin(load);
+  return residual;
+}
+
+void Carriers::write_definition(tree value, tree residual, Origins wanted) {
+  gimple* const definition = SSA_NAME_DEF_STMT(value);
+  if (SSA_NAME_IS_DEFAULT_DEF(value)) return calls_.take_argument(value, residual);
+  if (auto* const phi = dyn_cast<gphi*>(definition)) {
+    gphi* const own = create_phi_node(residual, gimple_bb(phi));
     for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
-      best = std::max(best, odds_of(gimple_phi_arg_def(phi, i)));
-    return can_merge_shadows(gimple_bb(phi)) ? best : Odds::none;
+      add_phi_arg(own, of(gimple_phi_arg_def(phi, i), wanted), gimple_phi_arg_edge(phi, i), UNKNOWN_LOCATION);
+    return;
   }
-  if (is_real_call(statement)) return Odds::good;
-  if (tree square = rooted_by(statement))
-    return odds_of(square) == Odds::good ? Odds::good : Odds::none;
-  if (tree copied = copied_by(statement)) return odds_of(copied);
-  if (is_arithmetic(statement)) return odds_of_arithmetic(as_a<gassign*>(statement));
-  if (!is_load(statement) || gimple_has_volatile_ops(statement)) return Odds::none;
-  tree place = gimple_assign_rhs1(statement);
-  if (!may_hold(place)) return Odds::none;
-  return admitted_.contains(variable_of(place)) ? Odds::good : Odds::slight;
-}
+  if (is_followed_operation(definition)) return write_operation(definition, residual, wanted);
+  if (auto* const call = dyn_cast<gcall*>(definition)) return calls_.take_result(call, residual, is_for_result_);
 
-Carriers::Odds Carriers::odds_of_arithmetic(gassign* statement) const {
-  const Loop* const loop = loop_of(statement);
-  const bool is_streaming = destinations_.is_streaming(loop);
-  const bool is_wanted = wanted_.contains(gimple_assign_lhs(statement));
-  Odds best = Odds::none;
-  Odds worst = Odds::good;
-  for (unsigned i = 1; i < gimple_num_ops(statement); ++i) {
-    tree operand = gimple_op(statement, i);
-    Odds odds = odds_of(operand);
-    // A sum from outside the loop is here only a coefficient.
-    if (odds != Odds::none && loop != nullptr && !is_inside(SSA_NAME_DEF_STMT(operand), loop))
-      odds = is_streaming && !is_wanted ? Odds::none : Odds::slight;
-    best = std::max(best, odds);
-    worst = std::min(worst, odds);
+  Code code(editor_, definition);
+  tree operand = gimple_assign_rhs1(definition);
+  if (has_code(definition, NEGATE_EXPR)) {
+    code.assign(residual, negated_residual(of(operand, wanted)));
+  } else if (copied_by(definition) == nullptr) {
+    gassign* const load = load_of(value);
+    code.assign(residual, find_residual(code, address_word(code, place_of(load)), value));
+    editor_.pin(load);
+  } else if (bytes_of(TREE_TYPE(value)) >= bytes_of(TREE_TYPE(operand))) {
+    code.assign(residual, of(operand, wanted));
+  } else {
+    tree narrowed = code.variable(of(operand, wanted));
+    code.rarely_if(is_sum(narrowed), [&] {
+      tree how = size_constant(compiled::kOfFloats | compiled::kIsExact);
+      code.assign(narrowed, call_add(code, {operand, narrowed}, no_term(), value, how).residual);
+    });
+    code.assign(residual, narrowed);
   }
-  if (best == Odds::none) return best;
-  if (best == Odds::slight && !is_wanted && (worst == Odds::none || has_code(statement, MULT_EXPR)))
-    return Odds::none;
-  return is_addition(statement) && is_compensated(statement) ? Odds::none : best;
+  code.put_after(definition);
 }
 
-bool Carriers::may_hold(tree place) const {
-  if (!is_plain_memory(place)) return false;
-  tree variable = variable_of(place);
-  if (variable == nullptr) return true;
-  if (is_global_var(variable)) return !TREE_READONLY(variable) && !DECL_HARD_REGISTER(variable);
-  return TREE_ADDRESSABLE(variable) || admitted_.contains(variable);
-}
-
-bool Carriers::is_worth_following(const gimple* statement, const Object& target) const {
-  return !destinations_.is_streaming(loop_of(statement)) || destinations_.is_reduced(target) ||
-         destinations_.is_packed(target);
-}
-
-void Carriers::admit(tree place) {
-  if (!may_hold(place) && variable_of(place) != nullptr) admitted_.insert(variable_of(place));
-}
-
-/// Taking a local's address keeps it out of registers, so it is done only for likely sums.
-bool Carriers::admit_target(gimple* statement) {
-  tree place = gimple_store_p(statement) ? gimple_get_lhs(statement) : nullptr;
-  if (place == nullptr || gimple_clobber_p(statement) || !contains_float(TREE_TYPE(place)))
-    return false;
-  tree variable = variable_of(place);
-  if (variable == nullptr || TREE_CODE(variable) == PARM_DECL || may_hold(place) ||
-      !is_plain_memory(place) || is_global_var(variable)) {
-    return false;
+void Carriers::write_operation(gimple* statement, tree residual, Origins wanted) {
+  tree value = gimple_get_lhs(statement);
+  Code code(editor_, statement);
+  const std::vector<tree> operands = operands_of(statement);
+  if (has(value, {kRow, 0})) {
+    tree row = has(operands[0], {kRow, 0}) && is_scaling(statement, operands[0], motions_) ? operands[0] : operands[1];
+    code.assign(residual, if_unit(other_operand(statement, row), of(row, {kRow, 0})));
+    return code.put_after(statement);
   }
-  const Object object = object_of(place);
-  tree from = is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
-  const bool is_likely = from == nullptr
-                             ? is_real_call(statement)
-                             : odds_of(from) == Odds::good || admitted_.contains(variable_of(from));
-  const bool is_possible = from != nullptr && (may_carry(from) || may_hold(from));
-  const bool is_cheap = optimize == 0 || returned_.contains(variable);
-  const bool admits = is_likely || destinations_.is_reduced(object) ||
-                      (is_possible && (is_cheap || destinations_.is_summed(object)));
-  return admits && admitted_.insert(variable).second;
+  std::vector<tree> arguments;
+  tree has_sum = boolean_false_node;
+  for (tree operand : operands) {
+    const unsigned origins = reach_of(operand).operations < kMostOperations ? wanted.computed : 0;
+    arguments.insert(arguments.end(), {operand, of(operand, {origins & ~kRow, origins})});
+    has_sum = either(has_sum, is_sum(arguments.back()));
+  }
+  const std::size_t sign = has_code(statement, MINUS_EXPR) ? compiled::kSubtracts : std::size_t{0};
+  arguments.insert(arguments.end(), {value, size_constant(how_for(TREE_TYPE(value)) | sign | compiled::kIsExact)});
+  const Routine& routine = is_addition(statement)           ? routines::kAdd
+                           : has_code(statement, MULT_EXPR) ? routines::kMultiply
+                           : has_code(statement, RDIV_EXPR) ? routines::kDivide
+                                                            : routines::kRoot;
+  tree result = code.variable(no_residual());
+  code.rarely_if(has_sum, [&] { code.assign(result, call_for_total(code, routine, arguments).residual); });
+  code.assign(residual, result);
+  code.put_after(statement);
+}
+
+tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treatment) {
+  using Merges = Treatment::Merges;
+  const auto where = [&] { return string_constant(source_of(addition)); };
+  if (gassign* const load = element_loaded_for(term, motions_)) {
+    if (is_private(place_of(load)) || (treatment.is_row && treatment.merges != Merges::all)) return no_residual();
+    tree loaded = original_of(term);
+    return after_load(load, loaded, [&](Code& code, tree address) {
+      if (treatment.merges == Merges::all) return find_residual(code, address, loaded);
+      tree residual = code.variable(no_residual());
+      code.rarely_if(may_have_residual(address), [&] {
+        tree of_buffers = size_constant(treatment.merges == Merges::buffers ? 1 : 0);
+        code.assign(residual, code.call(routines::kFindPart, {address, loaded, size_of(loaded), of_buffers, where()}));
+      });
+      return residual;
+    });
+  }
+  if (treatment.merges == Merges::all) return of(term, {kAnyScalar, kOwn | kCall});
+  const unsigned merged = reach_of(term).merged;
+  if (merged != 0) return of(term, {merged, merged & (kOwn | kCall)});
+  if (treatment.words == Treatment::Words::exact && has(term, {kSum | kCall, 0})) {
+    tree amount = word_operation(LSHIFT_EXPR, bits_of(of(term, {kSum | kCall, 0})), 1);
+    Code code(editor_, addition);
+    code.rarely_if(is_not_zero(amount), [&] {
+      code.call(routines::kDoubt, {where(), string_constant("its term is a sum that the program also reads"), size_constant(1)});
+    });
+    code.put_before(const_cast<gimple*>(addition));
+  }
+  return no_residual();
+}
+
+tree Carriers::of_start(tree value, tree destination) {
+  gassign* const operation = assignment_of(original_of(value));
+  if (has_code(operation, MULT_EXPR) || has_code(operation, NEGATE_EXPR)) {
+    for (unsigned side = 1; side < gimple_num_ops(operation); ++side) {
+      tree operand = gimple_op(operation, side);
+      const bool is_negation = has_code(operation, NEGATE_EXPR);
+      if (element_loaded_for(operand, motions_) == nullptr || (!is_negation && !is_scaling(operation, operand, motions_))) continue;
+      tree inner = of_start(operand, destination);
+      if (real_zerop(inner)) continue;
+      Code code(editor_, operation);
+      tree residual = code.value(is_negation ? negated_residual(inner) : if_unit(other_operand(operation, operand), inner));
+      code.put_after(operation);
+      return residual;
+    }
+  }
+  gassign* const load = element_loaded_for(value, motions_);
+  if (load == nullptr) return of(value, {kAnyScalar, kOwn | kCall});
+  if (destination == nullptr || is_private(place_of(load))) return no_residual();
+  const bool is_same = spelling_of(destination) == spelling_of(place_of(load));
+  tree target = is_same ? nullptr : address_before(destination, load);
+  if (!is_same && target == nullptr) return no_residual();
+  tree loaded = original_of(value);
+  return after_load(load, loaded, [&](Code& code, tree address) {
+    tree residual = code.variable(no_residual());
+    code.often_if(is_same ? boolean_true_node : are_equal(target, address), [&] {
+      code.often_if(may_have_residual(address), [&] { code.assign(residual, load_residual(code, address, loaded)); });
+    });
+    return residual;
+  });
+}
+
+tree Carriers::of_total(tree value, bool is_usually_sum) {
+  gassign* const load = load_of(value);
+  tree loaded = original_of(value);
+  if (load == nullptr || !is_usually_sum) return of(value, {kAnyScalar | kElement, kOwn | kCall});
+  return after_load(load, loaded, [&](Code& code, tree address) { return load_residual(code, address, loaded); });
 }
 
 }  // namespace redscope::plugin

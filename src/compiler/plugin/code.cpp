@@ -1,30 +1,11 @@
 #include "src/compiler/plugin/code.hpp"
 
-#include "src/compiler/runtime/abi.hpp"
-
 namespace redscope::plugin {
-namespace {
-
-constexpr const char* kArrayName = "redscope_array";
-
-}  // namespace
 
 tree new_variable(tree type) {
   tree variable = create_tmp_reg(TYPE_MAIN_VARIANT(type));
   suppress_warning(variable);
   return variable;
-}
-
-tree new_local_array(tree element, std::size_t count) {
-  tree array = create_tmp_var(build_array_type_nelts(element, count), kArrayName);
-  TREE_ADDRESSABLE(array) = 1;
-  suppress_warning(array);
-  return array;
-}
-
-bool is_own_array(tree variable) {
-  return DECL_ARTIFICIAL(variable) && DECL_NAME(variable) != nullptr &&
-         startswith(IDENTIFIER_POINTER(DECL_NAME(variable)), kArrayName);
 }
 
 tree element_of(tree array, tree index) {
@@ -55,25 +36,54 @@ tree is_zero(tree value) {
 tree either(tree a, tree b) { return fold_build2(BIT_IOR_EXPR, boolean_type_node, a, b); }
 tree both(tree a, tree b) { return fold_build2(BIT_AND_EXPR, boolean_type_node, a, b); }
 
-tree may_have_shadow(tree address, std::size_t bytes, bool is_aligned_scalar) {
-  constexpr std::size_t kCovered = std::size_t{1} << compiled::kFilterByteShift;
-  if (bytes > (compiled::kFilterPadding - 1) * kCovered) return boolean_true_node;
-  tree type = is_aligned_scalar ? unsigned_char_type_node
-                                : build_aligned_type(bytes <= kCovered ? short_unsigned_type_node
-                                                                       : unsigned_type_node,
-                                                     BITS_PER_UNIT);
-  tree index =
-      fold_build2(BIT_AND_EXPR, size_type_node,
-                  fold_build2(RSHIFT_EXPR, size_type_node, as_integer(address),
-                              build_int_cst(integer_type_node, compiled::kFilterByteShift)),
-                  size_constant(compiled::kFilterBytes - 1));
-  tree byte = fold_build_pointer_plus(address_of(filter_variable()), index);
-  return is_not_zero(
-      build2(MEM_REF, type, byte, build_int_cst(build_pointer_type(char_type_node), 0)));
+tree are_equal(tree a, tree b) {
+  return fold_build2(EQ_EXPR, boolean_type_node, as_integer(a), as_integer(b));
+}
+
+tree differ(tree a, tree b) {
+  return fold_build2(NE_EXPR, boolean_type_node, as_integer(a), as_integer(b));
+}
+
+tree choose(tree condition, tree if_true, tree if_false) {
+  return fold_build3(COND_EXPR, TREE_TYPE(if_true), condition, if_true, if_false);
+}
+
+tree word_operation(tree_code code, tree a, tree b) {
+  return fold_build2(code, size_type_node, as_integer(a), as_integer(b));
+}
+
+tree word_operation(tree_code code, tree a, std::uint64_t b) {
+  return word_operation(code, a, size_constant(b));
+}
+
+tree as_double(tree value) { return fold_convert(double_type_node, value); }
+tree bits_of(tree value) { return fold_build1(VIEW_CONVERT_EXPR, size_type_node, value); }
+tree double_from_bits(tree bits) { return fold_build1(VIEW_CONVERT_EXPR, double_type_node, bits); }
+
+tree string_constant(const std::string& text) {
+  return fold_convert(ptr_type_node,
+                      build_string_literal(static_cast<unsigned>(text.size() + 1), text.c_str()));
 }
 
 bool Editor::finish() {
   if (!has_changed_) return false;
+  for (gimple* const access : pinned_) {
+    tree& place = *gimple_op_ptr(access, gimple_store_p(access) ? 0 : 1);
+    place = DECL_P(place) ? build_simple_mem_ref(build_fold_addr_expr(place)) : unshare_expr(place);
+    TREE_THIS_VOLATILE(place) = 1;
+    update_stmt(access);
+  }
+  for (const auto& [call, callee] : redirections_) {
+    gimple_call_set_nothrow(call, gimple_call_nothrow_p(call));
+    gimple_call_set_fn(call, callee);
+    gimple_call_reset_alias_info(call);
+    update_stmt(call);
+  }
+  for (const auto& [statement, value] : replacements_) {
+    gimple_stmt_iterator at = gsi_for_stmt(statement);
+    gimple_assign_set_rhs_from_tree(&at, value);
+    update_stmt(gsi_stmt(at));
+  }
   free_dominance_info(CDI_DOMINATORS);
   free_dominance_info(CDI_POST_DOMINATORS);
   gsi_commit_edge_inserts();
@@ -122,18 +132,27 @@ tree Code::value(tree expression) {
 }
 
 void Code::assign(tree target, tree expression) {
-  add(gimple_build_assign(unshare_expr(target),
-                          value(fold_convert(TREE_TYPE(target), expression))));
+  target = unshare_expr(target);
+  if (TREE_CODE(target) == MEM_REF) TREE_OPERAND(target, 0) = value(TREE_OPERAND(target, 0));
+  add(gimple_build_assign(target, value(fold_convert(TREE_TYPE(target), expression))));
+}
+
+tree Code::variable(tree expression) {
+  tree result = new_variable(TREE_TYPE(expression));
+  assign(result, expression);
+  return result;
 }
 
 tree Code::call(const Routine& routine, const std::vector<tree>& arguments) {
-  tree callee = declaration_of(routine);
+  return call(declaration_of(routine), arguments);
+}
+
+tree Code::call(tree callee, const std::vector<tree>& arguments) {
   auto_vec<tree> converted;
   tree parameter = TYPE_ARG_TYPES(TREE_TYPE(callee));
   for (tree argument : arguments) {
-    converted.safe_push(
-        value(parameter != nullptr ? fold_convert(TREE_VALUE(parameter), argument) : argument));
-    if (parameter != nullptr) parameter = TREE_CHAIN(parameter);
+    converted.safe_push(value(fold_convert(TREE_VALUE(parameter), argument)));
+    parameter = TREE_CHAIN(parameter);
   }
   gcall* const call = gimple_build_call_vec(callee, converted);
   tree type = TREE_TYPE(TREE_TYPE(callee));

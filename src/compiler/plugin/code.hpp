@@ -8,8 +8,6 @@
 namespace redscope::plugin {
 
 tree new_variable(tree type);
-tree new_local_array(tree element, std::size_t count);
-bool is_own_array(tree variable);
 tree element_of(tree array, tree index);
 
 /// Marks the variable as one whose address is taken.
@@ -21,9 +19,20 @@ tree is_not_zero(tree value);
 tree is_zero(tree value);
 tree either(tree a, tree b);
 tree both(tree a, tree b);
+tree are_equal(tree a, tree b);
+tree differ(tree a, tree b);
+tree choose(tree condition, tree if_true, tree if_false);
 
-/// False if the runtime's filter proves that no sum is kept in these bytes.
-tree may_have_shadow(tree address, std::size_t bytes, bool is_aligned_scalar);
+/// Of two integers, as words without a sign.
+tree word_operation(tree_code code, tree a, tree b);
+tree word_operation(tree_code code, tree a, std::uint64_t b);
+
+tree as_double(tree value);
+/// Of a double.
+tree bits_of(tree value);
+tree double_from_bits(tree bits);
+
+tree string_constant(const std::string& text);
 
 /// Holds the conditions of new code, so that no block is split before all of it is in place.
 class Editor {
@@ -33,6 +42,15 @@ class Editor {
 
   /// Enough if no code was put on an edge, and dominators and SSA form are renewed anyway.
   void make_branches();
+
+  /// For a load or a store whose residual is dealt with. At the end it becomes volatile, so that
+  /// the optimisers leave it in its place, and the pass over the other accesses leaves it alone.
+  void pin(gimple* access) { pinned_.insert(access); }
+  [[nodiscard]] bool is_pinned(gimple* access) const { return pinned_.contains(access); }
+
+  /// At the end, the statement becomes an assignment of `value`. Until then it can be analysed.
+  void replace_later(gassign* statement, tree value) { replacements_.emplace_back(statement, value); }
+  void redirect_later(gcall* call, tree callee) { redirections_.emplace_back(call, callee); }
 
  private:
   friend class Code;
@@ -45,6 +63,9 @@ class Editor {
   };
 
   std::vector<Branch> branches_;
+  std::vector<std::pair<gassign*, tree>> replacements_;
+  std::vector<std::pair<gcall*, tree>> redirections_;
+  std::set<gimple*> pinned_;
   bool has_changed_ = false;
 };
 
@@ -56,8 +77,12 @@ class Code {
   tree value(tree expression);
   void assign(tree target, tree expression);
 
+  /// A new variable, with its first value.
+  tree variable(tree expression);
+
   /// Converts the arguments, and returns the result if there is one.
   tree call(const Routine& routine, const std::vector<tree>& arguments);
+  tree call(tree callee, const std::vector<tree>& arguments);
 
   /// What `write` adds runs only if the condition holds.
   void rarely_if(tree condition, const std::function<void()>& write);

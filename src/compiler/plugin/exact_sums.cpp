@@ -1,130 +1,135 @@
 #include "src/compiler/plugin/exact_sums.hpp"
 
-#include "src/compiler/plugin/calls.hpp"
-#include "src/compiler/plugin/exact_loop.hpp"
-#include "src/compiler/plugin/exact_update.hpp"
+#include "src/compiler/plugin/additions.hpp"
+#include "src/compiler/plugin/choices.hpp"
 #include "src/compiler/plugin/library_calls.hpp"
+#include "src/compiler/plugin/listing.hpp"
 #include "src/compiler/plugin/loop_sums.hpp"
-#include "src/compiler/plugin/rows.hpp"
+#include "src/compiler/plugin/sinks.hpp"
 #include "src/compiler/plugin/statements.hpp"
-#include "src/compiler/plugin/updates.hpp"
+#include "src/compiler/plugin/versions.hpp"
 
 namespace redscope::plugin {
 namespace {
+
+using compiled::Flags;
 
 bool adds_floats(const gimple* statement) {
   return is_addition(statement) && FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)));
 }
 
-/// Statements that are our own have no part in the program's data flow.
-std::vector<gimple*> program_statements(function* body) {
+void prepare_loops(function* body) {
+  loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  const std::vector<gimple*> statements = statements_of(body);
+  if (number_of_loops(body) <= 1 || std::ranges::none_of(statements, adds_floats)) return;
+  if (why_function_is_left_alone() == nullptr && promote_local_sums(statements)) {
+    loop_optimizer_finalize();
+    update_ssa(TODO_update_ssa);
+    loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
+  }
+  rewrite_into_loop_closed_ssa(nullptr, TODO_update_ssa);
+}
+
+/// The flags are raised as the function starts, so that its callees see them too.
+void raise_flags(const Sums& sums, const Destinations& destinations, basic_block entry, Editor& editor) {
+  bool is_shared = destinations.runs_in_threads || !sums.atomics.empty();
+  std::set<Treatment::Gate> scatters;
+  const auto note = [&](const Treatment& treatment) {
+    if (treatment.rounds && treatment.words == Treatment::Words::two) scatters.insert(treatment.gate);
+  };
+  for (const auto& [update, treatment] : sums.updates) is_shared |= update.sharing != Update::Sharing::none;
+  for (const auto& [update, treatment] : sums.atomics) note(treatment);
+  for (const Addition& addition : sums.additions)
+    if (addition.treatment.is_ordered) note(addition.treatment);
+  for (const LoopSum& sum : sums.loop_sums) note(sum.treatment);
+
+  Code code(editor, nullptr);
+  const auto raise = [&](compiled::Address Flags::*flag, tree value) {
+    code.rarely_if(differ(flag_word(flag), value), [&] {
+      code.assign(flag_word(flag), word_operation(BIT_IOR_EXPR, flag_word(flag), value));
+    });
+  };
+  if (is_shared) raise(&Flags::is_parallel, size_constant(SIZE_MAX));
+  if (!scatters.empty()) {
+    raise(&Flags::has_scattered, scatters.contains(Treatment::Gate::open) ? size_constant(SIZE_MAX)
+                                     : code.value(as_integer(flag_word(&Flags::is_parallel))));
+  }
+  code.put_last_in(entry);
+}
+
+void write_doubts(const Sums& sums, Editor& editor) {
+  for (const auto& [statement, reason] : sums.doubts) {
+    Code code(editor, statement);
+    code.call(routines::kDoubt, {string_constant(source_of(statement)), string_constant(std::string("left alone: ") + reason), size_constant(0)});
+    Loop* loop = loop_of(statement);
+    while (loop != nullptr && loop_around(loop) != nullptr) loop = loop_around(loop);
+    loop != nullptr ? code.put_on(loop_preheader_edge(loop)) : code.put_before(statement);
+  }
+}
+
+std::vector<LoopSumWriter> loop_writers(const Sums& sums, const Facts& facts, Editor& editor, Carriers& carriers) {
+  std::map<const Loop*, std::vector<const LoopSum*>> by_loop;
+  for (const LoopSum& sum : sums.loop_sums) by_loop[sum.loop].push_back(&sum);
+  std::vector<LoopSumWriter> writers;
+  const std::vector<Loop*> loops = loops_of(cfun);
+  for (const Loop* const loop : std::views::reverse(loops))
+    if (by_loop.contains(loop)) writers.emplace_back(by_loop[loop], facts.motions, editor, carriers);
+  return writers;
+}
+
+void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, Editor& editor) {
+  Calls calls(editor, entry);
+  const Sums before_copying = sums;
+  const std::set<basic_block> copies = copy_gated_loops(sums, facts.call_free, editor, calls);
+  for (const auto& [update, treatment] : sums.updates) address_of(update.place);  // so it is not private
+  for (const LoopSum& sum : sums.loop_sums)
+    for (const Update& update : sum.updates) address_of(update.place);
+
+  Carriers carriers(facts.motions, editor, calls);
+  AdditionWriter additions(sums, entry, editor, calls, carriers);
   std::vector<gimple*> statements = statements_of(body);
-  std::erase_if(statements, [](const gimple* statement) {
-    return calls(statement, routines::kBlas) || calls(statement, routines::kRounded);
-  });
-  return statements;
-}
+  std::erase_if(statements, [&](const gimple* statement) { return copies.contains(gimple_bb(statement)); });
+  for (unsigned i = 0; i < statements.size(); ++i) gimple_set_uid(statements[i], i);
+  calculate_dominance_info(CDI_DOMINATORS);
+  calculate_dominance_info(CDI_POST_DOMINATORS);
+  std::vector<LoopSumWriter> loops = loop_writers(sums, facts, editor, carriers);
+  carriers.find_origins(statements, sums.running_names);
 
-void follow_copy(gimple* statement, const BlockCopy& copy, const Carriers& carriers,
-                 Editor& editor) {
-  if (!carriers.is_worth_following(statement, copy.target())) return;
-  const bool is_call = copy.bytes != nullptr;
-  if (!is_call && (!carriers.may_hold(copy.from) || !carriers.may_hold(copy.to))) return;
-  Code code(editor, statement);
-  tree from = code.value(is_call ? copy.from : address_of(copy.from));
-  tree bytes = is_call ? copy.bytes : size_constant(bytes_of(TREE_TYPE(copy.to)));
-  tree may_have = tree_fits_uhwi_p(bytes) ? may_have_shadow(from, tree_to_uhwi(bytes), false)
-                                          : boolean_true_node;
-  code.rarely_if(may_have, [&] {
-    code.call(routines::kCopy, {is_call ? copy.to : address_of(copy.to), from, bytes});
-  });
-  code.put_after(statement);
-}
+  write_stores(statements, sums, facts, editor, carriers);
+  for (LoopSumWriter& loop : loops) loop.write_terms();
+  std::erase_if(statements, [&](const gimple* statement) { return gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE); });
+  additions.write();
+  write_calls(statements, calls, carriers);
+  finish_totals_that_are_read(statements, sums, editor);
+  calls.finish([&](tree parameter) { return facts.destinations.must_round(object_of(parameter)); });
+  raise_flags(before_copying, facts.destinations, entry, editor);
 
-void follow_store(gimple* store, const Carriers& carriers, Editor& editor, Shadows& shadows) {
-  tree place = gimple_assign_lhs(store);
-  tree value = gimple_assign_rhs1(store);
-  if (!carriers.may_carry(value) || !carriers.may_hold(place) || gimple_has_volatile_ops(store) ||
-      !carriers.is_worth_following(store, object_of(place))) {
-    return;
-  }
-  Code code(editor, store);
-  Shadows::keep(code, shadows.of(value), place);
-  code.put_after(store);
-}
-
-Sums find_sums(function* body, const std::vector<gimple*>& statements, Destinations& destinations) {
-  Sums sums;
-  find_loop_sums(body, sums);
-  for (const LoopSum& sum : sums.loop_sums)
-    for (const Step& step : sum.steps) destinations.note_term(step.term, false);
-  find_updates(statements, destinations, sums);
-  leave_rows_alone(destinations, sums);
-  for (const LoopSum& sum : sums.loop_sums)
-    sums.plain_names.insert(sum.names.begin(), sum.names.end());
-  return sums;
-}
-
-void rewrite(function* body, Editor& editor, Shadows& shadows) {
-  const std::vector<gimple*> statements = program_statements(body);
-  Destinations destinations(statements);
-  scev_initialize();
-  const Sums sums = find_sums(body, statements, destinations);
-  Strips strips(sums);
-  scev_finalize();
-
-  std::set<const gimple*> own_stores;
-  std::vector<ExactLoop> loops;
-  std::vector<ExactUpdate> updates;
-  for (const LoopSum& sum : sums.loop_sums) {
-    loops.emplace_back(sum, editor, shadows);
-    own_stores.insert(sum.stores.begin(), sum.stores.end());
-  }
-  for (const Update& update : sums.updates) {
-    updates.emplace_back(update, editor, shadows);
-    own_stores.insert(update.store);
-  }
-  const Carriers carriers(statements, destinations, sums, shadows.values_set());
-  shadows.follow(carriers);
-  strips.check(carriers);
-
-  std::vector<gimple*> others = statements;
-  std::erase_if(others, [&](const gimple* statement) { return own_stores.contains(statement); });
-  for (gimple* const statement : others) {
-    if (const std::optional<BlockCopy> copy = BlockCopy::of(statement)) {
-      follow_copy(statement, *copy, carriers, editor);
-    } else if (is_store(statement)) {
-      follow_store(statement, carriers, editor, shadows);
-    }
-  }
-  for (ExactLoop& loop : loops) loop.write_terms(strips);
-  for (ExactUpdate& update : updates) update.write();
-  write_calls(others, carriers, editor, shadows);
-  for (ExactLoop& loop : loops) loop.drop_plain_stores();
-  strips.write(editor);
+  Code code(editor, nullptr);
+  for (const auto& [pointer, count] : facts.destinations.parameters_to_round) code.call(routines::kRound, {pointer, count});
+  code.put_last_in(entry);
 }
 
 }  // namespace
 
 unsigned make_sums_exact(function* body) {
-  Editor editor;
-  Shadows shadows(editor);
   if (optimize == 0 || flag_no_inline) fold_moves(body);
-  replace_blas(body, editor, shadows);
-  if (!shadows.values_set().empty()) {
-    delete_unreachable_blocks();
-    free_dominance_info(CDI_DOMINATORS);
-    loops_state_set(LOOPS_NEED_FIXUP);
-    mark_virtual_operands_for_renaming(body);
-    update_ssa(TODO_update_ssa);
-  }
-  loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
-  if (number_of_loops(body) > 1 && std::ranges::any_of(statements_of(body), adds_floats)) {
-    rewrite_into_loop_closed_ssa(nullptr, TODO_update_ssa);
-    // A loop's length may be a member, which has to be loaded before the loop to be known.
-    if (optimize > 1 && flag_tree_loop_im) loop_invariant_motion_in_fun(body, false);
-  }
-  rewrite(body, editor, shadows);
+  basic_block entry = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)));
+  split_edge(single_succ_edge(entry));  // so that it is no loop's preheader
+  prepare_loops(body);
+  const std::vector<gimple*> statements = statements_of(body);
+  calculate_dominance_info(CDI_DOMINATORS);
+  calculate_dominance_info(CDI_POST_DOMINATORS);
+  scev_initialize();
+  Facts facts(statements);
+  Sums sums = choose_sums(statements, facts);
+  find_values_to_round(statements, facts, sums);
+  scev_finalize();
+  free_dominance_info(CDI_POST_DOMINATORS);
+
+  Editor editor;
+  if (why_function_is_left_alone() == nullptr) rewrite(body, sums, facts, entry, editor);
+  write_doubts(sums, editor);
+  free_dominance_info(CDI_POST_DOMINATORS);
   loop_optimizer_finalize();
   editor.finish();
   return TODO_update_ssa | TODO_cleanup_cfg;

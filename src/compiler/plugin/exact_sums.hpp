@@ -4,8 +4,7 @@
 
 namespace redscope::plugin {
 
-/// Makes a function's sums exact, and has their shadows follow the values. Returns the clean-ups
-/// that GCC must run next.
+/// The pass that rewrites a function's sums, and has residuals follow them to memory and to calls.
 unsigned make_sums_exact(function* body);
 
 }  // namespace redscope::plugin

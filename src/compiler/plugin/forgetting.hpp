@@ -4,9 +4,9 @@
 
 namespace redscope::plugin {
 
-/// Has every store that could overwrite a float forget the shadow there, so that an equal number
-/// from elsewhere never inherits it. It runs after the optimisers, which it would only hinder.
-/// Returns the clean-ups that GCC must run next.
-unsigned forget_at_stores(function* body);
+/// The pass over the program's ordinary loads and stores. A copy takes residuals along, and any
+/// other store forgets those that it overwrites, even with equal bits. So does a loop that reads an
+/// array: the sums in it are finished, and a restart from a file would not have their residuals.
+unsigned follow_memory(function* body);
 
 }  // namespace redscope::plugin

@@ -7,18 +7,24 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <functional>
 #include <map>
 #include <memory>
 #include <optional>
+#include <ranges>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
+#include <type_traits>
+#include <unordered_map>
+#include <utility>
 #include <vector>
 
 #include "src/compiler/loop_runtime/schedule.hpp"
+#include "src/compiler/runtime/abi.hpp"
 
 // clang-format off
 #include <gcc-plugin.h>
@@ -40,6 +46,7 @@
 #include <cfganal.h>
 #include <cfgloop.h>
 #include <cfgloopmanip.h>
+#include <cfghooks.h>
 #include <internal-fn.h>
 #include <tree-eh.h>
 #include <gimplify.h>
@@ -55,7 +62,6 @@
 #include <tree-ssa-loop-ivopts.h>
 #include <tree-ssa-loop-manip.h>
 #include <tree-ssa-loop-niter.h>
-#include <tree-affine.h>
 #include <tree-scalar-evolution.h>
 #include <tree-data-ref.h>
 #include <tree-inline.h>

@@ -1,31 +1,30 @@
 #include "src/compiler/plugin/library_calls.hpp"
 
 #include "src/compiler/plugin/listing.hpp"
+#include "src/compiler/plugin/operations.hpp"
 #include "src/compiler/plugin/statements.hpp"
-#include "src/compiler/runtime/abi.hpp"
 
 namespace redscope::plugin {
 namespace {
 
-using compiled::Blas;
-
-struct BlasCall {
-  Blas routine;
+struct BlasRoutine {
+  compiled::Blas routine;
   tree element;
+
+  /// The argument that is the second vector, or the only one.
+  [[nodiscard]] unsigned second() const { return routine == compiled::kDot ? 3 : 1; }
 };
 
 /// Knows Fortran's names and CBLAS's, with and without the suffix of a 64-bit interface.
-std::optional<BlasCall> blas_call_of(gimple* statement) {
-  std::string name = callee_name(statement);
-  if (name.empty() || !DECL_EXTERNAL(gimple_call_fndecl(statement))) return {};
-  // A module's or a namespace's function of that name is the program's own.
-  std::string symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(gimple_call_fndecl(statement)));
-  if (symbol.starts_with('_')) return {};
+std::optional<BlasRoutine> blas_routine_of(tree function) {
+  if (function == nullptr || !TREE_PUBLIC(function)) return {};
+  std::string symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(function));
   for (char& letter : symbol) letter = static_cast<char>(TOLOWER(letter));
   const bool is_c = symbol.starts_with("cblas_");
   if (is_c) symbol.erase(0, strlen("cblas_"));
-  for (const auto& [stem, routine] : {std::pair{"dot", Blas::dot}, std::pair{"asum", Blas::asum},
-                                      std::pair{"nrm2", Blas::nrm2}}) {
+  for (const auto& [stem, routine] : {std::pair{"dot", compiled::kDot}, std::pair{"asum", compiled::kAsum},
+                                      std::pair{"nrm2", compiled::kNrm2}}) {
+    if (symbol.find(stem) != 1) continue;
     for (const std::string suffix : {is_c ? "" : "_", "64_", "_64", "_64_"}) {
       if (symbol == "d" + (stem + suffix)) return {{routine, double_type_node}};
       if (symbol == "s" + (stem + suffix)) return {{routine, float_type_node}};
@@ -46,15 +45,6 @@ tree integer_argument(gimple* call, unsigned index) {
                          build_int_cst(build_pointer_type(TREE_TYPE(type)), 0));
   }
   return nullptr;
-}
-
-void replace(gimple* call, tree result, tree value, Code& code) {
-  basic_block block = gimple_bb(call);
-  gimple_call_set_lhs(call, nullptr);
-  code.assign(result, value);
-  code.put_before(call);
-  remove_statement(call);
-  gimple_purge_dead_eh_edges(block);
 }
 
 }  // namespace
@@ -78,32 +68,25 @@ void fold_moves(function* body) {
   }
 }
 
-void replace_blas(function* body, Editor& editor, Shadows& shadows) {
-  for (gimple* const call : statements_of(body)) {
-    const std::optional<BlasCall> blas = blas_call_of(call);
-    tree result = blas ? gimple_call_lhs(call) : nullptr;
-    if (result == nullptr || TREE_CODE(result) != SSA_NAME) continue;
-    const unsigned second = blas->routine == Blas::dot ? 3 : 1;
-    const char* reason = why_forbidden(call, TREE_TYPE(result));
-    if (gimple_call_num_args(call) != second + 2 || integer_argument(call, 0) == nullptr ||
-        integer_argument(call, 2) == nullptr || integer_argument(call, second + 1) == nullptr) {
-      reason = "its arguments are not declared as BLAS's are";
-    }
-    if (reason != nullptr) {
-      list_left_alone(call, reason);
-      continue;
-    }
-    list_exact(call, "a sum of BLAS");
-    Code code(editor, call);
-    tree bytes = size_constant(bytes_of(blas->element));
-    tree shadow =
-        code.call(routines::kBlas,
-                  {shadows.new_key(), size_constant(static_cast<std::size_t>(blas->routine)), bytes,
-                   integer_argument(call, 0), gimple_call_arg(call, 1), integer_argument(call, 2),
-                   gimple_call_arg(call, second), integer_argument(call, second + 1)});
-    shadows.set(result, shadow);
-    replace(call, result, code.call(routines::kRounded, {shadow, bytes}), code);
-  }
+bool has_blas_name(tree function) { return blas_routine_of(function).has_value(); }
+
+bool is_blas_call(gcall* call) {
+  const std::optional<BlasRoutine> blas = blas_routine_of(gimple_call_fndecl(call));
+  if (!blas || !DECL_EXTERNAL(gimple_call_fndecl(call)) || is_excluded(call)) return false;
+  const unsigned second = blas->second();
+  const auto is_vector = [&](unsigned index) {
+    return POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, index))) && integer_argument(call, index + 1) != nullptr;
+  };
+  return gimple_call_num_args(call) == second + 2 && integer_argument(call, 0) != nullptr && is_vector(1) && is_vector(second);
+}
+
+tree blas_residual(Code& code, gcall* call) {
+  const BlasRoutine blas = blas_routine_of(gimple_call_fndecl(call)).value_or(BlasRoutine{});
+  add_to_list(call, "followed: a sum of BLAS, if a library makes it");
+  return code.call(routines::kBlas,
+                   {size_constant(blas.routine), size_constant(how_for(blas.element)), gimple_call_lhs(call),
+                    integer_argument(call, 0), gimple_call_arg(call, 1), integer_argument(call, 2),
+                    gimple_call_arg(call, blas.second()), integer_argument(call, blas.second() + 1)});
 }
 
 }  // namespace redscope::plugin

@@ -1,7 +1,5 @@
 #include "src/compiler/plugin/listing.hpp"
 
-#include "src/compiler/plugin/statements.hpp"
-
 namespace redscope::plugin {
 namespace {
 
@@ -24,8 +22,11 @@ bool matches(const std::vector<std::string>& globs, const gimple* statement) {
   if (globs.empty()) return false;
   std::vector<std::string> names;
   for (const Frame& frame : frames_of(statement)) {
-    if (const char* const file = expand_location(frame.location).file)
-      names.insert(names.end(), {file, lbasename(file)});
+    const expanded_location location = expand_location(frame.location);
+    if (location.file != nullptr) {
+      for (const std::string file : {location.file, lbasename(location.file)})
+        names.insert(names.end(), {file, file + ":" + std::to_string(location.line)});
+    }
     if (DECL_NAME(frame.function) == nullptr) continue;
     // GCC's copies of a function have names such as solve._omp_fn.0.
     for (const std::string name : {IDENTIFIER_POINTER(DECL_NAME(frame.function)),
@@ -65,29 +66,10 @@ std::string source_of(const gimple* statement) {
 bool is_included(const gimple* statement) { return matches(options.included, statement); }
 bool is_excluded(const gimple* statement) { return matches(options.excluded, statement); }
 
-const char* why_forbidden(const gimple* statement, tree type) {
-  if (is_excluded(statement)) return "it is excluded";
-  if (!is_float(type)) return "it is neither float nor double";
-  if (flag_rounding_math) return "-frounding-math says that the program chooses the rounding";
-  if (flag_associative_math) return "the function turns fast math on for itself";
-  if (cfun->can_throw_non_call_exceptions) return "-fnon-call-exceptions is on";
-  if (cfun->calls_setjmp || cfun->has_nonlocal_label || cfun->has_forced_label_in_static)
-    return "the function uses setjmp, or a jump like it";
-  return nullptr;
-}
-
 void add_to_list(const gimple* statement, std::string text) {
   if (!options.lists) return;
   const expanded_location location = own_location(statement);
   list.emplace(location.file, location.line, std::move(text));
-}
-
-void list_exact(const gimple* statement, const char* what) {
-  add_to_list(statement, std::string("exact: ") + what);
-}
-
-void list_left_alone(const gimple* statement, const char* reason) {
-  add_to_list(statement, std::string("left alone: ") + reason);
 }
 
 void print_list() {

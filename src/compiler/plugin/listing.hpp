@@ -10,7 +10,7 @@ struct Options {
   bool lists = false;
   bool perforates = false;            ///< in place of making sums exact
   std::string baked_knobs;            ///< if empty, every loop is made tunable
-  std::vector<std::string> included;  ///< globs, each for a file or a function
+  std::vector<std::string> included;  ///< globs, each for a file, a function or FILE:LINE
   std::vector<std::string> excluded;
 };
 
@@ -30,12 +30,7 @@ std::string source_of(const gimple* statement);
 bool is_included(const gimple* statement);
 bool is_excluded(const gimple* statement);
 
-/// Why no sum may be made exact at this statement; null if one may.
-const char* why_forbidden(const gimple* statement, tree type);
-
 void add_to_list(const gimple* statement, std::string text);
-void list_exact(const gimple* statement, const char* what);
-void list_left_alone(const gimple* statement, const char* reason);
 
 /// Prints the list, in order and without repeats.
 void print_list();

@@ -1,5 +1,6 @@
 #include "src/compiler/plugin/places.hpp"
 
+#include "src/compiler/plugin/code.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
 namespace redscope::plugin {
@@ -7,38 +8,6 @@ namespace {
 
 /// A chosen limit on how far these follow an expression, which keeps compile time linear.
 constexpr int kMostDepth = 16;
-
-template <class Test>
-bool all_operands(tree expression, Test test) {
-  for (int i = 0; i < TREE_OPERAND_LENGTH(expression); ++i)
-    if (TREE_OPERAND(expression, i) != nullptr && !test(TREE_OPERAND(expression, i))) return false;
-  return true;
-}
-
-/// A store of a float is taken not to change a pointer or an index, as C's rules promise.
-bool may_change_in(tree place, const Loop* loop) {
-  return std::ranges::any_of(statements_of(loop), [&](gimple* statement) {
-    if (gimple_vdef(statement) == nullptr) return false;
-    if (is_store(statement) && is_float(TREE_TYPE(gimple_assign_lhs(statement))) &&
-        !is_float(TREE_TYPE(place))) {
-      return false;
-    }
-    return stmt_may_clobber_ref_p(statement, place);
-  });
-}
-
-bool is_invariant(tree expression, const Loop* loop, int depth) {
-  if (depth > kMostDepth) return false;
-  const auto test = [&](tree operand) { return is_invariant(operand, loop, depth + 1); };
-  if (TREE_CODE(expression) != SSA_NAME)
-    return !EXPR_P(expression) || all_operands(expression, test);
-  if (!is_inside(SSA_NAME_DEF_STMT(expression), loop)) return true;
-  gassign* const definition = assignment_of(expression);
-  if (definition == nullptr || gimple_has_volatile_ops(definition)) return false;
-  for (unsigned i = 1; i < gimple_num_ops(definition); ++i)
-    if (!test(gimple_op(definition, i))) return false;
-  return !is_load(definition) || !may_change_in(gimple_assign_rhs1(definition), loop);
-}
 
 /// Looks through copies, to the address of a variable if it is one.
 tree plainest(tree value) {
@@ -61,7 +30,7 @@ tree simplified(tree expression) {
   return is_whole ? simplified(TREE_OPERAND(pointer, 0)) : expression;
 }
 
-bool is_same(tree a, tree b, const Loop* loop, int depth) {
+bool is_same(tree a, tree b, int depth) {
   if (a == nullptr || b == nullptr) return a == b;
   a = simplified(a);
   b = simplified(b);
@@ -71,53 +40,88 @@ bool is_same(tree a, tree b, const Loop* loop, int depth) {
   if (!types_compatible_p(TREE_TYPE(a), TREE_TYPE(b))) return false;
   if (EXPR_P(a)) {
     for (int i = 0; i < TREE_OPERAND_LENGTH(a); ++i)
-      if (!is_same(TREE_OPERAND(a, i), TREE_OPERAND(b, i), loop, depth + 1)) return false;
+      if (!is_same(TREE_OPERAND(a, i), TREE_OPERAND(b, i), depth + 1)) return false;
     return true;
   }
   gassign* const first = assignment_of(a);
   gassign* const second = assignment_of(b);
   if (first == nullptr || !has_code(second, gimple_assign_rhs_code(first))) return false;
   for (unsigned i = 1; i < gimple_num_ops(first); ++i)
-    if (!is_same(gimple_op(first, i), gimple_op(second, i), loop, depth + 1)) return false;
+    if (!is_same(gimple_op(first, i), gimple_op(second, i), depth + 1)) return false;
   if (!is_load(first)) return true;
   if (gimple_has_volatile_ops(first)) return false;
-  return gimple_vuse(first) == gimple_vuse(second) ||
-         (loop != nullptr && is_inside(first, loop) && is_inside(second, loop) &&
-          is_invariant(a, loop, 0));
+  return gimple_vuse(first) == gimple_vuse(second);
 }
 
-class MotionFinder {
- public:
-  explicit MotionFinder(const Loop* loop) : loop_(loop) {}
+hashval_t spelling_from(tree expression, int depth) {
+  constexpr int kMostSpelled = 6;
+  if (expression == nullptr) return 0;
+  expression = simplified(expression);
+  gimple* const definition =
+      TREE_CODE(expression) == SSA_NAME ? SSA_NAME_DEF_STMT(expression) : nullptr;
+  const bool is_computed =
+      definition != nullptr && (is_gimple_assign(definition) || is_gimple_call(definition));
+  if (depth == kMostSpelled || (!is_computed && !EXPR_P(expression)))
+    return iterative_hash_expr(expression, 0);
+  inchash::hash hash(is_computed && is_gimple_assign(definition)
+                         ? gimple_assign_rhs_code(definition)
+                         : TREE_CODE(expression));
+  for (unsigned i = 1; is_computed && i < gimple_num_ops(definition); ++i)
+    hash.merge_hash(spelling_from(gimple_op(definition, i), depth + 1));
+  for (int i = 0; !is_computed && i < TREE_OPERAND_LENGTH(expression); ++i)
+    hash.merge_hash(spelling_from(TREE_OPERAND(expression, i), depth));
+  return hash.end();
+}
 
-  Motion of(tree expression) {
-    Motion motion;
-    const auto add = [&](tree operand) {
-      const Motion part = of(operand);
-      motion = {motion.is_indexed || part.is_indexed, motion.is_gathered || part.is_gathered,
-                motion.is_from_call || part.is_from_call};
-      return true;
-    };
-    if (TREE_CODE(expression) != SSA_NAME) {
-      if (EXPR_P(expression)) all_operands(expression, add);
-      return motion;
+bool is_known_before(tree name, const gimple* statement) {
+  const gimple* const definition = SSA_NAME_DEF_STMT(name);
+  if (SSA_NAME_IS_DEFAULT_DEF(name)) return true;
+  if (gimple_bb(definition) != gimple_bb(statement))
+    return dominated_by_p(CDI_DOMINATORS, gimple_bb(statement), gimple_bb(definition));
+  return gimple_code(definition) == GIMPLE_PHI || gimple_uid(definition) < gimple_uid(statement);
+}
+
+/// A pointer or an index may be loaded early, if it is a member or a variable.
+tree value_before(tree expression, const gimple* statement, int depth) {
+  if (depth > kMostDepth) return nullptr;
+  if (TREE_CODE(expression) == SSA_NAME) {
+    if (is_known_before(expression, statement)) return expression;
+    gassign* const definition = assignment_of(expression);
+    if (definition == nullptr || gimple_has_volatile_ops(definition)) return nullptr;
+    const bool is_reached = dominated_by_p(CDI_POST_DOMINATORS, gimple_bb(statement), gimple_bb(definition));
+    if (gimple_could_trap_p(definition) && !is_reached) return nullptr;
+    const tree_code code = gimple_assign_rhs_code(definition);
+    tree type = TREE_TYPE(expression);
+    tree first = gimple_assign_rhs1(definition);
+    switch (get_gimple_rhs_class(code)) {
+      case GIMPLE_SINGLE_RHS: expression = first; break;
+      case GIMPLE_UNARY_RHS: expression = build1(code, type, first); break;
+      case GIMPLE_BINARY_RHS: expression = build2(code, type, first, gimple_assign_rhs2(definition)); break;
+      default: return nullptr;
     }
-    gimple* const definition = SSA_NAME_DEF_STMT(expression);
-    if (!is_inside(definition, loop_)) return motion;
-    if (gimple_code(definition) == GIMPLE_PHI) return {.is_indexed = true};
-    if (const auto found = known_.find(expression); found != known_.end()) return found->second;
-    for (unsigned i = 1; i < gimple_num_ops(definition); ++i)
-      if (gimple_op(definition, i) != nullptr) add(gimple_op(definition, i));
-    motion.is_from_call |= is_real_call(definition);
-    motion.is_gathered |=
-        is_load(definition) && motion.is_indexed && INTEGRAL_TYPE_P(TREE_TYPE(expression));
-    return known_[expression] = motion;
+    return value_before(expression, statement, depth + 1);
   }
+  if (!EXPR_P(expression)) return expression;
+  tree copy = copy_node(expression);
+  for (int i = 0; i < TREE_OPERAND_LENGTH(copy); ++i) {
+    tree& operand = TREE_OPERAND(copy, i);
+    if (operand == nullptr) continue;
+    operand = value_before(operand, statement, depth);
+    if (operand == nullptr) return nullptr;
+  }
+  return copy;
+}
 
- private:
-  const Loop* loop_;
-  std::map<tree, Motion> known_;
-};
+/// The constant that a loop adds to its counter; 0 if the value is no such counter.
+std::int64_t step_of(tree counter) {
+  const auto* const phi = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(counter));
+  Loop* const loop = phi != nullptr ? loop_of(phi) : nullptr;
+  if (loop == nullptr || loop->header != gimple_bb(phi)) return 0;
+  gassign* const next = assignment_of(plainest(PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop))));
+  if (!has_code(next, PLUS_EXPR) && !has_code(next, POINTER_PLUS_EXPR)) return 0;
+  tree step = gimple_assign_rhs2(next);
+  return cst_and_fits_in_hwi(step) ? int_cst_value(step) : 0;
+}
 
 Object object_from(tree pointer, int depth);
 
@@ -153,6 +157,8 @@ Object object_from(tree pointer, int depth) {
 
 }  // namespace
 
+tree place_of(const gimple* access) { return gimple_op(access, is_load(access) ? 1 : 0); }
+
 bool is_plain_memory(tree place) {
   tree base = get_base_address(place);
   if (base == nullptr || bytes_of(TREE_TYPE(place)) == 0) return false;
@@ -172,15 +178,68 @@ tree variable_of(tree place) {
   return base != nullptr && DECL_P(base) ? base : nullptr;
 }
 
-bool stays_put(tree place, const Loop* loop) { return is_invariant(place, loop, 0); }
+bool is_private(tree place) {
+  tree variable = variable_of(place);
+  return variable != nullptr && !TREE_ADDRESSABLE(variable) && !is_global_var(variable);
+}
 
-bool same_place(tree a, tree b, const Loop* loop) { return is_same(a, b, loop, 0); }
+bool same_place(tree a, tree b) { return is_same(a, b, 0); }
 
-Motion motion_of(tree expression, const Loop* loop) {
-  return loop != nullptr ? MotionFinder(loop).of(expression) : Motion{};
+hashval_t spelling_of(tree expression) { return spelling_from(expression, 0); }
+
+tree address_before(tree place, const gimple* statement) {
+  tree early = value_before(place, statement, 0);
+  return early != nullptr ? address_of(early) : nullptr;
 }
 
 Object object_of(tree place) { return object_at(place, 0); }
 Object object_behind(tree pointer) { return object_from(pointer, 0); }
+
+LinearAddress::LinearAddress(tree place) {
+  poly_int64 bits = 0;
+  poly_int64 position = 0;
+  tree index = nullptr;
+  machine_mode mode{};
+  std::array<int, 3> ignored{};
+  tree base = get_inner_reference(place, &bits, &position, &index, &mode, ignored.data(), &ignored[1],
+                                  &ignored[2]);
+  offset = position.coeffs[0] / BITS_PER_UNIT;
+  if (index != nullptr) add(index, 1, 0);
+  if (TREE_CODE(base) != MEM_REF) return;
+  add(TREE_OPERAND(base, 0), 1, 0);
+  add(TREE_OPERAND(base, 1), 1, 0);
+}
+
+std::int64_t LinearAddress::stride_in(const Loop* loop) const {
+  const auto found = strides.find(loop);
+  return found != strides.end() ? found->second : 0;
+}
+
+void LinearAddress::add(tree expression, std::int64_t factor, int depth) {
+  const auto times = [&](std::int64_t other) {  // which may wrap around
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(factor) * static_cast<std::uint64_t>(other));
+  };
+  if (cst_and_fits_in_hwi(expression)) {
+    offset += times(int_cst_value(expression));
+    return;
+  }
+  gassign* const definition = assignment_of(expression);
+  const tree_code code = definition != nullptr ? gimple_assign_rhs_code(definition) : TREE_CODE(expression);
+  const auto operand = [&](int i) {
+    return definition != nullptr ? gimple_op(definition, static_cast<unsigned>(i) + 1) : TREE_OPERAND(expression, i);
+  };
+  if (depth < kMostDepth / 2) {
+    if (CONVERT_EXPR_CODE_P(code) || has_code(definition, SSA_NAME)) return add(operand(0), factor, depth);
+    if (code == MULT_EXPR && cst_and_fits_in_hwi(operand(1)))
+      return add(operand(0), times(int_cst_value(operand(1))), depth + 1);
+    if (code == PLUS_EXPR || code == POINTER_PLUS_EXPR || code == MINUS_EXPR) {
+      add(operand(0), factor, depth + 1);
+      return add(operand(1), code == MINUS_EXPR ? times(-1) : factor, depth + 1);
+    }
+  }
+  multiples[spelling_of(expression)] += factor;
+  if (TREE_CODE(expression) == SSA_NAME && step_of(expression) != 0)
+    strides[loop_of(SSA_NAME_DEF_STMT(expression))] += times(step_of(expression));
+}
 
 }  // namespace redscope::plugin

@@ -6,28 +6,26 @@
 
 namespace redscope::plugin {
 
+/// Of a load or a store.
+tree place_of(const gimple* access);
+
 /// Whether it has an address and a constant size.
 bool is_plain_memory(tree place);
 
 /// The variable that holds the place; null if it is reached through a pointer.
 tree variable_of(tree place);
 
-/// Proven: the place is the same in every iteration.
-bool stays_put(tree place, const Loop* loop);
+/// A local variable whose address is never taken. It has no residuals until we take it.
+bool is_private(tree place);
 
-/// Proven. Within a `loop`, two loads of one pointer that it never changes count as equal.
-bool same_place(tree a, tree b, const Loop* loop = nullptr);
+/// Proven.
+bool same_place(tree a, tree b);
 
-/// How an expression, or a place's address, seems to change in a loop. It only guides choices.
-struct Motion {
-  bool is_indexed = false;   ///< it follows a variable of the loop
-  bool is_gathered = false;  ///< through an index that is itself loaded
-  bool is_from_call = false;
+/// Equal for expressions that are written alike, whatever is stored between them.
+hashval_t spelling_of(tree expression);
 
-  [[nodiscard]] bool moves() const { return is_indexed || is_from_call; }
-};
-
-Motion motion_of(tree expression, const Loop* loop);
+/// The place's address from values that are known before `statement`; null if they are not.
+tree address_before(tree place, const gimple* statement);
 
 /// Names the variable or array that a place or a pointer belongs to: where its address came from,
 /// and the members on the way. It only guides choices.
@@ -35,5 +33,20 @@ using Object = std::vector<tree>;
 
 Object object_of(tree place);
 Object object_behind(tree pointer);
+
+/// An address as a sum of multiples. It only guides choices.
+struct LinearAddress {
+  explicit LinearAddress(tree place);
+
+  /// The bytes by which it moves in a round of the loop; 0 if that is unknown.
+  [[nodiscard]] std::int64_t stride_in(const Loop* loop) const;
+
+  std::int64_t offset = 0;
+  std::map<hashval_t, std::int64_t> multiples;  ///< by the spelling of what is multiplied
+  std::map<const Loop*, std::int64_t> strides;
+
+ private:
+  void add(tree expression, std::int64_t factor, int depth);
+};
 
 }  // namespace redscope::plugin

@@ -51,7 +51,8 @@ struct PassPlan {
 
 bool is_fully_optimised() { return optimize > 0 && !optimize_debug; }
 
-/// Sums are found after inlining, and before any loop is unrolled or vectorised.
+/// Sums are found after inlining, and before any loop is unrolled or vectorised. The other loads and
+/// stores come later, when most are gone and the loops' bounds are plain.
 constexpr std::array kSumPasses{
     PassPlan{"redscope_lanes", use_one_lane_for_sums,
              [] { return flag_openmp || flag_openmp_simd; }, PASS_POS_INSERT_BEFORE, "omplower"},
@@ -59,8 +60,8 @@ constexpr std::array kSumPasses{
              "cunrolli"},
     PassPlan{"redscope_plain_sums", make_sums_exact, [] { return !is_fully_optimised(); },
              PASS_POS_INSERT_AFTER, "adjust_alignment"},
-    PassPlan{"redscope_forget", forget_at_stores, [] { return true; }, PASS_POS_INSERT_BEFORE,
-             "optimized"},
+    PassPlan{"redscope_memory", follow_memory, is_fully_optimised, PASS_POS_INSERT_BEFORE, "pre"},
+    PassPlan{"redscope_plain_memory", follow_memory, [] { return !is_fully_optimised(); }, PASS_POS_INSERT_AFTER, "redscope_plain_sums"},
 };
 
 /// So are loops, which then have their callees' work in view.
@@ -117,10 +118,9 @@ void register_passes(const char* plugin, std::span<const PassPlan> plans) {
 }
 
 /// A vector routine of the math library rounds differently from the scalar one, and which elements
-/// get which depends on where a rank's share starts. A vector scatter has no address to check.
+/// get which depends on where a rank's share starts.
 void restrict_vectoriser() {
   targetm.simd_clone.usable = [](auto...) { return -1; };
-  targetm.vectorize.builtin_scatter = nullptr;
 }
 
 }  // namespace

@@ -2,70 +2,100 @@
 
 #include "src/compiler/plugin/gcc.hpp"
 
-// The runtime's routines and variables, as GCC's trees. src/compiler/runtime/ defines them, and
-// src/compiler/loop_runtime/ those of perforation.
+// The runtime's routines and variables, as GCC's trees. src/compiler/runtime/abi.hpp declares them.
 
 namespace redscope::plugin {
 
-/// A routine's name after "redscope_compile_", its type, and what it may touch.
+/// A double of our own, which GCC's alias analysis tells from all of the program's types.
+tree own_double_type();
+
+template <class Type>
+tree tree_type() {
+  if constexpr (std::is_void_v<Type>) {
+    return void_type_node;
+  } else if constexpr (std::is_pointer_v<Type>) {
+    return ptr_type_node;
+  } else if constexpr (std::is_same_v<Type, double>) {
+    return double_type_node;
+  } else if constexpr (std::is_same_v<Type, compiled::Total>) {
+    return build_vector_type(double_type_node, 2);
+  } else {
+    static_assert(std::is_same_v<Type, std::size_t>);
+    return size_type_node;
+  }
+}
+
+template <class Function>
+struct Signature;
+
+template <class Result, class... Parameters>
+struct Signature<Result(Parameters...)> {
+  static tree type() {
+    return build_function_type_list(tree_type<Result>(), tree_type<Parameters>()..., NULL_TREE);
+  }
+};
+
 struct Routine {
-  const char* name;
-  /// The result and then each parameter: v for void, p a pointer, n a size, d a double, . varargs.
-  std::string_view type;
-  /// GCC's "fn spec". It lets loads and stores move across those routines that run inside loops.
-  const char* effects = nullptr;
+  const char* name;  ///< after "redscope_compile_"
+  tree (*type)();
+  /// What it may touch, as GCC's "fn spec". That lets loads and stores move across it.
+  const char* effects;
 };
 
 namespace routines {
 
-inline constexpr Routine kFind{"find", "pppn", ".pX R . "};
-inline constexpr Routine kKeep{"keep", "vpnp"};
-inline constexpr Routine kCopy{"copy", "vppn"};
-inline constexpr Routine kForget{"forget", "vpn"};
-inline constexpr Routine kForgetLent{"forget_lent", "vn."};
-inline constexpr Routine kForgetStrided{"forget_strided", "vpnnn"};
-inline constexpr Routine kHold{"hold", "ppp"};
-inline constexpr Routine kRounded{"rounded", "dpn"};
-inline constexpr Routine kAdd{"add", "ppdpdpn", ".pX . R . R . "};
-inline constexpr Routine kMultiply{"multiply", "ppdpdp"};
-inline constexpr Routine kRoot{"root", "ppdp"};
-inline constexpr Routine kAddAtomically{"add_atomically", "vpndpn"};
-inline constexpr Routine kAddInPlace{"add_in_place", "npnddpnn"};
-inline constexpr Routine kCountStart{"count_start", "vppp"};
-inline constexpr Routine kBlas{"blas", "ppnnnpnpn"};
-inline constexpr Routine kOpen{"open", "vpdp", ".pW . R "};
-inline constexpr Routine kOpenAt{"open_at", "vppn", ".pW R . "};
-inline constexpr Routine kFlush{"flush", "vpn", ".cW . "};
-inline constexpr Routine kAbsorb{"absorb", "vpdpn", ".pW . R . "};
-inline constexpr Routine kClose{"close", "ppn", "mpW . "};
-inline constexpr Routine kCloseAt{"close_at", "ppnpnn"};
-inline constexpr Routine kOffer{"offer", "ppppn"};
-inline constexpr Routine kPass{"pass", "vpndp"};
-inline constexpr Routine kClaim{"claim", "p"};
-inline constexpr Routine kArgument{"argument", "ppnd"};
-inline constexpr Routine kGive{"give", "vpdp"};
-inline constexpr Routine kTake{"take", "ppd"};
-inline constexpr Routine kGiveStruct{"give_struct", "vppn"};
-inline constexpr Routine kTakeStruct{"take_struct", "vpp"};
+inline constexpr const char* kAnyMemory = nullptr;
+/// Nothing of the program's. It keeps its order with our own loads and stores, which are volatile.
+inline constexpr const char* kOwnMemory = "";
 
-inline constexpr Routine kIsNestWhole{"is_nest_whole", "npp", ".cW R "};
-inline constexpr Routine kEnterLoop{"enter_loop", "npppp", ".cW R R R "};
-inline constexpr Routine kLeaveLoop{"leave_loop", "vp", ".cW "};
-inline constexpr Routine kWatchParts{"watch_parts", "npdddddd", ".cW "};
+#define REDSCOPE_ROUTINE(constant, name, effects) \
+  inline constexpr Routine constant{#name, Signature<decltype(compiled::redscope_compile_##name)>::type, effects}
+
+REDSCOPE_ROUTINE(kAdd, add, kOwnMemory);
+REDSCOPE_ROUTINE(kMultiply, multiply, kOwnMemory);
+REDSCOPE_ROUTINE(kDivide, divide, kOwnMemory);
+REDSCOPE_ROUTINE(kRoot, root, kOwnMemory);
+REDSCOPE_ROUTINE(kAddTerms, add_terms, ".c. . R . ");
+REDSCOPE_ROUTINE(kAddAtomically, add_atomically, kAnyMemory);
+REDSCOPE_ROUTINE(kBlas, blas, kAnyMemory);
+REDSCOPE_ROUTINE(kFind, find, kOwnMemory);
+REDSCOPE_ROUTINE(kFindPart, find_part, kOwnMemory);
+REDSCOPE_ROUTINE(kKeep, keep, kOwnMemory);
+REDSCOPE_ROUTINE(kForget, forget, kOwnMemory);
+REDSCOPE_ROUTINE(kForgetWords, forget_words, kOwnMemory);
+REDSCOPE_ROUTINE(kCopy, copy, kOwnMemory);
+REDSCOPE_ROUTINE(kRound, round, kAnyMemory);
+REDSCOPE_ROUTINE(kPass, pass, kOwnMemory);
+REDSCOPE_ROUTINE(kArgument, argument, kOwnMemory);
+REDSCOPE_ROUTINE(kGive, give, kOwnMemory);
+REDSCOPE_ROUTINE(kTake, take, kOwnMemory);
+REDSCOPE_ROUTINE(kGiveStruct, give_struct, ".cR . ");
+REDSCOPE_ROUTINE(kTakeStruct, take_struct, ".cR . ");
+REDSCOPE_ROUTINE(kDoubt, doubt, kOwnMemory);
+
+REDSCOPE_ROUTINE(kIsNestWhole, is_nest_whole, ".cW R ");
+REDSCOPE_ROUTINE(kEnterLoop, enter_loop, ".cW R R R ");
+REDSCOPE_ROUTINE(kLeaveLoop, leave_loop, ".cW ");
+REDSCOPE_ROUTINE(kWatchParts, watch_parts, ".cW ");
+
+#undef REDSCOPE_ROUTINE
 
 }  // namespace routines
 
 tree declaration_of(const Routine& routine);
-bool calls(const gimple* statement, const Routine& routine);
+bool is_own_call(const gimple* statement);
 
-/// A double that GCC's alias analysis tells from the program's own.
-tree term_type();
+/// The runtime's memory at an address, which is an integer. Only we load and store it.
+tree own_memory(tree type, tree address, std::size_t offset = 0);
+bool is_own_memory(tree place);
 
-tree filter_variable();
+tree layout_word(compiled::Address compiled::Layout::*member);
+tree flag_word(compiled::Address compiled::Flags::*member);
+tree unusual_exponents();
 
-/// The function to which this thread has offered a call's record.
-tree callee_variable();
-
+/// These belong to the thread. GCC may have proved that a callee reads no memory, so they are volatile.
+tree passes_to_variable();
+tree wants_from_variable();
 /// The name of the call that this thread is making, for a perforated loop to know its context.
 tree call_site_variable();
 

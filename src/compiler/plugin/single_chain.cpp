@@ -5,13 +5,14 @@
 namespace redscope::plugin {
 namespace {
 
-/// The names that hold the newest value at some point, and the sum's place if that does.
+/// The names that hold the newest value at some point.
 using Newest = std::set<tree>;
 
 /// A forward data-flow analysis, which starts from hope and repeats until nothing changes.
 class ChainProof {
  public:
-  explicit ChainProof(const LoopSum& sum) : sum_(sum) {
+  explicit ChainProof(const Chain& sum) : sum_(sum) {
+ for (const Step& step : sum.steps) running_.emplace(step.statement, step.running());
     basic_block* const blocks = get_loop_body_in_dom_order(sum.loop);
     blocks_.assign(blocks, blocks + sum.loop->num_nodes);
     free(blocks);
@@ -38,7 +39,7 @@ class ChainProof {
 
   std::optional<Newest> along(edge way) {
     if (way == loop_preheader_edge(sum_.loop))
-      return Newest{sum_.phi != nullptr ? gimple_phi_result(sum_.phi) : sum_.place};
+      return Newest{sum_.first};
     const auto before = on_exit_.find(way->src);
     if (before == on_exit_.end()) return {};
     Newest after = before->second;
@@ -66,36 +67,29 @@ class ChainProof {
   void pass_through(basic_block block, Newest& newest) {
     for (gimple_stmt_iterator at = gsi_start_bb(block); !gsi_end_p(at); gsi_next(&at)) {
       gimple* const statement = gsi_stmt(at);
-      if (std::ranges::count(sum_.stores, statement) > 0) {
-        require(newest, gimple_assign_rhs1(statement));
-        newest.insert(sum_.place);
-      }
       if (!is_gimple_assign(statement) || !sum_.names.contains(gimple_assign_lhs(statement)))
         continue;
-      const auto step = std::ranges::find(sum_.steps, statement, &Step::statement);
-      if (step != sum_.steps.end()) {
-        require(newest, step->running);
+      const auto step = running_.find(statement);
+ if (step != running_.end()) {
+ require(newest, step->second);
         newest.clear();
       } else {
-        require(newest, is_load(statement) ? sum_.place : copied_by(statement));
+        require(newest, copied_by(statement));
       }
       newest.insert(gimple_assign_lhs(statement));
     }
   }
 
-  /// An exception leaves the loop with the plain sum, whichever value that is.
   void check_exit(edge exit) {
-    if ((exit->flags & EDGE_EH) != 0) return;
-    is_sound_ &= (exit->flags & EDGE_ABNORMAL) == 0;
     const Newest& newest = on_exit_[exit->src];
-    if (sum_.place != nullptr) require(newest, sum_.place);
     for (gphi_iterator at = gsi_start_phis(exit->dest); !gsi_end_p(at); gsi_next(&at)) {
       tree leaving = PHI_ARG_DEF_FROM_EDGE(at.phi(), exit);
       if (sum_.names.contains(leaving)) require(newest, leaving);
     }
   }
 
-  const LoopSum& sum_;
+  const Chain& sum_;
+ std::map<const gimple*, tree> running_;  ///< by step
   std::vector<basic_block> blocks_;
   std::map<basic_block, Newest> on_exit_;
   bool is_sound_ = true;
@@ -103,6 +97,6 @@ class ChainProof {
 
 }  // namespace
 
-bool is_single_chain(const LoopSum& sum) { return ChainProof(sum).holds(); }
+bool is_single_chain(const Chain& sum) { return ChainProof(sum).holds(); }
 
 }  // namespace redscope::plugin

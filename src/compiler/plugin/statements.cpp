@@ -89,13 +89,23 @@ std::string callee_name(const gimple* statement) {
   if (callee == nullptr || DECL_NAME(callee) == nullptr) return {};
   std::string name = IDENTIFIER_POINTER(DECL_NAME(callee));
   for (char& letter : name) letter = static_cast<char>(TOLOWER(letter));
-  return name;
+  constexpr std::string_view kBuiltin = "__builtin_";
+  return name.starts_with(kBuiltin) ? name.substr(kBuiltin.size()) : name;
 }
 
-bool is_mpi_reduction(const gimple* statement) {
-  const std::string name = callee_name(statement);
-  return name.starts_with("mpi_") && gimple_call_num_args(statement) > 4 &&
-         (name.find("reduce") != std::string::npos || name.find("scan") != std::string::npos);
+bool is_opaque_call(const gimple* statement) {
+  if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return false;
+  if (is_real_call(statement) || stmt_can_throw_internal(cfun, statement)) return true;
+  // The math library's routines write errno, and nothing else.
+  tree result = gimple_call_return_type(as_a<const gcall*>(statement));
+  return gimple_vdef(statement) != nullptr && !FLOAT_TYPE_P(result);
+}
+
+gassign* load_of(tree value) {
+  gassign* definition = assignment_of(original_of(value));
+  if (has_code(definition, VIEW_CONVERT_EXPR) && !is_load(definition))
+    definition = assignment_of(TREE_OPERAND(gimple_assign_rhs1(definition), 0));
+  return is_load(definition) ? definition : nullptr;
 }
 
 std::vector<gimple*> users_of(tree name) {
@@ -142,5 +152,20 @@ Loop* loop_of(const gimple* statement) {
 }
 
 Loop* loop_around(const Loop* loop) { return loop_depth(loop) > 1 ? loop_outer(loop) : nullptr; }
+
+std::vector<Loop*> loops_of(function* body) {
+  std::vector<Loop*> loops;
+  const auto add_inner = [&](const Loop* outer) {
+    for (Loop* loop = outer->inner; loop != nullptr; loop = loop->next) loops.push_back(loop);
+  };
+  add_inner(loops_for_fn(body)->tree_root);
+  for (std::size_t i = 0; i < loops.size(); ++i) add_inner(loops[i]);  // NOLINT: it grows
+  return loops;
+}
+
+std::size_t rounds_of(Loop* loop) {
+  tree count = number_of_latch_executions(loop);
+  return tree_fits_uhwi_p(count) ? tree_to_uhwi(count) : SIZE_MAX;
+}
 
 }  // namespace redscope::plugin

@@ -33,10 +33,14 @@ bool takes_back(const gimple* first, const gimple* second);
 /// A call of the program or of a library; not of a function that the compiler knows.
 bool is_real_call(const gimple* statement);
 
-/// The callee's name in the source, in lower case; empty if there is none.
+/// The callee's name in the source, in lower case and without __builtin_; empty if it has none.
 std::string callee_name(const gimple* statement);
 
-bool is_mpi_reduction(const gimple* statement);
+/// A call that may run any code, use the stack or throw.
+bool is_opaque_call(const gimple* statement);
+
+/// The load that gave the value, through copies and a view of its bits; null if there is none.
+gassign* load_of(tree value);
 
 /// Without debug statements.
 std::vector<gimple*> users_of(tree name);
@@ -51,5 +55,11 @@ bool is_inside(const gimple* statement, const Loop* loop);
 /// The innermost loop around the statement; null if there is none.
 Loop* loop_of(const gimple* statement);
 Loop* loop_around(const Loop* loop);
+
+/// The function's loops, each before those within it.
+std::vector<Loop*> loops_of(function* body);
+
+/// How often its body runs; SIZE_MAX if the compiler does not know. Requires scalar evolution.
+std::size_t rounds_of(Loop* loop);
 
 }  // namespace redscope::plugin

@@ -9,59 +9,79 @@ namespace redscope::plugin {
 /// One addition of a term to a running sum.
 struct Step {
   gassign* statement;
-  tree running;
-  tree term;
-  bool is_negated;
+  unsigned running_operand;  ///< 1 or 2
 
-  /// `running` must be one of the addition's operands.
-  static Step of(gassign* addition, tree running) {
-    tree first = gimple_assign_rhs1(addition);
-    return {addition, running, first == running ? gimple_assign_rhs2(addition) : first,
-            gimple_assign_rhs_code(addition) == MINUS_EXPR};
-  }
+  [[nodiscard]] tree running() const { return gimple_op(statement, running_operand); }
+  [[nodiscard]] tree term() const { return gimple_op(statement, 3 - running_operand); }
+  [[nodiscard]] tree result() const { return gimple_assign_lhs(statement); }
+  [[nodiscard]] bool subtracts() const { return gimple_assign_rhs_code(statement) == MINUS_EXPR; }
 };
 
-/// A value that a loop only adds to, so that its terms can be collected and added at the end.
-struct LoopSum {
+/// A value in a register that a loop adds to.
+struct Chain {
   Loop* loop = nullptr;
-  gphi* phi = nullptr;   ///< for a sum in a register
-  tree place = nullptr;  ///< for one in memory
-
+  tree first = nullptr;      ///< its name at the start of a round
   std::set<tree> names = {};  ///< all that hold the running sum
   std::vector<Step> steps = {};
-  std::vector<gimple*> stores = {};
-  std::vector<gimple*> neighbours =
-      {};                  ///< other loads and stores, which may turn out to touch `place`
-  bool has_calls = false;  ///< in the loop, or from its function to itself
-
-  [[nodiscard]] tree type() const {
-    return TREE_TYPE(phi != nullptr ? gimple_phi_result(phi) : place);
-  }
+  const char* objection = nullptr;  ///< why it is more than a sum
 };
 
-/// A total in memory that is loaded, added to and stored, other than by a LoopSum.
+/// A total in memory that is loaded, added to and stored.
 struct Update {
-  enum class Kind {
-    total,       ///< clearly a total, so it is made exact whatever it holds
-    from_zero,   ///< it may as well be a field's element, so only if it started from zero
-    under_lock,  ///< threads add to it in any order
-    atomic,
-  };
+  enum class Sharing { none, under_lock, atomic };
 
-  Kind kind = Kind::total;
   gimple* store = nullptr;  ///< for an atomic one, the compare-and-swap
   tree place = nullptr;
   std::vector<Step> steps = {};
-  /// Nothing else uses its values, and nothing is stored between its load and its store.
-  bool is_compact = false;
+  Sharing sharing = Sharing::none;
+  Loop* loop = nullptr;  ///< the innermost around it, but for an atomic one's own
+  const char* objection = nullptr;
+};
 
-  [[nodiscard]] bool is_shared() const { return kind >= Kind::under_lock; }
+/// What is done with a sum.
+struct Treatment {
+  enum class Words { exact, two };
+  /// The condition under which it is done at all.
+  enum class Gate { open, is_parallel, has_scattered, is_wanted };
+  /// What a single addition needs too, or it is a plain one and ends the sum.
+  enum class Needs { nothing, fresh_total, total_is_sum, term_is_sum, either_is_sum };
+  /// Which of an array's elements bring their residuals, as terms.
+  enum class Merges { parts_of_threads, buffers, all };
+
+  Words words = Words::exact;
+  bool rounds = false;  ///< the program sees the rounded total, and not the plain sum
+  Gate gate = Gate::open;
+  Needs needs = Needs::nothing;
+  Merges merges = Merges::parts_of_threads;
+  bool is_ordered = false;  ///< by index arrays, so that what is made of it must be rounded too
+  bool is_row = false;
+};
+
+/// A sum over a loop without calls, whose terms can be collected and added to it at the end.
+struct LoopSum {
+  Loop* loop = nullptr;
+  Treatment treatment;
+  Chain chain = {};                  ///< of a sum in a register
+  std::vector<Update> updates = {};  ///< of one in memory
+  tree destination = nullptr;        ///< where a row is stored, if anywhere
+};
+
+/// An addition that is followed by itself.
+struct Addition {
+  Step step;
+  Treatment treatment;
+  tree destination = nullptr;  ///< if it finishes a row: where that is stored, if anywhere
 };
 
 struct Sums {
-  std::vector<LoopSum> loop_sums;  ///< an outer loop's before an inner one's
-  std::vector<Update> updates;
-  std::set<tree> plain_names;  ///< of the sums that are left alone, which never have a shadow
+  std::vector<LoopSum> loop_sums;
+  std::vector<Addition> additions;
+  std::vector<std::pair<Update, Treatment>> updates;  ///< whose steps are among the additions
+  std::vector<std::pair<Update, Treatment>> atomics;
+  std::set<tree> running_names;  ///< of sums in registers whose steps are among the additions
+  std::vector<tree> to_round;    ///< values that the program must see rounded
+  /// Sums that are left alone, although their order may depend on the layout.
+  std::vector<std::pair<gimple*, const char*>> doubts;
 };
 
 }  // namespace redscope::plugin

@@ -1,15 +1,10 @@
 #pragma once
 
-#include "src/compiler/plugin/destinations.hpp"
 #include "src/compiler/plugin/sums.hpp"
 
 namespace redscope::plugin {
 
-/// Finds the totals in memory that no loop sum covers: those that threads share, those in loops
-/// with calls, and those whose loop is in another function.
-void find_updates(const std::vector<gimple*>& statements, Destinations& destinations, Sums& sums);
-
-/// Whether the program subtracts an operand of this addition from its result, to find the error.
-bool is_compensated(gassign* addition);
+/// Finds every total in memory that is loaded, added to and stored. Requires dominators.
+std::vector<Update> find_updates(const std::vector<gimple*>& statements);
 
 }  // namespace redscope::plugin

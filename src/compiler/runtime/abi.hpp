@@ -1,33 +1,149 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <cstdint>
 
-// What the plugin's inline code and the runtime must agree on. The routines are in routines.cpp.
+// All that a rebuilt program knows of the runtime. The plugin takes the types from here.
+//
+// A total is the value that the program sees and a residual, which is what that value lacks of the
+// exact sum. A residual of +0 means that the value is no sum at all, and -0 that it lacks nothing.
+// A float travels as a double. An `Address` only finds a residual, and is never read through.
 
 namespace redscope::compiled {
 
-/// The filter has a bit for each four bytes of memory, modulo its size. A clear bit proves that no
-/// sum is kept there, and inline code tests whole bytes of it.
-inline constexpr std::size_t kFilterBytes = std::size_t{1} << 17;
-inline constexpr int kFilterByteShift = 5;
-/// The first bytes are repeated after the last, so that a wide test needs no wrapping.
-inline constexpr std::size_t kFilterPadding = 4;
+using Address = std::uintptr_t;
+using Total [[gnu::vector_size(16)]] = double;  ///< the value and its residual
 
-/// A loop's buffer is an array of doubles. The first few are the runtime's.
-inline constexpr std::size_t kBufferHeader = 8;
+/// How an operation is done.
+enum How : std::size_t {
+  kOfFloats = 1,
+  kRounds = 2,     ///< the program gets the rounded total, and not the plain result
+  kSubtracts = 4,
+  kIsExact = 8,    ///< even where two words are not enough
+  kGoesOn = 16,    ///< the first operand is a running sum, which the result replaces
+};
 
-/// A call's record is an array of pointers on the caller's stack.
-inline constexpr std::size_t kRecordClaimed = 0;  ///< not null if the callee was rebuilt too
-inline constexpr std::size_t kRecordResult = 1;   ///< not null if it returned an exact sum
-inline constexpr std::size_t kRecordWords = 24;
-inline constexpr std::size_t kMostFloatArguments = 8;
+/// Each float and double of the program has one, at an address that follows from its own.
+struct Entry {
+  std::uint64_t tag;  ///< the complement of the value's bits; any other value has no residual
+  double residual;
+};
 
-/// An addition outside a loop stops making new totals after this many between two reductions: it
-/// then updates a field, and keeping a sum for each element would take too long.
-inline constexpr std::size_t kMostTotalsPerSite = 1024;
-/// Its static record is an array of words, of which the first is that count.
-inline constexpr std::size_t kSiteWords = 3;
+/// These are flipped in a tag. They lie in the exponent, so that no near value is taken for this.
+enum Mark : std::uint64_t {
+  kRounded = 0,
+  kPlain = std::uint64_t{1} << 59,
+  kOfThread = std::uint64_t{1} << 60,  ///< one thread's part of a sum
+  kMarks = kPlain | kOfThread,
+};
 
-enum class Blas { dot, asum, nrm2 };
+/// The filter has a byte for each block of the program's memory. Zero proves that it has no entry.
+inline constexpr int kBlockShift = 8;
+enum FilterBit : std::uint8_t { kHasDoubles = 1, kHasFloats = 2 };
+
+/// Fixed before the program starts.
+struct Layout {
+  Address filter;
+  Address doubles;  ///< their entries
+  Address floats;
+  Address mask;  ///< of the bits of an address that count; it leaves out the lowest two
+  Address zero;  ///< hides a callee from the optimiser
+};
+
+/// Each is 0, and then all ones for good.
+struct Flags {
+  Address is_parallel;    ///< the process has MPI, or has started to share a sum among threads
+  Address has_scattered;  ///< it has kept the residual of an array's element, rounded
+};
+
+/// By a double's sign and exponent: its rounding error might raise a floating-point flag.
+using UnusualExponents = std::array<std::uint8_t, 4096>;
+
+/// A callee that has given its result's residual leaves this in place of its own address.
+inline constexpr Address kGiven = 1;
+inline constexpr std::size_t kMostPassed = 8;  ///< floats among a call's arguments, or in its result
+
+enum Blas : std::size_t { kDot, kAsum, kNrm2 };
+
+#pragma GCC visibility push(default)
+extern "C" {
+
+extern Layout redscope_compile_layout;
+extern Flags redscope_compile_flags;
+extern const UnusualExponents redscope_compile_unusual;
+
+// arithmetic.cpp. `plain` is what the plain operation gave.
+
+Total redscope_compile_add(double x, double x_residual, double y, double y_residual, double plain,
+                           std::size_t how);
+Total redscope_compile_multiply(double x, double x_residual, double y, double y_residual,
+                                double plain, std::size_t how);
+Total redscope_compile_divide(double x, double x_residual, double y, double y_residual,
+                              double plain, std::size_t how);
+Total redscope_compile_root(double x, double x_residual, double plain, std::size_t how);
+/// Exact. It goes on from a sum of its own making, which starts as -0 and -0.
+Total redscope_compile_add_terms(double sum, double residual, const double* terms,
+                                 std::size_t count);
+
+// atomic_sum.cpp
+
+void redscope_compile_add_atomically(void* total, double term, double residual, std::size_t how);
+
+// blas.cpp
+
+/// The residual of what a library's routine has returned, or none if that is not BLAS's result.
+double redscope_compile_blas(std::size_t routine, std::size_t how, double result, std::size_t count,
+                             const void* x, std::size_t x_stride, const void* y,
+                             std::size_t y_stride);
+
+// memory.cpp. `bytes` is the size of a float or a double, unless it is that of a range.
+
+double redscope_compile_find(Address total, double value, std::size_t bytes);
+/// For an array's element that a sum adds. It brings its residual only if it is a thread's part, or
+/// if it is rounded and the sum `merges_buffers`.
+double redscope_compile_find_part(Address term, double value, std::size_t bytes,
+                                  std::size_t merges_buffers, const char* where);
+void redscope_compile_keep(Address total, double value, double residual, std::size_t bytes,
+                           std::size_t mark);
+/// For `count` ranges, each `stride` bytes after the last.
+void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
+                             std::size_t stride);
+/// Each bit of `words` stands for four bytes.
+void redscope_compile_forget_words(Address first, std::size_t words);
+void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::size_t count,
+                           std::size_t to_stride, std::size_t from_stride);
+/// Lets the program see these totals rounded.
+void redscope_compile_round(void* first, std::size_t count);
+
+// calls.cpp. The caller names the callee, so that no other function takes what is meant for it.
+
+extern __thread Address redscope_compile_passes_to;
+extern __thread Address redscope_compile_wants_from;
+
+void redscope_compile_pass(Address callee, std::size_t index, double value, double residual);
+double redscope_compile_argument(std::size_t index, double value);
+void redscope_compile_give(double value, double residual);
+double redscope_compile_take(double value);
+void redscope_compile_give_struct(const void* result, std::size_t bytes);
+void redscope_compile_take_struct(const void* result, std::size_t bytes);
+
+// doubts.cpp
+
+void redscope_compile_doubt(const char* where, const char* reason, std::size_t needs_reduction);
+
+// ../loop_runtime/loop_entry.cpp, for --perforate. Each `record` is one loop's.
+
+extern __thread const char* redscope_compile_call_site;
+
+std::uint64_t redscope_compile_is_nest_whole(void* record, const char* loops);
+std::uint64_t redscope_compile_enter_loop(void* record, const char* description, const char* caller,
+                                          const char* baked);
+void redscope_compile_leave_loop(void* record);
+std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c, double d,
+                                         double e, double f);
+
+}  // extern "C"
+#pragma GCC visibility pop
 
 }  // namespace redscope::compiled

@@ -1,25 +1,39 @@
-#include "src/compiler/runtime/blas.hpp"
+// The exact sums behind BLAS's dot, asum and nrm2. The library computes the result as ever.
 
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <limits>
 #include <span>
 
 #include "reducers/exact/default_float_environment.hpp"
+#include "src/compiler/runtime/arithmetic.hpp"
 
 namespace redscope::compiled {
 namespace {
 
-constexpr std::ptrdiff_t kGathered = 512;
+constexpr std::ptrdiff_t kGathered = 256;
 
-/// Calls `add(xs, ys)` on contiguous stretches, in which `change` has been applied to each element.
-template <class Float, class Change, class Add>
-void for_each_stretch(std::ptrdiff_t count, Strided<Float> x, Strided<Float> y, Change change,
-                      Add add) {
+/// A vector as BLAS takes it: with a negative stride, the last element comes first in memory.
+template <class Float>
+struct Strided {
+  const Float* data;
+  std::ptrdiff_t stride;
+};
+
+template <class Float>
+ExactSum dot(std::ptrdiff_t count, Strided<Float> x, Strided<Float> y, bool is_absolute) {
+  ExactSum sum;
+  const auto whole = static_cast<std::size_t>(count);
+  if (x.stride == 1 && y.stride == 1 && !is_absolute) {
+    sum.add_products(std::span(x.data, whole), std::span(y.data, whole));
+    return sum;
+  }
   std::array<Float, kGathered> xs;
   std::array<Float, kGathered> ys;
   const auto element = [&](Strided<Float> vector, std::ptrdiff_t i) {
-    return change(vector.data[(vector.stride < 0 ? i + 1 - count : i) * vector.stride]);
+    const Float value = vector.data[(vector.stride < 0 ? i + 1 - count : i) * vector.stride];
+    return is_absolute ? std::abs(value) : value;
   };
   for (std::ptrdiff_t first = 0; first < count; first += kGathered) {
     const auto size = static_cast<std::size_t>(std::min(kGathered, count - first));
@@ -27,55 +41,46 @@ void for_each_stretch(std::ptrdiff_t count, Strided<Float> x, Strided<Float> y, 
       xs[i] = element(x, first + static_cast<std::ptrdiff_t>(i));
       ys[i] = element(y, first + static_cast<std::ptrdiff_t>(i));
     }
-    add(std::span<const Float>(xs.data(), size), std::span<const Float>(ys.data(), size));
+    sum.add_products(std::span<const Float>(xs.data(), size),
+                     std::span<const Float>(ys.data(), size));
   }
+  return sum;
 }
 
 template <class Float>
-void add_dot(ExactSum& sum, std::ptrdiff_t count, Strided<Float> x, Strided<Float> y,
-             Float scale = 1) {
-  const auto add = [&](auto xs, auto ys) { sum.add_products(xs, ys); };
-  const auto size = static_cast<std::size_t>(count);
-  if (x.stride == 1 && y.stride == 1 && scale == 1)
-    return add(std::span(x.data, size), std::span(y.data, size));
-  for_each_stretch(
-      count, x, y, [&](Float value) { return value * scale; }, add);
-}
-
-/// The sum of squares may be out of a double's range where its root is not.
-template <class Float>
-[[gnu::noinline]] double root_of_squares(const ExactSum& squares, std::ptrdiff_t count,
-                                         Strided<Float> x) {
-  const double rounded = squares.rounded();
-  if (sizeof(Float) == sizeof(float) || std::isnormal(rounded) || std::isnan(rounded))
-    return static_cast<Float>(std::sqrt(rounded));
-  const double scale = rounded > 1 ? 0x1p-600 : 0x1p600;
-  ExactSum scaled;
-  add_dot(scaled, count, x, x, static_cast<Float>(scale));
-  return std::sqrt(scaled.rounded()) / scale;
+[[gnu::noinline]] double residual_of(std::size_t routine, double result, std::ptrdiff_t count,
+                                     Strided<Float> x, Strided<Float> y) {
+  if (count <= 0 || (routine == kAsum && x.stride <= 0))
+    return result == 0 ? kLacksNothing : kNoResidual;
+  const Float one = 1;
+  if (routine != kDot) y = routine == kAsum ? Strided<Float>{&one, 0} : x;
+  ExactSum exact = dot(count, x, y, routine == kAsum);
+  Total total = total_of(exact, result, kIsExact | (routine == kNrm2 ? kRounds : 0));
+  if (routine == kNrm2) {
+    if (!std::isnormal(total[0]) && result != 0) return kNoResidual;
+    total = redscope_compile_root(total[0], total[1], result, 0);
+  }
+  // In any order, the error is within this share of the sum of the terms' magnitudes.
+  const double share = static_cast<double>(count + 4) * std::numeric_limits<Float>::epsilon();
+  const double error = std::abs(total[1]);
+  const bool fits = error <= share * std::abs(result) ||
+                    (routine == kDot && error <= share * dot(count, x, y, true).rounded());
+  return fits ? total[1] : kNoResidual;
 }
 
 }  // namespace
 
-template <class Float>
-void run_blas(Blas routine, std::ptrdiff_t count, Strided<Float> x, Strided<Float> y,
-              Shadow& result) {
-  result.clear();
-  result.sum += 0.0;
-  if (count <= 0) return;
-  if (routine == Blas::dot) return add_dot(result.sum, count, x, y);
-  if (routine == Blas::nrm2) {
-    const DefaultFloatEnvironment environment;
-    add_dot(result.sum, count, x, x);
-    result.root = root_of_squares(result.sum, count, x);
-  } else if (x.stride > 0) {  // BLAS defines the sum as 0 otherwise
-    for_each_stretch(
-        count, x, x, [](Float value) { return std::abs(value); },
-        [&](auto xs, auto) { result.sum.add(xs); });
-  }
+double redscope_compile_blas(std::size_t routine, std::size_t how, double result, std::size_t count,
+                             const void* x, std::size_t x_stride, const void* y,
+                             std::size_t y_stride) {
+  const DefaultFloatEnvironment environment;
+  const auto run = [&]<class Float>(Float) {
+    return residual_of<Float>(
+        routine, result, static_cast<std::ptrdiff_t>(count),
+        {static_cast<const Float*>(x), static_cast<std::ptrdiff_t>(x_stride)},
+        {static_cast<const Float*>(y), static_cast<std::ptrdiff_t>(y_stride)});
+  };
+  return (how & kOfFloats) != 0 ? run(0.0F) : run(0.0);
 }
-
-template void run_blas(Blas, std::ptrdiff_t, Strided<float>, Strided<float>, Shadow&);
-template void run_blas(Blas, std::ptrdiff_t, Strided<double>, Strided<double>, Shadow&);
 
 }  // namespace redscope::compiled

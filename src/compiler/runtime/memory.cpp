@@ -1,327 +1,300 @@
 #include "src/compiler/runtime/memory.hpp"
 
+#include <sys/mman.h>
+#include <sys/resource.h>
+
 #include <algorithm>
-#include <array>
 #include <atomic>
-#include <bit>
 #include <cstring>
-#include <map>
-#include <mutex>
-#include <vector>
 
-#include "src/compiler/runtime/abi.hpp"
-#include "src/compiler/runtime/warning.hpp"
+#include "src/compiler/runtime/arithmetic.hpp"
+#include "src/compiler/runtime/doubts.hpp"
 
-extern "C" {
-[[gnu::visibility("default")]] alignas(64) std::array<
-    std::atomic<std::uint8_t>,
-    redscope::compiled::kFilterBytes + redscope::compiled::kFilterPadding> redscope_compile_filter;
-}
+// A range is cut into cells of the size of a float or a double, counted from its start. A total
+// that is not aligned has the entry of the aligned cell in which it starts.
 
-namespace redscope::compiled::memory {
+// NOLINTBEGIN(performance-no-int-to-ptr): the addresses are the plugin's arithmetic
+
+namespace redscope::compiled {
+namespace memory {
 namespace {
 
-using Address = std::uintptr_t;
+constexpr std::size_t kBlock = std::size_t{1} << kBlockShift;
+/// Inline code reads this many bytes of the filter at once.
+constexpr std::size_t kFilterPadding = 8;
+/// Linux puts the program, its heap and its mappings in different parts of a range of this size.
+constexpr int kAddressBits = 42;
+constexpr int kLeastAddressBits = 20;
 
-constexpr Address kPage = 4096;
-constexpr std::size_t kFilterBits = 8 * kFilterBytes;
-constexpr std::size_t kShards = 64;  // divides the filter's pages, so one lock guards each byte
+/// Stands in for the region before it is reserved: all addresses share one entry.
+struct {
+  Entry entry;
+  std::array<std::uint8_t, kFilterPadding> filter;
+} stand_in;
 
-struct Entry {
-  std::size_t bytes;
-  std::uint64_t bits;
-  Shadow shadow;
-};
+Address offset_of(Address address) { return address & redscope_compile_layout.mask; }
 
-struct alignas(64) Shard {
-  std::mutex mutex;
-  std::map<Address, Entry> entries;
-};
-
-std::array<std::uint32_t, kFilterBits> entries_by_bit;
-std::atomic<std::size_t> entry_count;
-
-/// A program's own `operator new` is rebuilt too, and its stores would come back here.
-[[gnu::tls_model("initial-exec")]] thread_local bool holds_lock = false;
-
-Address number_of(const void* pointer) { return reinterpret_cast<Address>(pointer); }
-std::size_t bit_of(Address address) { return address / 4 % kFilterBits; }
-
-bool is_marked(Address address) {
-  const std::size_t bit = bit_of(address);
-  return (redscope_compile_filter[bit / 8].load(std::memory_order_relaxed) >> bit % 8 & 1) != 0;
+std::uint8_t& filter_at(Address address) {
+  return *reinterpret_cast<std::uint8_t*>(redscope_compile_layout.filter +
+                                          (offset_of(address) >> kBlockShift));
 }
 
-/// A quick test of a short range, which fails if anything near it is marked.
-bool is_clear(Address first, std::size_t bytes) {
-  const std::size_t begin = bit_of(first) / 8;
-  const std::size_t end = begin + (bytes >> kFilterByteShift) + 2;
-  if (bytes > kPage || end + 8 > kFilterBytes) return false;
-  std::uint64_t any = 0;
-  for (std::size_t byte = begin; byte < end; byte += 8) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, reinterpret_cast<const char*>(redscope_compile_filter.data()) + byte, 8);
-    any |= bits;
-  }
-  return any == 0;
+std::uint8_t bit_for(std::size_t bytes) {
+  return bytes == sizeof(double) ? kHasDoubles : kHasFloats;
 }
 
-/// For addresses within one page. It goes by whole bytes, unless there are few.
-bool is_any_marked(Address first, Address end) {
-  if (end - first <= 64) {
-    for (Address word = first & ~Address{3}; word < end; word += 4)
-      if (is_marked(word)) return true;
-    return false;
+/// The start of the first block from `at` on that may have entries, or `end`.
+Address next_in_use(Address at, Address end) {
+  constexpr std::size_t kStride = kFilterPadding * kBlock;
+  while (at < end && filter_at(at) == 0) {
+    std::uint64_t eight = 1;
+    if (at % kStride == 0) std::memcpy(&eight, &filter_at(at), sizeof eight);
+    at = eight == 0 ? at + kStride : at / kBlock * kBlock + kBlock;
   }
-  const auto* const bytes = reinterpret_cast<const char*>(redscope_compile_filter.data());
-  std::uint64_t any = 0;
-  for (std::size_t word = bit_of(first) / 64; word <= bit_of(end - 1) / 64; ++word) {
-    std::uint64_t bits = 0;
-    std::memcpy(&bits, bytes + 8 * word, 8);
-    any |= bits;
-  }
-  return any != 0;
+  return std::min(at, end);
 }
 
-void count_in_filter(Address address, int change) {
-  const std::size_t bit = bit_of(address);
-  const bool is_set = (entries_by_bit[bit] += static_cast<std::uint32_t>(change)) != 0;
-  const unsigned others =
-      redscope_compile_filter[bit / 8].load(std::memory_order_relaxed) & ~(1U << bit % 8);
-  const auto byte = static_cast<std::uint8_t>(others | unsigned{is_set} << bit % 8);
-  redscope_compile_filter[bit / 8].store(byte, std::memory_order_relaxed);
-  if (bit / 8 < kFilterPadding)
-    redscope_compile_filter[kFilterBytes + bit / 8].store(byte, std::memory_order_relaxed);
-  entry_count.fetch_add(static_cast<std::size_t>(change), std::memory_order_relaxed);
+/// Calls `visit(start, count, size)` for the cells of each block that may have entries.
+template <class Visit>
+void for_each_stretch(Address first, std::size_t bytes, Visit visit) {
+  const Address end = first + bytes;
+  for (Address at = next_in_use(first, end); at < end;) {
+    const Address block_end = at / kBlock * kBlock + kBlock;
+    const auto visit_cells = [&](auto size) {
+      if ((filter_at(at) & bit_for(size)) == 0) return;
+      const Address start = at + (first - at) % size;
+      if (start + size > end) return;
+      const std::size_t count =
+          std::min((end - start) / size, (block_end - start + size - 1) / size);
+      visit(start, count, std::size_t{size});
+    };
+    visit_cells(std::integral_constant<std::size_t, sizeof(double)>());
+    visit_cells(std::integral_constant<std::size_t, sizeof(float)>());
+    at = next_in_use(block_end, end);
+  }
 }
 
-std::uint64_t bits_at(const void* address, std::size_t bytes) {
-  if (bytes == sizeof(float)) {
-    std::uint32_t bits = 0;
-    std::memcpy(&bits, address, sizeof bits);
-    return bits;
-  }
-  std::uint64_t bits = 0;
-  std::memcpy(&bits, address, sizeof bits);
-  return bits;
+void forget_range(Address first, std::size_t bytes) {
+  for_each_stretch(first, bytes, [](Address start, std::size_t count, std::size_t size) {
+    std::memset(&entry_at(start, size), 0, count * sizeof(Entry));
+    if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
+  });
 }
 
-/// The entries of one page, and of others, for as long as it lives.
-class Locked {
- public:
-  explicit Locked(Address address) : shard_(shard_of(address)), lock_(shard_.mutex) {
-    holds_lock = true;
+void copy_cell(Address to, Address from, std::size_t size) {
+  if ((filter_at(from) & bit_for(size)) != 0 && entry_at(from, size).tag != 0) {
+    entry_at(to, size) = entry_at(from, size);
+    note_entry(to, size);
+  } else if ((filter_at(to) & bit_for(size)) != 0) {
+    entry_at(to, size).tag = 0;
   }
-  ~Locked() { holds_lock = false; }
-  Locked(const Locked&) = delete;
-  Locked& operator=(const Locked&) = delete;
+}
 
-  Entry* valid_entry(const void* address, std::size_t bytes) {
-    const auto found = shard_.entries.find(number_of(address));
-    const bool is_valid = found != shard_.entries.end() && found->second.bytes == bytes &&
-                          found->second.bits == bits_at(address, bytes);
-    return is_valid ? &found->second : nullptr;
-  }
-
-  /// Null if there is no room.
-  Entry* entry(Address address) {
-    if (const auto found = shard_.entries.find(address); found != shard_.entries.end())
-      return &found->second;
-    if (entry_count.load(std::memory_order_relaxed) >= kMostShadows) {
-      static std::atomic_flag was_said;
-      if (!was_said.test_and_set())
-        warn("over %zu sums are in memory at once, and further ones are kept rounded",
-             kMostShadows);
-      return nullptr;
-    }
-    count_in_filter(address, 1);
-    return &shard_.entries[address];
-  }
-
-  /// The entry of a total that is about to grow, which starts from its value if it has none.
-  Entry* total(const void* address, std::size_t bytes) {
-    Entry* found = valid_entry(address, bytes);
-    if (found != nullptr && !found->shadow.root) return found;
-    if ((found = entry(number_of(address))) == nullptr) return nullptr;
-    found->bytes = bytes;
-    found->bits = bits_at(address, bytes);
-    found->shadow.clear();
-    found->shadow.sum += load(address, bytes);
-    return found;
-  }
-
-  /// Erases those for which `visit(address, entry)` returns true.
-  template <class Visit>
-  void visit(Address first, Address end, Visit visit) {
-    auto& entries = shard_.entries;
-    for (auto at = entries.lower_bound(first); at != entries.end() && at->first < end;) {
-      if (visit(at->first, at->second)) {
-        count_in_filter(at->first, -1);
-        at = entries.erase(at);
-      } else {
-        ++at;
+void copy_range(Address to, Address from, std::size_t bytes) {
+  if (to == from) return;
+  if (bytes == sizeof(double) && ((filter_at(to) | filter_at(from)) & kHasFloats) == 0)
+    return copy_cell(to, from, bytes);
+  if (next_in_use(from, from + bytes) == from + bytes) return forget_range(to, bytes);
+  if (bytes <= kBlock || to - from < bytes || from - to < bytes) {
+    for (const std::size_t size : {sizeof(double), sizeof(float)}) {
+      for (std::size_t i = 0, count = bytes / size; i < count; ++i) {
+        const std::size_t at = (to < from ? i : count - 1 - i) * size;
+        copy_cell(to + at, from + at, size);
       }
     }
+    return;
   }
-
- private:
-  static Shard& shard_of(Address address) {
-    static auto& shards = *new std::array<Shard, kShards>;  // outlives the program's statics
-    return shards[address / kPage % kShards];
-  }
-
-  Shard& shard_;
-  std::lock_guard<std::mutex> lock_;
-};
-
-bool always(Address, const Entry&) { return true; }
-
-/// `Locked::visit` over any number of pages.
-template <class Visit>
-[[gnu::noinline]] void visit_range(Address first, std::size_t bytes, Visit visit) {
-  const Address end = first + bytes;
-  while (first < end) {
-    const Address stop = std::min(end, (first | (kPage - 1)) + 1);
-    if (is_any_marked(first, stop) && !holds_lock) Locked(first).visit(first, stop, visit);
-    first = stop;
-  }
+  forget_range(to, bytes);
+  for_each_stretch(from, bytes, [&](Address start, std::size_t count, std::size_t size) {
+    for (Address at = start; at < start + count * size; at += size)
+      copy_cell(to + (at - from), at, size);
+  });
 }
 
-template <class Float>
-bool exchange(void* address, std::uint64_t& bits, double value) {
-  using Bits = std::conditional_t<sizeof(Float) == 4, std::uint32_t, std::uint64_t>;
-  auto expected = static_cast<Bits>(bits);
-  bits = std::bit_cast<Bits>(static_cast<Float>(value));
-  return std::atomic_ref(*static_cast<Bits*>(address))
-      .compare_exchange_strong(expected, static_cast<Bits>(bits));
+/// The span of ranges that lie `stride` bytes apart, which may be negative.
+bool may_have_strided(Address first, std::size_t bytes, std::size_t count, std::size_t stride) {
+  const Address last = first + (count - 1) * stride;
+  const Address end = std::max(first, last) + bytes;
+  const Address start = std::min(first, last);
+  return end - start > count * kBlock * kFilterPadding || next_in_use(start, end) != end;
+}
+
+/// Takes at most a quarter of a limit on the address space. In a smaller region, far addresses
+/// share an entry, and the tags keep them apart.
+[[gnu::constructor]] void reserve_region() {
+  rlimit space{RLIM_INFINITY, RLIM_INFINITY};
+  rlimit data = space;
+  getrlimit(RLIMIT_AS, &space);
+  getrlimit(RLIMIT_DATA, &data);
+  for (int bits = kAddressBits; bits >= kLeastAddressBits; --bits) {
+    const std::size_t span = std::size_t{1} << bits;
+    const std::size_t doubles = span / sizeof(double) * sizeof(Entry);
+    const std::size_t floats = span / sizeof(float) * sizeof(Entry);
+    const std::size_t bytes = doubles + floats + span / kBlock + kFilterPadding;
+    if (bytes > std::min(space.rlim_cur, data.rlim_cur) / 4) continue;
+    void* const region = mmap(nullptr, bytes, PROT_READ | PROT_WRITE,
+                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (region == MAP_FAILED) continue;
+    madvise(region, bytes, MADV_DONTDUMP);
+    madvise(region, bytes, MADV_NOHUGEPAGE);
+    const Address start = address_of(region);
+    redscope_compile_layout = {start + doubles + floats, start, start + doubles, span - 4, 0};
+    if (bits == kAddressBits) return;
+    break;
+  }
+  note_doubt({"", "a limit on address space leaves little room for residuals", false});
 }
 
 }  // namespace
 
-double load(const void* address, std::size_t bytes) {
-  const std::uint64_t bits = bits_at(address, bytes);
-  if (bytes == sizeof(float)) return std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  return std::bit_cast<double>(bits);
+Entry& entry_at(Address total, std::size_t bytes) {
+  const Layout& layout = redscope_compile_layout;
+  return bytes == sizeof(double)
+             ? reinterpret_cast<Entry*>(layout.doubles)[offset_of(total) / sizeof(double)]
+             : reinterpret_cast<Entry*>(layout.floats)[offset_of(total) / sizeof(float)];
 }
 
-void store(void* address, std::size_t bytes, double value) {
-  if (bytes == sizeof(float)) {
-    const auto narrow = static_cast<float>(value);
-    std::memcpy(address, &narrow, sizeof narrow);
-  } else {
-    std::memcpy(address, &value, sizeof value);
-  }
+std::uint64_t tag_for(double value, std::uint64_t mark) { return ~bits_of(value) ^ mark; }
+
+bool is_for(const Entry& entry, double value) {
+  return ((entry.tag ^ tag_for(value)) & ~kMarks) == 0;
 }
 
-void keep(const void* address, std::size_t bytes, const Shadow& shadow) {
-  if (holds_lock) return;
-  Locked locked(number_of(address));
-  if (Entry* const entry = locked.entry(number_of(address)))
-    *entry = {bytes, bits_at(address, bytes), shadow};
+void note_entry(Address total, std::size_t bytes) {
+  if ((filter_at(total) & bit_for(bytes)) != 0) return;
+  std::atomic_ref(filter_at(total)).fetch_or(bit_for(bytes), std::memory_order_relaxed);
 }
 
-bool find(const void* address, std::size_t bytes, Shadow& found) {
-  if (!is_marked(number_of(address)) || holds_lock) return false;
-  Locked locked(number_of(address));
-  const Entry* const entry = locked.valid_entry(address, bytes);
-  if (entry != nullptr) found = entry->shadow;
-  return entry != nullptr;
+double load(const void* total, std::size_t bytes) {
+  std::uint64_t wide = 0;
+  std::uint32_t narrow = 0;
+  bytes == sizeof wide ? std::memcpy(&wide, total, sizeof wide)
+                       : std::memcpy(&narrow, total, sizeof narrow);
+  return widened(wide | narrow, bytes);
 }
 
 bool may_have(const void* first, std::size_t bytes) {
-  bool has_any = false;
-  visit_range(number_of(first), bytes, [&](Address, const Entry&) {
-    has_any = true;
-    return false;
+  const Address end = address_of(first) + bytes;
+  return next_in_use(address_of(first), end) != end;
+}
+
+void forget(const void* first, std::size_t bytes) { forget_range(address_of(first), bytes); }
+
+void for_each_residual(const void* first, std::size_t bytes, void* context,
+                       void (*visit)(void* context, const Residual&)) {
+  const Address start = address_of(first);
+  const auto visit_cell = [&](Address cell, std::size_t size) {
+    const Entry entry = entry_at(cell, size);
+    if (entry.tag == 0) return;
+    const Address aligned = cell / size * size;
+    for (Address at = std::max(aligned, start); at < aligned + size; ++at) {
+      if (at + size > start + bytes) return;
+      const double value = load(reinterpret_cast<const void*>(at), size);
+      if (!is_for(entry, value)) continue;
+      double amount = entry.residual;
+      if (is_wide(amount)) {  // its slot stays behind, so it travels with all 53 bits
+        ExactSum exact;
+        add_residual(exact, amount);
+        amount = exact.rounded();
+      }
+      const auto marks = static_cast<std::uint32_t>((entry.tag ^ tag_for(value)) >> 32);
+      return visit(context, {at - start, static_cast<std::uint32_t>(size), marks, amount});
+    }
+  };
+  for_each_stretch(start, bytes, [&](Address from, std::size_t count, std::size_t size) {
+    for (std::size_t i = 0; i < count; ++i) visit_cell(from + i * size, size);
   });
-  return has_any;
 }
 
-void forget(const void* first, std::size_t bytes) {
-  if (!is_clear(number_of(first), bytes)) visit_range(number_of(first), bytes, always);
+void keep(const void* first, const Residual& residual) {
+  const Address total = address_of(first) + residual.offset;
+  redscope_compile_keep(total, load(reinterpret_cast<const void*>(total), residual.bytes),
+                        residual.amount, residual.bytes, std::uint64_t{residual.marks} << 32);
 }
 
-void forget_strided(const void* first, std::ptrdiff_t stride, std::size_t count,
-                    std::size_t bytes) {
+}  // namespace memory
+
+Layout redscope_compile_layout{memory::address_of(memory::stand_in.filter.data()),
+                               memory::address_of(&memory::stand_in.entry),
+                               memory::address_of(&memory::stand_in.entry), 0, 0};
+
+double redscope_compile_find(Address total, double value, std::size_t bytes) {
+  if ((memory::filter_at(total) & memory::bit_for(bytes)) == 0) return kNoResidual;
+  const Entry& entry = memory::entry_at(total, bytes);
+  return memory::is_for(entry, value) ? entry.residual : kNoResidual;
+}
+
+double redscope_compile_find_part(Address term, double value, std::size_t bytes, std::size_t merges_buffers, const char* where) {
+  const double residual = redscope_compile_find(term, value, bytes);
+  if (!is_sum(residual)) return kNoResidual;
+  Entry& entry = memory::entry_at(term, bytes);
+  const std::uint64_t mark = entry.tag ^ memory::tag_for(value);
+  if (mark == kOfThread || (mark == kRounded && merges_buffers != 0)) return residual;
+  if (mark == kRounded) {
+    entry.tag = 0;  // it has been read, and so is finished
+  } else if (bits_of(residual) != bits_of(kLacksNothing)) {
+    note_doubt({where, "it adds sums from an array as they stand", true});
+  }
+  return kNoResidual;
+}
+
+void redscope_compile_keep(Address total, double value, double residual, std::size_t bytes,
+                           std::size_t mark) {
+  if (!is_sum(residual)) return memory::forget_range(total, bytes);
+  memory::entry_at(total, bytes) = {memory::tag_for(value, mark), residual};
+  memory::note_entry(total, bytes);
+}
+
+void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
+                             std::size_t stride) {
   if (count == 0) return;
-  const auto step = static_cast<std::size_t>(std::abs(stride));
-  const Address lowest = number_of(first) - (stride < 0 ? step * (count - 1) : 0);
-  if (step <= bytes) return forget(std::bit_cast<const void*>(lowest), step * (count - 1) + bytes);
-  if (step > 256) {  // testing each is then cheaper than testing all between them
-    for (std::size_t i = 0; i < count; ++i)
-      forget(std::bit_cast<const void*>(lowest + i * step), bytes);
-    return;
-  }
-  visit_range(lowest, step * (count - 1) + bytes,
-              [&](Address address, const Entry&) { return (address - lowest) % step < bytes; });
-}
-
-void forget_run(const void* first) {
-  Address next = number_of(first);
-  for (Address at = 0; at != next;) {
-    at = next;
-    visit_range(at, 1, [&](Address, const Entry& entry) {
-      next += entry.bytes;
-      return true;
-    });
+  if (count == 1 || stride == 0) return memory::forget_range(first, bytes);
+  if (stride == bytes) return memory::forget_range(first, bytes * count);
+  if (!memory::may_have_strided(first, bytes, count, stride)) return;
+  for (Address at = first; count > 0; --count, at += stride) {
+    if (bytes > sizeof(double) || memory::filter_at(at) != 0) memory::forget_range(at, bytes);
   }
 }
 
-void copy(const void* to, const void* from, std::size_t bytes) {
-  std::vector<std::pair<Address, Entry>> copies;
-  visit_range(number_of(from), bytes, [&](Address address, const Entry& entry) {
-    if (address + entry.bytes <= number_of(from) + bytes)
-      copies.emplace_back(address - number_of(from) + number_of(to), entry);
-    return false;
-  });
-  forget(to, bytes);
-  for (const auto& [address, copied] : copies) {
-    Locked locked(address);
-    if (Entry* const entry = locked.entry(address)) *entry = copied;
+void redscope_compile_forget_words(Address first, std::size_t words) {
+  for (; words != 0; words &= words + (words & -words)) {
+    const auto skipped = static_cast<std::size_t>(std::countr_zero(words));
+    memory::forget_range(first + 4 * skipped,
+                         4 * static_cast<std::size_t>(std::countr_one(words >> skipped)));
   }
 }
 
-void add_atomically(void* address, std::size_t bytes, double term, const Shadow* shadow,
-                    bool is_negated) {
-  Locked locked(number_of(address));
-  // Code that was not rebuilt may change the total meanwhile, with the processor's own atomics.
-  for (bool is_done = false; !is_done;) {
-    Entry spare;
-    Entry* entry = locked.total(address, bytes);
-    if (entry == nullptr) {
-      entry = &spare;
-      spare.bits = bits_at(address, bytes);
-      spare.shadow.sum += load(&spare.bits, bytes);
-    }
-    add_term(entry->shadow.sum, term, shadow, is_negated);
-    const double value = entry->shadow.rounded(bytes);
-    is_done = bytes == sizeof(float) ? exchange<float>(address, entry->bits, value)
-                                     : exchange<double>(address, entry->bits, value);
-    if (!is_done) entry->bytes = 0;
-  }
+void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::size_t count,
+                           std::size_t to_stride, std::size_t from_stride) {
+  if (count == 0) return;
+  if (count == 1 || (to_stride == bytes && from_stride == bytes))
+    return memory::copy_range(to, from, bytes * count);
+  if (!memory::may_have_strided(from, bytes, count, from_stride))
+    return redscope_compile_forget(to, bytes, count, to_stride);
+  for (std::size_t i = 0; i < count; ++i)
+    memory::copy_range(to + i * to_stride, from + i * from_stride, bytes);
 }
 
-bool add_in_place(void* address, std::size_t bytes, double plain, double term, const Shadow* shadow,
-                  bool is_negated, bool may_start) {
-  if (holds_lock) {
-    store(address, bytes, plain);
-    return false;
-  }
-  Locked locked(number_of(address));
-  Entry* entry = locked.valid_entry(address, bytes);
-  const bool is_plain = entry == nullptr && shadow == nullptr;
-  if (entry == nullptr || entry->shadow.root) {
-    if (!is_plain || may_start) {
-      entry = locked.total(address, bytes);
-    } else {
-      locked.visit(number_of(address), number_of(address) + 1, always);
+void redscope_compile_round(void* first, std::size_t count) {
+  const Address start = memory::address_of(first);
+  for (const std::size_t size : {sizeof(double), sizeof(float)}) {
+    for (Address at = start; at < start + count * size; at += size) {
+      if ((memory::filter_at(at) & memory::bit_for(size)) == 0) continue;
+      if (memory::entry_at(at, size).tag == 0) continue;
+      auto* const place = reinterpret_cast<void*>(at);
+      const double value = memory::load(place, size);
+      const double residual = redscope_compile_find(at, value, size);
+      if (!is_sum(residual)) continue;
+      const Total total = rounded(value, residual, kIsExact | (size == 4 ? kOfFloats : 0));
+      if (bits_of(total[0]) == bits_of(value)) continue;
+      const std::uint64_t wide = stored_bits(total[0], size);
+      const auto narrow = static_cast<std::uint32_t>(wide);
+      std::memcpy(place, size == sizeof wide ? static_cast<const void*>(&wide) : &narrow, size);
+      redscope_compile_keep(at, total[0], total[1], size, kRounded);
     }
   }
-  store(address, bytes, plain);
-  if (entry == nullptr) return false;
-  add_term(entry->shadow.sum, term, shadow, is_negated);
-  entry->bits = bits_at(address, bytes);
-  return is_plain;
 }
 
-}  // namespace redscope::compiled::memory
+}  // namespace redscope::compiled
+
+// NOLINTEND(performance-no-int-to-ptr)

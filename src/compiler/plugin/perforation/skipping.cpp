@@ -48,11 +48,6 @@ basic_block insert_block_on(edge& way) {
 
 }  // namespace
 
-tree string_constant(const std::string& text) {
-  return fold_convert(ptr_type_node,
-                      build_string_literal(static_cast<unsigned>(text.size() + 1), text.c_str()));
-}
-
 SkippingLoop::SkippingLoop(const Iteration& iteration, const std::vector<std::size_t>& parts,
                            bool may_skip, ScheduleSource source)
     : source_(std::move(source)),

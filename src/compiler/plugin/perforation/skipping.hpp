@@ -61,6 +61,4 @@ class SkippingLoop {
   tree skipped_parts_ = nullptr;  // in the iteration at hand
 };
 
-tree string_constant(const std::string& text);
-
 }  // namespace redscope::plugin

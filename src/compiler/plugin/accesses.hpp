@@ -1,0 +1,36 @@
+#pragma once
+
+#include "src/compiler/plugin/gcc.hpp"
+
+// The program's ordinary loads and stores, by what each means for the residuals in memory.
+
+namespace redscope::plugin {
+
+struct Access {
+  enum class Kind {
+    store,    ///< the residuals that it overwrites are forgotten
+    copy,     ///< it takes them along
+    carried,  ///< a store of a float that was loaded earlier, on at least one path
+    read,     ///< the program computes with a total, which finishes its sum
+  };
+
+  Kind kind;
+  gimple* statement;
+  tree place = nullptr;   ///< what is written or read; null for a call that is given pointers
+  tree source = nullptr;  ///< the place that is copied
+  /// For a call such as memcpy.
+  tree to = nullptr;
+  tree from = nullptr;
+  tree bytes = nullptr;
+};
+
+/// A load of a float or a double with which more is done than to store it.
+bool is_read(const gimple* statement);
+
+/// The loads that a carried value may come from.
+bool comes_from_loads(tree value);
+
+/// Also takes the address of each private variable through which residuals may pass.
+std::vector<Access> find_accesses(const std::vector<gimple*>& statements);
+
+}  // namespace redscope::plugin

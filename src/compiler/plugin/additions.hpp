@@ -1,0 +1,33 @@
+#pragma once
+
+#include "src/compiler/plugin/carriers.hpp"
+
+namespace redscope::plugin {
+
+/// Rewrites the additions that are followed one by one, the atomic ones, and the roundings.
+class AdditionWriter {
+ public:
+  /// Defines their results. It changes the program's statements, to put in the roundings.
+  AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls, Carriers& carriers);
+
+  void write();
+
+ private:
+  void add_rounding(tree value, basic_block entry);
+  void write(const Addition& addition, tree residual);
+  void write_rounding(gassign* copy, tree residual);
+  void write_atomic(const Update& update, const Treatment& treatment);
+
+  const Sums& sums_;
+  Editor& editor_;
+  Calls& calls_;
+  Carriers& carriers_;
+  std::vector<tree> residuals_;  ///< of the additions
+  std::map<const gimple*, tree> narrowed_;  ///< the float that an addition of doubles only serves
+  std::vector<std::pair<gassign*, tree>> roundings_;
+};
+
+/// Whether it is done every time, and inline.
+bool is_always_inline(const Treatment& treatment, const Sums& sums);
+
+}  // namespace redscope::plugin

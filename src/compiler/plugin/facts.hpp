@@ -1,0 +1,50 @@
+#pragma once
+
+#include "src/compiler/plugin/destinations.hpp"
+#include "src/compiler/plugin/motion.hpp"
+#include "src/compiler/plugin/promotion.hpp"
+#include "src/compiler/plugin/sums.hpp"
+
+// What is known of a function when its sums are chosen, and what both kinds of choice share.
+
+namespace redscope::plugin {
+
+struct Facts {
+  /// Requires loop-closed SSA, scalar evolution and post-dominators.
+  explicit Facts(const std::vector<gimple*>& statements)
+      : motions(statements), destinations(statements), call_free(statements) {}
+
+  Motions motions;
+  Destinations destinations;
+  CallFreeLoops call_free;
+  bool has_pairs = false;  ///< it adds to both elements of a pair, with no index array
+};
+
+/// A loop over the corners of a cell or the parts of a vector, which no layout changes.
+bool is_small(Loop* loop);
+
+/// Those of the loops around a statement, from `innermost` outwards, that are not small.
+LoopSet large_loops(Loop* innermost);
+
+/// The element that a term is, if it is one of an array and nothing is computed from it.
+gassign* element_loaded_for(tree term, const Motions& motions);
+
+/// Whether that element is one of several buffers': it jumps in `over`, and moves in another loop.
+bool is_across_buffers(tree term, const Loop* over, const Motions& motions);
+
+/// A treatment, or why there is none.
+struct Choice {
+  const char* what;  ///< the kind of sum, or the reason to leave it alone
+  std::optional<Treatment> treatment = {};
+
+  /// Whether the sum is followed only in case it reaches MPI or a shared total.
+  [[nodiscard]] bool is_precaution() const { return treatment && !treatment->rounds && treatment->needs == Treatment::Needs::nothing; }
+};
+
+/// Applies the user's options and the objection to a choice, and lists the outcome. Returns the treatment.
+std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps, const char* objection, Sums& sums);
+
+/// Why no residual can be followed through this function; null if one can.
+const char* why_function_is_left_alone();
+
+}  // namespace redscope::plugin

@@ -1,0 +1,109 @@
+// Adds to a total that threads share, without a lock. The value changes by the same
+// compare-and-swap as in the plain build, so no term can be lost. Each thread takes the entry's
+// residual, adds its own rounding error, moves what it can into the value, and puts the rest back.
+// Meanwhile the tag cannot follow the value, so it counts the threads at work, and the last one
+// to leave sets it.
+
+#include <atomic>
+#include <cstring>
+
+#include "src/compiler/runtime/arithmetic.hpp"
+#include "src/compiler/runtime/memory.hpp"
+
+namespace redscope::compiled {
+namespace {
+
+// A tag in use is the complement of a NaN's bits: a count of changes, above that of the threads.
+constexpr std::uint64_t kChange = 1 << 20;
+constexpr std::uint64_t kChanges = std::uint64_t{1} << 50;
+
+std::uint64_t threads_in(const Entry& entry) {
+  return entry.tag < kChanges ? entry.tag % kChange : 0;
+}
+
+Entry read(Entry& entry) {
+  return {std::atomic_ref(entry.tag).load(), std::atomic_ref(entry.residual).load()};
+}
+
+bool replace(Entry& entry, const Entry& before, const Entry& after) {
+  __extension__ using Both = unsigned __int128;
+  return __sync_bool_compare_and_swap(reinterpret_cast<Both*>(&entry), std::bit_cast<Both>(before),
+                                      std::bit_cast<Both>(after));
+}
+
+template <class Float>
+class SharedTotal {
+ public:
+  SharedTotal(void* total, std::size_t how)
+      : value_(*static_cast<Float*>(total)),
+        entry_(memory::entry_at(memory::address_of(total), sizeof(Float))),
+        how_(how & (kOfFloats | kIsExact)) {
+    memory::note_entry(memory::address_of(total), sizeof(Float));
+  }
+
+  void add(double term, double term_residual) {
+    enter();
+    // The operation itself raises the flags that the plain one would.
+    Float before = value_.load();
+    Float after = 0;
+    do {
+      after = static_cast<Float>(before + term);
+    } while (!value_.compare_exchange_weak(before, after));
+    held_ = redscope_compile_add(before, held_, term, term_residual, after, how_ | kGoesOn)[1];
+    while (!leave()) continue;
+  }
+
+ private:
+  void enter() {
+    for (;;) {
+      const Entry found = read(entry_);
+      const bool is_first = threads_in(found) == 0;
+      const bool is_valid = !is_first || memory::is_for(found, value_.load());
+      const std::uint64_t tag = is_first ? 1 : (found.tag + kChange + 1) % kChanges;
+      if (!replace(entry_, found, {tag, kNoResidual})) continue;
+      held_ = is_valid ? found.residual : kNoResidual;
+      return;
+    }
+  }
+
+  bool leave() {
+    const Entry found = read(entry_);
+    if (threads_in(found) == 0) return true;  // the program has overwritten the total
+    const std::uint64_t changed = (found.tag + kChange) % kChanges;
+    if (threads_in(found) > 1 && !is_sum(found.residual))
+      return replace(entry_, found, {changed - 1, held_});
+    if (is_sum(found.residual)) {
+      if (replace(entry_, found, {changed, kNoResidual}))
+        held_ = redscope_compile_add(0, held_, 0, found.residual, 0, how_ | kGoesOn)[1];
+      return false;
+    }
+    Float value = value_.load();
+    const Total total = rounded(value, held_, how_);
+    const auto shown = static_cast<Float>(total[0]);
+    if (bits_of(shown) != bits_of(value) && !value_.compare_exchange_strong(value, shown))
+      return false;
+    held_ = total[1];
+    return replace(entry_, found, {memory::tag_for(shown), held_});
+  }
+
+  std::atomic_ref<Float> value_;
+  Entry& entry_;
+  std::size_t how_;
+  double held_ = kNoResidual;
+};
+
+}  // namespace
+
+void redscope_compile_add_atomically(void* total, double term, double residual, std::size_t how) {
+  if ((how & kSubtracts) != 0) {
+    term = -term;
+    residual = -residual;
+  }
+  if ((how & kOfFloats) != 0) {
+    SharedTotal<float>(total, how).add(term, residual);
+  } else {
+    SharedTotal<double>(total, how).add(term, residual);
+  }
+}
+
+}  // namespace redscope::compiled

@@ -1,0 +1,109 @@
+#include "src/compiler/runtime/wide_residuals.hpp"
+
+#include <array>
+#include <atomic>
+#include <new>
+
+namespace redscope::compiled {
+namespace {
+
+constexpr std::size_t kSlots = 4096;
+constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+constexpr std::uint64_t kInUse = 2;  // no key is even
+
+/// A slot's key is the residual that names it, without the sign. Whoever reads or writes the slot
+/// swaps the key for kInUse, and a second thread that comes meanwhile does without.
+std::array<std::atomic<std::uint64_t>, kSlots> keys;
+std::atomic<std::size_t> next_slot;
+
+struct Slot {
+  ExactSum sum;
+  bool is_negative;
+};
+
+/// Bytes, so that the library's file need not hold the empty sums.
+alignas(Slot) std::array<std::byte, kSlots * sizeof(Slot)> slots;
+
+std::size_t index_of(double residual) { return bits_of(residual) / 2 % kSlots; }
+Slot* slot_at(std::size_t index) { return reinterpret_cast<Slot*>(slots.data()) + index; }
+bool is_negative(double value) { return (bits_of(value) & kSign) != 0; }
+double negated(double value) { return std::bit_cast<double>(bits_of(value) ^ kSign); }
+
+/// Null if the residual has none. A slot that another thread holds is soon back, unless that
+/// thread has stopped, so this tries a limited number of times.
+Slot* hold(double residual) {
+  constexpr int kTries = 10000;
+  if (bits_of(residual) % 2 == 0) return nullptr;
+  std::atomic<std::uint64_t>& key = keys[index_of(residual)];
+  for (int tries = 0; tries < kTries; ++tries) {
+    std::uint64_t found = bits_of(residual) & ~kSign;
+    if (key.compare_exchange_strong(found, kInUse)) return slot_at(index_of(residual));
+    if (found != kInUse) break;
+  }
+  return nullptr;
+}
+
+/// Returns the residual that now names the slot.
+double release(std::size_t index, double nearly) {
+  const std::uint64_t bits = bits_of(nearly) / (2 * kSlots) * (2 * kSlots) + 2 * index + 1;
+  keys[index].store(bits & ~kSign, std::memory_order_release);
+  return std::bit_cast<double>(bits);
+}
+
+void subtract(ExactSum& sum, ExactSum rest) {
+  for (double part = rest.rounded(); bits_of(part) << 1 != 0; part = rest.rounded()) {
+    sum += negated(part);
+    rest += negated(part);
+  }
+}
+
+}  // namespace
+
+bool is_wide(double residual) {
+  if (bits_of(residual) % 2 == 0) return false;
+  const std::uint64_t key = keys[index_of(residual)].load(std::memory_order_relaxed);
+  return key == (bits_of(residual) & ~kSign) || key == kInUse;
+}
+
+void add_residual(ExactSum& sum, double residual, bool is_negated) {
+  if (bits_of(residual) << 1 == 0) return;
+  const Slot* const slot = hold(residual);
+  if (slot == nullptr) {
+    sum += is_negated ? negated(residual) : residual;
+    return;
+  }
+  if ((slot->is_negative != is_negative(residual)) == is_negated) {
+    sum += slot->sum;
+  } else {
+    subtract(sum, slot->sum);
+  }
+  release(index_of(residual), residual);
+}
+
+double residual_for(const ExactSum& exact, double replaced) {
+  const double nearest = exact.rounded();
+  if (bits_of(nearest) << 1 == 0) return kLacksNothing;
+  ExactSum rest = exact;
+  rest += negated(nearest);
+  if (bits_of(rest.rounded()) << 1 == 0) return nearest;
+
+  std::size_t index = index_of(replaced);
+  if (hold(replaced) == nullptr) {
+    index = next_slot.fetch_add(1, std::memory_order_relaxed) % kSlots;
+    if (keys[index].exchange(kInUse) == kInUse) return nearest;
+  }
+  new (slot_at(index)) Slot{exact, is_negative(nearest)};
+  return release(index, nearest);
+}
+
+double add_in_slot(double residual, double term) {
+  Slot* const slot = hold(residual);
+  if (slot == nullptr) return residual + term;
+  const bool is_flipped = slot->is_negative != is_negative(residual);
+  slot->sum += is_flipped ? -term : term;
+  const double nearest = slot->sum.rounded();
+  slot->is_negative = is_negative(nearest);
+  return release(index_of(residual), is_flipped ? -nearest : nearest);
+}
+
+}  // namespace redscope::compiled

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <bit>
+#include <cstdint>
+
+#include "reducers/exact/exact_sum.hpp"
+
+// A residual that one double cannot hold is kept exactly in a ring of slots, and the double's last
+// bits name the slot. Code that knows nothing of that, or that comes after the slot was given to
+// another sum, still has the first 40 bits. Nothing here waits for another thread.
+
+namespace redscope::compiled {
+
+inline constexpr double kNoResidual = 0.0;
+inline constexpr double kLacksNothing = -0.0;
+
+inline std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
+inline bool is_sum(double residual) { return bits_of(residual) != 0; }
+
+bool is_wide(double residual);
+
+/// Adds all that the residual stands for, or subtracts it.
+void add_residual(ExactSum& sum, double residual, bool is_negated = false);
+
+/// The residual that stands for `exact`. It may take over the slot of `replaced`.
+double residual_for(const ExactSum& exact, double replaced = kNoResidual);
+
+/// Adds to a wide residual in its slot, which earlier copies of it thereby lose. The term must be
+/// finite, and the arithmetic must not trap.
+double add_in_slot(double residual, double term);
+
+}  // namespace redscope::compiled
