@@ -11,3 +11,10 @@ target_link_libraries(redscope PRIVATE redscope_quick_start)
 target_compile_options(redscope PRIVATE -O1)  # builds faster, and nothing here is hot
 target_link_libraries(redscope PRIVATE
   redscope_comparison redscope_compiler_command redscope_input redscope_reruns redscope_probing redscope_spread_trials)
+
+# Compilers of one word. CMake takes redscope- for a toolchain's prefix, and so wants the last two.
+file(MAKE_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+foreach(name gcc g++ gfortran mpicc mpicxx mpifort mpif90 gcc-ar gcc-ranlib)
+  file(CREATE_LINK redscope ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/redscope-${name} SYMBOLIC)
+  install(FILES ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/redscope-${name} DESTINATION bin)
+endforeach()

@@ -25,4 +25,8 @@ Command diff_command(CommandLine options);
 Command report_command(CommandLine options);
 Command plot_command(CommandLine options);
 
+/// A link to this program that is named redscope-COMPILER stands for `redscope compile
+/// $REDSCOPE_COMPILE_OPTIONS -- COMPILER`. Any other command line is returned as it is.
+std::vector<std::string> spelled_out(std::vector<std::string> words);
+
 }  // namespace redscope

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cstdlib>
+#include <sstream>
 
 #include "src/cli/commands.hpp"
 #include "src/compiler/compiler_command.hpp"
@@ -75,16 +76,36 @@ struct Compilation {
 
 }  // namespace
 
+std::vector<std::string> spelled_out(std::vector<std::string> words) {
+  constexpr std::string_view kStart = "redscope-";
+  const std::string name = std::filesystem::path(words.at(0)).filename();
+  std::error_code ignored;
+  // The program's own file may have been renamed, as to redscope-0.1.
+  if (!name.starts_with(kStart) ||
+      name == std::filesystem::read_symlink("/proc/self/exe", ignored).filename())
+    return words;
+  words[0] = name.substr(kStart.size());
+  const char* const variable = std::getenv("REDSCOPE_COMPILE_OPTIONS");
+  std::istringstream options(variable != nullptr ? variable : "");
+  std::vector<std::string> full = words_in(options);
+  full.insert(full.begin(), {"redscope", "compile"});
+  full.emplace_back("--");
+  full.insert(full.end(), words.begin(), words.end());
+  return full;
+}
+
 Command compile_command(CommandLine options) {
   const auto given = std::make_shared<Compilation>();
   options.rest("COMPILER", given->words,
                "gcc, g++, gfortran or an MPI wrapper of one, and its arguments, after --");
   options.flag("--list", given->options.lists_sums,
                "List each sum or loop, and what was done with it");
-  options.texts("--include GLOB", given->options.included,
-                "In these files or functions, make even matrix rows and scatter-adds exact");
+  options.texts(
+      "--include GLOB", given->options.included,
+      "In these files or functions, or at FILE:LINE, make the sums independent of their order, "
+      "and let the program see the rounded totals");
   options.texts("--exclude GLOB", given->options.excluded,
-                "Leave the sums or loops of these files or functions alone");
+                "In these files or functions, or at FILE:LINE, leave the sums or loops alone");
   options.flag("--perforate", given->options.perforates,
                "Make loops tunable by redscope-approx tune, and leave sums alone");
   options.text("--knobs TEXT", given->options.baked_knobs,
@@ -96,7 +117,8 @@ Command compile_command(CommandLine options) {
   options.examples(
       "  redscope compile -- mpicc -O2 app.c -o app\n"
       "  redscope compile --perforate -- cc -O2 app.c -o app\n"
-      "  make CC=\"redscope compile -- mpicc\"");
+      "  make CC=redscope-mpicc FC=redscope-mpif90\n"
+      "  REDSCOPE_COMPILE_OPTIONS=--list make CXX=redscope-g++");
   return [given](const Job&) { return given->run(); };
 }
 

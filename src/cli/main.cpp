@@ -40,7 +40,11 @@ constexpr std::array kCommands{
 }  // namespace redscope
 
 int main(int argc, char** argv) {
+  std::vector<std::string> words = redscope::spelled_out({argv, argv + argc});
+  std::vector<char*> pointers;
+  pointers.reserve(words.size());
+  for (std::string& word : words) pointers.push_back(word.data());
   return redscope::run_commands(
-      argc, argv, {"redscope", "Measures the effect of reduction order on MPI results."},
-      redscope::kCommands);
+      static_cast<int>(pointers.size()), pointers.data(),
+      {"redscope", "Measures the effect of reduction order on MPI results."}, redscope::kCommands);
 }

@@ -55,25 +55,6 @@ std::size_t place_of_compiler(const std::vector<std::string>& words) {
   return std::min(place, words.size() - 1);
 }
 
-/// GCC's rules: white space parts the words, unless it is in quotes or after a backslash.
-std::vector<std::string> words_in_response_file(std::istream& file) {
-  std::vector<std::string> words(1);
-  char quote = 0;
-  for (char c = 0; file.get(c);) {
-    if (c == '\\') {
-      if (file.get(c)) words.back() += c;
-    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
-      quote = quote == 0 ? c : '\0';
-    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
-      words.emplace_back();
-    } else {
-      words.back() += c;
-    }
-  }
-  std::erase(words, "");
-  return words;
-}
-
 /// An argument, and the place of the word that brought it.
 using PlacedArgument = std::pair<std::string, std::size_t>;
 
@@ -87,8 +68,7 @@ void expand_into(std::vector<PlacedArgument>& arguments, const std::string& word
     return;
   }
   std::ifstream file(word.substr(1));
-  for (const std::string& inner : words_in_response_file(file))
-    expand_into(arguments, inner, place, depth + 1);
+  for (const std::string& inner : words_in(file)) expand_into(arguments, inner, place, depth + 1);
 }
 
 /// Takes -lmpi, -l:libmpi.so.40, /usr/lib/libmpi.so, or -Wl, with any of them.
@@ -134,9 +114,30 @@ bool is_header(const std::string& file, const std::string& language) {
 
 }  // namespace
 
+std::vector<std::string> words_in(std::istream& text) {
+  std::vector<std::string> words(1);
+  char quote = 0;
+  for (char c = 0; text.get(c);) {
+    if (c == '\\') {
+      if (text.get(c)) words.back() += c;
+    } else if (quote == 0 ? c == '"' || c == '\'' : c == quote) {
+      quote = quote == 0 ? c : '\0';
+    } else if (quote == 0 && std::isspace(static_cast<unsigned char>(c)) != 0) {
+      words.emplace_back();
+    } else {
+      words.back() += c;
+    }
+  }
+  std::erase(words, "");
+  return words;
+}
+
 CompilerArguments::CompilerArguments(const std::vector<std::string>& words)
     : compiler(place_of_compiler(words)),
       is_mpi_wrapper(last_name_in(words[compiler]).starts_with("mpi")) {
+  const std::string name = last_name_in(words[compiler]);
+  asks_only = name.starts_with("gcc-ar") || name.starts_with("gcc-ranlib");  // they compile nothing
+
   std::vector<PlacedArgument> arguments;
   for (std::size_t place = compiler + 1; place < words.size(); ++place)
     expand_into(arguments, words[place], place);

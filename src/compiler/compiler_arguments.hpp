@@ -1,10 +1,15 @@
 #pragma once
 
+#include <iosfwd>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace redscope {
+
+/// By GCC's rules for a response file: white space parts the words, unless it is in quotes or after
+/// a backslash.
+std::vector<std::string> words_in(std::istream& text);
 
 /// What a command line of GCC, or of a wrapper around it, asks for. Response files are read.
 struct CompilerArguments {

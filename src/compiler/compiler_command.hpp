@@ -22,7 +22,8 @@ struct CompileOptions {
 };
 
 /// The user's `words` with the plugin, the floating-point flags that exact sums need and, for a
-/// link, the libraries. A query is left as it is. Throws a UserError for a static link.
+/// link, the libraries, and without -flto. A query is left as it is. Throws a UserError for a
+/// static link.
 std::vector<std::string> compiler_command(std::vector<std::string> words,
                                           const CompilerArguments& arguments,
                                           const CompileOptions& options);

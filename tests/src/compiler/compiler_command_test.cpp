@@ -41,8 +41,8 @@ TEST_CASE("the plugin and the floating-point flags follow the user's words") {
               "-fplugin-arg-redscope_gcc-list", "-fplugin-arg-redscope_gcc-include=spmv*",
               "-fplugin-arg-redscope_gcc-exclude=a,b.c", "-fplugin-arg-redscope_gcc-exclude=f",
               "-ffp-contract=off", "-fno-unsafe-math-optimizations", "-fno-associative-math",
-              "-fno-reciprocal-math", "-fno-finite-math-only", "-fsigned-zeros"});
-  CHECK(built("gcc -fno-trapping-math -c a.c").back() == "-fno-trapping-math");
+              "-fno-reciprocal-math", "-fno-finite-math-only", "-fsigned-zeros", "-fno-lto"});
+  CHECK(has_run(built("gcc -fno-trapping-math -c a.c"), {"-fsigned-zeros", "-fno-trapping-math"}));
 }
 
 TEST_CASE("only a link gets the libraries") {
@@ -61,15 +61,21 @@ TEST_CASE("only a link gets the libraries") {
         "gcc -fsyntax-only a.c", "g++ a.hpp -o a.gch", "g++ -x c++-header a.cxx",
         "gcc -static -c a.c"}) {
     INFO(line);
-    CHECK(built(line).back() == "-fsigned-zeros");
+    CHECK(built(line).back() == "-fno-lto");
   }
+}
+
+TEST_CASE("link-time optimisation is off") {
+  CHECK(built("gcc -flto=auto -c a.c") == built("gcc -c a.c"));
+  CHECK(built("gcc -flto a.c") == built("gcc a.c"));
+  CHECK_FALSE(has_run(built("gcc a.c"), {"-fno-lto"}));
 }
 
 TEST_CASE("a query is left as it is") {
   for (const char* const line :
        {"gcc", "gcc -v", "gcc --version", "gcc -I inc -Ofast -v", "gcc -print-file-name=libm.so",
-        "gcc -dumpversion", "mpicc -show", "mpicc --showme:link a.c", "ccache gcc -v",
-        "env A=1 gcc -v", "env"}) {
+        "gcc -dumpversion", "mpicc -show", "mpicc --showme:link a.c", "gcc-ar cr a.a a.o",
+        "gcc-ranlib-12 a.a", "ccache gcc -v", "env A=1 gcc -v", "env"}) {
     INFO(line);
     CHECK(built(line) == split(line));
     CHECK(overridden_flags_note(CompilerArguments(split(line))).empty());
@@ -85,6 +91,7 @@ TEST_CASE("the interposer comes before the MPI library") {
   CHECK(is_before("mpicc a.o -l mpi", "-l"));
   CHECK(is_before("gcc a.o -Xlinker -l:libmpi.so.40", "-Xlinker"));
   CHECK(is_before("gcc a.o -Wl,--as-needed,-lmpi", "-Wl,--as-needed,-lmpi"));
+  CHECK(is_before("gcc -flto a.o -lmpi -lm", "-lmpi"));
   CHECK(has_run(built("env OMPI_CC=gcc /usr/bin/mpicc.openmpi a.o"), {kAlways, "-lredscope_pmpi"}));
   for (const char* const line : {"gcc a.o", "gcc mpi.o -lmpi_stubs -lmpir -o libmpi.so"})
     CHECK(has_run(built(line), {kIfCalled, "-lredscope_pmpi"}));

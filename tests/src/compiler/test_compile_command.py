@@ -4,6 +4,7 @@ import shutil
 import subprocess
 
 import pytest
+from rebuilding import compiler, needs_plugin
 
 
 @pytest.fixture
@@ -53,12 +54,10 @@ def test_a_missing_plugin_is_bad_usage(redscope):
     assert "is missing" in done.stderr and "cmake -S" in done.stderr
 
 
-@pytest.mark.parametrize(
-    ("compiler", "file"), [("gcc", "a.c"), ("g++", "a.cc"), ("gfortran", "a.f")]
-)
-def test_unsafe_math_is_off_even_after_ofast(compile_with, tmp_path, compiler, file):
-    if not shutil.which(compiler):
-        pytest.skip(f"no {compiler}")
+@pytest.mark.parametrize(("name", "file"), [("gcc", "a.c"), ("g++", "a.cc"), ("gfortran", "a.f")])
+def test_unsafe_math_is_off_even_after_ofast(compile_with, tmp_path, name, file):
+    if not shutil.which(name):
+        pytest.skip(f"no {name}")
     # 1 / 3 and the sum round, x - x is NaN for infinity, and -0 + 0 is +0.
     c = "void f(double*x){x[0]=x[0]+x[1]-x[1];x[2]/=3;x[3]-=x[3];x[4]+=0.;x[5]=x[5]*x[6]+x[7];}\n"
     statements = ["subroutine f(x)", "real*8 x(8)", "x(1)=x(1)+x(2)-x(2)", "x(3)=x(3)/3"]
@@ -68,10 +67,62 @@ def test_unsafe_math_is_off_even_after_ofast(compile_with, tmp_path, compiler, f
     arguments = ["-march=native", "-S", "-o", "-", file]
 
     def plain(*flags):
-        command = [compiler, *flags, *arguments]
+        command = [name, *flags, *arguments]
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
     without_plugin = 'for a; do shift; case $a in -fplugin*) ;; *) set -- "$@" "$a";; esac; done'
-    done = compile_with(f'{without_plugin}; exec {compiler} "$@"', "-Ofast", *arguments)
+    done = compile_with(f'{without_plugin}; exec {name} "$@"', "-Ofast", *arguments)
     assert done.stdout == plain("-O3", "-ffp-contract=off") != plain("-Ofast")
     assert done.stderr.startswith("redscope: despite -Ofast,") and done.stderr.count("\n") == 1
+
+
+@pytest.fixture
+def echo(tool, tmp_path):
+    """Runs a link named redscope-echo, whose compiler so prints its arguments."""
+    (tmp_path / "redscope_gcc.so").touch()
+    (tmp_path / "redscope-echo").symlink_to(tool("redscope").path)
+
+    def run(*arguments, options="", status=0):
+        env = {"REDSCOPE_PLUGIN": "redscope_gcc.so", "REDSCOPE_COMPILE_OPTIONS": options}
+        return tool(tmp_path / "redscope-echo")(*arguments, env=env, status=status)
+
+    return run
+
+
+def test_a_link_stands_for_the_whole_command(echo, redscope):
+    arguments = "-c", "a.c", "--list", "--"
+    spelled = redscope("compile", "--plugin", "redscope_gcc.so", "--", "echo", *arguments)
+    assert echo(*arguments).stdout == spelled.stdout
+    assert echo("--version", "-v").stdout == "--version -v\n"
+
+
+def test_a_link_takes_its_options_from_a_variable(echo):
+    options = "--include 'my file.c:12' --exclude=a.f90:7 --exclude [a,b]*[cd] --exclude ns::f"
+    passed = echo("-c", "a.c", options=options).stdout.split(" -ffp")[0]
+    assert passed.split(" -fplugin-arg-redscope_gcc-")[1:] == [
+        "include=my file.c:12",
+        "exclude=a.f90:7",
+        "exclude=[a,b]*[cd]",
+        "exclude=ns::f",
+    ]
+    assert "--lost" in echo("-c", "a.c", options="--lost", status=2).stderr
+
+
+def test_a_renamed_program_is_no_compiler(redscope, tool, tmp_path, libraries):
+    renamed = tool(shutil.copy(redscope.path, tmp_path / "redscope-old"))
+    version = renamed("--version", env={"LD_LIBRARY_PATH": str(libraries)}).stdout
+    assert version == redscope("--version").stdout
+
+
+@needs_plugin
+def test_a_glob_may_hold_an_equals_sign(redscope, tmp_path):
+    (tmp_path / "n=1.c").write_text(
+        "double f(double*x,int n){double s=0;\n#pragma omp parallel for reduction(+:s)\n"
+        "for(int i=0;i<n;++i)s+=x[i];return s;}\n"
+    )
+
+    def code(glob):
+        command = *compiler("gcc"), "-O2", "-fopenmp", "-S", "-o", "-", "n=1.c"
+        return redscope("compile", "--exclude", glob, "--", *command).stdout
+
+    assert code("n=1.c") == code("*") != code("n=2.c")
