@@ -104,7 +104,7 @@ Schedule redscope_compile_is_nest_whole(void* loop, const char* loops) {
 }
 
 Schedule redscope_compile_enter_loop(void* loop, const char* description, const char* caller,
- const char* baked) {
+                                     const char* baked) {
   auto* const record = static_cast<Record*>(loop);
   std::vector<Activity*>& activities = activities_of(*record);
   const auto found = std::ranges::find(activities, caller, &Activity::caller);
@@ -124,8 +124,8 @@ Schedule redscope_compile_enter_loop(void* loop, const char* description, const 
 
 void redscope_compile_leave_loop(void* record) { end_profiled_run(record); }
 
-std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c,
-                                         double d, double e, double f) {
+std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c, double d,
+                                         double e, double f) {
   return watch_iteration(record, {a, b, c, d, e, f}) ? 1 : 0;
 }
 

@@ -13,7 +13,9 @@ using Kind = Access::Kind;
 constexpr int kMostMerges = 2;
 
 bool may_hold_residuals(tree place) {
-  if (!is_plain_memory(place) || TREE_THIS_VOLATILE(place) || is_own_memory(place) || is_private(place)) return false;
+  if (!is_plain_memory(place) || TREE_THIS_VOLATILE(place) || is_own_memory(place) ||
+      is_private(place))
+    return false;
   tree variable = variable_of(place);
   return variable == nullptr || !TREE_READONLY(variable) || !is_global_var(variable);
 }
@@ -21,19 +23,21 @@ bool may_hold_residuals(tree place) {
 /// GCC turns a short memcpy into a load and a store of an integer or of bytes.
 bool may_be_floats(tree place) {
   return contains_float(TREE_TYPE(place)) ||
-         (bytes_of(TREE_TYPE(place)) >= sizeof(float) && TREE_CODE(place) == MEM_REF && get_alias_set(place) == 0 &&
-          TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(place, 1))));
+         (bytes_of(TREE_TYPE(place)) >= sizeof(float) && TREE_CODE(place) == MEM_REF &&
+          get_alias_set(place) == 0 && TYPE_REF_CAN_ALIAS_ALL(TREE_TYPE(TREE_OPERAND(place, 1))));
 }
 
 bool is_merge(const gimple* statement) {
-  return gimple_code(statement) == GIMPLE_PHI && (loop_of(statement) == nullptr || loop_of(statement)->header != gimple_bb(statement));
+  return gimple_code(statement) == GIMPLE_PHI &&
+         (loop_of(statement) == nullptr || loop_of(statement)->header != gimple_bb(statement));
 }
 
-bool comes_from_loads(tree value, int merges) {
+bool comes_from_loads(tree value, int merges = 0) {
   if (TREE_CODE(value) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value)) return false;
   gimple* const definition = SSA_NAME_DEF_STMT(value);
   if (is_load(definition)) return may_hold_residuals(place_of(definition));
-  if (has_code(definition, SSA_NAME)) return comes_from_loads(gimple_assign_rhs1(definition), merges);
+  if (has_code(definition, SSA_NAME))
+    return comes_from_loads(gimple_assign_rhs1(definition), merges);
   if (!is_merge(definition) || merges == kMostMerges) return false;
   // A choice between a load and a computed value is a limiter or the like, and no copy.
   for (unsigned i = 0; i < gimple_phi_num_args(definition); ++i) {
@@ -45,18 +49,29 @@ bool comes_from_loads(tree value, int merges) {
 
 std::optional<Access> access_of_call(gcall* call) {
   const auto is_any = [&](std::initializer_list<built_in_function> builtins) {
-    return std::ranges::any_of(builtins, [&](built_in_function builtin) { return gimple_call_builtin_p(call, builtin); });
+    return std::ranges::any_of(
+        builtins, [&](built_in_function builtin) { return gimple_call_builtin_p(call, builtin); });
   };
   const auto argument = [&](unsigned i) { return gimple_call_arg(call, i); };
-  if (is_any({BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE, BUILT_IN_MEMPCPY, BUILT_IN_MEMCPY_CHK, BUILT_IN_MEMMOVE_CHK, BUILT_IN_MEMPCPY_CHK}))
-    return Access{.kind = Kind::copy, .statement = call, .to = argument(0), .from = argument(1), .bytes = argument(2)};
+  if (is_any({BUILT_IN_MEMCPY, BUILT_IN_MEMMOVE, BUILT_IN_MEMPCPY, BUILT_IN_MEMCPY_CHK,
+              BUILT_IN_MEMMOVE_CHK, BUILT_IN_MEMPCPY_CHK}))
+    return Access{.kind = Kind::copy,
+                  .statement = call,
+                  .to = argument(0),
+                  .from = argument(1),
+                  .bytes = argument(2)};
   if (is_any({BUILT_IN_MEMSET, BUILT_IN_MEMSET_CHK}))
     return Access{.kind = Kind::store, .statement = call, .to = argument(0), .bytes = argument(2)};
   tree result = gimple_call_lhs(call);
   if (result == nullptr) return {};
   if (is_any({BUILT_IN_CALLOC}) && TREE_CODE(result) == SSA_NAME)
-    return Access{.kind = Kind::store, .statement = call, .to = result, .bytes = word_operation(MULT_EXPR, argument(0), argument(1))};
-  if (TREE_CODE(result) == SSA_NAME || !contains_float(TREE_TYPE(result)) || !may_hold_residuals(result)) return {};
+    return Access{.kind = Kind::store,
+                  .statement = call,
+                  .to = result,
+                  .bytes = word_operation(MULT_EXPR, argument(0), argument(1))};
+  if (TREE_CODE(result) == SSA_NAME || !contains_float(TREE_TYPE(result)) ||
+      !may_hold_residuals(result))
+    return {};
   return Access{Kind::store, call, result};
 }
 
@@ -67,12 +82,14 @@ std::optional<Access> access_of_store(gimple* store) {
   const gimple* const load = gimple_assign_load_p(store) ? store : assignment_of(value);
   if (load != nullptr && gimple_assign_load_p(load) && gimple_vuse(load) == gimple_vuse(store)) {
     tree source = gimple_assign_rhs1(load);
-    const bool is_pinned = TREE_THIS_VOLATILE(source) && is_plain_memory(source) && !is_own_memory(source);
+    const bool is_pinned =
+        TREE_THIS_VOLATILE(source) && is_plain_memory(source) && !is_own_memory(source);
     if (may_hold_residuals(source) || is_pinned) return Access{Kind::copy, store, place, source};
   }
   // A loop that fills an array with one value starts no sums.
   const bool is_carried = is_float(TREE_TYPE(place)) && comes_from_loads(value) &&
-                          (loop_of(store) == nullptr || loop_of(store)->inner != nullptr || is_inside(SSA_NAME_DEF_STMT(value), loop_of(store)));
+                          (loop_of(store) == nullptr || loop_of(store)->inner != nullptr ||
+                           is_inside(SSA_NAME_DEF_STMT(value), loop_of(store)));
   return Access{is_carried ? Kind::carried : Kind::store, store, place};
 }
 
@@ -83,18 +100,21 @@ void note_private_buffers(const std::vector<gimple*>& statements) {
     if (!is_store(store) || !is_plain_memory(place_of(store))) continue;
     tree value = gimple_assign_rhs1(store);
     const bool is_whole = gimple_assign_load_p(store) && is_plain_memory(value);
-    if (is_whole && is_private(value) && filled.contains(variable_of(value)) && !is_private(place_of(store))) address_of(value);
-    if (is_private(place_of(store)) && may_be_floats(place_of(store)) && (is_whole ? may_hold_residuals(value) : comes_from_loads(value)))
+    if (is_whole && is_private(value) && filled.contains(variable_of(value)) &&
+        !is_private(place_of(store)))
+      address_of(value);
+    if (is_private(place_of(store)) && may_be_floats(place_of(store)) &&
+        (is_whole ? may_hold_residuals(value) : comes_from_loads(value)))
       filled.insert(variable_of(place_of(store)));
   }
 }
 
 }  // namespace
 
-bool comes_from_loads(tree value) { return comes_from_loads(value, 0); }
-
 bool is_read(const gimple* statement) {
-  if (!is_load(statement) || !is_float(TREE_TYPE(place_of(statement))) || !may_hold_residuals(place_of(statement))) return false;
+  if (!is_load(statement) || !is_float(TREE_TYPE(place_of(statement))) ||
+      !may_hold_residuals(place_of(statement)))
+    return false;
   return std::ranges::none_of(users_of(gimple_assign_lhs(statement)), [](const gimple* user) {
     return is_store(user) || (is_merge(user) && comes_from_loads(gimple_phi_result(user)));
   });

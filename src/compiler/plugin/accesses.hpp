@@ -27,9 +27,6 @@ struct Access {
 /// A load of a float or a double with which more is done than to store it.
 bool is_read(const gimple* statement);
 
-/// The loads that a carried value may come from.
-bool comes_from_loads(tree value);
-
 /// Also takes the address of each private variable through which residuals may pass.
 std::vector<Access> find_accesses(const std::vector<gimple*>& statements);
 

@@ -21,7 +21,8 @@ bool is_inline(const Treatment& treatment, const Sums& sums) {
 tree is_met(Needs needs, Total total, Total term) {
   switch (needs) {
     case Needs::fresh_total:
-      return either(is_sum(total.residual), is_zero(word_operation(LSHIFT_EXPR, bits_of(as_double(total.value)), 1)));
+      return either(is_sum(total.residual),
+                    is_zero(word_operation(LSHIFT_EXPR, bits_of(as_double(total.value)), 1)));
     case Needs::total_is_sum: return is_sum(total.residual);
     case Needs::term_is_sum: return is_sum(term.residual);
     case Needs::either_is_sum: return either(is_sum(total.residual), is_sum(term.residual));
@@ -30,17 +31,19 @@ tree is_met(Needs needs, Total total, Total term) {
 }
 
 std::size_t how_for(const Treatment& treatment) {
-  return (treatment.rounds ? compiled::kRounds : std::size_t{0}) |
-         (treatment.words == Treatment::Words::exact ? compiled::kIsExact : std::size_t{0});
+  return (treatment.rounds ? compiled::kRounds : 0) |
+         (treatment.words == Treatment::Words::exact ? compiled::kIsExact : 0);
 }
 
 }  // namespace
 
 bool is_always_inline(const Treatment& treatment, const Sums& sums) {
-  return is_inline(treatment, sums) && treatment.gate == Treatment::Gate::open && treatment.needs == Needs::nothing;
+  return is_inline(treatment, sums) && treatment.gate == Treatment::Gate::open &&
+         treatment.needs == Needs::nothing;
 }
 
-AdditionWriter::AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls, Carriers& carriers)
+AdditionWriter::AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls,
+                               Carriers& carriers)
     : sums_(sums), editor_(editor), calls_(calls), carriers_(carriers) {
   for (tree value : sums.to_round) add_rounding(value, entry);
   for (const Addition& addition : sums.additions) {
@@ -66,10 +69,12 @@ void AdditionWriter::add_rounding(tree value, basic_block entry) {
   gassign* const copy = gimple_build_assign(rounded, value);
   gimple* const definition = SSA_NAME_DEF_STMT(value);
   if (SSA_NAME_IS_DEFAULT_DEF(value) || gimple_code(definition) == GIMPLE_PHI) {
-    gimple_stmt_iterator at = gsi_after_labels(SSA_NAME_IS_DEFAULT_DEF(value) ? entry : gimple_bb(definition));
+    gimple_stmt_iterator at =
+        gsi_after_labels(SSA_NAME_IS_DEFAULT_DEF(value) ? entry : gimple_bb(definition));
     gsi_insert_before(&at, copy, GSI_SAME_STMT);
   } else if (stmt_ends_bb_p(definition)) {
-    gimple_stmt_iterator at = gsi_after_labels(split_edge(find_fallthru_edge(gimple_bb(definition)->succs)));
+    gimple_stmt_iterator at =
+        gsi_after_labels(split_edge(find_fallthru_edge(gimple_bb(definition)->succs)));
     gsi_insert_before(&at, copy, GSI_SAME_STMT);
   } else {
     gimple_stmt_iterator at = gsi_for_stmt(definition);
@@ -81,7 +86,8 @@ void AdditionWriter::add_rounding(tree value, basic_block entry) {
 void AdditionWriter::write_rounding(gassign* copy, tree residual) {
   tree value = gimple_assign_rhs1(copy);
   Code code(editor_, copy);
-  const Total total = new_total(code, {value, carriers_.of(value, {kAnyScalar | kElement, kAnyScalar})});
+  const Total total =
+      new_total(code, {value, carriers_.of(value, {kAnyScalar | kElement, kAnyScalar})});
   code.often_if(is_sum(total.residual), [&] {
     tree how = size_constant(how_for(TREE_TYPE(value)) | compiled::kRounds | compiled::kIsExact);
     assign_total(code, total, call_add(code, total, no_term(), value, how));
@@ -94,22 +100,30 @@ void AdditionWriter::write_rounding(gassign* copy, tree residual) {
 void AdditionWriter::write(const Addition& addition, tree residual) {
   const Step& step = addition.step;
   Treatment treatment = addition.treatment;
-  const Total running{step.running(), treatment.needs == Needs::term_is_sum ? carriers_.of_start(step.running(), addition.destination)
-                                          : carriers_.of_total(step.running(), is_always_inline(treatment, sums_))};
-  const Total term{step.term(), treatment.needs == Needs::term_is_sum ? carriers_.of(step.term(), {kRow, 0})
-                                                                        : carriers_.of_term(step.term(), step.statement, treatment)};
+  const Total running{step.running(),
+                      treatment.needs == Needs::term_is_sum
+                          ? carriers_.of_start(step.running(), addition.destination)
+                          : carriers_.of_total(step.running(), is_always_inline(treatment, sums_))};
+  const Total term{step.term(), treatment.needs == Needs::term_is_sum
+                                    ? carriers_.of(step.term(), {kRow, 0})
+                                    : carriers_.of_term(step.term(), step.statement, treatment)};
   // A function may finish a row that its caller has begun.
-  if (!sums_.running_names.contains(step.result()) && carriers_.has(step.term(), {kOrdered, kOrdered})) {
+  if (!sums_.running_names.contains(step.result()) &&
+      carriers_.has(step.term(), {kOrdered, kOrdered})) {
     treatment.rounds = true;
     treatment.gate = Treatment::Gate::open;
   }
   const auto narrowed = narrowed_.find(step.statement);
   tree type = TREE_TYPE(narrowed != narrowed_.end() ? narrowed->second : step.result());
-  const std::size_t how = how_for(type) | how_for(treatment) | (step.subtracts() ? compiled::kSubtracts : std::size_t{0});
-  const auto [x, y] = step.running_operand == 1 ? std::pair(running, term) : std::pair(term, running);
+  const std::size_t how =
+      how_for(type) | how_for(treatment) | (step.subtracts() ? compiled::kSubtracts : 0);
+  const auto [x, y] =
+      step.running_operand == 1 ? std::pair(running, term) : std::pair(term, running);
 
   Code code(editor_, step.statement);
-  tree plain = code.value(fold_convert(type, gimple_assign_rhs_to_tree(step.statement)));
+  tree plain =
+      code.value(fold_convert(type, fold_build2(gimple_assign_rhs_code(step.statement),
+                                                TREE_TYPE(step.result()), x.value, y.value)));
   const Total total = new_total(code, {plain, no_residual()});
   code.often_if(both(is_open(treatment.gate, calls_), is_met(treatment.needs, running, term)), [&] {
     if (is_inline(treatment, sums_)) {
@@ -117,27 +131,38 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
       if (!treatment.rounds) sum.residual = as_residual(sum.residual);
       assign_total(code, total, sum);
     } else if (step.subtracts()) {
-      assign_total(code, total, call_add(code, x, y, plain, size_constant(how | (step.running_operand == 1 ? compiled::kGoesOn : 0))));
+      assign_total(
+          code, total,
+          call_add(code, x, y, plain,
+                   size_constant(how | (step.running_operand == 1 ? compiled::kGoesOn : 0))));
     } else {
-      assign_total(code, total, call_add(code, running, term, plain, size_constant(how | compiled::kGoesOn)));
+      assign_total(code, total,
+                   call_add(code, running, term, plain, size_constant(how | compiled::kGoesOn)));
     }
   });
   code.assign(residual, total.residual);
-  editor_.replace_later(step.statement, code.value(fold_convert(TREE_TYPE(step.result()), treatment.rounds ? total.value : plain)));
+  editor_.replace_later(
+      step.statement,
+      code.value(fold_convert(TREE_TYPE(step.result()), treatment.rounds ? total.value : plain)));
   code.put_before(step.statement);
 }
 
 void AdditionWriter::write_atomic(const Update& update, const Treatment& treatment) {
   Code code(editor_, update.store);
   for (const Step& step : update.steps) {
-    const std::size_t how = how_for(TREE_TYPE(update.place)) | how_for(treatment) | (step.subtracts() ? compiled::kSubtracts : std::size_t{0});
-    code.call(routines::kAddAtomically, {address_of(update.place), step.term(), carriers_.of_term(step.term(), step.statement, treatment), size_constant(how)});
+    const std::size_t how = how_for(TREE_TYPE(update.place)) | how_for(treatment) |
+                            (step.subtracts() ? compiled::kSubtracts : 0);
+    code.call(routines::kAddAtomically,
+              {address_of(update.place), step.term(),
+               carriers_.of_term(step.term(), step.statement, treatment), size_constant(how)});
   }
   tree outcome = gimple_call_lhs(update.store);  // the bits that were there, and "swapped"
   tree expected = gimple_call_arg(update.store, 1);
   gimple_call_set_lhs(update.store, nullptr);
-  code.assign(outcome, TREE_CODE(TREE_TYPE(outcome)) != COMPLEX_TYPE ? expected :
-              build2(COMPLEX_EXPR, TREE_TYPE(outcome), expected, build_one_cst(TREE_TYPE(TREE_TYPE(outcome)))));
+  code.assign(outcome, TREE_CODE(TREE_TYPE(outcome)) != COMPLEX_TYPE
+                           ? expected
+                           : build2(COMPLEX_EXPR, TREE_TYPE(outcome), expected,
+                                    build_one_cst(TREE_TYPE(TREE_TYPE(outcome)))));
   code.put_before(update.store);
   remove_statement(update.store);
 }

@@ -8,7 +8,8 @@ namespace redscope::plugin {
 class AdditionWriter {
  public:
   /// Defines their results. It changes the program's statements, to put in the roundings.
-  AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls, Carriers& carriers);
+  AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls,
+                 Carriers& carriers);
 
   void write();
 
@@ -22,7 +23,7 @@ class AdditionWriter {
   Editor& editor_;
   Calls& calls_;
   Carriers& carriers_;
-  std::vector<tree> residuals_;  ///< of the additions
+  std::vector<tree> residuals_;             ///< of the additions
   std::map<const gimple*, tree> narrowed_;  ///< the float that an addition of doubles only serves
   std::vector<std::pair<gassign*, tree>> roundings_;
 };

@@ -31,9 +31,11 @@ tree has_given() { return are_equal(wants_from_variable(), size_constant(compile
 
 bool may_give_residual(gcall* call) {
   tree type = gimple_call_return_type(call);
-  return is_real_call(call) && contains_float(type) && (is_float(type) || AGGREGATE_TYPE_P(type)) && !TREE_ADDRESSABLE(type) &&
-         !gimple_call_must_tail_p(call) && (gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) == 0 &&
-         (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs) != nullptr) && !is_among(give_none, call);
+  return is_real_call(call) && contains_float(type) && (is_float(type) || AGGREGATE_TYPE_P(type)) &&
+         !TREE_ADDRESSABLE(type) && !gimple_call_must_tail_p(call) &&
+         (gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) == 0 &&
+         (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs) != nullptr) &&
+         !is_among(give_none, call);
 }
 
 bool may_take_residuals(gcall* call) {
@@ -57,7 +59,8 @@ tree Calls::ask(gcall* call, bool is_for_result) {
   // GCC would move a call that it takes for pure away from our code around it.
   if ((gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) != 0) {
     tree hidden = word_operation(PLUS_EXPR, callee, layout_word(&compiled::Layout::zero));
-    editor_.redirect_later(call, code.value(fold_convert(build_pointer_type(gimple_call_fntype(call)), hidden)));
+    editor_.redirect_later(
+        call, code.value(fold_convert(build_pointer_type(gimple_call_fntype(call)), hidden)));
   }
   code.put_before(call);
   return callee;
@@ -69,9 +72,11 @@ void Calls::take_result(gcall* call, tree residual, bool is_for_result) {
   tree taken = code.variable(no_residual());
   // Each rebuilt function with a name of BLAS's answers, so silence means a library.
   if (is_blas_call(call)) {
-    code.often_if(are_equal(wants_from_variable(), callee), [&] { code.assign(taken, blas_residual(code, call)); });
+    code.often_if(are_equal(wants_from_variable(), callee),
+                  [&] { code.assign(taken, blas_residual(code, call)); });
   }
-  code.rarely_if(has_given(), [&] { code.assign(taken, code.call(routines::kTake, {gimple_call_lhs(call)})); });
+  code.rarely_if(has_given(),
+                 [&] { code.assign(taken, code.call(routines::kTake, {gimple_call_lhs(call)})); });
   code.assign(residual, taken);
   code.put_after(call);
 }
@@ -80,7 +85,9 @@ void Calls::take_struct(gcall* call) {
   ask(call, false);
   tree result = gimple_call_lhs(call);
   Code code(editor_, call);
-  code.rarely_if(has_given(), [&] { code.call(routines::kTakeStruct, {address_of(result), size_of(result)}); });
+  code.rarely_if(has_given(), [&] {
+    code.call(routines::kTakeStruct, {address_of(result), size_of(result)});
+  });
   code.put_after(call);
 }
 
@@ -118,38 +125,47 @@ void Calls::finish(const std::function<bool(tree)>& must_round) {
   Code code(editor_, nullptr);
   std::vector<Taken> taken;
   std::size_t floats = 0;
-  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr; parameter = DECL_CHAIN(parameter)) {
+  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr;
+       parameter = DECL_CHAIN(parameter)) {
     tree type = TREE_TYPE(parameter);
     // A parameter in memory gets there with no store that we could see.
-    const bool is_in_memory = TREE_ADDRESSABLE(parameter) && contains_float(type) && is_plain_memory(parameter);
+    const bool is_in_memory =
+        TREE_ADDRESSABLE(parameter) && contains_float(type) && is_plain_memory(parameter);
     if (is_in_memory && !is_float(type)) {
       tree address = address_word(code, parameter);
       code.rarely_if(may_have_residuals(address, size_of(parameter)), [&] {
-        code.call(routines::kForget, {address, size_of(parameter), size_constant(1), size_constant(0)});
+        code.call(routines::kForget,
+                  {address, size_of(parameter), size_constant(1), size_constant(0)});
       });
     }
     if (!is_float(type)) continue;
-    if (is_in_memory || arguments_.contains(parameter)) taken.push_back({parameter, floats, code.variable(no_residual())});
+    if (is_in_memory || arguments_.contains(parameter))
+      taken.push_back({parameter, floats, code.variable(no_residual())});
     ++floats;
   }
   if (!gives_) give_none.insert(DECL_UID(cfun->decl));
   if (taken.empty()) take_none.insert(DECL_UID(cfun->decl));
 
-  const auto value_of = [](tree parameter) { return is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : parameter; };
-  code.rarely_if(taken.empty() ? boolean_false_node : are_equal(passes_to_variable(), own_address()), [&] {
-    for (const auto& [parameter, index, residual] : taken) {
-      if (index < compiled::kMostPassed)
-        code.assign(residual, code.call(routines::kArgument, {size_constant(index), value_of(parameter)}));
-    }
-    code.assign(passes_to_variable(), size_constant(0));
-  });
+  const auto value_of = [](tree parameter) {
+    return is_gimple_reg(parameter) ? ssa_default_def(cfun, parameter) : parameter;
+  };
+  code.rarely_if(
+      taken.empty() ? boolean_false_node : are_equal(passes_to_variable(), own_address()), [&] {
+        for (const auto& [parameter, index, residual] : taken) {
+          if (index < compiled::kMostPassed)
+            code.assign(residual, code.call(routines::kArgument,
+                                            {size_constant(index), value_of(parameter)}));
+        }
+        code.assign(passes_to_variable(), size_constant(0));
+      });
   for (const auto& [parameter, index, residual] : taken) {
     if (is_gimple_reg(parameter)) {
       code.assign(arguments_.at(parameter), residual);
       continue;
     }
     keep_residual(code, address_word(code, parameter), parameter, residual, compiled::kPlain);
-    if (must_round(parameter)) code.call(routines::kRound, {address_of(parameter), size_constant(1)});
+    if (must_round(parameter))
+      code.call(routines::kRound, {address_of(parameter), size_constant(1)});
   }
   code.put_first_in(entry_);
 }

@@ -19,7 +19,9 @@ class Calls {
   tree is_wanted();
 
   /// Each of these assigns `residual`.
-  void take_argument(tree parameter, tree residual) { arguments_[SSA_NAME_VAR(parameter)] = residual; }
+  void take_argument(tree parameter, tree residual) {
+    arguments_[SSA_NAME_VAR(parameter)] = residual;
+  }
   void take_result(gcall* call, tree residual, bool is_for_result);
 
   void take_struct(gcall* call);

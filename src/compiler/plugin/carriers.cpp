@@ -10,14 +10,17 @@ namespace redscope::plugin {
 namespace {
 
 bool is_root(const gimple* statement) {
-  return gimple_call_builtin_p(statement, BUILT_IN_SQRT) || gimple_call_builtin_p(statement, BUILT_IN_SQRTF) ||
+  return gimple_call_builtin_p(statement, BUILT_IN_SQRT) ||
+         gimple_call_builtin_p(statement, BUILT_IN_SQRTF) ||
          gimple_call_internal_p(statement, IFN_SQRT);
 }
 
 tree float_result_of(const gimple* statement) {
   tree name = gimple_get_lhs(statement);
   return name != nullptr && TREE_CODE(name) == SSA_NAME && is_float(TREE_TYPE(name)) &&
-                 !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name) ? name : nullptr;
+                 !SSA_NAME_OCCURS_IN_ABNORMAL_PHI(name)
+             ? name
+             : nullptr;
 }
 
 std::vector<tree> operands_of(const gimple* operation) {
@@ -28,8 +31,10 @@ std::vector<tree> operands_of(const gimple* operation) {
 /// A row keeps its residual through a factor of 1 or -1 only, as in y = alpha A x + beta y.
 tree if_unit(tree factor, tree residual) {
   tree bits = bits_of(as_double(factor));
-  tree is_unit = are_equal(word_operation(LSHIFT_EXPR, bits, 1), size_constant(std::bit_cast<std::uint64_t>(1.0) << 1));
-  tree with_sign = choose(is_zero(word_operation(RSHIFT_EXPR, bits, 63)), residual, negated_residual(residual));
+  tree is_unit = are_equal(word_operation(LSHIFT_EXPR, bits, 1),
+                           size_constant(std::bit_cast<std::uint64_t>(1.0) << 1));
+  tree with_sign =
+      choose(is_zero(word_operation(RSHIFT_EXPR, bits, 63)), residual, negated_residual(residual));
   return choose(is_unit, with_sign, no_residual());
 }
 
@@ -41,7 +46,8 @@ tree other_operand(const gimple* operation, tree value) {
 
 bool is_followed_operation(const gimple* statement) {
   return float_result_of(statement) != nullptr &&
-         (is_addition(statement) || has_code(statement, MULT_EXPR) || has_code(statement, RDIV_EXPR) || is_root(statement));
+         (is_addition(statement) || has_code(statement, MULT_EXPR) ||
+          has_code(statement, RDIV_EXPR) || is_root(statement));
 }
 
 bool is_scaling(const gimple* statement, tree value, const Motions& motions) {
@@ -51,7 +57,8 @@ bool is_scaling(const gimple* statement, tree value, const Motions& motions) {
 }
 
 bool Carriers::Reach::operator==(const Reach& other) const {
-  return origins.copied == other.origins.copied && origins.computed == other.origins.computed && merged == other.merged;
+  return origins.copied == other.origins.copied && origins.computed == other.origins.computed &&
+         merged == other.merged;
 }
 
 void Carriers::Reach::join(const Reach& other) {
@@ -88,11 +95,13 @@ Carriers::Reach Carriers::reach_from(gimple* statement) const {
   if (auto* const phi = dyn_cast<gphi*>(statement)) {
     for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i) {
       Reach part = reach_of(gimple_phi_arg_def(phi, i));
-      const bool is_next_round = loop_of(phi) != nullptr && gimple_phi_arg_edge(phi, i)->src == loop_of(phi)->latch;
+      const bool is_next_round =
+          loop_of(phi) != nullptr && gimple_phi_arg_edge(phi, i)->src == loop_of(phi)->latch;
       if (is_next_round) part = {{part.origins.copied & kOwn, 0}, part.merged & kOwn};
       reach.join(part);
     }
-  } else if (tree copied = has_code(statement, NEGATE_EXPR) ? gimple_assign_rhs1(statement) : copied_by(statement)) {
+  } else if (tree copied = has_code(statement, NEGATE_EXPR) ? gimple_assign_rhs1(statement)
+                                                            : copied_by(statement)) {
     reach = reach_of(copied);
   } else if (const gassign* const load = load_of(name)) {
     const unsigned origin = origin_of_load(load);
@@ -103,17 +112,21 @@ Carriers::Reach Carriers::reach_from(gimple* statement) const {
     for (tree operand : operands_of(statement)) {
       const Reach part = reach_of(operand);
       // (x + c) - c rounds x on purpose.
-      if (part.operations == kMostOperations || takes_back(assignment_of(original_of(operand)), statement)) continue;
+      if (part.operations == kMostOperations ||
+          takes_back(assignment_of(original_of(operand)), statement))
+        continue;
       const bool scales = is_scaling(statement, operand, motions_);
       const unsigned origins = part.origins.copied | part.origins.computed;
       reach.join({{scales ? part.origins.copied & kRow : 0, origins & ~(kRow | kElement)},
-                  scales ? part.merged & (kOwn | kCall) : 0, origins != 0 ? part.operations + 1 : 0});
+                  scales ? part.merged & (kOwn | kCall) : 0,
+                  origins != 0 ? part.operations + 1 : 0});
     }
   }
   return reach;
 }
 
-void Carriers::find_origins(const std::vector<gimple*>& statements, const std::set<tree>& running_names) {
+void Carriers::find_origins(const std::vector<gimple*>& statements,
+                            const std::set<tree>& running_names) {
   const auto set = [&](tree name, Reach reach) {
     if (!has_single_use(name) && !running_names.contains(name)) reach.merged = 0;
     if (reach == reach_of(name)) return false;
@@ -121,7 +134,8 @@ void Carriers::find_origins(const std::vector<gimple*>& statements, const std::s
     return true;
   };
   for (tree name : own_) set(name, reach_of(name));
-  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr; parameter = DECL_CHAIN(parameter)) {
+  for (tree parameter = DECL_ARGUMENTS(cfun->decl); parameter != nullptr;
+       parameter = DECL_CHAIN(parameter)) {
     tree name = is_float(TREE_TYPE(parameter)) ? ssa_default_def(cfun, parameter) : nullptr;
     if (name != nullptr) set(name, {{kParameter, 0}, kParameter});
   }
@@ -177,11 +191,13 @@ void Carriers::write_definition(tree value, tree residual, Origins wanted) {
   if (auto* const phi = dyn_cast<gphi*>(definition)) {
     gphi* const own = create_phi_node(residual, gimple_bb(phi));
     for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
-      add_phi_arg(own, of(gimple_phi_arg_def(phi, i), wanted), gimple_phi_arg_edge(phi, i), UNKNOWN_LOCATION);
+      add_phi_arg(own, of(gimple_phi_arg_def(phi, i), wanted), gimple_phi_arg_edge(phi, i),
+                  UNKNOWN_LOCATION);
     return;
   }
   if (is_followed_operation(definition)) return write_operation(definition, residual, wanted);
-  if (auto* const call = dyn_cast<gcall*>(definition)) return calls_.take_result(call, residual, is_for_result_);
+  if (auto* const call = dyn_cast<gcall*>(definition))
+    return calls_.take_result(call, residual, is_for_result_);
 
   Code code(editor_, definition);
   tree operand = gimple_assign_rhs1(definition);
@@ -209,7 +225,9 @@ void Carriers::write_operation(gimple* statement, tree residual, Origins wanted)
   Code code(editor_, statement);
   const std::vector<tree> operands = operands_of(statement);
   if (has(value, {kRow, 0})) {
-    tree row = has(operands[0], {kRow, 0}) && is_scaling(statement, operands[0], motions_) ? operands[0] : operands[1];
+    tree row = has(operands[0], {kRow, 0}) && is_scaling(statement, operands[0], motions_)
+                   ? operands[0]
+                   : operands[1];
     code.assign(residual, if_unit(other_operand(statement, row), of(row, {kRow, 0})));
     return code.put_after(statement);
   }
@@ -220,14 +238,16 @@ void Carriers::write_operation(gimple* statement, tree residual, Origins wanted)
     arguments.insert(arguments.end(), {operand, of(operand, {origins & ~kRow, origins})});
     has_sum = either(has_sum, is_sum(arguments.back()));
   }
-  const std::size_t sign = has_code(statement, MINUS_EXPR) ? compiled::kSubtracts : std::size_t{0};
-  arguments.insert(arguments.end(), {value, size_constant(how_for(TREE_TYPE(value)) | sign | compiled::kIsExact)});
+  const std::size_t sign = has_code(statement, MINUS_EXPR) ? compiled::kSubtracts : 0;
+  arguments.insert(arguments.end(),
+                   {value, size_constant(how_for(TREE_TYPE(value)) | sign | compiled::kIsExact)});
   const Routine& routine = is_addition(statement)           ? routines::kAdd
                            : has_code(statement, MULT_EXPR) ? routines::kMultiply
                            : has_code(statement, RDIV_EXPR) ? routines::kDivide
                                                             : routines::kRoot;
   tree result = code.variable(no_residual());
-  code.rarely_if(has_sum, [&] { code.assign(result, call_for_total(code, routine, arguments).residual); });
+  code.rarely_if(has_sum,
+                 [&] { code.assign(result, call_for_total(code, routine, arguments).residual); });
   code.assign(residual, result);
   code.put_after(statement);
 }
@@ -236,14 +256,16 @@ tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treat
   using Merges = Treatment::Merges;
   const auto where = [&] { return string_constant(source_of(addition)); };
   if (gassign* const load = element_loaded_for(term, motions_)) {
-    if (is_private(place_of(load)) || (treatment.is_row && treatment.merges != Merges::all)) return no_residual();
+    if (is_private(place_of(load)) || (treatment.is_row && treatment.merges != Merges::all))
+      return no_residual();
     tree loaded = original_of(term);
     return after_load(load, loaded, [&](Code& code, tree address) {
       if (treatment.merges == Merges::all) return find_residual(code, address, loaded);
       tree residual = code.variable(no_residual());
       code.rarely_if(may_have_residual(address), [&] {
         tree of_buffers = size_constant(treatment.merges == Merges::buffers ? 1 : 0);
-        code.assign(residual, code.call(routines::kFindPart, {address, loaded, size_of(loaded), of_buffers, where()}));
+        code.assign(residual, code.call(routines::kFindPart,
+                                        {address, loaded, size_of(loaded), of_buffers, where()}));
       });
       return residual;
     });
@@ -255,7 +277,9 @@ tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treat
     tree amount = word_operation(LSHIFT_EXPR, bits_of(of(term, {kSum | kCall, 0})), 1);
     Code code(editor_, addition);
     code.rarely_if(is_not_zero(amount), [&] {
-      code.call(routines::kDoubt, {where(), string_constant("its term is a sum that the program also reads"), size_constant(1)});
+      code.call(routines::kDoubt,
+                {where(), string_constant("its term is a sum that the program also reads"),
+                 size_constant(1)});
     });
     code.put_before(const_cast<gimple*>(addition));
   }
@@ -268,11 +292,14 @@ tree Carriers::of_start(tree value, tree destination) {
     for (unsigned side = 1; side < gimple_num_ops(operation); ++side) {
       tree operand = gimple_op(operation, side);
       const bool is_negation = has_code(operation, NEGATE_EXPR);
-      if (element_loaded_for(operand, motions_) == nullptr || (!is_negation && !is_scaling(operation, operand, motions_))) continue;
+      if (element_loaded_for(operand, motions_) == nullptr ||
+          (!is_negation && !is_scaling(operation, operand, motions_)))
+        continue;
       tree inner = of_start(operand, destination);
       if (real_zerop(inner)) continue;
       Code code(editor_, operation);
-      tree residual = code.value(is_negation ? negated_residual(inner) : if_unit(other_operand(operation, operand), inner));
+      tree residual = code.value(is_negation ? negated_residual(inner)
+                                             : if_unit(other_operand(operation, operand), inner));
       code.put_after(operation);
       return residual;
     }
@@ -287,7 +314,8 @@ tree Carriers::of_start(tree value, tree destination) {
   return after_load(load, loaded, [&](Code& code, tree address) {
     tree residual = code.variable(no_residual());
     code.often_if(is_same ? boolean_true_node : are_equal(target, address), [&] {
-      code.often_if(may_have_residual(address), [&] { code.assign(residual, load_residual(code, address, loaded)); });
+      code.often_if(may_have_residual(address),
+                    [&] { code.assign(residual, load_residual(code, address, loaded)); });
     });
     return residual;
   });
@@ -297,7 +325,8 @@ tree Carriers::of_total(tree value, bool is_usually_sum) {
   gassign* const load = load_of(value);
   tree loaded = original_of(value);
   if (load == nullptr || !is_usually_sum) return of(value, {kAnyScalar | kElement, kOwn | kCall});
-  return after_load(load, loaded, [&](Code& code, tree address) { return load_residual(code, address, loaded); });
+  return after_load(load, loaded,
+                    [&](Code& code, tree address) { return load_residual(code, address, loaded); });
 }
 
 }  // namespace redscope::plugin

@@ -38,7 +38,8 @@ struct Origins {
 
 class Carriers {
  public:
-  Carriers(const Motions& motions, Editor& editor, Calls& calls) : motions_(motions), editor_(editor), calls_(calls) {}
+  Carriers(const Motions& motions, Editor& editor, Calls& calls)
+      : motions_(motions), editor_(editor), calls_(calls) {}
 
   /// For a result of our own code, which must then assign the name that this returns.
   tree define(tree value, const Treatment& treatment);

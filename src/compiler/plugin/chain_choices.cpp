@@ -23,7 +23,8 @@ class FateFinder {
     if (seen_.size() > kMostSeen || !seen_.insert(name).second) return;
     for (gimple* const user : users_of(name)) {
       const auto step = chosen_.find(user);
-      if (step != chosen_.end() && step->second && step->second->needs == Treatment::Needs::nothing) {
+      if (step != chosen_.end() && step->second &&
+          step->second->needs == Treatment::Needs::nothing) {
         note_term(*step->second);
       } else if (is_store(user)) {
         note_store(user);
@@ -31,7 +32,8 @@ class FateFinder {
         fate.is_returned = true;
       } else if (is_real_call(user)) {
         fate.is_passed_on = true;
-      } else if (gimple_code(user) == GIMPLE_PHI || copied_by(user) != nullptr || has_code(user, NEGATE_EXPR)) {
+      } else if (gimple_code(user) == GIMPLE_PHI || copied_by(user) != nullptr ||
+                 has_code(user, NEGATE_EXPR)) {
         follow(gimple_get_lhs(user), operations);
       } else if (is_followed_operation(user) && operations < kMostOperations) {
         follow(gimple_get_lhs(user), operations + 1);
@@ -52,7 +54,8 @@ class FateFinder {
   void note_store(gimple* store) {
     tree place = place_of(store);
     const Object object = object_of(place);
-    fate.is_reduced |= facts_.destinations.reduced.contains(object) || facts_.destinations.must_round(object);
+    fate.is_reduced |=
+        facts_.destinations.reduced.contains(object) || facts_.destinations.must_round(object);
     const LoopSet moves = facts_.motions.of(place).loops();
     if (moves == 0) {
       fate.is_passed_on = true;
@@ -73,7 +76,8 @@ std::size_t terms_in(const Chain& chain) {
   std::size_t terms = 0;
   for (const Step& step : chain.steps) {
     std::size_t repeats = 1;
-    for (Loop* loop = loop_of(step.statement); loop != loop_around(chain.loop); loop = loop_around(loop))
+    for (Loop* loop = loop_of(step.statement); loop != loop_around(chain.loop);
+         loop = loop_around(loop))
       repeats = std::min(repeats * std::min(rounds_of(loop), kMany), kMany);
     terms += repeats;
   }
@@ -86,8 +90,9 @@ bool may_be_part(const Step& step, const Facts& facts) {
   if (TREE_CODE(term) != SSA_NAME) return false;
   const gimple* const definition = SSA_NAME_DEF_STMT(term);
   if (is_real_call(definition) || gimple_code(definition) == GIMPLE_PHI) return true;
-  return is_load(definition) && (element_loaded_for(term, facts.motions) == nullptr ||
-                                 facts.destinations.starts_threads || facts.destinations.joins_threads);
+  return is_load(definition) &&
+         (element_loaded_for(term, facts.motions) == nullptr || facts.destinations.starts_threads ||
+          facts.destinations.joins_threads);
 }
 
 }  // namespace
@@ -105,39 +110,55 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
   const bool is_gathered = has_step([&](const Step& step) {
     return (facts.motions.of(step.term()).gathered & with_inner(chain.loop)) != 0;
   });
-  if (is_gathered && is_nested && (fate.element != nullptr || !(fate.is_reduced || fate.is_returned))) {
-    return {"a row of a sparse matrix", Treatment{.words = Treatment::Words::two, .rounds = true, .is_ordered = true, .is_row = true}};
+  if (is_gathered && is_nested &&
+      (fate.element != nullptr || !(fate.is_reduced || fate.is_returned))) {
+    return {
+        "a row of a sparse matrix",
+        Treatment{
+            .words = Treatment::Words::two, .rounds = true, .is_ordered = true, .is_row = true}};
   }
   Treatment treatment{.rounds = is_gathered || fate.is_reduced, .is_ordered = is_gathered};
-  if (has_step([&](const Step& step) { return is_across_buffers(step.term(), chain.loop, facts.motions); }))
+  if (has_step([&](const Step& step) {
+        return is_across_buffers(step.term(), chain.loop, facts.motions);
+      }))
     treatment.merges = Merges::buffers;
   const auto is_from_others = [&](const Step& step) {
     const gassign* const load = load_of(step.term());
     if (load == nullptr) return false;
     const Object source = object_of(place_of(load));
     const Destinations& destinations = facts.destinations;
-    return !is_nested && (destinations.exchanged.contains(source) || destinations.reduced.contains(source) || destinations.joins_threads);
+    return !is_nested && (destinations.exchanged.contains(source) ||
+                          destinations.reduced.contains(source) || destinations.joins_threads);
   };
   if (has_step(is_from_others)) treatment.merges = Merges::all;
   if (is_gathered) return {"a sum over an index array", treatment};
   if (fate.is_reduced) return {"a sum that is reduced", treatment};
 
-  const bool adds_parts = treatment.merges == Merges::all || has_step([&](const Step& step) { return may_be_part(step, facts); });
+  const bool adds_parts = treatment.merges == Merges::all ||
+                          has_step([&](const Step& step) { return may_be_part(step, facts); });
   const std::size_t terms = terms_in(chain);
-  if (terms <= kMostVectorTerms && !adds_parts) return {"it has a few terms, and always the same number"};
+  if (terms <= kMostVectorTerms && !adds_parts)
+    return {"it has a few terms, and always the same number"};
   treatment.gate = Treatment::Gate::is_parallel;
   if (fate.is_passed_on) return {"a loop's sum", treatment};
-  if (fate.element != nullptr && terms <= kMostStencilTerms && !adds_parts) return {"it is a stencil"};
+  if (fate.element != nullptr && terms <= kMostStencilTerms && !adds_parts)
+    return {"it is a stencil"};
   if (fate.element != nullptr && fate.dimensions <= 1) return {"a loop's sum", treatment};
   if (fate.element != nullptr && treatment.merges == Merges::buffers) {
     treatment.gate = Treatment::Gate::has_scattered;
     return {"it may add the parts of its sum from several buffers", treatment};
   }
   if (fate.element != nullptr) return {"it makes one element of a matrix or a grid"};
-  if (fate.is_scattered && facts.has_pairs) return {"one side of a sum over pairs", Treatment{.words = Treatment::Words::two, .rounds = true, .gate = Treatment::Gate::is_parallel, .is_ordered = true, .is_row = true}};
+  if (fate.is_scattered && facts.has_pairs)
+    return {"one side of a sum over pairs", Treatment{.words = Treatment::Words::two,
+                                                      .rounds = true,
+                                                      .gate = Treatment::Gate::is_parallel,
+                                                      .is_ordered = true,
+                                                      .is_row = true}};
   if (fate.is_scattered) return {"it makes one term of a scatter-add"};
   treatment.gate = Treatment::Gate::is_wanted;
-  return fate.is_returned ? Choice{"a loop's sum", treatment} : Choice{"it stays within the function"};
+  return fate.is_returned ? Choice{"a loop's sum", treatment}
+                          : Choice{"it stays within the function"};
 }
 
 }  // namespace redscope::plugin

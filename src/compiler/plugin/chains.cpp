@@ -105,7 +105,8 @@ std::vector<Chain> find_chains(function* body) {
   // What an outer loop reads, an inner one may still only add to.
   for (Chain& chain : std::views::reverse(chains)) {
     if (chain.objection == nullptr) continue;
-    std::erase_if(chain.steps, [&](const Step& step) { return !taken.insert(step.result()).second; });
+    std::erase_if(chain.steps,
+                  [&](const Step& step) { return !taken.insert(step.result()).second; });
   }
   std::erase_if(chains, [](const Chain& chain) { return chain.steps.empty(); });
   return chains;
@@ -115,7 +116,8 @@ Chain part_within(const Chain& chain, Loop* loop) {
   if (loop == chain.loop) return chain;
   std::vector<tree> firsts;
   for (gphi_iterator at = gsi_start_phis(loop->header); !gsi_end_p(at); gsi_next(&at))
-    if (chain.names.contains(gimple_phi_result(at.phi()))) firsts.push_back(gimple_phi_result(at.phi()));
+    if (chain.names.contains(gimple_phi_result(at.phi())))
+      firsts.push_back(gimple_phi_result(at.phi()));
   return firsts.size() == 1 ? chain_from(firsts[0], loop) : Chain{};
 }
 

@@ -19,17 +19,24 @@ constexpr std::size_t kMostPrecautions = 100;
 class SumChooser {
  public:
   SumChooser(const std::vector<gimple*>& statements, Facts& facts)
-      : statements_(statements), facts_(facts), chains_(find_chains(cfun)), updates_(find_updates(statements)) {}
+      : statements_(statements),
+        facts_(facts),
+        chains_(find_chains(cfun)),
+        updates_(find_updates(statements)) {}
 
   Sums run() {
     drop_updates_within_chains();
     note_arrays_that_threads_merge();
     std::vector<Choice> choices = choose_for_updates(updates_, facts_);
-    is_crowded_ = chains_.size() + static_cast<std::size_t>(std::ranges::count_if(choices, &Choice::is_precaution)) > kMostPrecautions;
+    is_crowded_ = chains_.size() + static_cast<std::size_t>(
+                                       std::ranges::count_if(choices, &Choice::is_precaution)) >
+                  kMostPrecautions;
     for (std::size_t i = 0; i < updates_.size(); ++i) {
       const std::optional<Treatment>& treatment = choices[i].treatment;
       for (const Step& step : updates_[i].steps) chosen_[step.statement] = treatment;
-      facts_.has_pairs |= treatment && treatment->is_ordered && treatment->gate == Treatment::Gate::is_parallel && treatment->needs == Treatment::Needs::nothing;
+      facts_.has_pairs |= treatment && treatment->is_ordered &&
+                          treatment->gate == Treatment::Gate::is_parallel &&
+                          treatment->needs == Treatment::Needs::nothing;
     }
     for (const Chain& chain : chains_) take_chain(chain);
     for (std::size_t i = 0; i < updates_.size(); ++i) take_update(updates_[i], choices[i]);
@@ -44,7 +51,8 @@ class SumChooser {
     for (const Chain& chain : chains_)
       for (const Step& step : chain.steps) steps.insert(step.statement);
     std::erase_if(updates_, [&](const Update& update) {
-      return std::ranges::any_of(update.steps, [&](const Step& step) { return steps.contains(step.statement); });
+      return std::ranges::any_of(update.steps,
+                                 [&](const Step& step) { return steps.contains(step.statement); });
     });
   }
 
@@ -60,7 +68,8 @@ class SumChooser {
   }
 
   Choice unless_crowded(const Choice& choice) const {
-    return is_crowded_ && choice.is_precaution() ? Choice{"the function has too many sums"} : choice;
+    return is_crowded_ && choice.is_precaution() ? Choice{"the function has too many sums"}
+                                                 : choice;
   }
 
   void take_chain(const Chain& chain) {
@@ -68,7 +77,8 @@ class SumChooser {
     Choice choice = unless_crowded(choose_for_chain(chain, fate, facts_));
     const char* objection = chain.objection;
     if (objection != nullptr && choice.treatment) choice.treatment->is_ordered = false;
-    if (objection == nullptr && (choice.treatment || is_included(chain.steps[0].statement)) && !is_single_chain(chain))
+    if (objection == nullptr && (choice.treatment || is_included(chain.steps[0].statement)) &&
+        !is_single_chain(chain))
       objection = "the loop restarts its sum, or keeps an earlier value of it";
     const std::optional<Treatment> treatment = settle(choice, chain.steps, objection, sums_);
     for (const Step& step : chain.steps) chosen_[step.statement] = treatment;
@@ -90,7 +100,8 @@ class SumChooser {
     }
     sums_.running_names.insert(chain.names.begin(), chain.names.end());
     for (tree result : results_of(chain)) {
-      if (treatment->rounds && !treatment->is_row && collected.size() < chain.steps.size()) sums_.to_round.push_back(result);
+      if (treatment->rounds && !treatment->is_row && collected.size() < chain.steps.size())
+        sums_.to_round.push_back(result);
       if (treatment->is_row) follow_row(result, fate.element, 0);
     }
   }
@@ -100,32 +111,49 @@ class SumChooser {
     if (operations > kMostOperations || !row_names_.insert(name).second) return;
     for (gimple* const user : users_of(name)) {
       const auto known = chosen_.find(user);
-      if (known != chosen_.end() && known->second && known->second->needs == Treatment::Needs::nothing) continue;
+      if (known != chosen_.end() && known->second &&
+          known->second->needs == Treatment::Needs::nothing)
+        continue;
       if (is_addition(user) && known != chosen_.end() && is_in_chain(user)) continue;
       if (is_addition(user) && finishing_.insert(user).second) {
         const Step step{as_a<gassign*>(user), gimple_assign_rhs2(user) == name ? 1U : 2U};
-        const Treatment treatment{.words = Treatment::Words::two, .rounds = true, .needs = Treatment::Needs::term_is_sum, .is_ordered = true, .is_row = true};
+        const Treatment treatment{.words = Treatment::Words::two,
+                                  .rounds = true,
+                                  .needs = Treatment::Needs::term_is_sum,
+                                  .is_ordered = true,
+                                  .is_row = true};
         if (known != chosen_.end()) add_to_list(user, "merged: it may finish a row");
         if (!is_excluded(user)) sums_.additions.push_back({step, treatment, destination});
       }
-      const bool is_exit = gimple_code(user) == GIMPLE_PHI && (loop_of(user) == nullptr || loop_of(user)->header != gimple_bb(user));
-      if (is_exit || copied_by(user) != nullptr || has_code(user, NEGATE_EXPR)) follow_row(gimple_get_lhs(user), destination, operations);
-      if (is_addition(user) || is_scaling(user, name, facts_.motions)) follow_row(gimple_get_lhs(user), destination, operations + 1);
+      const bool is_exit = gimple_code(user) == GIMPLE_PHI &&
+                           (loop_of(user) == nullptr || loop_of(user)->header != gimple_bb(user));
+      if (is_exit || copied_by(user) != nullptr || has_code(user, NEGATE_EXPR))
+        follow_row(gimple_get_lhs(user), destination, operations);
+      if (is_addition(user) || is_scaling(user, name, facts_.motions))
+        follow_row(gimple_get_lhs(user), destination, operations + 1);
     }
   }
 
   bool is_in_chain(const gimple* addition) const {
-    return std::ranges::any_of(chains_, [&](const Chain& chain) { return chain.names.contains(gimple_assign_lhs(addition)); });
+    return std::ranges::any_of(chains_, [&](const Chain& chain) {
+      return chain.names.contains(gimple_assign_lhs(addition));
+    });
   }
 
   void take_update(const Update& update, const Choice& choice) {
-    if (std::ranges::any_of(update.steps, [&](const Step& step) { return finishing_.contains(step.statement); })) return;
-    const std::optional<Treatment> treatment = settle(unless_crowded(choice), update.steps, update.objection, sums_);
+    if (std::ranges::any_of(update.steps,
+                            [&](const Step& step) { return finishing_.contains(step.statement); }))
+      return;
+    const std::optional<Treatment> treatment =
+        settle(unless_crowded(choice), update.steps, update.objection, sums_);
     if (!treatment) return;
-    if (update.sharing == Update::Sharing::atomic) return void(sums_.atomics.emplace_back(update, *treatment));
-    const bool is_own_total = update.sharing == Update::Sharing::none && (treatment->words == Treatment::Words::exact || treatment->is_row);
+    if (update.sharing == Update::Sharing::atomic)
+      return void(sums_.atomics.emplace_back(update, *treatment));
+    const bool is_own_total = update.sharing == Update::Sharing::none &&
+                              (treatment->words == Treatment::Words::exact || treatment->is_row);
     if (Loop* const loop = is_own_total ? loop_of_same_total(update, facts_) : nullptr) {
-      const auto [group, is_new] = groups_.try_emplace({loop, spelling_of(update.place)}, sums_.loop_sums.size());
+      const auto [group, is_new] =
+          groups_.try_emplace({loop, spelling_of(update.place)}, sums_.loop_sums.size());
       if (is_new) sums_.loop_sums.push_back({loop, *treatment});
       return sums_.loop_sums[group->second].updates.push_back(update);
     }
@@ -135,7 +163,8 @@ class SumChooser {
 
   static void list_library_sum(const gimple* call) {
     const std::string name = options.lists ? callee_name(call) : "";
-    for (const std::string_view routine : {"_gfortran_matmul_", "_gfortran_sum_", "_gfortran_msum_", "_gfortran_ssum_", "_gfortran_norm2_"}) {
+    for (const std::string_view routine : {"_gfortran_matmul_", "_gfortran_sum_", "_gfortran_msum_",
+                                           "_gfortran_ssum_", "_gfortran_norm2_"}) {
       if (name.starts_with(routine) && name[routine.size()] != 'i' && name[routine.size()] != 'l')
         add_to_list(call, "left alone: Fortran's library makes this sum");
     }
@@ -149,7 +178,8 @@ class SumChooser {
   Chosen chosen_;
   std::set<tree> row_names_;
   std::set<const gimple*> finishing_;
-  std::map<std::pair<Loop*, hashval_t>, std::size_t> groups_;  ///< the updates of one total in one loop
+  std::map<std::pair<Loop*, hashval_t>, std::size_t>
+      groups_;  ///< the updates of one total in one loop
   Sums sums_;
 };
 

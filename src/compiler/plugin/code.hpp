@@ -49,7 +49,9 @@ class Editor {
   [[nodiscard]] bool is_pinned(gimple* access) const { return pinned_.contains(access); }
 
   /// At the end, the statement becomes an assignment of `value`. Until then it can be analysed.
-  void replace_later(gassign* statement, tree value) { replacements_.emplace_back(statement, value); }
+  void replace_later(gassign* statement, tree value) {
+    replacements_.emplace_back(statement, value);
+  }
   void redirect_later(gcall* call, tree callee) { redirections_.emplace_back(call, callee); }
 
  private:

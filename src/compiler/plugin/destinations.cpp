@@ -7,7 +7,8 @@ namespace redscope::plugin {
 namespace {
 
 bool has_any(std::string_view name, std::initializer_list<std::string_view> parts) {
-  return std::ranges::any_of(parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
+  return std::ranges::any_of(
+      parts, [&](std::string_view part) { return name.find(part) != std::string_view::npos; });
 }
 
 bool is_parameter(tree value) {
@@ -17,8 +18,10 @@ bool is_parameter(tree value) {
 
 /// A call's count, as far as it is known when the function starts.
 tree count_at_entry(tree count) {
-  const bool is_known = INTEGRAL_TYPE_P(TREE_TYPE(count)) && (TREE_CODE(count) == INTEGER_CST || is_parameter(count));
-  return is_known ? fold_build2(MAX_EXPR, TREE_TYPE(count), count, build_zero_cst(TREE_TYPE(count))) : size_constant(1);
+  const bool is_known =
+      INTEGRAL_TYPE_P(TREE_TYPE(count)) && (TREE_CODE(count) == INTEGER_CST || is_parameter(count));
+  return is_known ? fold_build2(MAX_EXPR, TREE_TYPE(count), count, build_zero_cst(TREE_TYPE(count)))
+                  : size_constant(1);
 }
 
 }  // namespace
@@ -35,8 +38,11 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
     awaits_messages |= has_any(name, {"wait", "test", "recv"});
     const unsigned count = gimple_call_num_args(call);
     const bool is_reduction = count > 4 && has_any(name, {"reduce", "scan"});
-    if (!is_reduction && (count < 4 || !has_any(name, {"send", "recv", "gather", "alltoall", "pack"}))) continue;
-    const bool is_skippable = !dominated_by_p(CDI_POST_DOMINATORS, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), gimple_bb(call));
+    if (!is_reduction &&
+        (count < 4 || !has_any(name, {"send", "recv", "gather", "alltoall", "pack"})))
+      continue;
+    const bool is_skippable = !dominated_by_p(
+        CDI_POST_DOMINATORS, single_succ(ENTRY_BLOCK_PTR_FOR_FN(cfun)), gimple_bb(call));
     for (unsigned i = 0; i < (is_reduction ? 2 : count - 1); ++i) {
       tree buffer = gimple_call_arg(call, i);
       if (!POINTER_TYPE_P(TREE_TYPE(buffer)) || CONSTANT_CLASS_P(buffer)) continue;
@@ -47,7 +53,9 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
     }
   }
   for (gimple* const statement : statements) {
-    if (exchanged.empty() || !is_addition(statement) || !is_float(TREE_TYPE(gimple_assign_lhs(statement)))) continue;
+    if (exchanged.empty() || !is_addition(statement) ||
+        !is_float(TREE_TYPE(gimple_assign_lhs(statement))))
+      continue;
     for (tree operand : {gimple_assign_rhs1(statement), gimple_assign_rhs2(statement)}) {
       const gassign* const load = load_of(operand);
       adds_received |= load != nullptr && exchanged.contains(object_of(place_of(load)));

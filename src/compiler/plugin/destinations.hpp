@@ -18,7 +18,8 @@ struct Destinations {
   std::set<Object> reduced;    ///< by MPI, or added to a total that threads share
   std::set<Object> skippable;  ///< by a reduction that not every path makes
   std::set<Object> exchanged;  ///< sent or received
-  /// Pointers that the caller gives, with the counts of the totals behind them that must be rounded.
+  /// Pointers that the caller gives, with the counts of the totals behind them that must be
+  /// rounded.
   std::vector<std::pair<tree, tree>> parameters_to_round;
 
   bool adds_received = false;  ///< as an allreduce does that is made by hand

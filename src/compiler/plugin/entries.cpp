@@ -60,8 +60,10 @@ tree may_have_residuals(tree address, tree bytes) {
   constexpr std::size_t kBlock = std::size_t{1} << compiled::kBlockShift;
   // One load takes eight bytes of the filter, or two. The first block may be only just touched.
   const bool is_short = tree_fits_uhwi_p(bytes) && tree_to_uhwi(bytes) <= kBlock;
-  tree type = build_aligned_type(is_short ? short_unsigned_type_node : size_type_node, BITS_PER_UNIT);
-  tree is_long = fold_build2(GT_EXPR, boolean_type_node, as_integer(bytes), size_constant(7 * kBlock));
+  tree type =
+      build_aligned_type(is_short ? short_unsigned_type_node : size_type_node, BITS_PER_UNIT);
+  tree is_long =
+      fold_build2(GT_EXPR, boolean_type_node, as_integer(bytes), size_constant(7 * kBlock));
   if (integer_onep(is_long)) return boolean_true_node;
   return either(is_long, is_not_zero(own_memory(type, filter_address(address))));
 }
@@ -82,7 +84,8 @@ void keep_residual(Code& code, tree address, tree value, tree residual, compiled
 
 tree load_residual(Code& code, tree address, tree value) {
   tree entry = entry_address(code, address, TREE_TYPE(value));
-  tree mismatch = word_operation(BIT_XOR_EXPR, code.value(tag_at(entry)), tag_for(value, compiled::kRounded));
+  tree mismatch =
+      word_operation(BIT_XOR_EXPR, code.value(tag_at(entry)), tag_for(value, compiled::kRounded));
   tree found = code.value(own_memory(double_type_node, entry, offsetof(Entry, residual)));
   tree is_valid = is_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks}));
   // A branch would be hard to predict.
@@ -97,9 +100,8 @@ void store_residual(Code& code, tree address, tree value, tree residual, compile
   tree filter = own_memory(unsigned_char_type_node, code.value(filter_address(address)));
   tree bits = code.value(filter);
   const auto bit = is_double(TREE_TYPE(value)) ? compiled::kHasDoubles : compiled::kHasFloats;
-  code.rarely_if(is_zero(word_operation(BIT_AND_EXPR, bits, bit)), [&] {
-    code.assign(filter, word_operation(BIT_IOR_EXPR, bits, bit));
-  });
+  code.rarely_if(is_zero(word_operation(BIT_AND_EXPR, bits, bit)),
+                 [&] { code.assign(filter, word_operation(BIT_IOR_EXPR, bits, bit)); });
 }
 
 void forget_residual(Code& code, tree address, tree type) {

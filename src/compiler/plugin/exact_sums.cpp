@@ -31,13 +31,16 @@ void prepare_loops(function* body) {
 }
 
 /// The flags are raised as the function starts, so that its callees see them too.
-void raise_flags(const Sums& sums, const Destinations& destinations, basic_block entry, Editor& editor) {
+void raise_flags(const Sums& sums, const Destinations& destinations, basic_block entry,
+                 Editor& editor) {
   bool is_shared = destinations.runs_in_threads || !sums.atomics.empty();
   std::set<Treatment::Gate> scatters;
   const auto note = [&](const Treatment& treatment) {
-    if (treatment.rounds && treatment.words == Treatment::Words::two) scatters.insert(treatment.gate);
+    if (treatment.rounds && treatment.words == Treatment::Words::two)
+      scatters.insert(treatment.gate);
   };
-  for (const auto& [update, treatment] : sums.updates) is_shared |= update.sharing != Update::Sharing::none;
+  for (const auto& [update, treatment] : sums.updates)
+    is_shared |= update.sharing != Update::Sharing::none;
   for (const auto& [update, treatment] : sums.atomics) note(treatment);
   for (const Addition& addition : sums.additions)
     if (addition.treatment.is_ordered) note(addition.treatment);
@@ -51,7 +54,8 @@ void raise_flags(const Sums& sums, const Destinations& destinations, basic_block
   };
   if (is_shared) raise(&Flags::is_parallel, size_constant(SIZE_MAX));
   if (!scatters.empty()) {
-    raise(&Flags::has_scattered, scatters.contains(Treatment::Gate::open) ? size_constant(SIZE_MAX)
+    raise(&Flags::has_scattered, scatters.contains(Treatment::Gate::open)
+                                     ? size_constant(SIZE_MAX)
                                      : code.value(as_integer(flag_word(&Flags::is_parallel))));
   }
   code.put_last_in(entry);
@@ -60,20 +64,24 @@ void raise_flags(const Sums& sums, const Destinations& destinations, basic_block
 void write_doubts(const Sums& sums, Editor& editor) {
   for (const auto& [statement, reason] : sums.doubts) {
     Code code(editor, statement);
-    code.call(routines::kDoubt, {string_constant(source_of(statement)), string_constant(std::string("left alone: ") + reason), size_constant(0)});
+    code.call(routines::kDoubt,
+              {string_constant(source_of(statement)),
+               string_constant(std::string("left alone: ") + reason), size_constant(0)});
     Loop* loop = loop_of(statement);
     while (loop != nullptr && loop_around(loop) != nullptr) loop = loop_around(loop);
     loop != nullptr ? code.put_on(loop_preheader_edge(loop)) : code.put_before(statement);
   }
 }
 
-std::vector<LoopSumWriter> loop_writers(const Sums& sums, const Facts& facts, Editor& editor, Carriers& carriers) {
+std::vector<LoopSumWriter> loop_writers(const Sums& sums, const Facts& facts, Editor& editor,
+                                        Carriers& carriers) {
   std::map<const Loop*, std::vector<const LoopSum*>> by_loop;
   for (const LoopSum& sum : sums.loop_sums) by_loop[sum.loop].push_back(&sum);
   std::vector<LoopSumWriter> writers;
   const std::vector<Loop*> loops = loops_of(cfun);
   for (const Loop* const loop : std::views::reverse(loops))
-    if (by_loop.contains(loop)) writers.emplace_back(by_loop[loop], facts.motions, editor, carriers);
+    if (by_loop.contains(loop))
+      writers.emplace_back(by_loop[loop], facts.motions, editor, carriers);
   return writers;
 }
 
@@ -81,14 +89,16 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   Calls calls(editor, entry);
   const Sums before_copying = sums;
   const std::set<basic_block> copies = copy_gated_loops(sums, facts.call_free, editor, calls);
-  for (const auto& [update, treatment] : sums.updates) address_of(update.place);  // so it is not private
+  for (const auto& [update, treatment] : sums.updates)
+    address_of(update.place);  // so it is not private
   for (const LoopSum& sum : sums.loop_sums)
     for (const Update& update : sum.updates) address_of(update.place);
 
   Carriers carriers(facts.motions, editor, calls);
   AdditionWriter additions(sums, entry, editor, calls, carriers);
   std::vector<gimple*> statements = statements_of(body);
-  std::erase_if(statements, [&](const gimple* statement) { return copies.contains(gimple_bb(statement)); });
+  std::erase_if(statements,
+                [&](const gimple* statement) { return copies.contains(gimple_bb(statement)); });
   for (unsigned i = 0; i < statements.size(); ++i) gimple_set_uid(statements[i], i);
   calculate_dominance_info(CDI_DOMINATORS);
   calculate_dominance_info(CDI_POST_DOMINATORS);
@@ -97,7 +107,9 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
 
   write_stores(statements, sums, facts, editor, carriers);
   for (LoopSumWriter& loop : loops) loop.write_terms();
-  std::erase_if(statements, [&](const gimple* statement) { return gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE); });
+  std::erase_if(statements, [&](const gimple* statement) {
+    return gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE);
+  });
   additions.write();
   write_calls(statements, calls, carriers);
   finish_totals_that_are_read(statements, sums, editor);
@@ -105,7 +117,8 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   raise_flags(before_copying, facts.destinations, entry, editor);
 
   Code code(editor, nullptr);
-  for (const auto& [pointer, count] : facts.destinations.parameters_to_round) code.call(routines::kRound, {pointer, count});
+  for (const auto& [pointer, count] : facts.destinations.parameters_to_round)
+    code.call(routines::kRound, {pointer, count});
   code.put_last_in(entry);
 }
 

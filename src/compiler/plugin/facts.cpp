@@ -29,7 +29,8 @@ LoopSet large_loops(Loop* innermost) {
 
 gassign* element_loaded_for(tree term, const Motions& motions) {
   gassign* const load = load_of(term);
-  if (load == nullptr || gimple_has_volatile_ops(load) || !is_plain_memory(place_of(load))) return nullptr;
+  if (load == nullptr || gimple_has_volatile_ops(load) || !is_plain_memory(place_of(load)))
+    return nullptr;
   const Motion motion = motions.of(place_of(load));
   return motion.loops() != 0 || motion.fixed_indices != 0 || motion.is_by_thread ? load : nullptr;
 }
@@ -39,7 +40,8 @@ bool is_across_buffers(tree term, const Loop* over, const Motions& motions) {
   if (load == nullptr) return false;
   const LoopSet loops = motions.of(place_of(load)).counted;
   const auto stride = static_cast<std::size_t>(LinearAddress(place_of(load)).stride_in(over));
-  return (loops & only(over)) != 0 && loops != only(over) && stride != bytes_of(TREE_TYPE(place_of(load)));
+  return (loops & only(over)) != 0 && loops != only(over) &&
+         stride != bytes_of(TREE_TYPE(place_of(load)));
 }
 
 const char* why_function_is_left_alone() {
@@ -51,9 +53,12 @@ const char* why_function_is_left_alone() {
   return nullptr;
 }
 
-std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps, const char* objection, Sums& sums) {
+std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps,
+                                const char* objection, Sums& sums) {
   gassign* const first = steps[0].statement;
-  const auto has_any = [&](auto test) { return std::ranges::any_of(steps, test, &Step::statement); };
+  const auto has_any = [&](auto test) {
+    return std::ranges::any_of(steps, test, &Step::statement);
+  };
   if (has_any(is_included)) {
     if (!choice.treatment) choice = {"it is included", Treatment{}};
     choice.treatment->rounds = true;
@@ -66,7 +71,8 @@ std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps, c
   if (has_any(is_excluded)) objection = "it is excluded";
   if (objection != nullptr) {
     // A reduction names its own line if it finds no sum, so only these need a word.
-    if (choice.treatment && choice.treatment->is_ordered) sums.doubts.emplace_back(first, objection);
+    if (choice.treatment && choice.treatment->is_ordered)
+      sums.doubts.emplace_back(first, objection);
     choice = {objection};
   }
   const std::string status = choice.treatment ? status_of(*choice.treatment) : "left alone";

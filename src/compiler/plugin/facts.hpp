@@ -38,11 +38,15 @@ struct Choice {
   std::optional<Treatment> treatment = {};
 
   /// Whether the sum is followed only in case it reaches MPI or a shared total.
-  [[nodiscard]] bool is_precaution() const { return treatment && !treatment->rounds && treatment->needs == Treatment::Needs::nothing; }
+  [[nodiscard]] bool is_precaution() const {
+    return treatment && !treatment->rounds && treatment->needs == Treatment::Needs::nothing;
+  }
 };
 
-/// Applies the user's options and the objection to a choice, and lists the outcome. Returns the treatment.
-std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps, const char* objection, Sums& sums);
+/// Applies the user's options and the objection to a choice, and lists the outcome. Returns the
+/// treatment.
+std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps,
+                                const char* objection, Sums& sums);
 
 /// Why no residual can be followed through this function; null if one can.
 const char* why_function_is_left_alone();

@@ -31,19 +31,24 @@ class AccessWriter {
     if (access.kind == Kind::store && access.place != nullptr && join_near_stores(access)) return;
     write_near_stores();
     Code code(editor_, access.statement);
-    const auto pointer = [&](tree place, tree given) { return place != nullptr ? address_word(code, place) : code.value(as_integer(given)); };
+    const auto pointer = [&](tree place, tree given) {
+      return place != nullptr ? address_word(code, place) : code.value(as_integer(given));
+    };
     tree to = pointer(access.place, access.to);
     tree bytes = access.place != nullptr ? size_of(access.place) : access.bytes;
     tree one = size_constant(1);
     switch (access.kind) {
       case Kind::read: forget_residual(code, to, TREE_TYPE(access.place)); break;
       case Kind::store:
-        code.rarely_if(may_have_residuals(to, bytes), [&] { code.call(routines::kForget, {to, bytes, one, one}); });
+        code.rarely_if(may_have_residuals(to, bytes), [&] {
+          code.call(routines::kForget, {to, bytes, one, one});
+        });
         break;
       case Kind::copy: {
         tree from = pointer(access.source, access.from);
-        code.rarely_if(either(may_have_residuals(to, bytes), may_have_residuals(from, bytes)),
-                       [&] { code.call(routines::kCopy, {to, from, bytes, one, one, one}); });
+        code.rarely_if(either(may_have_residuals(to, bytes), may_have_residuals(from, bytes)), [&] {
+          code.call(routines::kCopy, {to, from, bytes, one, one, one});
+        });
         break;
       }
       case Kind::carried: {
@@ -51,7 +56,8 @@ class AccessWriter {
         keep_residual(code, to, value, residual_of(value), compiled::kRounded);
       }
     }
-    const bool is_allocation = access.to != nullptr && access.to == gimple_call_lhs(access.statement);
+    const bool is_allocation =
+        access.to != nullptr && access.to == gimple_call_lhs(access.statement);
     is_allocation ? code.put_after(access.statement) : code.put_before(access.statement);
   }
 
@@ -62,9 +68,11 @@ class AccessWriter {
       if (stores.is_single && is_float(TREE_TYPE(stores.place))) {
         forget_residual(code, address_word(code, stores.place), TREE_TYPE(stores.place));
       } else {
-        tree first = code.value(word_operation(PLUS_EXPR, stores.base, static_cast<std::uint64_t>(stores.first)));
-        code.rarely_if(may_have_residuals(first, size_constant(kWord * kMostWords)),
-                       [&] { code.call(routines::kForgetWords, {first, size_constant(stores.words)}); });
+        tree first = code.value(
+            word_operation(PLUS_EXPR, stores.base, static_cast<std::uint64_t>(stores.first)));
+        code.rarely_if(may_have_residuals(first, size_constant(kWord * kMostWords)), [&] {
+          code.call(routines::kForgetWords, {first, size_constant(stores.words)});
+        });
       }
       code.put_before(stores.statement);
     }
@@ -82,14 +90,17 @@ class AccessWriter {
       near_.push_back({access.statement, access.place, nullptr, 0, 0});
       return true;
     }
-    if (base == nullptr || words == 0 || words >= kMostWords || TREE_CODE(base) == TARGET_MEM_REF) return false;
+    if (base == nullptr || words == 0 || words >= kMostWords || TREE_CODE(base) == TARGET_MEM_REF)
+      return false;
     HOST_WIDE_INT offset = position.coeffs[0];
     if (TREE_CODE(base) == MEM_REF) offset += int_cst_value(TREE_OPERAND(base, 1));
     base = TREE_CODE(base) == MEM_REF ? TREE_OPERAND(base, 0) : address_of(base);
     const std::uint64_t mask = (std::uint64_t{1} << words) - 1;
     for (NearStores& stores : near_) {
       const auto distance = static_cast<std::size_t>(offset - stores.first);
-      if (stores.base == nullptr || !operand_equal_p(stores.base, base) || distance % kWord != 0 || distance / kWord > kMostWords - words) continue;
+      if (stores.base == nullptr || !operand_equal_p(stores.base, base) || distance % kWord != 0 ||
+          distance / kWord > kMostWords - words)
+        continue;
       stores.words |= mask << distance / kWord;
       stores.is_single = false;
       return true;
@@ -107,7 +118,8 @@ class AccessWriter {
     if (auto* const phi = dyn_cast<gphi*>(definition)) {
       gphi* const own = create_phi_node(residual, gimple_bb(phi));
       for (unsigned i = 0; i < gimple_phi_num_args(phi); ++i)
-        add_phi_arg(own, residual_of(gimple_phi_arg_def(phi, i)), gimple_phi_arg_edge(phi, i), UNKNOWN_LOCATION);
+        add_phi_arg(own, residual_of(gimple_phi_arg_def(phi, i)), gimple_phi_arg_edge(phi, i),
+                    UNKNOWN_LOCATION);
       return residual;
     }
     Code code(editor_, definition);
@@ -124,11 +136,13 @@ class AccessWriter {
 
 /// A row's gathers are too many to test, and the sum pass has dealt with a scatter-add's own array.
 bool has_pinned_access(const Loop* loop) {
-  return std::ranges::any_of(statements_of(loop), gimple_has_volatile_ops) || std::ranges::any_of(statements_of(loop), is_own_call);
+  return std::ranges::any_of(statements_of(loop), gimple_has_volatile_ops) ||
+         std::ranges::any_of(statements_of(loop), is_own_call);
 }
 
 /// What is left for each statement to do, once the loops have done what they can.
-std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statements, const std::vector<Access>& accesses, Editor& editor) {
+std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statements,
+                                            const std::vector<Access>& accesses, Editor& editor) {
   std::map<const Loop*, std::vector<Access>> by_loop;
   std::map<const gimple*, Access> left;
   for (const Access& access : accesses) {
@@ -146,7 +160,8 @@ std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statemen
     if (!by_loop.contains(loop)) continue;
     const bool tests_reads = !has_pinned_access(loop);
     for (const Access& access : write_sweeps(loop, by_loop[loop], editor)) {
-      if (access.kind != Kind::read || (tests_reads && (motions.of(access.place).gathered & only(loop)) != 0))
+      if (access.kind != Kind::read ||
+          (tests_reads && (motions.of(access.place).gathered & only(loop)) != 0))
         left.emplace(access.statement, access);
     }
   }
@@ -165,13 +180,19 @@ unsigned follow_memory(function* body) {
   calculate_dominance_info(CDI_DOMINATORS);
   const std::vector<gimple*> statements = statements_of(body);
   Editor editor;
-  const std::map<const gimple*, Access> left = sweep_loops(statements, find_accesses(statements), editor);
+  const std::map<const gimple*, Access> left =
+      sweep_loops(statements, find_accesses(statements), editor);
   AccessWriter writer(editor);
   basic_block block = nullptr;
   for (const gimple* const statement : statements) {
-    if (std::exchange(block, gimple_bb(statement)) != gimple_bb(statement) || may_use_residuals(statement)) writer.write_near_stores();
+    if (std::exchange(block, gimple_bb(statement)) != gimple_bb(statement) ||
+        may_use_residuals(statement))
+      writer.write_near_stores();
     if (const auto found = left.find(statement); found != left.end()) writer.write(found->second);
-    if (is_gimple_call(statement) || (is_load(statement) && is_float(TREE_TYPE(place_of(statement))) && !is_private(place_of(statement)) && !is_read(statement))) writer.write_near_stores();
+    if (is_gimple_call(statement) ||
+        (is_load(statement) && is_float(TREE_TYPE(place_of(statement))) &&
+         !is_private(place_of(statement)) && !is_read(statement)))
+      writer.write_near_stores();
   }
   writer.write_near_stores();
   loop_optimizer_finalize();

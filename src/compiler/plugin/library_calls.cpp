@@ -22,8 +22,9 @@ std::optional<BlasRoutine> blas_routine_of(tree function) {
   for (char& letter : symbol) letter = static_cast<char>(TOLOWER(letter));
   const bool is_c = symbol.starts_with("cblas_");
   if (is_c) symbol.erase(0, strlen("cblas_"));
-  for (const auto& [stem, routine] : {std::pair{"dot", compiled::kDot}, std::pair{"asum", compiled::kAsum},
-                                      std::pair{"nrm2", compiled::kNrm2}}) {
+  for (const auto& [stem, routine] :
+       {std::pair{"dot", compiled::kDot}, std::pair{"asum", compiled::kAsum},
+        std::pair{"nrm2", compiled::kNrm2}}) {
     if (symbol.find(stem) != 1) continue;
     for (const std::string suffix : {is_c ? "" : "_", "64_", "_64", "_64_"}) {
       if (symbol == "d" + (stem + suffix)) return {{routine, double_type_node}};
@@ -75,18 +76,21 @@ bool is_blas_call(gcall* call) {
   if (!blas || !DECL_EXTERNAL(gimple_call_fndecl(call)) || is_excluded(call)) return false;
   const unsigned second = blas->second();
   const auto is_vector = [&](unsigned index) {
-    return POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, index))) && integer_argument(call, index + 1) != nullptr;
+    return POINTER_TYPE_P(TREE_TYPE(gimple_call_arg(call, index))) &&
+           integer_argument(call, index + 1) != nullptr;
   };
-  return gimple_call_num_args(call) == second + 2 && integer_argument(call, 0) != nullptr && is_vector(1) && is_vector(second);
+  return gimple_call_num_args(call) == second + 2 && integer_argument(call, 0) != nullptr &&
+         is_vector(1) && is_vector(second);
 }
 
 tree blas_residual(Code& code, gcall* call) {
   const BlasRoutine blas = blas_routine_of(gimple_call_fndecl(call)).value_or(BlasRoutine{});
   add_to_list(call, "followed: a sum of BLAS, if a library makes it");
-  return code.call(routines::kBlas,
-                   {size_constant(blas.routine), size_constant(how_for(blas.element)), gimple_call_lhs(call),
-                    integer_argument(call, 0), gimple_call_arg(call, 1), integer_argument(call, 2),
-                    gimple_call_arg(call, blas.second()), integer_argument(call, blas.second() + 1)});
+  return code.call(
+      routines::kBlas,
+      {size_constant(blas.routine), size_constant(how_for(blas.element)), gimple_call_lhs(call),
+       integer_argument(call, 0), gimple_call_arg(call, 1), integer_argument(call, 2),
+       gimple_call_arg(call, blas.second()), integer_argument(call, blas.second() + 1)});
 }
 
 }  // namespace redscope::plugin

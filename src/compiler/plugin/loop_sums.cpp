@@ -1,9 +1,9 @@
 #include "src/compiler/plugin/loop_sums.hpp"
 
 #include "src/compiler/plugin/entries.hpp"
+#include "src/compiler/plugin/facts.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
-#include "src/compiler/plugin/facts.hpp"
 
 namespace redscope::plugin {
 namespace {
@@ -49,15 +49,24 @@ Total empty_sum() { return {no_term().value, no_term().value}; }
 
 }  // namespace
 
-LoopSumWriter::LoopSumWriter(const std::vector<const LoopSum*>& sums, const Motions& motions, Editor& editor, Carriers& carriers)
-    : loop_(sums[0]->loop), motions_(motions), editor_(editor), carriers_(carriers),
-      buffer_bytes_(std::clamp(kAllBuffers / std::bit_ceil(sums.size()), kShortestBuffer, kLongestBuffer)),
-      buffers_(new_variable(ptr_type_node)), stack_(new_variable(ptr_type_node)) {
-  const auto total = [] { return Total{new_variable(double_type_node), new_variable(double_type_node)}; };
+LoopSumWriter::LoopSumWriter(const std::vector<const LoopSum*>& sums, const Motions& motions,
+                             Editor& editor, Carriers& carriers)
+    : loop_(sums[0]->loop),
+      motions_(motions),
+      editor_(editor),
+      carriers_(carriers),
+      buffer_bytes_(
+          std::clamp(kAllBuffers / std::bit_ceil(sums.size()), kShortestBuffer, kLongestBuffer)),
+      buffers_(new_variable(ptr_type_node)),
+      stack_(new_variable(ptr_type_node)) {
+  const auto total = [] {
+    return Total{new_variable(double_type_node), new_variable(double_type_node)};
+  };
   for (const LoopSum* const sum : sums) {
     if (sum->treatment.words == Treatment::Words::exact) all_bytes_ += buffer_bytes_;
-    states_.push_back({sum, total(), total(), new_variable(boolean_type_node), all_bytes_, new_variable(size_type_node),
-                       new_variable(size_type_node), new_variable(double_type_node)});
+    states_.push_back({sum, total(), total(), new_variable(boolean_type_node), all_bytes_,
+                       new_variable(size_type_node), new_variable(size_type_node),
+                       new_variable(double_type_node)});
   }
   for (edge exit : get_loop_exit_edges(loop_)) {
     Code code(editor_, nullptr);
@@ -77,8 +86,11 @@ void LoopSumWriter::begin(const State& state, Total start, Code& code) const {
 
 void LoopSumWriter::flush(const State& state, Code& code) const {
   tree first = fold_build_pointer_plus(buffers_, size_constant(state.buffer_end - buffer_bytes_));
-  tree count = word_operation(EXACT_DIV_EXPR, word_operation(PLUS_EXPR, state.index, buffer_bytes_), sizeof(double));
-  assign_total(code, state.so_far, call_for_total(code, routines::kAddTerms, {state.so_far.value, state.so_far.residual, first, count}));
+  tree count = word_operation(EXACT_DIV_EXPR, word_operation(PLUS_EXPR, state.index, buffer_bytes_),
+                              sizeof(double));
+  assign_total(code, state.so_far,
+               call_for_total(code, routines::kAddTerms,
+                              {state.so_far.value, state.so_far.residual, first, count}));
 }
 
 Total LoopSumWriter::close(const State& state, tree plain, tree type, Code& code) const {
@@ -86,10 +98,13 @@ Total LoopSumWriter::close(const State& state, tree plain, tree type, Code& code
   // A sum that is rounded has no use for the plain one, which the optimiser then drops.
   if (state.sum->treatment.rounds) plain = build_zero_cst(type);
   if (!state.is_exact())
-    return add_two_words(code, {state.so_far.value, no_residual()}, {state.so_far.residual, no_residual()}, plain, how | kRounds);
+    return add_two_words(code, {state.so_far.value, no_residual()},
+                         {state.so_far.residual, no_residual()}, plain, how | kRounds);
   flush(state, code);
-  tree rounds = state.sum->treatment.rounds ? size_constant(kRounds) : word_operation(MULT_EXPR, state.has_merged, kRounds);
-  return call_add(code, state.so_far, state.start, plain, word_operation(BIT_IOR_EXPR, rounds, how | kIsExact | kGoesOn));
+  tree rounds = state.sum->treatment.rounds ? size_constant(kRounds)
+                                            : word_operation(MULT_EXPR, state.has_merged, kRounds);
+  return call_add(code, state.so_far, state.start, plain,
+                  word_operation(BIT_IOR_EXPR, rounds, how | kIsExact | kGoesOn));
 }
 
 void LoopSumWriter::write_exit(const State& state, edge exit, Code& code) {
@@ -109,36 +124,43 @@ void LoopSumWriter::write_exit(const State& state, edge exit, Code& code) {
 
 void LoopSumWriter::write_memory_exit(const State& state, Code& code) const {
   tree sample = state.sum->updates[0].place;
-  tree type = build_aligned_type(TYPE_MAIN_VARIANT(TREE_TYPE(sample)), get_object_alignment(sample));
+  tree type =
+      build_aligned_type(TYPE_MAIN_VARIANT(TREE_TYPE(sample)), get_object_alignment(sample));
   tree pointer = reference_alias_ptr_type(sample);
   code.often_if(is_not_zero(state.address), [&] {
-    tree place = build2(MEM_REF, type, code.value(fold_convert(ptr_type_node, state.address)), build_int_cst(pointer, 0));
+    tree place = build2(MEM_REF, type, code.value(fold_convert(ptr_type_node, state.address)),
+                        build_int_cst(pointer, 0));
     TREE_THIS_VOLATILE(place) = 1;
     tree plain = code.value(place);
     code.often_if(are_equal(bits_of(as_double(plain)), bits_of(state.stored)), [&] {
       const Total total = close(state, plain, type, code);
       tree value = code.value(fold_convert(TYPE_MAIN_VARIANT(type), total.value));
       code.assign(place, value);
-      store_residual(code, state.address, value, total.residual, mark_for(motions_.of(sample), state.sum->treatment.is_ordered));
+      store_residual(code, state.address, value, total.residual,
+                     mark_for(motions_.of(sample), state.sum->treatment.is_ordered));
     });
   });
 }
 
 void LoopSumWriter::write_step(const State& state, const Step& step, Code& code) {
-  const std::size_t sign = step.subtracts() ? compiled::kSubtracts : std::size_t{0};
+  const std::size_t sign = step.subtracts() ? compiled::kSubtracts : 0;
   for (tree term : terms_of(step)) {
     tree residual = carriers_.of_term(term, step.statement, state.sum->treatment);
     if (!state.is_exact()) {
-      assign_total(code, state.so_far, add_two_words(code, state.so_far, {term, residual}, nullptr, sign));
+      assign_total(code, state.so_far,
+                   add_two_words(code, state.so_far, {term, residual}, nullptr, sign));
       continue;
     }
     code.rarely_if(is_sum(residual), [&] {
-      if (element_loaded_for(term, motions_) != nullptr) code.assign(state.has_merged, boolean_true_node);
+      if (element_loaded_for(term, motions_) != nullptr)
+        code.assign(state.has_merged, boolean_true_node);
       tree how = size_constant(sign | kRounds | kIsExact | kGoesOn);
-      assign_total(code, state.so_far, call_add(code, state.so_far, {no_term().value, residual}, no_residual(), how));
+      assign_total(code, state.so_far,
+                   call_add(code, state.so_far, {no_term().value, residual}, no_residual(), how));
     });
     tree pointer = build_pointer_type(own_double_type());
-    tree next = build2(MEM_REF, own_double_type(), fold_build_pointer_plus(buffers_, state.index), build_int_cstu(pointer, state.buffer_end));
+    tree next = build2(MEM_REF, own_double_type(), fold_build_pointer_plus(buffers_, state.index),
+                       build_int_cstu(pointer, state.buffer_end));
     code.assign(next, step.subtracts() ? fold_build1(NEGATE_EXPR, TREE_TYPE(term), term) : term);
     code.assign(state.index, word_operation(PLUS_EXPR, state.index, sizeof(double)));
     code.rarely_if(is_zero(state.index), [&] {
@@ -152,10 +174,13 @@ void LoopSumWriter::write_update(const State& state, const Update& update) {
   Code code(editor_, update.store);
   tree address = address_word(code, update.place);
   tree before = code.value(as_double(update.steps[0].running()));
-  code.rarely_if(either(differ(address, state.address), differ(bits_of(before), bits_of(state.stored))), [&] {
-    code.assign(state.address, address);
-    begin(state, {before, find_residual(code, address, fold_convert(TREE_TYPE(update.place), before))}, code);
-  });
+  code.rarely_if(
+      either(differ(address, state.address), differ(bits_of(before), bits_of(state.stored))), [&] {
+        code.assign(state.address, address);
+        begin(state,
+              {before, find_residual(code, address, fold_convert(TREE_TYPE(update.place), before))},
+              code);
+      });
   for (const Step& step : update.steps) write_step(state, step, code);
   code.assign(state.stored, gimple_assign_rhs1(update.store));
   code.put_before(update.store);
@@ -166,7 +191,8 @@ void LoopSumWriter::write_terms() {
   Code start(editor_, nullptr);
   if (all_bytes_ > 0) {
     start.assign(stack_, start.call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), {}));
-    start.assign(buffers_, start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)}));
+    start.assign(buffers_,
+                 start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)}));
     cfun->calls_alloca = true;
   }
   for (const State& state : states_) {

@@ -11,7 +11,8 @@ namespace redscope::plugin {
 class LoopSumWriter {
  public:
   /// Writes the ways out, and defines their results. An inner loop must come before an outer one.
-  LoopSumWriter(const std::vector<const LoopSum*>& sums, const Motions& motions, Editor& editor, Carriers& carriers);
+  LoopSumWriter(const std::vector<const LoopSum*>& sums, const Motions& motions, Editor& editor,
+                Carriers& carriers);
 
   /// Writes the start and the steps, which ask for the residuals of other values.
   void write_terms();

@@ -106,7 +106,8 @@ void Motions::note_writes(gimple* statement) {
   for (unsigned i = 0; is_real_call(statement) && i < gimple_call_num_args(statement); ++i) {
     tree argument = gimple_call_arg(statement, i);
     if (TREE_CODE(argument) != ADDR_EXPR) continue;
-    if (tree variable = local_of(TREE_OPERAND(argument, 0))) writes_[variable].by_calls.insert(loop);
+    if (tree variable = local_of(TREE_OPERAND(argument, 0)))
+      writes_[variable].by_calls.insert(loop);
   }
 }
 
@@ -148,8 +149,8 @@ Motion Motions::of_load(gimple* load) const {
   tree variable = variable_of(place);
   const auto writes = writes_.find(variable);
   // Any call may be given a struct, and few change its bounds and pointers.
-  if (writes != writes_.end() && (is_element || !AGGREGATE_TYPE_P(TREE_TYPE(variable)) ||
-                                  FLOAT_TYPE_P(TREE_TYPE(name)))) {
+  if (writes != writes_.end() &&
+      (is_element || !AGGREGATE_TYPE_P(TREE_TYPE(variable)) || FLOAT_TYPE_P(TREE_TYPE(name)))) {
     const LoopSet by_calls = shared_with(writes->second.by_calls, load);
     const LoopSet by_stores = shared_with(writes->second.by_stores, load);
     motion.counted |= by_calls | by_stores;

@@ -15,28 +15,33 @@ tree residual_difference(tree x, tree y) {
 }
 
 tree is_unusual(tree sum) {
-  return is_not_zero(element_of(unusual_exponents(), word_operation(RSHIFT_EXPR, bits_of(sum), 52)));
+  return is_not_zero(
+      element_of(unusual_exponents(), word_operation(RSHIFT_EXPR, bits_of(sum), 52)));
 }
 
 /// A double that lies halfway between two floats would be rounded twice.
 tree is_false_tie(tree value, tree rest) {
   constexpr std::uint64_t kHalf = std::uint64_t{1} << 28;
-  return both(are_equal(word_operation(BIT_AND_EXPR, bits_of(value), 2 * kHalf - 1), size_constant(kHalf)),
-              is_not_zero(word_operation(LSHIFT_EXPR, bits_of(rest), 1)));
+  return both(
+      are_equal(word_operation(BIT_AND_EXPR, bits_of(value), 2 * kHalf - 1), size_constant(kHalf)),
+      is_not_zero(word_operation(LSHIFT_EXPR, bits_of(rest), 1)));
 }
 
 }  // namespace
 
-std::size_t how_for(tree type) { return bytes_of(type) == sizeof(float) ? compiled::kOfFloats : std::size_t{0}; }
+std::size_t how_for(tree type) { return bytes_of(type) == sizeof(float) ? compiled::kOfFloats : 0; }
 
 tree as_residual(tree amount) { return residual_difference(amount, no_residual()); }
 
-Total no_term() { return {build_real(double_type_node, real_value_negate(&dconst0)), no_residual()}; }
+Total no_term() {
+  return {build_real(double_type_node, real_value_negate(&dconst0)), no_residual()};
+}
 
 Total call_for_total(Code& code, const Routine& routine, const std::vector<tree>& arguments) {
   tree both_words = code.call(routine, arguments);
   const auto word = [&](int index) {
-    return code.value(build3(BIT_FIELD_REF, double_type_node, both_words, bitsize_int(64), bitsize_int(64 * index)));
+    return code.value(build3(BIT_FIELD_REF, double_type_node, both_words, bitsize_int(64),
+                             bitsize_int(64 * index)));
   };
   return {word(0), word(1)};
 }
@@ -52,7 +57,8 @@ void assign_total(Code& code, Total variables, Total total) {
 }
 
 Total call_add(Code& code, Total x, Total y, tree plain, tree how) {
-  return call_for_total(code, routines::kAdd, {x.value, x.residual, y.value, y.residual, plain, how});
+  return call_for_total(code, routines::kAdd,
+                        {x.value, x.residual, y.value, y.residual, plain, how});
 }
 
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
@@ -79,13 +85,15 @@ Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
     if ((how & compiled::kOfFloats) != 0) {
       const bool rounds = (how & compiled::kRounds) != 0;
       if (rounds) code.assign(needs_runtime, is_false_tie(total.value, total.residual));
-      tree shown = code.value(as_double(rounds ? fold_convert(float_type_node, total.value) : plain));
+      tree shown =
+          code.value(as_double(rounds ? fold_convert(float_type_node, total.value) : plain));
       total = {shown, residual_difference(total.residual, minus(shown, total.value))};
     }
     assign_total(code, result, total);
   });
   code.rarely_if(needs_runtime, [&] {
-    assign_total(code, result, call_add(code, x, y, plain != nullptr ? plain : sum, size_constant(how)));
+    assign_total(code, result,
+                 call_add(code, x, y, plain != nullptr ? plain : sum, size_constant(how)));
   });
   return result;
 }

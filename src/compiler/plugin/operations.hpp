@@ -12,17 +12,18 @@ struct Total {
   tree residual;
 };
 
-/// compiled::How's bit for a float or a double.
+/// The bit of `how` for a float or a double.
 std::size_t how_for(tree type);
 
 Total call_for_total(Code& code, const Routine& routine, const std::vector<tree>& arguments);
 Total new_total(Code& code, Total first);
 void assign_total(Code& code, Total variables, Total total);
 
-/// The runtime's addition. `plain` is the plain result, and `how` of compiled::How.
+/// The runtime's addition. `plain` is the plain result.
 Total call_add(Code& code, Total x, Total y, tree plain, tree how);
 
-/// The same inline, in two words. Without kRounds, `plain` must be the sum of the values, or null for that of doubles.
+/// The same inline, in two words. Without kRounds, `plain` must be the sum of the values, or null
+/// for that of doubles.
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how);
 
 /// Turns +0, which would mean that there is no sum, into -0.

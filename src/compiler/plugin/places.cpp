@@ -88,7 +88,8 @@ tree value_before(tree expression, const gimple* statement, int depth) {
     if (is_known_before(expression, statement)) return expression;
     gassign* const definition = assignment_of(expression);
     if (definition == nullptr || gimple_has_volatile_ops(definition)) return nullptr;
-    const bool is_reached = dominated_by_p(CDI_POST_DOMINATORS, gimple_bb(statement), gimple_bb(definition));
+    const bool is_reached =
+        dominated_by_p(CDI_POST_DOMINATORS, gimple_bb(statement), gimple_bb(definition));
     if (gimple_could_trap_p(definition) && !is_reached) return nullptr;
     const tree_code code = gimple_assign_rhs_code(definition);
     tree type = TREE_TYPE(expression);
@@ -96,7 +97,9 @@ tree value_before(tree expression, const gimple* statement, int depth) {
     switch (get_gimple_rhs_class(code)) {
       case GIMPLE_SINGLE_RHS: expression = first; break;
       case GIMPLE_UNARY_RHS: expression = build1(code, type, first); break;
-      case GIMPLE_BINARY_RHS: expression = build2(code, type, first, gimple_assign_rhs2(definition)); break;
+      case GIMPLE_BINARY_RHS:
+        expression = build2(code, type, first, gimple_assign_rhs2(definition));
+        break;
       default: return nullptr;
     }
     return value_before(expression, statement, depth + 1);
@@ -201,8 +204,8 @@ LinearAddress::LinearAddress(tree place) {
   tree index = nullptr;
   machine_mode mode{};
   std::array<int, 3> ignored{};
-  tree base = get_inner_reference(place, &bits, &position, &index, &mode, ignored.data(), &ignored[1],
-                                  &ignored[2]);
+  tree base = get_inner_reference(place, &bits, &position, &index, &mode, ignored.data(),
+                                  &ignored[1], &ignored[2]);
   offset = position.coeffs[0] / BITS_PER_UNIT;
   if (index != nullptr) add(index, 1, 0);
   if (TREE_CODE(base) != MEM_REF) return;
@@ -217,19 +220,23 @@ std::int64_t LinearAddress::stride_in(const Loop* loop) const {
 
 void LinearAddress::add(tree expression, std::int64_t factor, int depth) {
   const auto times = [&](std::int64_t other) {  // which may wrap around
-    return static_cast<std::int64_t>(static_cast<std::uint64_t>(factor) * static_cast<std::uint64_t>(other));
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(factor) *
+                                     static_cast<std::uint64_t>(other));
   };
   if (cst_and_fits_in_hwi(expression)) {
     offset += times(int_cst_value(expression));
     return;
   }
   gassign* const definition = assignment_of(expression);
-  const tree_code code = definition != nullptr ? gimple_assign_rhs_code(definition) : TREE_CODE(expression);
+  const tree_code code =
+      definition != nullptr ? gimple_assign_rhs_code(definition) : TREE_CODE(expression);
   const auto operand = [&](int i) {
-    return definition != nullptr ? gimple_op(definition, static_cast<unsigned>(i) + 1) : TREE_OPERAND(expression, i);
+    return definition != nullptr ? gimple_op(definition, static_cast<unsigned>(i) + 1)
+                                 : TREE_OPERAND(expression, i);
   };
   if (depth < kMostDepth / 2) {
-    if (CONVERT_EXPR_CODE_P(code) || has_code(definition, SSA_NAME)) return add(operand(0), factor, depth);
+    if (CONVERT_EXPR_CODE_P(code) || has_code(definition, SSA_NAME))
+      return add(operand(0), factor, depth);
     if (code == MULT_EXPR && cst_and_fits_in_hwi(operand(1)))
       return add(operand(0), times(int_cst_value(operand(1))), depth + 1);
     if (code == PLUS_EXPR || code == POINTER_PLUS_EXPR || code == MINUS_EXPR) {

@@ -51,8 +51,8 @@ struct PassPlan {
 
 bool is_fully_optimised() { return optimize > 0 && !optimize_debug; }
 
-/// Sums are found after inlining, and before any loop is unrolled or vectorised. The other loads and
-/// stores come later, when most are gone and the loops' bounds are plain.
+/// Sums are found after inlining, and before any loop is unrolled or vectorised. The other loads
+/// and stores come later, when most are gone and the loops' bounds are plain.
 constexpr std::array kSumPasses{
     PassPlan{"redscope_lanes", use_one_lane_for_sums,
              [] { return flag_openmp || flag_openmp_simd; }, PASS_POS_INSERT_BEFORE, "omplower"},
@@ -61,7 +61,8 @@ constexpr std::array kSumPasses{
     PassPlan{"redscope_plain_sums", make_sums_exact, [] { return !is_fully_optimised(); },
              PASS_POS_INSERT_AFTER, "adjust_alignment"},
     PassPlan{"redscope_memory", follow_memory, is_fully_optimised, PASS_POS_INSERT_BEFORE, "pre"},
-    PassPlan{"redscope_plain_memory", follow_memory, [] { return !is_fully_optimised(); }, PASS_POS_INSERT_AFTER, "redscope_plain_sums"},
+    PassPlan{"redscope_plain_memory", follow_memory, [] { return !is_fully_optimised(); },
+             PASS_POS_INSERT_AFTER, "redscope_plain_sums"},
 };
 
 /// So are loops, which then have their callees' work in view.
@@ -123,6 +124,17 @@ void restrict_vectoriser() {
   targetm.simd_clone.usable = [](auto...) { return -1; };
 }
 
+/// Only redscope's links define this symbol (see compiler_command.cpp), so any other link fails.
+/// It is in an empty note, which outlives --gc-sections, and hidden, which fails -shared too.
+void demand_our_link(void*, void*) {
+  if (asm_out_file == nullptr) return;
+  const char* const symbol = "put_redscope_compile_before_the_link_command_too";
+  fprintf(asm_out_file,
+          "\t.pushsection .note.redscope.link,\"a\",%%note\n\t.balign 4\n\t.hidden %s\n"
+          "\t.reloc ., BFD_RELOC_NONE, %s\n\t.long 0, 0, 0\n\t.popsection\n",
+          symbol, symbol);
+}
+
 }  // namespace
 }  // namespace redscope::plugin
 
@@ -149,6 +161,7 @@ int plugin_init(plugin_name_args* plugin_info, plugin_gcc_version* version) {
   } else {
     register_passes(name, kSumPasses);
     restrict_vectoriser();
+    register_callback(name, PLUGIN_FINISH_UNIT, demand_our_link, nullptr);
   }
   return 0;
 }

@@ -12,7 +12,8 @@ constexpr std::size_t kMostPromoted = 32;
 
 bool is_whole_access(const gimple* statement, tree variable) {
   return (is_load(statement) || is_store(statement)) && !gimple_has_volatile_ops(statement) &&
-         same_place(place_of(statement), variable) && is_gimple_val(gimple_op(statement, is_load(statement) ? 0 : 1));
+         same_place(place_of(statement), variable) &&
+         is_gimple_val(gimple_op(statement, is_load(statement) ? 0 : 1));
 }
 
 /// The variables whose address goes anywhere but straight to MPI.
@@ -32,8 +33,11 @@ std::set<tree> within_reach_of_pointers(const std::vector<gimple*>& statements) 
 bool may_touch(gimple* statement, tree variable, bool is_within_reach) {
   if (gimple_vuse(statement) == nullptr) return false;
   if (is_within_reach)
-    return stmt_may_clobber_ref_p(statement, variable) || ref_maybe_used_by_stmt_p(statement, variable);
-  const auto is_it = [](gimple*, tree base, tree, void* wanted) { return get_base_address(base) == wanted; };
+    return stmt_may_clobber_ref_p(statement, variable) ||
+           ref_maybe_used_by_stmt_p(statement, variable);
+  const auto is_it = [](gimple*, tree base, tree, void* wanted) {
+    return get_base_address(base) == wanted;
+  };
   return walk_stmt_load_store_ops(statement, variable, is_it, is_it);
 }
 
@@ -74,7 +78,8 @@ CallFreeLoops::CallFreeLoops(const std::vector<gimple*>& statements) {
 
 Loop* CallFreeLoops::around(const gimple* statement, const Loop* limit) const {
   Loop* found = nullptr;
-  for (Loop* loop = loop_of(statement); loop != nullptr && !with_calls_.contains(loop); loop = loop_around(loop)) {
+  for (Loop* loop = loop_of(statement); loop != nullptr && !with_calls_.contains(loop);
+       loop = loop_around(loop)) {
     found = loop;
     if (loop == limit) break;
   }
@@ -86,7 +91,8 @@ bool promote_local_sums(const std::vector<gimple*>& statements) {
   std::vector<std::pair<tree, Loop*>> sums;
   std::map<Loop*, std::set<tree>> by_loop;
   for (gimple* const store : statements) {
-    if (!is_store(store) || !is_addition(assignment_of(original_of(gimple_assign_rhs1(store))))) continue;
+    if (!is_store(store) || !is_addition(assignment_of(original_of(gimple_assign_rhs1(store)))))
+      continue;
     tree variable = variable_of(place_of(store));
     Loop* const loop = call_free.around(store);
     if (loop == nullptr || variable == nullptr || !is_float(TREE_TYPE(variable)) ||
@@ -99,7 +105,8 @@ bool promote_local_sums(const std::vector<gimple*>& statements) {
   if (sums.empty()) return false;
   const std::set<tree> within_reach = within_reach_of_pointers(statements);
   Editor editor;
-  for (const auto& [variable, loop] : sums) promote(variable, loop, within_reach.contains(variable), editor);
+  for (const auto& [variable, loop] : sums)
+    promote(variable, loop, within_reach.contains(variable), editor);
   return editor.finish();
 }
 

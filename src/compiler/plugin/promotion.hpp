@@ -19,7 +19,8 @@ class CallFreeLoops {
 };
 
 /// A local sum lives in memory if MPI is given its address. This keeps it in a register in the
-/// loops where nothing else can reach it. Returns whether there was one; SSA form must then be renewed.
+/// loops where nothing else can reach it. Returns whether there was one; SSA form must then be
+/// renewed.
 bool promote_local_sums(const std::vector<gimple*>& statements);
 
 }  // namespace redscope::plugin

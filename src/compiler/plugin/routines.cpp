@@ -80,7 +80,8 @@ tree declaration_of(const Routine& routine) {
 
 bool is_own_call(const gimple* statement) {
   tree callee = is_gimple_call(statement) ? gimple_call_fndecl(statement) : nullptr;
-  return callee != nullptr && DECL_NAME(callee) != nullptr && std::string_view(IDENTIFIER_POINTER(DECL_NAME(callee))).starts_with(kPrefix);
+  return callee != nullptr && DECL_NAME(callee) != nullptr &&
+         std::string_view(IDENTIFIER_POINTER(DECL_NAME(callee))).starts_with(kPrefix);
 }
 
 tree own_memory(tree type, tree address, std::size_t offset) {

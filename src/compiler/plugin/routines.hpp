@@ -48,8 +48,10 @@ inline constexpr const char* kAnyMemory = nullptr;
 /// Nothing of the program's. It keeps its order with our own loads and stores, which are volatile.
 inline constexpr const char* kOwnMemory = "";
 
-#define REDSCOPE_ROUTINE(constant, name, effects) \
-  inline constexpr Routine constant{#name, Signature<decltype(compiled::redscope_compile_##name)>::type, effects}
+#define REDSCOPE_ROUTINE(constant, name, effects)                                   \
+  inline constexpr Routine constant {                                               \
+#name, Signature < decltype(compiled::redscope_compile_##name)> ::type, effects \
+  }
 
 REDSCOPE_ROUTINE(kAdd, add, kOwnMemory);
 REDSCOPE_ROUTINE(kMultiply, multiply, kOwnMemory);
@@ -93,7 +95,8 @@ tree layout_word(compiled::Address compiled::Layout::*member);
 tree flag_word(compiled::Address compiled::Flags::*member);
 tree unusual_exponents();
 
-/// These belong to the thread. GCC may have proved that a callee reads no memory, so they are volatile.
+/// These belong to the thread. GCC may have proved that a callee reads no memory, so they are
+/// volatile.
 tree passes_to_variable();
 tree wants_from_variable();
 /// The name of the call that this thread is making, for a perforated loop to know its context.

@@ -12,7 +12,7 @@ using Newest = std::set<tree>;
 class ChainProof {
  public:
   explicit ChainProof(const Chain& sum) : sum_(sum) {
- for (const Step& step : sum.steps) running_.emplace(step.statement, step.running());
+    for (const Step& step : sum.steps) running_.emplace(step.statement, step.running());
     basic_block* const blocks = get_loop_body_in_dom_order(sum.loop);
     blocks_.assign(blocks, blocks + sum.loop->num_nodes);
     free(blocks);
@@ -38,8 +38,7 @@ class ChainProof {
   void require(const Newest& newest, tree holder) { is_sound_ &= newest.contains(holder); }
 
   std::optional<Newest> along(edge way) {
-    if (way == loop_preheader_edge(sum_.loop))
-      return Newest{sum_.first};
+    if (way == loop_preheader_edge(sum_.loop)) return Newest{sum_.first};
     const auto before = on_exit_.find(way->src);
     if (before == on_exit_.end()) return {};
     Newest after = before->second;
@@ -70,8 +69,8 @@ class ChainProof {
       if (!is_gimple_assign(statement) || !sum_.names.contains(gimple_assign_lhs(statement)))
         continue;
       const auto step = running_.find(statement);
- if (step != running_.end()) {
- require(newest, step->second);
+      if (step != running_.end()) {
+        require(newest, step->second);
         newest.clear();
       } else {
         require(newest, copied_by(statement));
@@ -89,7 +88,7 @@ class ChainProof {
   }
 
   const Chain& sum_;
- std::map<const gimple*, tree> running_;  ///< by step
+  std::map<const gimple*, tree> running_;  ///< by step
   std::vector<basic_block> blocks_;
   std::map<basic_block, Newest> on_exit_;
   bool is_sound_ = true;

@@ -11,10 +11,13 @@ namespace {
 
 /// The float or double that a store writes, perhaps as an integer of the same bits; else null.
 tree float_stored_by(const gimple* statement) {
-  if (!is_store(statement) || gimple_has_volatile_ops(statement) || !is_plain_memory(place_of(statement))) return nullptr;
+  if (!is_store(statement) || gimple_has_volatile_ops(statement) ||
+      !is_plain_memory(place_of(statement)))
+    return nullptr;
   tree value = gimple_assign_rhs1(statement);
   const gassign* const view = assignment_of(value);
-  if (!is_float(TREE_TYPE(value)) && has_code(view, VIEW_CONVERT_EXPR)) value = TREE_OPERAND(gimple_assign_rhs1(view), 0);
+  if (!is_float(TREE_TYPE(value)) && has_code(view, VIEW_CONVERT_EXPR))
+    value = TREE_OPERAND(gimple_assign_rhs1(view), 0);
   return TREE_CODE(value) == SSA_NAME && is_float(TREE_TYPE(value)) ? value : nullptr;
 }
 
@@ -23,8 +26,11 @@ std::set<tree> copied_variables(const std::vector<gimple*>& statements) {
   std::set<tree> variables;
   for (gimple* const statement : statements) {
     const auto* const exit = dyn_cast<greturn*>(statement);
-    tree whole = exit != nullptr ? gimple_return_retval(exit) : is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
-    if (whole != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(whole))) variables.insert(variable_of(whole));
+    tree whole = exit != nullptr       ? gimple_return_retval(exit)
+                 : is_store(statement) ? gimple_assign_rhs1(statement)
+                                       : nullptr;
+    if (whole != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(whole)))
+      variables.insert(variable_of(whole));
   }
   return variables;
 }
@@ -35,9 +41,11 @@ Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tr
   if (is_private(place) && !copied.contains(variable_of(place))) return {};
   const LoopSet moves = facts.motions.of(place).loops();
   const bool is_reduced = facts.destinations.reduced.contains(object_of(place));
-  if (moves == 0) return {kOwn | kCall | kParameter, is_reduced ? unsigned{kAnyScalar} : kOwn | kCall};
+  if (moves == 0)
+    return {kOwn | kCall | kParameter, is_reduced ? unsigned{kAnyScalar} : kOwn | kCall};
   if (!is_inside(SSA_NAME_DEF_STMT(value), loop_of(store)) && loop_of(store) != nullptr) return {};
-  return {std::popcount(moves) > 1 && !is_reduced ? unsigned{kOwn} : kOwn | kCall, is_reduced ? kOwn | kCall : unsigned{kOwn}};
+  return {std::popcount(moves) > 1 && !is_reduced ? unsigned{kOwn} : kOwn | kCall,
+          is_reduced ? kOwn | kCall : unsigned{kOwn}};
 }
 
 }  // namespace
@@ -53,11 +61,13 @@ void find_values_to_round(const std::vector<gimple*>& statements, const Facts& f
     if (value == nullptr || !facts.destinations.must_round(object_of(place_of(store)))) continue;
     const bool is_element = facts.motions.of(place_of(store)).loops() != 0;
     if (is_element && !is_real_call(SSA_NAME_DEF_STMT(value))) continue;
-    if (!known.contains(original_of(value)) && known.insert(value).second) sums.to_round.push_back(value);
+    if (!known.contains(original_of(value)) && known.insert(value).second)
+      sums.to_round.push_back(value);
   }
 }
 
-void write_stores(const std::vector<gimple*>& statements, const Sums& sums, const Facts& facts, Editor& editor, Carriers& carriers) {
+void write_stores(const std::vector<gimple*>& statements, const Sums& sums, const Facts& facts,
+                  Editor& editor, Carriers& carriers) {
   std::map<const gimple*, const Treatment*> of_updates;
   for (const auto& [update, treatment] : sums.updates) of_updates[update.store] = &treatment;
   std::set<const gimple*> within_loop_sums;
@@ -70,10 +80,12 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     if (value == nullptr || within_loop_sums.contains(store)) continue;
     const auto update = of_updates.find(store);
     const Treatment* const treatment = update != of_updates.end() ? update->second : nullptr;
-    const Origins wanted = treatment != nullptr ? Origins{kOwn, 0} : kept_at(store, value, facts, copied);
+    const Origins wanted =
+        treatment != nullptr ? Origins{kOwn, 0} : kept_at(store, value, facts, copied);
     if (!carriers.has(value, wanted)) continue;
     tree residual = carriers.of(value, wanted);
-    const bool is_rounded = carriers.has(value, {kOrdered | kRow, 0}) || (treatment != nullptr && treatment->needs != Treatment::Needs::nothing);
+    const bool is_rounded = carriers.has(value, {kOrdered | kRow, 0}) ||
+                            (treatment != nullptr && treatment->needs != Treatment::Needs::nothing);
     const compiled::Mark mark = mark_for(facts.motions.of(place_of(store)), is_rounded);
     Code code(editor, store);
     tree address = address_word(code, place_of(store));
@@ -100,7 +112,8 @@ void write_calls(const std::vector<gimple*>& statements, Calls& calls, Carriers&
     const bool takes_elements = loop_of(call) == nullptr || gimple_call_lhs(call) != nullptr;
     std::vector<tree> residuals;
     for (unsigned i = 0; i < gimple_call_num_args(call); ++i)
-      residuals.push_back(carriers.of(gimple_call_arg(call, i), {kAnyScalar | (takes_elements ? kElement : 0U), kOwn | kCall}));
+      residuals.push_back(carriers.of(
+          gimple_call_arg(call, i), {kAnyScalar | (takes_elements ? kElement : 0U), kOwn | kCall}));
     calls.pass_arguments(call, residuals);
   }
   for (gimple* const statement : statements) {
@@ -114,26 +127,28 @@ void write_calls(const std::vector<gimple*>& statements, Calls& calls, Carriers&
   for (gimple* const statement : statements) {
     auto* const call = dyn_cast<gcall*>(statement);
     tree result = call != nullptr ? gimple_call_lhs(call) : nullptr;
-    if (result != nullptr && TREE_CODE(result) != SSA_NAME && may_give_residual(call) && is_plain_memory(result) &&
-        (!is_private(result) || copied.contains(variable_of(result)))) {
+    if (result != nullptr && TREE_CODE(result) != SSA_NAME && may_give_residual(call) &&
+        is_plain_memory(result) && (!is_private(result) || copied.contains(variable_of(result)))) {
       calls.take_struct(call);
     }
   }
   for (gimple* const statement : statements) {
     auto* const exit = dyn_cast<greturn*>(statement);
     tree value = exit != nullptr ? gimple_return_retval(exit) : nullptr;
-    if (value != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(value)) && contains_float(TREE_TYPE(value)) &&
-        is_plain_memory(value) && !is_private(value)) {
+    if (value != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(value)) &&
+        contains_float(TREE_TYPE(value)) && is_plain_memory(value) && !is_private(value)) {
       calls.give(exit, nullptr);
     }
   }
 }
 
-void finish_totals_that_are_read(const std::vector<gimple*>& statements, const Sums& sums, Editor& editor) {
+void finish_totals_that_are_read(const std::vector<gimple*>& statements, const Sums& sums,
+                                 Editor& editor) {
   std::set<Object> scattered;
   std::set<tree> starts;
   for (const auto& [update, treatment] : sums.updates)
-    if (treatment.is_ordered && update.sharing == Update::Sharing::none) scattered.insert(object_of(update.place));
+    if (treatment.is_ordered && update.sharing == Update::Sharing::none)
+      scattered.insert(object_of(update.place));
   for (const LoopSum& sum : sums.loop_sums) {
     for (const Update& update : sum.updates) {
       if (sum.treatment.is_row) scattered.insert(object_of(update.place));
@@ -142,7 +157,8 @@ void finish_totals_that_are_read(const std::vector<gimple*>& statements, const S
   }
   for (gimple* const load : statements) {
     if (scattered.empty() || !is_read(load) || editor.is_pinned(load) || loop_of(load) == nullptr ||
-        starts.contains(gimple_assign_lhs(load)) || !scattered.contains(object_of(place_of(load)))) {
+        starts.contains(gimple_assign_lhs(load)) ||
+        !scattered.contains(object_of(place_of(load)))) {
       continue;
     }
     Code code(editor, load);

@@ -95,7 +95,8 @@ std::string callee_name(const gimple* statement) {
 
 bool is_opaque_call(const gimple* statement) {
   if (!is_gimple_call(statement) || gimple_call_internal_p(statement)) return false;
-  if (is_real_call(statement) || stmt_can_throw_internal(cfun, statement)) return true;
+  if (is_real_call(statement) || stmt_can_throw_internal(cfun, const_cast<gimple*>(statement)))
+    return true;
   // The math library's routines write errno, and nothing else.
   tree result = gimple_call_return_type(as_a<const gcall*>(statement));
   return gimple_vdef(statement) != nullptr && !FLOAT_TYPE_P(result);

@@ -20,7 +20,7 @@ struct Step {
 /// A value in a register that a loop adds to.
 struct Chain {
   Loop* loop = nullptr;
-  tree first = nullptr;      ///< its name at the start of a round
+  tree first = nullptr;       ///< its name at the start of a round
   std::set<tree> names = {};  ///< all that hold the running sum
   std::vector<Step> steps = {};
   const char* objection = nullptr;  ///< why it is more than a sum

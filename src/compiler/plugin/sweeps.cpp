@@ -19,15 +19,18 @@ struct Sweep {
 std::optional<Sweep> sweep_of(tree place, Loop* loop, const gimple* statement) {
   innermost_loop_behavior found{};
   if (!dr_analyze_innermost(&found, place, loop, statement) || integer_zerop(found.step)) return {};
-  tree first = word_operation(PLUS_EXPR, found.base_address, word_operation(PLUS_EXPR, found.offset, found.init));
-  return {{rewrite_to_non_trapping_overflow(first), rewrite_to_non_trapping_overflow(as_integer(found.step)), found.base_address}};
+  tree first = word_operation(PLUS_EXPR, found.base_address,
+                              word_operation(PLUS_EXPR, found.offset, found.init));
+  return {{rewrite_to_non_trapping_overflow(first),
+           rewrite_to_non_trapping_overflow(as_integer(found.step)), found.base_address}};
 }
 
 /// Whether the loop reads or writes residuals itself, so that nothing may be done ahead of time.
 bool has_own_residuals(const Loop* loop) {
   return std::ranges::any_of(statements_of(loop), [](const gimple* statement) {
     if (is_gimple_call(statement)) return is_opaque_call(statement) && !is_own_call(statement);
-    return gimple_has_volatile_ops(statement) && is_gimple_assign(statement) && is_float(TREE_TYPE(gimple_assign_lhs(statement)));
+    return gimple_has_volatile_ops(statement) && is_gimple_assign(statement) &&
+           is_float(TREE_TYPE(gimple_assign_lhs(statement)));
   });
 }
 
@@ -38,29 +41,36 @@ class SweepWriter {
 
   /// Every round must make the access, and every copy's source be known.
   [[nodiscard]] bool can_write(const Access& access) const {
-    if (access.place == nullptr || access.kind == Kind::carried || is_gimple_call(access.statement) ||
+    if (access.place == nullptr || access.kind == Kind::carried ||
+        is_gimple_call(access.statement) ||
         !dominated_by_p(CDI_DOMINATORS, loop_->latch, gimple_bb(access.statement))) {
       return false;
     }
-    return sweep_of(access.place, loop_, access.statement) && (access.source == nullptr || sweep_of(access.source, loop_, access.statement));
+    return sweep_of(access.place, loop_, access.statement) &&
+           (access.source == nullptr || sweep_of(access.source, loop_, access.statement));
   }
 
   void write(const Access& access) {
     const Sweep sweep = sweep_of(access.place, loop_, access.statement).value_or(Sweep{});
     if (access.kind == Kind::read && !is_first_read(sweep)) return;
-    const bool is_before_exit = dominated_by_p(CDI_DOMINATORS, exit_->src, gimple_bb(access.statement));
+    const bool is_before_exit =
+        dominated_by_p(CDI_DOMINATORS, exit_->src, gimple_bb(access.statement));
     tree count = word_operation(PLUS_EXPR, latches_, is_before_exit ? 1 : 0);
     const auto may_have = [&](const Sweep& range) {
       return may_have_residuals(range.first, word_operation(MULT_EXPR, count, range.stride));
     };
     const auto forget = [&] {
-      code_.rarely_if(may_have(sweep), [&] { code_.call(routines::kForget, {sweep.first, size_of(access.place), count, sweep.stride}); });
+      code_.rarely_if(may_have(sweep), [&] {
+        code_.call(routines::kForget, {sweep.first, size_of(access.place), count, sweep.stride});
+      });
     };
-    if (access.kind == Kind::read) return code_.often_if(is_not_zero(flag_word(&compiled::Flags::has_scattered)), forget);
+    if (access.kind == Kind::read)
+      return code_.often_if(is_not_zero(flag_word(&compiled::Flags::has_scattered)), forget);
     if (access.kind == Kind::store) return forget();
     const Sweep source = sweep_of(access.source, loop_, access.statement).value_or(Sweep{});
     code_.rarely_if(either(may_have(sweep), may_have(source)), [&] {
-      code_.call(routines::kCopy, {sweep.first, source.first, size_of(access.place), count, sweep.stride, source.stride});
+      code_.call(routines::kCopy, {sweep.first, source.first, size_of(access.place), count,
+                                   sweep.stride, source.stride});
     });
   }
 
@@ -69,7 +79,8 @@ class SweepWriter {
  private:
   /// A stencil reads most elements several times, and once is enough.
   bool is_first_read(const Sweep& sweep) {
-    const bool is_dense = tree_fits_uhwi_p(sweep.stride) && tree_to_uhwi(sweep.stride) <= sizeof(double);
+    const bool is_dense =
+        tree_fits_uhwi_p(sweep.stride) && tree_to_uhwi(sweep.stride) <= sizeof(double);
     return !is_dense || read_.insert(iterative_hash_expr(sweep.base, 0)).second;
   }
 
@@ -85,7 +96,8 @@ class SweepWriter {
 std::vector<Access> write_sweeps(Loop* loop, const std::vector<Access>& accesses, Editor& editor) {
   edge exit = single_exit(loop);
   tree_niter_desc length;
-  if (exit == nullptr || has_own_residuals(loop) || !number_of_iterations_exit(loop, exit, &length, false) ||
+  if (exit == nullptr || has_own_residuals(loop) ||
+      !number_of_iterations_exit(loop, exit, &length, false) ||
       TYPE_PRECISION(TREE_TYPE(length.niter)) > TYPE_PRECISION(size_type_node)) {
     return accesses;
   }
@@ -95,7 +107,9 @@ std::vector<Access> write_sweeps(Loop* loop, const std::vector<Access>& accesses
   std::vector<Access> swept;
   for (const Access& access : accesses) (writer.can_write(access) ? swept : left).push_back(access);
   // A copy that is left in the loop must find its source as it is in that round.
-  if (std::ranges::any_of(left, [](const Access& access) { return access.kind == Kind::copy || access.kind == Kind::carried; }))
+  if (std::ranges::any_of(left, [](const Access& access) {
+        return access.kind == Kind::copy || access.kind == Kind::carried;
+      }))
     return accesses;
   for (const Access& access : swept) writer.write(access);
   writer.finish();

@@ -12,7 +12,8 @@ using Gate = Treatment::Gate;
 using Needs = Treatment::Needs;
 using Merges = Treatment::Merges;
 
-constexpr Treatment kScattered{.words = Words::two, .rounds = true, .merges = Merges::buffers, .is_ordered = true};
+constexpr Treatment kScattered{
+    .words = Words::two, .rounds = true, .merges = Merges::buffers, .is_ordered = true};
 
 /// A chosen limit on the updates of one array that are compared with each other.
 constexpr std::size_t kMostCompared = 64;
@@ -28,7 +29,10 @@ Treatment with(Treatment treatment, Gate gate, Needs needs = Needs::nothing) {
 
 struct Subject {
   Subject(const Update& given, const Motions& motions)
-      : update(given), object(object_of(given.place)), address(motions.of(given.place)), large(large_loops(given.loop)) {
+      : update(given),
+        object(object_of(given.place)),
+        address(motions.of(given.place)),
+        large(large_loops(given.loop)) {
     for (const Step& step : update.steps) terms |= motions.of(step.term());
   }
 
@@ -54,7 +58,8 @@ bool is_pointwise(const Subject& subject) {
 bool is_through_link(const Subject& subject, const Motions& motions) {
   tree base = get_base_address(subject.update.place);
   const gassign* const link = TREE_CODE(base) == MEM_REF ? load_of(TREE_OPERAND(base, 0)) : nullptr;
-  return link != nullptr && TREE_CODE(place_of(link)) == COMPONENT_REF && TREE_CODE(subject.update.place) == COMPONENT_REF &&
+  return link != nullptr && TREE_CODE(place_of(link)) == COMPONENT_REF &&
+         TREE_CODE(subject.update.place) == COMPONENT_REF &&
          (motions.of(place_of(link)).loops() & only(subject.update.loop)) != 0;
 }
 
@@ -63,9 +68,12 @@ bool overlap(const Update& a, const Update& b) {
   const LinearAddress first(a.place);
   const LinearAddress second(b.place);
   return std::ranges::any_of(first.strides, [&](const auto& stride) {
-    const auto is_equal = [&](const auto& other) { return other.first != stride.first && other.second == stride.second; };
+    const auto is_equal = [&](const auto& other) {
+      return other.first != stride.first && other.second == stride.second;
+    };
     if (&a == &b) return std::ranges::any_of(first.strides, is_equal);
-    return a.loop == b.loop && first.multiples == second.multiples && second.offset - first.offset == stride.second;
+    return a.loop == b.loop && first.multiples == second.multiples &&
+           second.offset - first.offset == stride.second;
   });
 }
 
@@ -73,7 +81,9 @@ bool overlap(const Update& a, const Update& b) {
 bool are_pair(const Subject& i, const Subject& j) {
   for (Loop* inner = j.update.loop; inner != nullptr; inner = loop_around(inner)) {
     const Loop* const outer = loop_around(inner);
-    if ((j.large & j.address.loops() & only(inner)) == 0 || outer == nullptr || !is_inside(i.update.store, outer)) continue;
+    if ((j.large & j.address.loops() & only(inner)) == 0 || outer == nullptr ||
+        !is_inside(i.update.store, outer))
+      continue;
     const bool is_beside = is_inside(i.update.store, inner) ? (i.address.loops() & only(inner)) == 0
                                                             : (i.large & with_inner(inner)) == 0;
     if (is_beside && (i.address.loops() & only(outer)) != 0) return true;
@@ -110,18 +120,23 @@ class UpdateChooser {
   [[nodiscard]] std::optional<Choice> as_assembly(const Subject& subject) const {
     const Motion& address = subject.address;
     const bool is_indirect = (address.gathered | address.binned) != 0 && !is_pointwise(subject);
-    const bool is_lone = subject.large == 0 && (address.fixed_indices & subject.terms.fixed_indices) == 0;
-    if (is_indirect || is_through_link(subject, facts_.motions) || (is_lone && address.is_looked_up))
+    const bool is_lone =
+        subject.large == 0 && (address.fixed_indices & subject.terms.fixed_indices) == 0;
+    if (is_indirect || is_through_link(subject, facts_.motions) ||
+        (is_lone && address.is_looked_up))
       return {{"a scatter-add", kScattered}};
-    if ((subject.terms.gathered & ~address.loops()) != 0 && (address.loops() & only(subject.update.loop)) != 0)
+    if ((subject.terms.gathered & ~address.loops()) != 0 &&
+        (address.loops() & only(subject.update.loop)) != 0)
       return {{"a sum over an index array", kScattered}};
     if (is_lone && address.fixed_indices != 0 && address.loops() == 0)
       return {{"a scatter-add, one term a call", with(kScattered, Gate::is_parallel)}};
     if (address.loops() == 0) return {};
     for (const Subject* const other : by_object_.at(subject.object)) {
-      if (are_pair(*other, subject)) return {{"a sum over pairs", with(kScattered, Gate::is_parallel)}};
+      if (are_pair(*other, subject))
+        return {{"a sum over pairs", with(kScattered, Gate::is_parallel)}};
       if (subject.large != 0 && overlap(subject.update, other->update))
-        return {{"an assembly on a grid, if it starts from zero", with(kScattered, Gate::is_parallel, Needs::fresh_total)}};
+        return {{"an assembly on a grid, if it starts from zero",
+                 with(kScattered, Gate::is_parallel, Needs::fresh_total)}};
     }
     return {};
   }
@@ -131,24 +146,33 @@ class UpdateChooser {
     const gassign* const load = load_of(term);
     if (load == nullptr) return false;
     const Object source = object_of(place_of(load));
-    return destinations.exchanged.contains(source) || (subject.address.loops() != 0 && (destinations.awaits_messages || source == subject.object));
+    return destinations.exchanged.contains(source) ||
+           (subject.address.loops() != 0 &&
+            (destinations.awaits_messages || source == subject.object));
   }
 
   /// `a[i] += b[i]` may add two parts of one sum. Each is a sum only at run time.
   [[nodiscard]] std::optional<Choice> as_merge(const Subject& subject) const {
     const std::vector<Step>& steps = subject.update.steps;
-    if (std::ranges::count(steps, nullptr, [](const Step& step) { return load_of(step.term()); }) > 0) return {};
+    if (std::ranges::count(steps, nullptr, [](const Step& step) { return load_of(step.term()); }) >
+        0)
+      return {};
     tree term = steps[0].term();
     Treatment treatment{.words = Words::two, .rounds = true, .merges = Merges::all};
     if (is_received(term, subject) || facts_.destinations.joins_threads)
-      return {{"it may add a part of its sum from another rank or thread", with(treatment, Gate::is_parallel, Needs::either_is_sum)}};
+      return {{"it may add a part of its sum from another rank or thread",
+               with(treatment, Gate::is_parallel, Needs::either_is_sum)}};
     if ((subject.address.loops() & only(subject.update.loop)) == 0) return {};
     for (Loop* loop = subject.update.loop; loop != nullptr; loop = loop_around(loop)) {
-      if ((subject.address.loops() & only(loop)) != 0 || !is_across_buffers(term, loop, facts_.motions)) continue;
+      if ((subject.address.loops() & only(loop)) != 0 ||
+          !is_across_buffers(term, loop, facts_.motions))
+        continue;
       treatment.merges = Merges::buffers;
-      return {{"it may add the parts of its sum from several buffers", with(treatment, Gate::has_scattered, Needs::either_is_sum)}};
+      return {{"it may add the parts of its sum from several buffers",
+               with(treatment, Gate::has_scattered, Needs::either_is_sum)}};
     }
-    return {{"it may go on with a scatter-add or a row", with(treatment, Gate::has_scattered, Needs::total_is_sum)}};
+    return {{"it may go on with a scatter-add or a row",
+             with(treatment, Gate::has_scattered, Needs::total_is_sum)}};
   }
 
   /// The place stays the same in the innermost large loop, or there is none.
@@ -159,20 +183,28 @@ class UpdateChooser {
     if (subject.update.loop != nullptr && (subject.terms.gathered & ~moves) != 0) {
       const bool is_row = moves != 0 && !is_reduced;
       return {is_row ? "a row of a sparse matrix" : "a sum over an index array",
-              Treatment{.words = is_row ? Words::two : Words::exact, .rounds = true, .is_ordered = true, .is_row = is_row}};
+              Treatment{.words = is_row ? Words::two : Words::exact,
+                        .rounds = true,
+                        .is_ordered = true,
+                        .is_row = is_row}};
     }
     const bool is_in_parts = (moves & only(subject.update.loop)) != 0;
     Treatment treatment{.words = is_in_parts ? Words::two : Words::exact,
-                        .rounds = facts_.destinations.must_round(subject.object) || (is_reduced && loop != nullptr)};
+                        .rounds = facts_.destinations.must_round(subject.object) ||
+                                  (is_reduced && loop != nullptr)};
     if (!treatment.rounds) treatment.gate = Gate::is_parallel;
     if (is_reduced || treatment.rounds) return {"a total that is reduced", treatment};
-    if (loop != nullptr && is_across_buffers(subject.update.steps[0].term(), subject.update.loop, facts_.motions))
+    if (loop != nullptr &&
+        is_across_buffers(subject.update.steps[0].term(), subject.update.loop, facts_.motions))
       treatment.merges = Merges::buffers;
     if (std::popcount(moves & subject.large) > 1 && treatment.merges != Merges::buffers)
       return {"it makes one element of a matrix or a grid"};
-    if (moves != 0 && (subject.large & ~moves) == 0) return {"it updates each element once in a sweep"};
-    if (subject.is_loose() && loose_ > kMostLooseTotals) return {"it is one of many in a short stretch of code"};
-    if (is_private(subject.update.place) && (is_in_parts || subject.large == 0)) return {"it stays within the function"};
+    if (moves != 0 && (subject.large & ~moves) == 0)
+      return {"it updates each element once in a sweep"};
+    if (subject.is_loose() && loose_ > kMostLooseTotals)
+      return {"it is one of many in a short stretch of code"};
+    if (is_private(subject.update.place) && (is_in_parts || subject.large == 0))
+      return {"it stays within the function"};
     return {"a total", treatment};
   }
 
@@ -181,19 +213,28 @@ class UpdateChooser {
     const bool is_element = address.loops() != 0 || address.is_looked_up;
     if (subject.update.sharing != Update::Sharing::none) {
       return {"a total that threads share",
-              Treatment{.words = is_element ? Words::two : Words::exact, .rounds = true, .merges = Merges::all, .is_ordered = true}};
+              Treatment{.words = is_element ? Words::two : Words::exact,
+                        .rounds = true,
+                        .merges = Merges::all,
+                        .is_ordered = true}};
     }
     const auto assembled = assembled_.find(subject.object);
-    if (assembled != assembled_.end() && (as_assembly(subject) || address.loops() != 0 || address.fixed_indices != 0 || !subject.has_member()))
+    if (assembled != assembled_.end() && (as_assembly(subject) || address.loops() != 0 ||
+                                          address.fixed_indices != 0 || !subject.has_member()))
       return assembled->second;
     const LoopSet innermost_large = std::bit_floor(subject.large);
     const bool is_swept = (address.loops() & innermost_large) != 0;
-    if (is_swept && (address.is_by_thread || facts_.destinations.reduced.contains(subject.object))) {
+    if (is_swept &&
+        (address.is_by_thread || facts_.destinations.reduced.contains(subject.object))) {
       const bool rounds = address.is_by_thread || facts_.destinations.must_round(subject.object);
-      return {"an array of totals that is reduced", Treatment{.words = Words::two, .rounds = rounds, .gate = Gate::is_parallel, .merges = Merges::buffers}};
+      return {"an array of totals that is reduced", Treatment{.words = Words::two,
+                                                              .rounds = rounds,
+                                                              .gate = Gate::is_parallel,
+                                                              .merges = Merges::buffers}};
     }
     if (is_swept || loop_of_same_total(subject.update, facts_) == nullptr) {
-      if (const std::optional<Choice> merge = as_merge(subject); merge && (is_swept || merge->treatment->gate == Gate::is_parallel))
+      if (const std::optional<Choice> merge = as_merge(subject);
+          merge && (is_swept || merge->treatment->gate == Gate::is_parallel))
         return *merge;
     }
     return is_swept ? Choice{"it updates each element once in a sweep"} : as_total(subject);
@@ -215,7 +256,8 @@ std::vector<Choice> choose_for_updates(const std::vector<Update>& updates, const
 Loop* loop_of_same_total(const Update& update, const Facts& facts) {
   const LoopSet moves = facts.motions.of(update.place).loops();
   const Loop* limit = nullptr;
-  for (Loop* loop = update.loop; loop != nullptr && (moves & only(loop)) == 0; loop = loop_around(loop))
+  for (Loop* loop = update.loop; loop != nullptr && (moves & only(loop)) == 0;
+       loop = loop_around(loop))
     limit = loop;
   return limit != nullptr ? facts.call_free.around(update.store, limit) : nullptr;
 }

@@ -37,11 +37,11 @@ class Locks {
   /// Returns whether the statement runs under a lock.
   bool pass(const gimple* statement) {
     static const std::set<std::string_view> takers{
-        "gomp_critical_start", "gomp_critical_name_start", "gomp_atomic_start", "omp_set_lock",
-        "omp_set_nest_lock",   "pthread_mutex_lock"};
+        "gomp_critical_start", "gomp_critical_name_start", "gomp_atomic_start",
+        "omp_set_lock",        "omp_set_nest_lock",        "pthread_mutex_lock"};
     static const std::set<std::string_view> releasers{
-        "gomp_critical_end",   "gomp_critical_name_end", "gomp_atomic_end", "omp_unset_lock",
-        "omp_unset_nest_lock", "pthread_mutex_unlock"};
+        "gomp_critical_end", "gomp_critical_name_end", "gomp_atomic_end",
+        "omp_unset_lock",    "omp_unset_nest_lock",    "pthread_mutex_unlock"};
     bool& is_held = held_in(gimple_bb(statement));
     if (!is_gimple_call(statement)) return is_held;
     const std::string name = callee_name(statement);
@@ -112,19 +112,26 @@ tree viewed_by(tree value) {
 /// Whether the program gets any value that the total had, or just one try at the swap.
 bool is_captured(const Update& update) {
   const Loop* const retry = loop_of(update.store);
-  return std::ranges::any_of(statements_of(retry), [&](gimple* statement) {
-    if (statement != update.store && gimple_vdef(statement) != nullptr) return true;
-    tree name = gimple_get_lhs(statement);
-    return name != nullptr && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) &&
-           std::ranges::any_of(users_of(name), [&](gimple* user) { return !is_inside(user, retry); });
-  }) || single_exit(retry) == nullptr;
+  return std::ranges::any_of(statements_of(retry),
+                             [&](gimple* statement) {
+                               if (statement != update.store && gimple_vdef(statement) != nullptr)
+                                 return true;
+                               tree name = gimple_get_lhs(statement);
+                               return name != nullptr && TREE_CODE(name) == SSA_NAME &&
+                                      !virtual_operand_p(name) &&
+                                      std::ranges::any_of(users_of(name), [&](gimple* user) {
+                                        return !is_inside(user, retry);
+                                      });
+                             }) ||
+         single_exit(retry) == nullptr;
 }
 
 /// GCC turns `omp atomic` into a loop that swaps the bits of the sum for those that it loaded.
 std::optional<Update> atomic_update(gimple* swap) {
   tree result = viewed_by(gimple_call_arg(swap, 2));
   if (result == nullptr || !FLOAT_TYPE_P(TREE_TYPE(result)) || loop_of(swap) == nullptr) return {};
-  Update update{.store = swap, .sharing = Update::Sharing::atomic, .loop = loop_around(loop_of(swap))};
+  Update update{
+      .store = swap, .sharing = Update::Sharing::atomic, .loop = loop_around(loop_of(swap))};
   const auto is_start = [&](tree value) {
     return viewed_by(value) != nullptr && original_of(value) == value &&
            original_of(viewed_by(value)) == original_of(gimple_call_arg(swap, 1));
@@ -170,7 +177,8 @@ std::vector<Update> find_updates(const std::vector<gimple*>& statements) {
   for (gimple* const statement : statements) {
     const bool is_locked = locks.pass(statement);
     std::optional<Update> update;
-    if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE)) update = atomic_update(statement);
+    if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE))
+      update = atomic_update(statement);
     if (is_store(statement)) update = plain_update(statement);
     const auto is_taken = [&](const Step& step) { return taken.contains(step.statement); };
     if (!update || std::ranges::any_of(update->steps, is_taken)) continue;

@@ -11,6 +11,7 @@ tree is_open(Treatment::Gate gate, Calls& calls);
 
 /// Gives each loop whose sums all have a gate a plain copy, which runs while that is closed. Their
 /// gates are then open, as are those of all loop sums. Returns the copies' blocks.
-std::set<basic_block> copy_gated_loops(Sums& sums, const CallFreeLoops& call_free, Editor& editor, Calls& calls);
+std::set<basic_block> copy_gated_loops(Sums& sums, const CallFreeLoops& call_free, Editor& editor,
+                                       Calls& calls);
 
 }  // namespace redscope::plugin

@@ -15,14 +15,14 @@ namespace redscope::compiled {
 using Address = std::uintptr_t;
 using Total [[gnu::vector_size(16)]] = double;  ///< the value and its residual
 
-/// How an operation is done.
-enum How : std::size_t {
-  kOfFloats = 1,
-  kRounds = 2,     ///< the program gets the rounded total, and not the plain result
-  kSubtracts = 4,
-  kIsExact = 8,    ///< even where two words are not enough
-  kGoesOn = 16,    ///< the first operand is a running sum, which the result replaces
-};
+// The bits of `how`, which says how an operation is done.
+inline constexpr std::size_t kOfFloats = 1;
+inline constexpr std::size_t kRounds =
+    2;  ///< the program gets the rounded total, not the plain one
+inline constexpr std::size_t kSubtracts = 4;
+inline constexpr std::size_t kIsExact = 8;  ///< even where two words are not enough
+inline constexpr std::size_t kGoesOn =
+    16;  ///< the result replaces the first operand, a running sum
 
 /// Each float and double of the program has one, at an address that follows from its own.
 struct Entry {
@@ -62,7 +62,8 @@ using UnusualExponents = std::array<std::uint8_t, 4096>;
 
 /// A callee that has given its result's residual leaves this in place of its own address.
 inline constexpr Address kGiven = 1;
-inline constexpr std::size_t kMostPassed = 8;  ///< floats among a call's arguments, or in its result
+inline constexpr std::size_t kMostPassed =
+    8;  ///< floats among a call's arguments, or in its result
 
 enum Blas : std::size_t { kDot, kAsum, kNrm2 };
 

@@ -208,8 +208,10 @@ Total redscope_compile_add_terms(double sum, double residual, const double* term
 Total redscope_compile_multiply(double x, double x_residual, double y, double y_residual,
                                 double plain, std::size_t how) {
   if (!is_finite(plain)) return Total{plain};
-  if (is_wide(x_residual) && !is_sum(y_residual)) return scale_exactly(x, x_residual, y, plain, how);
-  if (is_wide(y_residual) && !is_sum(x_residual)) return scale_exactly(y, y_residual, x, plain, how);
+  if (is_wide(x_residual) && !is_sum(y_residual))
+    return scale_exactly(x, x_residual, y, plain, how);
+  if (is_wide(y_residual) && !is_sum(x_residual))
+    return scale_exactly(y, y_residual, x, plain, how);
   const DefaultFloatEnvironment environment;
   return product_of(normalised(x, x_residual), normalised(y, y_residual), plain, how);
 }

@@ -5,6 +5,7 @@
 #include <atomic>
 #include <cstdio>
 #include <string_view>
+#include <utility>
 
 #include "src/compiler/runtime/abi.hpp"
 

@@ -224,7 +224,8 @@ double redscope_compile_find(Address total, double value, std::size_t bytes) {
   return memory::is_for(entry, value) ? entry.residual : kNoResidual;
 }
 
-double redscope_compile_find_part(Address term, double value, std::size_t bytes, std::size_t merges_buffers, const char* where) {
+double redscope_compile_find_part(Address term, double value, std::size_t bytes,
+                                  std::size_t merges_buffers, const char* where) {
   const double residual = redscope_compile_find(term, value, bytes);
   if (!is_sum(residual)) return kNoResidual;
   Entry& entry = memory::entry_at(term, bytes);

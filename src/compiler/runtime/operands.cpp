@@ -42,7 +42,8 @@ void note_interposer() {
 }
 
 [[gnu::destructor]] void say_what_may_differ() {
-  if (has_interposer || redscope_compile_flags.is_parallel == 0 || getpid() != first_process) return;
+  if (has_interposer || redscope_compile_flags.is_parallel == 0 || getpid() != first_process)
+    return;
   int used_mpi = 0;
   if (PMPI_Initialized != nullptr && PMPI_Initialized(&used_mpi) == 0 && used_mpi != 0) {
     std::fputs(

@@ -9,7 +9,7 @@ constexpr std::size_t kMostAccesses = 400;
 enum class Certainty { none, possible, shown };
 
 /// In iteration i it touches bytes from base + offset + start + i * step on.
-struct Access {
+struct Reference {
   gimple* statement;
   tree place;
   bool is_write;
@@ -34,8 +34,8 @@ HOST_WIDE_INT longest_distance(const gimple* statement, Loop* loop) {
 }
 
 /// Works outwards from the innermost loop around the statement.
-Access access_to(tree place, bool is_write, gimple* statement, const Loop* outermost) {
-  Access access{statement, place, is_write};
+Reference access_to(tree place, bool is_write, gimple* statement, const Loop* outermost) {
+  Reference access{statement, place, is_write};
   access.bytes = static_cast<HOST_WIDE_INT>(bytes_of(TREE_TYPE(place)));
   for (Loop* loop = loop_of(statement);; loop = loop_outer(loop)) {
     innermost_loop_behavior form{};
@@ -64,7 +64,7 @@ Access access_to(tree place, bool is_write, gimple* statement, const Loop* outer
 }
 
 /// Whether `later`, in a later iteration, touches what `earlier` did.
-Certainty reaches(const Access& earlier, const Access& later) {
+Certainty reaches(const Reference& earlier, const Reference& later) {
   if (earlier.base == nullptr || later.base == nullptr ||
       !operand_equal_p(earlier.base, later.base) ||
       !operand_equal_p(earlier.offset, later.offset) ||
@@ -89,8 +89,8 @@ Certainty reaches(const Access& earlier, const Access& later) {
 }
 
 /// Whether each iteration writes the place before it reads it.
-bool is_written_first(const Access& read, const std::vector<Access>& accesses) {
-  return std::ranges::any_of(accesses, [&](const Access& write) {
+bool is_written_first(const Reference& read, const std::vector<Reference>& accesses) {
+  return std::ranges::any_of(accesses, [&](const Reference& write) {
     if (!write.is_write || !operand_equal_p(write.place, read.place)) return false;
     basic_block block = gimple_bb(write.statement);
     return block == gimple_bb(read.statement)
@@ -106,7 +106,7 @@ std::string carried_dependences(const Iteration& iteration) {
   Certainty flow = Certainty::none;
   Certainty anti = Certainty::none;
   Certainty output = Certainty::none;
-  std::vector<Access> accesses;
+  std::vector<Reference> accesses;
   bool is_opaque = false;
   bool has_reading_call = false;
   for (gimple* statement : statements_of(loop)) {
@@ -130,11 +130,11 @@ std::string carried_dependences(const Iteration& iteration) {
   const auto raise = [](Certainty& known, Certainty found) { known = std::max(known, found); };
   if (is_opaque || accesses.size() > kMostAccesses)
     for (Certainty* kind : {&flow, &anti, &output}) raise(*kind, Certainty::possible);
-  for (const Access& write : accesses) {
+  for (const Reference& write : accesses) {
     if (!write.is_write) continue;
     if (has_reading_call)
       for (Certainty* kind : {&flow, &anti}) raise(*kind, Certainty::possible);
-    for (const Access& other : accesses) {
+    for (const Reference& other : accesses) {
       if (other.is_write) {
         raise(output, reaches(write, other));
         continue;
