@@ -54,7 +54,7 @@ tree word_of(const char* name, compiled::Address Struct::*member, bool is_consta
   tree word = distinct_type("word", size_type_node);
   tree array = array_variable(name, word, sizeof sample / sizeof(compiled::Address), is_constant);
   tree place = build4(ARRAY_REF, word, array, size_int(index), nullptr, nullptr);
-  TREE_THIS_VOLATILE(place) = TREE_SIDE_EFFECTS(place) = !is_constant;
+  TREE_THIS_VOLATILE(place) = !is_constant;
   return place;
 }
 
@@ -88,7 +88,7 @@ tree own_memory(tree type, tree address, std::size_t offset) {
   tree pointer = build_pointer_type(own_double_type());
   tree place =
       build2(MEM_REF, type, fold_convert(pointer, address), build_int_cstu(pointer, offset));
-  TREE_THIS_VOLATILE(place) = TREE_SIDE_EFFECTS(place) = TREE_THIS_NOTRAP(place) = 1;
+  TREE_THIS_VOLATILE(place) = TREE_THIS_NOTRAP(place) = 1;
   return place;
 }
 

@@ -26,7 +26,7 @@ constexpr std::size_t kFilterPadding = 8;
 constexpr int kAddressBits = 42;
 constexpr int kLeastAddressBits = 20;
 
-/// Stands in for the region before it is reserved: all addresses share one entry.
+/// Stands in for the region until that is reserved: all addresses share one entry.
 struct {
   Entry entry;
   std::array<std::uint8_t, kFilterPadding> filter;
@@ -214,9 +214,10 @@ void keep(const void* first, const Residual& residual) {
 
 }  // namespace memory
 
-Layout redscope_compile_layout{memory::address_of(memory::stand_in.filter.data()),
-                               memory::address_of(&memory::stand_in.entry),
-                               memory::address_of(&memory::stand_in.entry), 0, 0};
+// Bare casts, which the loader does. A call would come after the constructor above.
+Layout redscope_compile_layout{reinterpret_cast<Address>(&memory::stand_in.filter),
+                               reinterpret_cast<Address>(&memory::stand_in.entry),
+                               reinterpret_cast<Address>(&memory::stand_in.entry), 0, 0};
 
 double redscope_compile_find(Address total, double value, std::size_t bytes) {
   if ((memory::filter_at(total) & memory::bit_for(bytes)) == 0) return kNoResidual;
