@@ -32,7 +32,7 @@ def interposer_includes():
 
 def test_a_folder_of_the_interposer_uses_only_those_before_it():
     folders = ["host", "process", "clock", "memory", "saving", "reductions", "arrivals"]
-    folders += ["", "bindings", "system"]
+    folders += ["messages", "", "bindings", "system"]
     for user, used in interposer_includes():
         user_place, used_place = (folders.index(name.rpartition("/")[0]) for name in (user, used))
         assert used_place <= user_place, f"{user} includes {used}"

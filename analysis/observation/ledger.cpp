@@ -48,6 +48,8 @@ Observations all_but_the_trace(const Ledger& ledger) {
                               entry->second, site.stack});
     }
   }
+  for (const auto& [where, reason] : ledger.doubts)
+    seen.inexact.push_back({"", "", reason, 0, {}, where});
   seen.conditions = ledger.conditions;
   for (const auto& [what, calls] : ledger.uncovered) {
     const auto& [call, reason] = what;

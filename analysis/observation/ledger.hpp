@@ -7,6 +7,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -98,6 +99,7 @@ struct Ledger {
   bool is_rebuilt = false;
   std::deque<Site> inexact_sites;  ///< only their stacks are kept
   std::map<std::pair<const Site*, std::string_view>, std::uint64_t> inexact_calls;  ///< by reason
+  std::set<std::pair<std::string, std::string>> doubts;  ///< where, and why
 
   /// The ranks of a non-blocking allreduce cannot compare their results when they get them. Each
   /// keeps a digest for the first rank's site and the set of ranks, to be compared at the end.

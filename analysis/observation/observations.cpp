@@ -12,7 +12,7 @@ auto key_of(const UncoveredCalls& calls) { return std::pair(calls.call, calls.re
 auto key_of(const DeferredCheck& check) { return std::pair(check.site, check.communicator); }
 auto key_of(const ArrivalSite& arrival) { return key_of(arrival.site); }
 auto key_of(const WrongResult& wrong) { return key_of(wrong.site); }
-auto key_of(const InexactCalls& calls) { return std::pair(calls.site, calls.reason); }
+auto key_of(const InexactCalls& calls) { return std::tuple(calls.site, calls.where, calls.reason); }
 
 template <class T>
 void keep_larger(T& ours, const T& theirs) {
@@ -269,6 +269,7 @@ void map_value(Mapping& json, InexactCalls& calls) {
   json("reason", calls.reason);
   json("calls", calls.calls);
   json("stack", calls.stack);
+  json.unless_empty("where", calls.where);
 }
 
 void map_value(Mapping& json, Observations& seen) {

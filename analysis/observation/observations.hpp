@@ -116,13 +116,17 @@ struct WrongResult {
   std::string expected;
 };
 
-/// The calls from one stack of a rebuilt program whose results may depend on the rank count.
+/// The calls from one stack of a rebuilt program whose results may depend on the rank count. With
+/// no `call`, it is a doubt about a line of the program, or about the whole run.
 struct InexactCalls {
   std::string site;
   std::string call;
   std::string reason;
   std::uint64_t calls = 0;
   std::vector<Frame> stack;
+  std::string where = {};  ///< FILE:LINE, of a doubt about a line
+
+  [[nodiscard]] bool is_doubt() const { return call.empty(); }
 };
 
 inline constexpr const char* kNoSumBehind = "an operand had no exact sum behind it";

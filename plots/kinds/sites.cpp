@@ -147,19 +147,30 @@ void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report
                          ".");
 }
 
-std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& sites) {
-  const std::vector<InexactCalls> inexact = merged_by_source(sites);
+std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& entries, std::size_t most) {
+  std::vector<InexactCalls> doubts;
+  std::vector<InexactCalls> calls;
+  for (const InexactCalls& entry : entries) (entry.is_doubt() ? doubts : calls).push_back(entry);
+  calls = merged_by_source(calls);
+  std::ranges::stable_partition(doubts, [](const auto& doubt) { return doubt.where.empty(); });
+  const std::size_t all = doubts.size() + calls.size();
+  // Neither kind crowds out the other.
+  doubts.resize(std::min(doubts.size(), most - std::min(calls.size(), most / 2)));
+  calls.resize(std::min(calls.size(), most - doubts.size()));
+
+  std::vector<std::string> lines;
+  for (const InexactCalls& doubt : doubts)
+    lines.push_back(doubt.where.empty() ? doubt.reason : doubt.where + ": " + doubt.reason);
   std::vector<CallStack> stacks;
-  const std::size_t shown = std::min(inexact.size(), kInexactSitesShown);
-  for (std::size_t i = 0; i < shown; ++i) stacks.push_back(inexact[i].stack);
-  std::vector<std::string> lines = short_stacks(stacks);
-  for (std::size_t i = 0; i < shown; ++i) {
-    lines[i] += fmt::format(": {} of {} ({})", counted(inexact[i].calls, "call"), inexact[i].call,
-                            inexact[i].reason);
+  for (const InexactCalls& site : calls) stacks.push_back(site.stack);
+  const std::vector<std::string> places = short_stacks(stacks);
+  for (std::size_t i = 0; i < calls.size(); ++i) {
+    lines.push_back(fmt::format("{}: {} of {} ({})", places[i], counted(calls[i].calls, "call"),
+                                calls[i].call, calls[i].reason));
   }
-  if (shown < inexact.size()) {
-    lines.push_back(fmt::format("and {} more; redscope fix --json FILE saves all",
-                                counted(inexact.size() - shown)));
+  if (lines.size() < all) {
+    lines.push_back(
+        fmt::format("and {} more; redscope fix --json FILE saves all", all - lines.size()));
   }
   return lines;
 }
@@ -169,9 +180,8 @@ Verdict rebuilt_verdict(const Observations& seen) {
       "The program was rebuilt, so its sums of floats and doubles across ranks are exact, and no "
       "order moves them.";
   if (seen.inexact.empty()) return {Status::fine, exact};
-  return {
-      Status::inconclusive,
-      exact + " The results of the calls listed as inexact may still depend on the rank count."};
+  return {Status::inconclusive,
+          exact + " What is listed as inexact may still depend on the rank count."};
 }
 
 Verdict unless_unfinished(const InterposedRun& result, const Verdict& so_far) {
@@ -213,7 +223,7 @@ void note_gaps(const InterposedRun& result, Report& report) {
                     *result.only_rank));
   }
   note_uncovered(result.seen.uncovered, report);
-  for (std::string& line : inexact_lines(result.seen.inexact))
+  for (std::string& line : inexact_lines(result.seen.inexact, kInexactSitesShown))
     report.facts.push_back({"inexact", std::move(line)});
 }
 

@@ -28,8 +28,8 @@ std::string uncovered_text(const std::vector<UncoveredCalls>& uncovered);
 
 void note_uncovered(const std::vector<UncoveredCalls>& uncovered, Report& report);
 
-/// The calls of a rebuilt program that may depend on the rank count, a site to a line.
-std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& sites);
+/// What in a rebuilt program may depend on the rank count: up to `most` lines, and then a count.
+std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& entries, std::size_t most);
 
 /// Notes what was not covered or not exact, and whether the run ended early.
 void note_gaps(const InterposedRun& result, Report& report);

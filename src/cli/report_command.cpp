@@ -22,8 +22,10 @@ void tell_inexact(const Document& document) {
   auto seen = document.as<Observations>();
   if (seen.inexact.empty()) return;
   name_frames(seen);
-  std::string text = "the results of these reductions may still depend on the rank count:";
-  for (const std::string& line : inexact_lines(seen.inexact)) text += "\n  " + printable(line);
+  constexpr std::size_t kMostLines = 6;
+  std::string text = "the results may still depend on the layout, because of:";
+  for (const std::string& line : inexact_lines(seen.inexact, kMostLines))
+    text += "\n  " + printable(line);
   tell(text);
 }
 
@@ -48,7 +50,7 @@ Command report_command(CommandLine options) {
   given->output.declare(options);
   options.flag("--quiet", given->output.is_quiet, "Print no report");
   options.flag("--inexact", given->tells_inexact,
-               "List a rebuilt program's inexact reductions on standard error");
+               "Print a rebuilt program's closing note on standard error");
 
   return [given](const Job&) {
     const Document document = Document::read(given->result);

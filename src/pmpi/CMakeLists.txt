@@ -6,7 +6,7 @@ add_library(redscope_pmpi_code OBJECT
   process/threads.cpp
   clock/callers.cpp clock/controlled_clock.cpp clock/origins.cpp clock/timeouts.cpp
   memory/datatype_fields.cpp memory/datatype_layout.cpp memory/device_memory.cpp memory/held_handles.cpp
-  memory/staging.cpp
+  memory/staging.cpp memory/type_map.cpp
   saving/log_file.cpp saving/progress_saver.cpp saving/report.cpp saving/report_process.cpp
   saving/result_document.cpp
   reductions/blocking.cpp reductions/non_blocking.cpp reductions/observer.cpp reductions/packed_sums.cpp
@@ -15,10 +15,13 @@ add_library(redscope_pmpi_code OBJECT
   reductions/reduction.cpp reductions/strategy.cpp reductions/written_bytes.cpp
   arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/plain_polls.cpp
   arrivals/posted_receives.cpp
+  messages/carried_calls.cpp messages/companions.cpp messages/movement.cpp messages/peers.cpp messages/totals.cpp
+  messages/transport.cpp
   process_life.cpp start_up.cpp
   bindings/c_arrivals.cpp bindings/c_control.cpp bindings/c_persistent.cpp bindings/c_reductions.cpp
   bindings/c_uncovered.cpp bindings/fortran_arrivals.cpp bindings/fortran_control.cpp
   bindings/fortran_persistent.cpp bindings/fortran_reductions.cpp bindings/fortran_uncovered.cpp
+  bindings/c_messages.cpp bindings/c_movements.cpp bindings/fortran_messages.cpp
   bindings/handles.cpp bindings/sessions.cpp bindings/spawn.cpp bindings/timers.cpp bindings/windows.cpp)
 target_link_libraries(redscope_pmpi_code PUBLIC
   redscope_collectives redscope_joins redscope_launch ${CMAKE_DL_LIBS} Threads::Threads)

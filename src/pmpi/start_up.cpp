@@ -16,6 +16,7 @@
 #include "src/pmpi/host/mpi_sessions.hpp"
 #include "src/pmpi/host/other_tools.hpp"
 #include "src/pmpi/host/spawned_job.hpp"
+#include "src/pmpi/messages/transport.hpp"
 #include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/process/rounding.hpp"
 #include "src/pmpi/process_life.hpp"
@@ -106,6 +107,7 @@ void register_finalize_callback() {
     Session::set_current(nullptr);
     finish_pending_calls();
     finish_posted_receives();
+    Transport::finish();
     report_at_finalize();
     return MPI_SUCCESS;
   };
@@ -177,6 +179,7 @@ void start_session() {
   register_finalize_callback();
   prepare_handshakes();
   prepare_rebuilt_sums();
+  Transport::start(*session);
   Session::set_current(session);
 }
 

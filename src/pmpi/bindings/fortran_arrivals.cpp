@@ -4,6 +4,7 @@
 #include "src/pmpi/bindings/fortran_arrivals.hpp"
 
 #include "src/pmpi/arrivals/arrival_calls.hpp"
+#include "src/pmpi/messages/transport.hpp"
 
 using namespace redscope::pmpi;
 
@@ -11,19 +12,15 @@ namespace {
 
 constexpr std::size_t kFortranStatusSize = sizeof(MPI_Status) / sizeof(MPI_Fint);
 
-/// A status of mpi_f08 is laid out like one of mpif.h, but MPICH has other constants for it.
-bool is_ignored(Fint status) {
-#ifdef MPICH_VERSION
-  const void* const address = status;
-  if (address == MPI_F08_STATUS_IGNORE || address == MPI_F08_STATUSES_IGNORE) return true;
-#endif
-  return status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE;
-}
-
 /// Whether a receive or a probe has to go to its C wrapper.
 bool is_followed(int source, std::string_view routine) {
   const bool is_poll = routine == "mpi_iprobe" || routine == "mpi_improbe";
-  return arrivals_from(source) != nullptr || (is_poll && arrivals_of_plain_polls() != nullptr);
+  return arrivals_from(source) != nullptr || Transport::current() != nullptr ||
+         (is_poll && arrivals_of_plain_polls() != nullptr);
+}
+
+bool are_choices_followed() {
+  return Arrivals::current() != nullptr || Transport::current() != nullptr;
 }
 
 /// `call` is given a C status to fill in.
@@ -31,7 +28,7 @@ template <class Call>
 int with_c_status(Fint status, Call call) {
   MPI_Status own{};
   const int code = call(&own);
-  if (!is_ignored(status)) PMPI_Status_c2f(&own, status);
+  if (!is_ignored_status(status)) PMPI_Status_c2f(&own, status);
   return code;
 }
 
@@ -47,9 +44,44 @@ int match_in_c(Fint source, Fint tag, Fint comm, Fint flag, Fint message, MPI_St
 
 }  // namespace
 
+/// A status of mpi_f08 is laid out like one of mpif.h, but MPICH has other constants for it.
+bool redscope::pmpi::is_ignored_status(Fint status) {
+#ifdef MPICH_VERSION
+  const void* const address = status;
+  if (address == MPI_F08_STATUS_IGNORE || address == MPI_F08_STATUSES_IGNORE) return true;
+#endif
+  return status == MPI_F_STATUS_IGNORE || status == MPI_F_STATUSES_IGNORE;
+}
+
+bool redscope::pmpi::took_one_in_c(Fint request, Fint flag, Fint status, Fint ierror,
+                                   bool is_peek) {
+  if (Transport::current() == nullptr) return false;
+  set_error(ierror, with_c_requests(1, request, [&](MPI_Request* only) {
+              return with_c_status(status, [&](MPI_Status* own) {
+                if (is_peek) return MPI_Request_get_status(*only, flag, own);
+                return flag == nullptr ? MPI_Wait(only, own) : MPI_Test(only, flag, own);
+              });
+            }));
+  return true;
+}
+
+bool redscope::pmpi::took_all_in_c(Fint count, Fint requests, Fint flag, Fint statuses,
+                                   Fint ierror) {
+  if (Transport::current() == nullptr || *count <= 0) return false;
+  std::vector<MPI_Status> own(static_cast<std::size_t>(*count));
+  set_error(ierror, with_c_requests(*count, requests, [&](MPI_Request* all) {
+              return flag == nullptr ? MPI_Waitall(*count, all, own.data())
+                                     : MPI_Testall(*count, all, flag, own.data());
+            }));
+  if (is_ignored_status(statuses) || (flag != nullptr && *flag == 0)) return true;
+  for (std::size_t i = 0; i < own.size(); ++i)
+    PMPI_Status_c2f(&own[i], statuses + i * kFortranStatusSize);
+  return true;
+}
+
 bool redscope::pmpi::took_any_in_c(Fint count, Fint requests, Fint index, Fint flag, Fint status,
                                    Fint ierror) {
-  if (Arrivals::current() == nullptr || *count <= 0) return false;
+  if (!are_choices_followed() || *count <= 0) return false;
   *index = MPI_UNDEFINED;
   set_error(ierror, with_c_requests(*count, requests, [&](MPI_Request* all) {
               return with_c_status(status, [&](MPI_Status* own) {
@@ -63,7 +95,7 @@ bool redscope::pmpi::took_any_in_c(Fint count, Fint requests, Fint index, Fint f
 
 bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome) function, Fint count, Fint requests,
                                     Fint done, Fint indices, Fint statuses, Fint ierror) {
-  if (Arrivals::current() == nullptr || *count <= 0) return false;
+  if (!are_choices_followed() || *count <= 0) return false;
   std::vector<MPI_Status> own(static_cast<std::size_t>(*count));
   *done = 0;
   set_error(ierror, with_c_requests(*count, requests, [&](MPI_Request* all) {
@@ -71,7 +103,7 @@ bool redscope::pmpi::took_some_in_c(decltype(&MPI_Waitsome) function, Fint count
             }));
   for (std::size_t i = 0; static_cast<int>(i) < *done; ++i) {
     ++indices[i];
-    if (!is_ignored(statuses)) PMPI_Status_c2f(&own[i], statuses + i * kFortranStatusSize);
+    if (!is_ignored_status(statuses)) PMPI_Status_c2f(&own[i], statuses + i * kFortranStatusSize);
   }
   return true;
 }
@@ -112,10 +144,10 @@ WILDCARD_WITH_STATUS(mpi_improbe, MPI_IMPROBE,
 
 namespace {
 
-int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type, Fint tag,
-              Fint comm, Fint request) {
+int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type, Fint source,
+              Fint tag, Fint comm, Fint request) {
   MPI_Request own = MPI_REQUEST_NULL;
-  const int code = function(c_buffer(buffer), *count, PMPI_Type_f2c(*type), MPI_ANY_SOURCE, *tag,
+  const int code = function(c_buffer(buffer), *count, PMPI_Type_f2c(*type), *source, *tag,
                             PMPI_Comm_f2c(*comm), &own);
   *request = PMPI_Request_c2f(own);
   return code;
@@ -128,7 +160,7 @@ int post_in_c(decltype(&MPI_Irecv) function, void* buffer, Fint count, Fint type
            (void* in, Fint count, Fint type, Fint source, Fint tag, Fint comm, Fint request, \
             Fint ierror),                                                                    \
            (in, count, type, source, tag, comm, request, ierror),                            \
-           post_in_c(Name, in, count, type, tag, comm, request))
+           post_in_c(Name, in, count, type, source, tag, comm, request))
 
 WILDCARD_POST(mpi_irecv, MPI_IRECV, MPI_Irecv)
 WILDCARD_POST(mpi_recv_init, MPI_RECV_INIT, MPI_Recv_init)

@@ -4,8 +4,17 @@
 
 namespace redscope::pmpi {
 
-// While arrivals are followed, these translate a Fortran call and make the C one. Otherwise they
-// return false, and the caller is to use the library's Fortran routine.
+bool is_ignored_status(Fint status);
+
+// In a rebuilt job these translate a Fortran call and make the C one, and the last two also while
+// arrivals are followed. Otherwise they return false, and the caller is to use the library's
+// Fortran routine.
+
+/// MPI_TEST or MPI_REQUEST_GET_STATUS, or MPI_WAIT if `flag` is null.
+bool took_one_in_c(Fint request, Fint flag, Fint status, Fint ierror, bool is_peek = false);
+
+/// MPI_TESTALL, or MPI_WAITALL if `flag` is null.
+bool took_all_in_c(Fint count, Fint requests, Fint flag, Fint statuses, Fint ierror);
 
 /// MPI_TESTANY, or MPI_WAITANY if `flag` is null.
 bool took_any_in_c(Fint count, Fint requests, Fint index, Fint flag, Fint status, Fint ierror);

@@ -1,5 +1,5 @@
 // Starting, aborting and completing, under their Fortran names. The library's own Fortran routines
-// do the work, so no status, index or logical is translated here.
+// do the work, but for the calls that fortran_arrivals.hpp takes to C.
 
 #include "src/pmpi/arrivals/plain_polls.hpp"
 #include "src/pmpi/bindings/fortran_arrivals.hpp"
@@ -32,7 +32,7 @@ FORTRAN_ROUTINE(mpi_init_thread, MPI_INIT_THREAD, (Fint required, Fint provided,
 FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
                 set_error(ierror, MPI_Abort(PMPI_Comm_f2c(*comm), *code));)
 
-// The arguments in brackets may hold commas. A last, optional argument of TEST and WAIT is a
+// The arguments in brackets may hold commas. A last, optional argument of the macros is a
 // statement that runs first.
 #define ITEMS(...) __VA_ARGS__
 
@@ -43,17 +43,20 @@ FORTRAN_ROUTINE(mpi_abort, MPI_ABORT, (Fint comm, Fint code, Fint ierror),
       static const FortranRoutine test = library(#name);        \
       set_error(ierror, handle_test(0, nullptr, [&] { return code_of(test, ITEMS arguments); }));)
 
-#define PLAIN_TEST(name, NAME, count, parameters, arguments)                                       \
-  FORTRAN_ROUTINE(                                                                                 \
-      name, NAME, (ITEMS parameters, Fint ierror), const FortranRequestSwap swap(count, requests); \
-      static const FortranRoutine test = library(#name);                                           \
-      const auto poll = [&] { return code_of(test, ITEMS arguments); };                            \
-      set_error(ierror,                                                                            \
+#define PLAIN_TEST(name, NAME, count, parameters, arguments, ...)       \
+  FORTRAN_ROUTINE(                                                      \
+      name, NAME, (ITEMS parameters, Fint ierror), __VA_ARGS__;         \
+      const FortranRequestSwap swap(count, requests);                   \
+      static const FortranRoutine test = library(#name);                \
+      const auto poll = [&] { return code_of(test, ITEMS arguments); }; \
+      set_error(ierror,                                                 \
                 handle_plain_poll("test", flag, [&] { return handle_test(0, nullptr, poll); }));)
 
-PLAIN_TEST(mpi_test, MPI_TEST, 1, (Fint requests, Fint flag, Fint status), (requests, flag, status))
+PLAIN_TEST(mpi_test, MPI_TEST, 1, (Fint requests, Fint flag, Fint status), (requests, flag, status),
+           if (took_one_in_c(requests, flag, status, ierror)) return )
 PLAIN_TEST(mpi_testall, MPI_TESTALL, *count, (Fint count, Fint requests, Fint flag, Fint statuses),
-           (count, requests, flag, statuses))
+           (count, requests, flag, statuses),
+           if (took_all_in_c(count, requests, flag, statuses, ierror)) return )
 TEST(mpi_testany, MPI_TESTANY, *count,
      (Fint count, Fint requests, Fint index, Fint flag, Fint status),
      (count, requests, index, flag, status),
@@ -63,7 +66,8 @@ TEST(mpi_testsome, MPI_TESTSOME, *count,
      (count, requests, done, indices, statuses),
      if (took_some_in_c(MPI_Testsome, count, requests, done, indices, statuses, ierror)) return )
 PLAIN_TEST(mpi_request_get_status, MPI_REQUEST_GET_STATUS, 1,
-           (Fint requests, Fint flag, Fint status), (requests, flag, status))
+           (Fint requests, Fint flag, Fint status), (requests, flag, status),
+           if (took_one_in_c(requests, flag, status, ierror, true)) return )
 
 #ifdef REDSCOPE_HAS_GET_STATUS_ALL
 PLAIN_TEST(mpi_request_get_status_all, MPI_REQUEST_GET_STATUS_ALL, *count,
@@ -92,9 +96,11 @@ TEST(mpi_request_get_status_some, MPI_REQUEST_GET_STATUS_SOME, *count,
       set_error(ierror,                                                              \
                 handle_wait(0, nullptr, poll, [&] { return code_of(wait, ITEMS arguments); }));)
 
-WAIT(, , 1, (Fint requests, Fint status), (requests, status), (requests, &flag, status), flag != 0)
+WAIT(, , 1, (Fint requests, Fint status), (requests, status), (requests, &flag, status), flag != 0,
+     if (took_one_in_c(requests, nullptr, status, ierror)) return )
 WAIT(all, ALL, *count, (Fint count, Fint requests, Fint statuses), (count, requests, statuses),
-     (count, requests, &flag, statuses), flag != 0)
+     (count, requests, &flag, statuses), flag != 0,
+     if (took_all_in_c(count, requests, nullptr, statuses, ierror)) return )
 WAIT(any, ANY, *count, (Fint count, Fint requests, Fint index, Fint status),
      (count, requests, index, status), (count, requests, index, &flag, status), flag != 0,
      if (took_any_in_c(count, requests, index, nullptr, status, ierror)) return )

@@ -1,7 +1,9 @@
 // Starting and freeing requests, under their Fortran names. While there are persistent reductions,
-// these translate and call the C ones.
+// and in a rebuilt job, these translate and call the C ones.
 
 #include "src/pmpi/bindings/fortran_persistent.hpp"
+
+#include "src/pmpi/messages/transport.hpp"
 
 using namespace redscope::pmpi;
 
@@ -20,10 +22,14 @@ FortranRequestSwap::~FortranRequestSwap() {
     in_c_[index] = PMPI_Request_f2c(std::exchange(requests_[index], handle));
 }
 
+static bool are_requests_followed() {
+  return has_persistent_calls() || Transport::current() != nullptr;
+}
+
 // The last argument makes the C call, on the requests in `all`.
 #define ON_REQUESTS(name, NAME, parameters, arguments, count, ...)                              \
   FORTRAN_ROUTINE(name, NAME, parameters, static const FortranRoutine routine = library(#name); \
-                  if (!has_persistent_calls() || (count) <= 0) return routine arguments;        \
+                  if (!are_requests_followed() || (count) <= 0) return routine arguments;       \
                   set_error(ierror, with_c_requests(count, requests, [&](MPI_Request* all) {    \
                               return __VA_ARGS__;                                               \
                             }));)

@@ -75,6 +75,21 @@ void Session::count_inexact(const char* call, std::string_view reason) {
   ++ledger.inexact_calls[{&inexact_sites.find(call, stack), reason}];
 }
 
+void Session::note_doubt(std::string_view where, std::string_view reason) {
+  const std::lock_guard lock(mutex);
+  ledger.doubts.emplace(where, reason);
+}
+
+void Session::note_runtime_doubts(bool is_job_summing) {
+  if (runtime == nullptr) return;
+  auto note = [&](const compiled::Doubt& doubt) {
+    if (is_job_summing || !doubt.needs_reduction) note_doubt(doubt.where, doubt.reason);
+  };
+  runtime->for_each_doubt(&note, [](void* context, const compiled::Doubt& doubt) {
+    (*static_cast<decltype(note)*>(context))(doubt);
+  });
+}
+
 void Session::forget_sums(std::span<const std::byte> bytes) const {
   if (runtime != nullptr && !bytes.empty()) runtime->forget(bytes.data(), bytes.size());
 }

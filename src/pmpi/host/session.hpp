@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <mutex>
 #include <string_view>
 
@@ -40,6 +41,12 @@ class Session {
   /// Lists the calling site of a rebuilt job, as one whose result may depend on the rank count.
   void count_inexact(const char* call, std::string_view reason);
 
+  /// Lists a cause that is not a call. `where` is FILE:LINE, or empty.
+  void note_doubt(std::string_view where, std::string_view reason);
+
+  /// Lists the runtime's doubts. `is_job_summing` says whether it has reduced a floating-point sum.
+  void note_runtime_doubts(bool is_job_summing);
+
   /// Tells the runtime that MPI writes these bytes.
   void forget_sums(std::span<const std::byte> bytes) const;
 
@@ -57,6 +64,7 @@ class Session {
   Ledger ledger;
   SiteTable sites{ledger.sites, stack_depth};
   SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
+  std::atomic<bool> has_reduced_floats = false;  ///< on this rank of a rebuilt job; needs no lock
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
   /// Those over all ranks that are still to come before a late rounding mode; 0 if none waits.
   std::uint64_t calls_until_rounding =

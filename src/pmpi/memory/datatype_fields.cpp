@@ -9,45 +9,6 @@
 namespace redscope::pmpi {
 namespace {
 
-/// How a datatype was made. MPI hands out new handles for the derived types among its parts.
-struct TypeContents {
-  explicit TypeContents(MPI_Datatype type) {
-#ifdef REDSCOPE_HAS_LARGE_COUNTS  // the plain calls refuse a type that was made with these
-    std::array<MPI_Count, 4> sizes{};
-    check_mpi(
-        PMPI_Type_get_envelope_c(type, sizes.data(), &sizes[1], &sizes[3], &sizes[2], &combiner));
-#else
-    std::array<int, 4> sizes{};
-    check_mpi(PMPI_Type_get_envelope(type, sizes.data(), &sizes[1], &sizes[2], &combiner));
-#endif
-    if (combiner == MPI_COMBINER_NAMED) return;
-    std::vector<int> integers(static_cast<std::size_t>(sizes[0]));
-    std::vector<MPI_Aint> addresses(static_cast<std::size_t>(sizes[1]));
-    parts.resize(static_cast<std::size_t>(sizes[2]));
-    numbers.resize(static_cast<std::size_t>(sizes[3]));
-#ifdef REDSCOPE_HAS_LARGE_COUNTS
-    check_mpi(PMPI_Type_get_contents_c(type, sizes[0], sizes[1], sizes[3], sizes[2],
-                                       integers.data(), addresses.data(), numbers.data(),
-                                       parts.data()));
-#else
-    check_mpi(PMPI_Type_get_contents(type, sizes[0], sizes[1], sizes[2], integers.data(),
-                                     addresses.data(), parts.data()));
-#endif
-    numbers.insert(numbers.end(), integers.begin(), integers.end());
-  }
-  ~TypeContents() {
-    for (MPI_Datatype& part : parts) {
-      if (is_derived(part)) PMPI_Type_free(&part);
-    }
-  }
-  TypeContents(const TypeContents&) = delete;
-  TypeContents& operator=(const TypeContents&) = delete;
-
-  int combiner = MPI_COMBINER_NAMED;
-  std::vector<MPI_Count> numbers;
-  std::vector<MPI_Datatype> parts;
-};
-
 std::size_t packed_bytes(MPI_Datatype type) {
   MPI_Count size = 0;
   check_mpi(PMPI_Type_size_x(type, &size));
@@ -134,6 +95,38 @@ std::vector<Field> struct_fields(const TypeContents& contents) {
 }
 
 }  // namespace
+
+TypeContents::TypeContents(MPI_Datatype type) {
+#ifdef REDSCOPE_HAS_LARGE_COUNTS  // the plain calls refuse a type that was made with these
+  std::array<MPI_Count, 4> sizes{};
+  check_mpi(
+      PMPI_Type_get_envelope_c(type, sizes.data(), &sizes[1], &sizes[3], &sizes[2], &combiner));
+#else
+  std::array<int, 4> sizes{};
+  check_mpi(PMPI_Type_get_envelope(type, sizes.data(), &sizes[1], &sizes[2], &combiner));
+#endif
+  if (combiner == MPI_COMBINER_NAMED) return;
+  std::vector<int> integers(static_cast<std::size_t>(sizes[0]));
+  std::vector<MPI_Aint> addresses(static_cast<std::size_t>(sizes[1]));
+  parts.resize(static_cast<std::size_t>(sizes[2]));
+  numbers.resize(static_cast<std::size_t>(sizes[3]));
+#ifdef REDSCOPE_HAS_LARGE_COUNTS
+  check_mpi(PMPI_Type_get_contents_c(type, sizes[0], sizes[1], sizes[3], sizes[2], integers.data(),
+                                     addresses.data(), numbers.data(), parts.data()));
+#else
+  check_mpi(PMPI_Type_get_contents(type, sizes[0], sizes[1], sizes[2], integers.data(),
+                                   addresses.data(), parts.data()));
+#endif
+  has_large_counts = !numbers.empty();
+  numbers.insert(numbers.end(), integers.begin(), integers.end());
+  numbers.insert(numbers.end(), addresses.begin(), addresses.end());
+}
+
+TypeContents::~TypeContents() {
+  for (MPI_Datatype& part : parts) {
+    if (is_derived(part)) PMPI_Type_free(&part);
+  }
+}
 
 bool is_derived(MPI_Datatype type) {
   int combiner = MPI_COMBINER_NAMED;

@@ -100,6 +100,7 @@ std::size_t tracing_rank(const Call& call, std::size_t ranks) {
 /// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
 void read_sums_behind(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
+  session.has_reduced_floats.store(true, std::memory_order_relaxed);
   reduction.rebuilt = RebuiltOperands(session.runtime, reduction.call);
   RebuiltOperands& operands = reduction.rebuilt;
   if (operands.lacks_a_sum) session.count_inexact(given.name, kNoSumBehind);

@@ -59,6 +59,8 @@ void save_and_print(const Session& session, InterposedRun run,
 // These two are not inlined, so that no arithmetic moves out of the DefaultFloatEnvironment.
 
 [[gnu::noinline]] void report_all_ranks(Session& session) {
+  if (session.is_rebuilt)
+    session.note_runtime_doubts(session.world.greatest(session.has_reduced_floats ? 1 : 0) > 0);
   InterposedRun run;
   std::unique_lock lock(session.mutex);
   run.seen = observations_in(session.ledger, session.world.rank());
@@ -86,6 +88,7 @@ void save_and_print(const Session& session, InterposedRun run,
   InterposedRun run;
   run.is_unfinished = true;
   run.only_rank = rank;
+  session.note_runtime_doubts(session.has_reduced_floats);
   std::unique_lock lock(session.mutex);
   // The saver has the trace in its log, and adds it below.
   run.seen = saver != nullptr ? observations_so_far(session.ledger, rank)

@@ -55,6 +55,9 @@ auto sums_in(const void* first, std::size_t bytes) {
       const auto [begin, end] = sums_in(first, bytes);
       sums_behind.erase(begin, end);
     },
+    [](const void*, std::size_t, void*, auto) {},
+    [](const void*, const redscope::compiled::Residual&) {},
+    [](void*, auto) {},
     [] { has_interposer = true; }};
 
 void require(bool holds, const std::string& what) {

@@ -37,7 +37,7 @@ def test_a_plain_run_is_silent_and_the_same_on_any_rank_count(program, tmp_path)
 
 def test_the_run_lists_what_may_still_depend_on_the_rank_count(program, tmp_path):
     heading, *lines = program("rebuilt")("inexact", ranks=3).stderr.splitlines()
-    assert heading.endswith("may still depend on the rank count:")
+    assert heading.endswith("may still depend on the layout, because of:")
     expected = [
         r"sum_over_ranks \(rebuilt.cpp:\d+\) ← with_a_plain.*: 3 calls of MPI_Allreduce .*no exact",
         r"with_long_doubles .*: 1 call of MPI_Allreduce \(another type",
