@@ -95,6 +95,10 @@ bool may_be_part(const Step& step, const Facts& facts) {
           facts.destinations.joins_threads);
 }
 
+bool is_conditional(const Step& step) {
+  return !dominated_by_p(CDI_DOMINATORS, loop_of(step.statement)->latch, gimple_bb(step.statement));
+}
+
 }  // namespace
 
 Fate fate_of(const Chain& chain, const Chosen& chosen, const Facts& facts) {
@@ -149,12 +153,12 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
     return {"it may add the parts of its sum from several buffers", treatment};
   }
   if (fate.element != nullptr) return {"it makes one element of a matrix or a grid"};
-  if (fate.is_scattered && facts.has_pairs)
-    return {"one side of a sum over pairs", Treatment{.words = Treatment::Words::two,
-                                                      .rounds = true,
-                                                      .gate = Treatment::Gate::is_parallel,
-                                                      .is_ordered = true,
-                                                      .is_row = true}};
+  if (fate.is_scattered && (facts.has_pairs || has_step(is_conditional)))
+    return {"a part of a scatter-add", Treatment{.words = Treatment::Words::two,
+                                                 .rounds = true,
+                                                 .gate = Treatment::Gate::is_parallel,
+                                                 .is_ordered = true,
+                                                 .is_row = true}};
   if (fate.is_scattered) return {"it makes one term of a scatter-add"};
   treatment.gate = Treatment::Gate::is_wanted;
   return fate.is_returned ? Choice{"a loop's sum", treatment}

@@ -27,6 +27,7 @@ class SumChooser {
   Sums run() {
     drop_updates_within_chains();
     note_arrays_that_threads_merge();
+    note_overwritten();
     std::vector<Choice> choices = choose_for_updates(updates_, facts_);
     is_crowded_ = chains_.size() + static_cast<std::size_t>(
                                        std::ranges::count_if(choices, &Choice::is_precaution)) >
@@ -54,6 +55,20 @@ class SumChooser {
       return std::ranges::any_of(update.steps,
                                  [&](const Step& step) { return steps.contains(step.statement); });
     });
+  }
+
+  void note_overwritten() {
+    std::set<const gimple*> adding;
+    for (const Update& update : updates_) adding.insert(update.store);
+    for (const gimple* const store : statements_) {
+      if (adding.empty() || !is_store(store) || adding.contains(store) ||
+          !contains_float(TREE_TYPE(place_of(store))))
+        continue;
+      const Object object = object_of(place_of(store));
+      facts_.overwritten.emplace(object, nullptr);
+      for (const Loop* loop = loop_of(store); loop != nullptr; loop = loop_around(loop))
+        facts_.overwritten.emplace(object, loop);
+    }
   }
 
   void note_arrays_that_threads_merge() {

@@ -16,8 +16,9 @@ const char* status_of(const Treatment& treatment) {
 }  // namespace
 
 bool is_small(Loop* loop) {
-  constexpr std::size_t kMostRounds = 8;
-  return rounds_of(loop) <= kMostRounds;
+  constexpr int kMostRounds = 8;
+  const HOST_WIDE_INT most = max_loop_iterations_int(loop);
+  return most >= 0 && most <= kMostRounds;
 }
 
 LoopSet large_loops(Loop* innermost) {

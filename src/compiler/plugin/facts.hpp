@@ -17,6 +17,8 @@ struct Facts {
   Motions motions;
   Destinations destinations;
   CallFreeLoops call_free;
+  /// The variables and arrays that a store overwrites, with each loop around that store, and null.
+  std::set<std::pair<Object, const Loop*>> overwritten;
   bool has_pairs = false;  ///< it adds to both elements of a pair, with no index array
 };
 

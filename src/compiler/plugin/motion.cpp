@@ -75,14 +75,28 @@ Motions::Motions(const std::vector<gimple*>& statements) : by_version_(num_ssa_n
     tree name = INTEGRAL_TYPE_P(TREE_TYPE(parameter)) ? ssa_default_def(cfun, parameter) : nullptr;
     if (name != nullptr) by_version_[SSA_NAME_VERSION(name)].fixed_indices = bit_for(name);
   }
-  for (gimple* const statement : statements) {
-    tree name = gimple_get_lhs(statement);
-    if (name == nullptr || TREE_CODE(name) != SSA_NAME || virtual_operand_p(name)) continue;
-    const auto* const phi = dyn_cast<gphi*>(statement);
-    by_version_[SSA_NAME_VERSION(name)] = phi != nullptr       ? of_phi(phi)
-                                          : is_load(statement) ? of_load(statement)
-                                                               : of_operation(statement);
+  // The second time, a float brings its motion round its loop.
+  for (const bool is_first : {true, false}) {
+    for (gimple* const statement : statements) {
+      tree name = gimple_get_lhs(statement);
+      if (name != nullptr && (is_first || FLOAT_TYPE_P(TREE_TYPE(name))))
+        note_result(statement, name);
+    }
   }
+}
+
+void Motions::note_result(gimple* statement, tree name) {
+  if (TREE_CODE(name) != SSA_NAME) {
+    const auto writes = is_store(statement) ? writes_.find(variable_of(name)) : writes_.end();
+    if (writes != writes_.end())
+      writes->second.gathered |= of(gimple_assign_rhs1(statement)).gathered;
+    return;
+  }
+  if (virtual_operand_p(name)) return;
+  const auto* const phi = dyn_cast<gphi*>(statement);
+  by_version_[SSA_NAME_VERSION(name)] = phi != nullptr       ? of_phi(phi)
+                                        : is_load(statement) ? of_load(statement)
+                                                             : of_operation(statement);
 }
 
 Motion Motions::of(tree expression) const {
@@ -117,6 +131,9 @@ Motion Motions::of_phi(const gphi* phi) const {
   if (loop != nullptr && loop->header == gimple_bb(phi)) {
     Motion motion = of(PHI_ARG_DEF_FROM_EDGE(phi, loop_preheader_edge(loop)));
     motion.counted |= only(loop);
+    motion.is_by_thread = false;  // each thread starts at its own share
+    if (FLOAT_TYPE_P(TREE_TYPE(name)))
+      motion |= of(PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop)));
     const bool is_linked = INTEGRAL_TYPE_P(TREE_TYPE(name)) &&
                            load_of(PHI_ARG_DEF_FROM_EDGE(phi, loop_latch_edge(loop))) != nullptr;
     return is_linked ? looked_up(name, motion, &Motion::gathered) : motion;
@@ -154,6 +171,8 @@ Motion Motions::of_load(gimple* load) const {
     const LoopSet by_calls = shared_with(writes->second.by_calls, load);
     const LoopSet by_stores = shared_with(writes->second.by_stores, load);
     motion.counted |= by_calls | by_stores;
+    if (by_stores != 0 && !is_integer)
+      motion.gathered |= writes->second.gathered & (2 * by_stores - 1);
     is_index |= by_calls != 0 && by_stores == 0;
   }
   if (is_integer && is_index) return looked_up(name, motion, &Motion::gathered);

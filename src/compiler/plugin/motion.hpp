@@ -40,6 +40,7 @@ class Motions {
 
  private:
   void note_writes(gimple* statement);
+  void note_result(gimple* statement, tree name);
   [[nodiscard]] Motion of_phi(const gphi* phi) const;
   [[nodiscard]] Motion of_load(gimple* load) const;
   [[nodiscard]] Motion of_operation(gimple* statement) const;
@@ -47,6 +48,7 @@ class Motions {
   struct Writes {
     std::set<Loop*> by_stores;
     std::set<Loop*> by_calls;
+    LoopSet gathered = 0;  ///< of the values that are stored
   };
 
   std::vector<Motion> by_version_;

@@ -175,6 +175,19 @@ class UpdateChooser {
              with(treatment, Gate::has_scattered, Needs::total_is_sum)}};
   }
 
+  /// Whether the total is set afresh in each round of its loop, or by the same call, and gets no
+  /// sums as terms.
+  [[nodiscard]] bool is_scratch(const Subject& subject) const {
+    Loop* loop = subject.update.loop;
+    while (loop != nullptr && (subject.large & only(loop)) == 0) loop = loop_around(loop);
+    const auto is_computed = [](const Step& step) {
+      const gassign* const term = assignment_of(original_of(step.term()));
+      return term != nullptr && !is_load(term);
+    };
+    return facts_.overwritten.contains({subject.object, loop}) &&
+           std::ranges::all_of(subject.update.steps, is_computed);
+  }
+
   /// The place stays the same in the innermost large loop, or there is none.
   [[nodiscard]] Choice as_total(const Subject& subject) const {
     const Loop* const loop = loop_of_same_total(subject.update, facts_);
@@ -201,6 +214,7 @@ class UpdateChooser {
       return {"it makes one element of a matrix or a grid"};
     if (moves != 0 && (subject.large & ~moves) == 0)
       return {"it updates each element once in a sweep"};
+    if (is_scratch(subject)) return {"it starts anew after a few terms"};
     if (subject.is_loose() && loose_ > kMostLooseTotals)
       return {"it is one of many in a short stretch of code"};
     if (is_private(subject.update.place) && (is_in_parts || subject.large == 0))
@@ -224,9 +238,11 @@ class UpdateChooser {
       return assembled->second;
     const LoopSet innermost_large = std::bit_floor(subject.large);
     const bool is_swept = (address.loops() & innermost_large) != 0;
-    if (is_swept &&
-        (address.is_by_thread || facts_.destinations.reduced.contains(subject.object))) {
-      const bool rounds = address.is_by_thread || facts_.destinations.must_round(subject.object);
+    if (is_swept && address.is_by_thread && !subject.terms.is_by_thread)
+      return {"a thread's own totals, if they start from zero",
+              with(kScattered, Gate::is_parallel, Needs::fresh_total)};
+    if (is_swept && facts_.destinations.reduced.contains(subject.object)) {
+      const bool rounds = facts_.destinations.must_round(subject.object);
       return {"an array of totals that is reduced", Treatment{.words = Words::two,
                                                               .rounds = rounds,
                                                               .gate = Gate::is_parallel,
@@ -257,8 +273,10 @@ Loop* loop_of_same_total(const Update& update, const Facts& facts) {
   const LoopSet moves = facts.motions.of(update.place).loops();
   const Loop* limit = nullptr;
   for (Loop* loop = update.loop; loop != nullptr && (moves & only(loop)) == 0;
-       loop = loop_around(loop))
+       loop = loop_around(loop)) {
+    if (limit != nullptr && facts.overwritten.contains({object_of(update.place), loop})) break;
     limit = loop;
+  }
   return limit != nullptr ? facts.call_free.around(update.store, limit) : nullptr;
 }
 
