@@ -6,18 +6,18 @@ import shutil
 
 import pytest
 
+NODES = "127.0.0.2", "127.0.0.3"
 # Stands for ssh. It runs the command here, with a bare environment and its own temporary folder.
 REMOTE_SHELL = """#!/bin/sh
 while [ "${1#-}" != "$1" ]; do shift; done
 node=$(dirname "$0")/$1
 shift
-mkdir -p "$node"
 exec env -i PATH="$PATH" HOME="$node" TMPDIR="$node" sh -c "$*"
 """
 
 
 @pytest.fixture
-def cluster(is_open_mpi, is_sanitized, redscope, program, tmp_path, tmp_path_factory):
+def cluster(is_open_mpi, is_sanitized, redscope, program, tmp_path, tmp_path_factory, monkeypatch):
     """Runs a launch line under redscope, with ./app as a program of two sums."""
     if not is_open_mpi:
         pytest.skip("other launchers pass on the whole environment")
@@ -27,12 +27,15 @@ def cluster(is_open_mpi, is_sanitized, redscope, program, tmp_path, tmp_path_fac
     shell.write_text(REMOTE_SHELL)
     shell.chmod(0o755)
     shutil.copy(program("sudden_end").path, tmp_path / "app")
-    (tmp_path / "hosts").write_text("127.0.0.2 slots=2\n127.0.0.3 slots=2\n")
+    (tmp_path / "hosts").write_text("".join(f"{node} slots=2\n" for node in NODES))
+    for node in NODES:
+        (shell.parent / node).mkdir()
+    # mpirun would pass this on. A daemon that starts would then remove the folders of the other.
+    monkeypatch.delenv("OMPI_MCA_orte_tmpdir_base", raising=False)
     (tmp_path / "own-tmp").mkdir()
     nodes = {
         "OMPI_MCA_plm_rsh_agent": str(shell),
         "PRTE_MCA_plm_ssh_agent": str(shell),
-        "OMPI_MCA_rtc_hwloc_vmhole": "none",  # two daemons on one host would share its file
         "OMPI_MCA_btl": "self,tcp",
         "OMPI_MCA_btl_tcp_if_include": "lo",
         "TMPDIR": str(tmp_path / "own-tmp"),
@@ -85,10 +88,16 @@ def test_the_start_sign_is_in_the_shared_folder_and_the_time_limit_is_the_users(
     assert not list(tmp_path.glob(".redscope-*"))
 
 
+def test_the_nodes_daemons_share_no_folder(cluster):
+    folders = cluster("MPIRUN -n 3 printenv PMIX_SERVER_TMPDIR").stdout.split()
+    assert {node for node in NODES for folder in folders if f"/{node}/" in folder} == set(NODES)
+
+
 def test_vary_reaches_other_nodes(cluster, program):
     line = f"env MPIRUN -n 3 {program('simulation').path}"
-    run = cluster(line, command="vary --runs 2 --json -", status=None)
-    assert json.loads(run.stdout)["covered"]["calls"] == 5
+    document = json.loads(cluster(line, command="vary --runs 2 --json -", status=None).stdout)
+    assert document.get("failed_run") is None
+    assert document["covered"]["calls"] == 5
 
 
 def test_ranks_on_other_nodes_write_into_the_runs_folder(cluster, program, tmp_path):
