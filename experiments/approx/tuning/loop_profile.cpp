@@ -8,6 +8,8 @@ namespace {
 
 /// A loop with less time cannot show a gain above the noise of a timing.
 constexpr double kLeastHotShare = 0.02;
+/// A loop with twice that share is then missed in one profile of 200, and a hotter one hardly ever.
+constexpr double kLeastTicks = 500;
 /// Each takes some 20 runs of the program.
 constexpr std::size_t kMostTriedLoops = 12;
 
@@ -51,13 +53,22 @@ struct Tally {
   }
 };
 
-}  // namespace
-
-std::vector<ProfiledLoop> hot_loops_in(const std::filesystem::path& folder) {
+Tally tally_of(const std::filesystem::path& folder) {
   Tally tally;
   for (const auto& file : std::filesystem::directory_iterator(folder))
     for (const std::string& line : loops::fields_of(contents_of(file), '\n'))
       tally.add(loops::fields_of(line));
+  return tally;
+}
+
+}  // namespace
+
+bool has_enough_samples(const std::filesystem::path& folder) {
+  return tally_of(folder).ticks >= kLeastTicks;
+}
+
+std::vector<ProfiledLoop> hot_loops_in(const std::filesystem::path& folder) {
+  Tally tally = tally_of(folder);
   const double ticks = std::max(tally.ticks, 1.0);
   for (const auto& [key, context] : tally.contexts)
     tally.loops[key.first].contexts.push_back({context.name, context.share / ticks, context.runs});

@@ -10,6 +10,7 @@
 #include "support/batch.hpp"
 #include "support/characters.hpp"
 #include "support/files.hpp"
+#include "support/stopwatch.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::approx {
@@ -209,8 +210,13 @@ TriedKnobs Trials::time_in_turns(const std::string& knobs, const std::vector<std
 
 std::optional<std::vector<ProfiledLoop>> Trials::profile(const std::vector<std::string>& inputs) {
   const std::filesystem::path folder = live_runs_->shared_folder("profile");
-  for (const std::string& input : inputs) run_plain(input, {{loops::kProfileVariable, folder}});
-  if (std::filesystem::is_empty(folder)) return std::nullopt;
+  // A short program gives few samples, so its profiles are pooled.
+  constexpr double kMostPoolingSeconds = 10;
+  const Stopwatch stopwatch;
+  do {
+    for (const std::string& input : inputs) run_plain(input, {{loops::kProfileVariable, folder}});
+    if (std::filesystem::is_empty(folder)) return std::nullopt;
+  } while (!has_enough_samples(folder) && stopwatch.seconds() < kMostPoolingSeconds);
   return hot_loops_in(folder);
 }
 

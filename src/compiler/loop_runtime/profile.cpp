@@ -1,6 +1,7 @@
 #include "src/compiler/loop_runtime/profile.hpp"
 
 #include <pthread.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include <chrono>
@@ -13,6 +14,7 @@ namespace redscope::loops {
 namespace {
 
 constexpr std::chrono::microseconds kTick(500);
+constexpr int kMostStartTicks = 200;
 /// Values are watched in a sample of the runs, and only at their start, so that time is hardly
 /// bent.
 constexpr std::size_t kWatchedIterations = 1000;
@@ -31,6 +33,21 @@ struct LoopStack {
   }
 };
 
+/// Linux lets a thread that wakes interrupt one with a longer time slice. Without that, a sampler
+/// on the program's core sees it only every few milliseconds. Kernels before 6.12 ignore this.
+void ask_for_short_slices() {
+  struct {  // the kernel's sched_attr, which older C libraries lack
+    std::uint32_t size, policy;
+    std::uint64_t flags;
+    std::int32_t nice;
+    std::uint32_t priority;
+    std::uint64_t slice_nanoseconds, deadline, period;
+  } attributes{};
+  if (syscall(SYS_sched_getattr, 0, &attributes, sizeof attributes, 0) != 0) return;
+  attributes.slice_nanoseconds = 100'000;
+  syscall(SYS_sched_setattr, 0, &attributes, 0);
+}
+
 using Place = std::pair<std::string, std::string>;  // a loop and a context
 
 /// A thread of its own looks at the others' stacks, so the program sees no signal.
@@ -42,9 +59,13 @@ class Profile {
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
     std::thread([this] {
-      for (;; std::this_thread::sleep_for(kTick)) tick();
+      ask_for_short_slices();
+      is_sampling_ = true;
+      for (;; tick()) std::this_thread::sleep_for(kTick);
     }).detach();
     pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    // On a busy core, a new thread would get its turn only after the first loops.
+    for (int i = 0; i < kMostStartTicks && !is_sampling_; ++i) std::this_thread::sleep_for(kTick);
   }
 
   LoopStack& own_stack() {
@@ -111,6 +132,7 @@ class Profile {
 
   std::string folder_;
   pid_t process_ = getpid();
+  std::atomic<bool> is_sampling_ = false;
   std::mutex mutex_;
   std::vector<LoopStack*> stacks_;
   std::vector<const Activity*> activities_;
