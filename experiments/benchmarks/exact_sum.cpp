@@ -7,11 +7,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ctime>
 #include <limits>
 #include <numbers>
 #include <random>
 #include <vector>
+
+#include "support/stopwatch.hpp"
 
 namespace redscope {
 namespace {
@@ -39,12 +40,6 @@ std::vector<Float> values(const benchmark::State& state, Draw draw, std::uint64_
   std::vector<Float> drawn(static_cast<std::size_t>(state.range(0)));
   for (Float& value : drawn) value = static_cast<Float>(draw(random));
   return drawn;
-}
-
-double thread_seconds() {
-  timespec now{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-  return static_cast<double>(now.tv_sec) + 1e-9 * static_cast<double>(now.tv_nsec);
 }
 
 template <typename Work>

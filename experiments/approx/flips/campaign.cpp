@@ -1,8 +1,8 @@
 #include "experiments/approx/flips/campaign.hpp"
 
 #include <algorithm>
-#include <ctime>
 
+#include "support/stopwatch.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope::approx {
@@ -21,12 +21,6 @@ constexpr std::size_t kTurnsOutsideInterval = 9;
 /// A chosen number. Their trees are numbered from 2^63, where those of no other run are.
 constexpr std::uint64_t kTrainingRuns = 64;
 constexpr std::uint64_t kFirstTrainingTree = std::uint64_t{1} << 63;
-
-double thread_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 }  // namespace
 

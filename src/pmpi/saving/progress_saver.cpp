@@ -7,12 +7,12 @@
 
 #include <algorithm>
 #include <csignal>
-#include <ctime>
 #include <utility>
 
 #include "analysis/observation/call_log.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/saving/result_document.hpp"
+#include "support/stopwatch.hpp"
 #include "support/whole_file.hpp"
 
 namespace redscope::pmpi {
@@ -21,12 +21,6 @@ namespace {
 /// A rank that ends the run early makes this file in the parts' folder, so that rank 0 does not
 /// overwrite the document that it saves.
 constexpr const char* kEndedMarker = "ended";
-
-double thread_seconds() {
-  timespec time{};
-  clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-  return static_cast<double>(time.tv_sec) + 1e-9 * static_cast<double>(time.tv_nsec);
-}
 
 /// Chosen limits: a summary lags by a tenth of the run so far, from 0.1 to 10 seconds, but takes at
 /// most 0.5% of a core.
