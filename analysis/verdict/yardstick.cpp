@@ -193,6 +193,25 @@ void measure_gap(Value& value, const Experiments& experiments, const ValueIn& va
   }
 }
 
+bool is_noisy_at(Spot spot, const Experiments& experiments) {
+  return std::ranges::any_of(experiments.settings, [&](const SettingRuns& setting) {
+    return std::ranges::any_of(setting.ordinary(), [&](const JudgedRun* run) {
+      return run->reading.at(spot) != setting.first->reading.at(spot);
+    });
+  });
+}
+
+Value presence_at(Spot spot, const JudgedRun& run, const Experiments& experiments) {
+  Value value;
+  value.kind = Value::Kind::other;
+  value.spot = spot;
+  value.other = 1;
+  value.noise = is_noisy_at(spot, experiments) ? 1 : 0;
+  value.farthest = &run;
+  value.is_exact = true;
+  return value;
+}
+
 void measure_movement(Value& value, const Experiments& experiments, bool have_branched,
                       const ValueIn& value_in) {
   for (const bool needs_same_work : {!have_branched, false}) {

@@ -10,7 +10,13 @@ namespace redscope {
 /// Fills in a value's gap and noise. Its `reference` must be set.
 void measure_gap(Value& value, const Experiments& experiments, const ValueIn& value_in);
 
-/// Fills in its movements, after its gap. A directed run that did other work than its setting
+/// Whether ordinary runs of one setting differ there.
+bool is_noisy_at(Spot spot, const Experiments& experiments);
+
+/// A difference that has no size, such as a file that only this run has.
+Value presence_at(Spot spot, const JudgedRun& run, const Experiments& experiments);
+
+/// Fills in a value's movements, after its gap. A directed run that did other work than its setting
 /// counts only if the settings did too (`have_branched`), or if there is no other.
 void measure_movement(Value& value, const Experiments& experiments, bool have_branched,
                       const ValueIn& value_in);
