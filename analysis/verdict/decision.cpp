@@ -21,24 +21,23 @@ Why why_unmeasured(const Value& value) {
   return is_rounded_as_float(value) ? Why::rounded_as_float : Why::yardstick_leaps;
 }
 
-/// Adds what the weightiest finding gives, and returns where that is.
-const Value* add_grounds_of_gaps(std::span<const Value> values, std::vector<Ground>& grounds) {
-  // With a NaN among its operands, a maximum may be any of them.
-  const bool is_excused = has(grounds, Why::loose_extreme);
-  if (const Value* const value = first_with(values, Finding::beyond)) {
-    if (!is_excused && !has(grounds, Why::nan_in_extreme))
-      grounds.push_back({Why::beyond_rounding});
-    return value;
+/// The first gap beyond rounding, or else the first that may be.
+const Value* weightiest_gap(std::span<const Value> values) {
+  if (const Value* const beyond = first_with(values, Finding::beyond)) return beyond;
+  const auto found = std::ranges::find_if(values, [](const Value& value) {
+    return value.finding == Finding::unmeasured || value.finding == Finding::doubtful;
+  });
+  return found == values.end() ? nullptr : &*found;
+}
+
+void add_ground_of(const Value& gap, std::vector<Ground>& grounds) {
+  if (gap.finding == Finding::unmeasured) {
+    grounds.push_back({why_unmeasured(gap)});
+  } else if (gap.finding == Finding::doubtful) {
+    grounds.push_back({gap.is_after_branch ? Why::lone_branch : Why::slightly_over});
+  } else if (!has(grounds, Why::nan_in_extreme)) {  // whose result may be any of its operands
+    grounds.push_back({Why::beyond_rounding});
   }
-  const Value* const unmeasured = first_with(values, Finding::unmeasured);
-  const Value* const doubtful = first_with(values, Finding::doubtful);
-  if (unmeasured != nullptr && (doubtful == nullptr || unmeasured < doubtful)) {
-    if (!is_excused) grounds.push_back({why_unmeasured(*unmeasured)});
-    return unmeasured;
-  }
-  if (doubtful != nullptr && !is_excused)
-    grounds.push_back({doubtful->is_after_branch ? Why::lone_branch : Why::slightly_over});
-  return doubtful;
 }
 
 Explanation verdict_of(const std::vector<Ground>& grounds, bool has_gap) {
@@ -52,9 +51,10 @@ Explanation verdict_of(const std::vector<Ground>& grounds, bool has_gap) {
 
 Decision decide(std::span<const Value> values, const MissedCalls& coverage,
                 std::vector<Ground> grounds) {
-  const Value* at = add_grounds_of_gaps(values, grounds);
+  const Value* at = weightiest_gap(values);
   // Under ordered extremes every value agreed, so that experiment has settled them all.
   const bool are_all_settled = has(grounds, Why::loose_extreme);
+  if (at != nullptr && !are_all_settled) add_ground_of(*at, grounds);
   if (at == nullptr && are_all_settled) at = first_with(values, Finding::unsettled);
   const auto first_gap = std::ranges::find_if(values, [](const Value& value) {
     return value.finding == Finding::rounding || value.finding == Finding::no_digits;

@@ -135,7 +135,7 @@ void Judge::add_remarks(Decision& decision) const {
 
 Decision Judge::decision(std::vector<Ground> grounds) const {
   add_grounds_of_runs(grounds);
-  MissedCalls missed = Uncompared(experiments_, calls_, ignored_).coverage;
+  MissedCalls missed = uncompared_.coverage;
   missed.is_length_rounding = is_branch_rounding(experiments_, calls_, values_);
   Decision decision = decide(values_, missed, std::move(grounds));
   add_remarks(decision);
@@ -143,8 +143,7 @@ Decision Judge::decision(std::vector<Ground> grounds) const {
 }
 
 void Judge::describe(const Decision& decision, ExplainResult& result) const {
-  Description(experiments_, calls_, values_)
-      .fill(decision, Uncompared(experiments_, calls_, ignored_), result);
+  Description(experiments_, calls_, values_).fill(decision, uncompared_, result);
 }
 
 }  // namespace redscope

@@ -42,6 +42,7 @@ class Judge {
   const Experiments& experiments_;
   const std::vector<std::string> ignored_;
   const PairedCalls calls_{experiments_, ignored_};
+  const Uncompared uncompared_{experiments_, calls_, ignored_};
   Values values_;
 };
 
