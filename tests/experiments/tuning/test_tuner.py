@@ -21,7 +21,7 @@ def approx(tool):
 
 @pytest.mark.parametrize("held_out, status", [("10.3", 0), ("12", 1)])
 def test_the_tuner_drops_failures_and_combines_the_rest(approx, tmp_path, held_out, status):
-    options = "--knob a=1,2,3,4,5 --knob b=1 --input 10.2 --timeout 1 --json t.json --held-out"
+    options = "--knob a=1,2,3,4,5 --knob b=1 --input 10.2 --timeout 3 --json t.json --held-out"
     command = "--", "sh", "-c", FICKLE, "sh", "{}"
     report = approx("tune", *options.split(), held_out, *command, status=status).stdout
     assert "a=1,b=1" in report and "4.0x" in report
