@@ -25,3 +25,7 @@ void multiply(const int* row, const int* at, const double* a, const double* x, d
 void push(double* force, const int* atom, const double* f, int n) {
   for (int i = 0; i < n; i++) force[atom[i]] += f[i];
 }
+
+void advance(double* x, const double* v, double dt, int n) {
+  for (int i = 0; i < n; i++) x[i] += dt * v[i];
+}

@@ -53,8 +53,7 @@ tree Calls::is_wanted() {
 tree Calls::ask(gcall* call, bool is_for_result) {
   Code code(editor_, call);
   tree callee = code.value(callee_of(call));
-  tree mask = is_for_result ? fold_build1(NEGATE_EXPR, size_type_node, as_integer(is_wanted()))
-                            : flag_word(&compiled::Flags::is_parallel);
+  tree mask = is_for_result ? all_ones_if(is_wanted()) : flag_word(&compiled::Flags::is_parallel);
   code.assign(wants_from_variable(), word_operation(BIT_AND_EXPR, callee, mask));
   // GCC would move a call that it takes for pure away from our code around it.
   if ((gimple_call_flags(call) & (ECF_CONST | ECF_PURE)) != 0) {

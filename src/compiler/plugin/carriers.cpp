@@ -33,9 +33,7 @@ tree if_unit(tree factor, tree residual) {
   tree bits = bits_of(as_double(factor));
   tree is_unit = are_equal(word_operation(LSHIFT_EXPR, bits, 1),
                            size_constant(std::bit_cast<std::uint64_t>(1.0) << 1));
-  tree with_sign =
-      choose(is_zero(word_operation(RSHIFT_EXPR, bits, 63)), residual, negated_residual(residual));
-  return choose(is_unit, with_sign, no_residual());
+  return residual_if(is_unit, with_sign_of(factor, residual));
 }
 
 tree other_operand(const gimple* operation, tree value) {
@@ -86,7 +84,11 @@ unsigned Carriers::origin_of_load(const gimple* load) const {
   if (is_private(place) && !returned_into_.contains(variable_of(place))) return 0;
   tree variable = variable_of(place);
   if (variable != nullptr && TREE_READONLY(variable) && is_global_var(variable)) return 0;
-  return element_loaded_for(gimple_assign_lhs(load), motions_) != nullptr ? kElement : kScalar;
+  if (element_loaded_for(gimple_assign_lhs(load), motions_) != nullptr) return kElement;
+  // A callee or a team of threads may have left its result in a local variable.
+  const bool is_result =
+      variable != nullptr && !is_global_var(variable) && loop_of(load) == nullptr;
+  return is_result ? kScalar | kCall : unsigned{kScalar};
 }
 
 Carriers::Reach Carriers::reach_from(gimple* statement) const {

@@ -44,8 +44,8 @@ tree differ(tree a, tree b) {
   return fold_build2(NE_EXPR, boolean_type_node, as_integer(a), as_integer(b));
 }
 
-tree choose(tree condition, tree if_true, tree if_false) {
-  return fold_build3(COND_EXPR, TREE_TYPE(if_true), condition, if_true, if_false);
+tree all_ones_if(tree condition) {
+  return fold_build1(NEGATE_EXPR, size_type_node, as_integer(condition));
 }
 
 tree word_operation(tree_code code, tree a, tree b) {

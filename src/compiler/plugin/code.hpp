@@ -21,7 +21,7 @@ tree either(tree a, tree b);
 tree both(tree a, tree b);
 tree are_equal(tree a, tree b);
 tree differ(tree a, tree b);
-tree choose(tree condition, tree if_true, tree if_false);
+tree all_ones_if(tree condition);
 
 /// Of two integers, as words without a sign.
 tree word_operation(tree_code code, tree a, tree b);

@@ -38,9 +38,21 @@ tree tag_for(tree value, compiled::Mark mark) {
 tree no_residual() { return build_zero_cst(double_type_node); }
 tree is_sum(tree residual) { return is_not_zero(bits_of(residual)); }
 
+tree residual_if(tree condition, tree residual) {
+  return double_from_bits(word_operation(BIT_AND_EXPR, bits_of(residual), all_ones_if(condition)));
+}
+
+tree with_sign_of(tree factor, tree residual) {
+  // The sign of a zero says whether there is a sum.
+  tree has_amount = is_not_zero(word_operation(LSHIFT_EXPR, bits_of(residual), 1));
+  tree sign = word_operation(BIT_AND_EXPR, bits_of(as_double(factor)), std::uint64_t{1} << 63);
+  return double_from_bits(
+      word_operation(BIT_XOR_EXPR, bits_of(residual),
+                     word_operation(BIT_AND_EXPR, sign, all_ones_if(has_amount))));
+}
+
 tree negated_residual(tree residual) {
-  return choose(is_zero(word_operation(LSHIFT_EXPR, bits_of(residual), 1)), residual,
-                fold_build1(NEGATE_EXPR, double_type_node, residual));
+  return with_sign_of(build_minus_one_cst(double_type_node), residual);
 }
 
 compiled::Mark mark_for(const Motion& address, bool is_ordered) {
@@ -88,9 +100,7 @@ tree load_residual(Code& code, tree address, tree value) {
       word_operation(BIT_XOR_EXPR, code.value(tag_at(entry)), tag_for(value, compiled::kRounded));
   tree found = code.value(own_memory(double_type_node, entry, offsetof(Entry, residual)));
   tree is_valid = is_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks}));
-  // A branch would be hard to predict.
-  tree all_if_valid = fold_build1(NEGATE_EXPR, size_type_node, as_integer(is_valid));
-  return code.value(double_from_bits(word_operation(BIT_AND_EXPR, bits_of(found), all_if_valid)));
+  return code.value(residual_if(is_valid, found));
 }
 
 void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark) {

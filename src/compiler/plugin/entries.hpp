@@ -10,6 +10,9 @@ namespace redscope::plugin {
 
 tree no_residual();
 tree is_sum(tree residual);
+/// With no branch, which would be hard to predict.
+tree residual_if(tree condition, tree residual);
+tree with_sign_of(tree factor, tree residual);
 tree negated_residual(tree residual);
 
 compiled::Mark mark_for(const Motion& address, bool is_ordered);

@@ -46,6 +46,20 @@ LoopSet shared_with(const std::set<Loop*>& writers, const gimple* statement) {
   return innermost;
 }
 
+std::vector<tree> locals_written_by(const gimple* statement) {
+  std::vector<tree> variables;
+  const auto note = [&](tree place) {
+    tree variable = place != nullptr ? variable_of(place) : nullptr;
+    if (variable != nullptr && !is_global_var(variable)) variables.push_back(variable);
+  };
+  note(gimple_get_lhs(statement));
+  for (unsigned i = 0; is_real_call(statement) && i < gimple_call_num_args(statement); ++i) {
+    tree argument = gimple_call_arg(statement, i);
+    if (TREE_CODE(argument) == ADDR_EXPR) note(TREE_OPERAND(argument, 0));
+  }
+  return variables;
+}
+
 bool is_index_type(tree type) { return INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type); }
 
 }  // namespace
@@ -79,20 +93,20 @@ Motions::Motions(const std::vector<gimple*>& statements) : by_version_(num_ssa_n
   for (const bool is_first : {true, false}) {
     for (gimple* const statement : statements) {
       tree name = gimple_get_lhs(statement);
-      if (name != nullptr && (is_first || FLOAT_TYPE_P(TREE_TYPE(name))))
+      if (is_first || name == nullptr || FLOAT_TYPE_P(TREE_TYPE(name)))
         note_result(statement, name);
     }
   }
 }
 
 void Motions::note_result(gimple* statement, tree name) {
-  if (TREE_CODE(name) != SSA_NAME) {
-    const auto writes = is_store(statement) ? writes_.find(variable_of(name)) : writes_.end();
-    if (writes != writes_.end())
-      writes->second.gathered |= of(gimple_assign_rhs1(statement)).gathered;
-    return;
+  if (gimple_vdef(statement) != nullptr) {
+    LoopSet gathered = 0;
+    for (unsigned i = 1; i < gimple_num_ops(statement); ++i)
+      gathered |= of(gimple_op(statement, i)).gathered;
+    for (tree variable : locals_written_by(statement)) writes_[variable].gathered |= gathered;
   }
-  if (virtual_operand_p(name)) return;
+  if (name == nullptr || TREE_CODE(name) != SSA_NAME || virtual_operand_p(name)) return;
   const auto* const phi = dyn_cast<gphi*>(statement);
   by_version_[SSA_NAME_VERSION(name)] = phi != nullptr       ? of_phi(phi)
                                         : is_load(statement) ? of_load(statement)
@@ -112,17 +126,9 @@ Motion Motions::of(tree expression) const {
 void Motions::note_writes(gimple* statement) {
   Loop* const loop = loop_of(statement);
   if (loop == nullptr || gimple_vdef(statement) == nullptr) return;
-  const auto local_of = [](tree place) {
-    tree variable = place != nullptr ? variable_of(place) : nullptr;
-    return variable != nullptr && !is_global_var(variable) ? variable : nullptr;
-  };
-  if (tree variable = local_of(gimple_get_lhs(statement))) writes_[variable].by_stores.insert(loop);
-  for (unsigned i = 0; is_real_call(statement) && i < gimple_call_num_args(statement); ++i) {
-    tree argument = gimple_call_arg(statement, i);
-    if (TREE_CODE(argument) != ADDR_EXPR) continue;
-    if (tree variable = local_of(TREE_OPERAND(argument, 0)))
-      writes_[variable].by_calls.insert(loop);
-  }
+  for (tree variable : locals_written_by(statement))
+    (is_gimple_call(statement) ? writes_[variable].by_calls : writes_[variable].by_stores)
+        .insert(loop);
 }
 
 Motion Motions::of_phi(const gphi* phi) const {
@@ -171,8 +177,10 @@ Motion Motions::of_load(gimple* load) const {
     const LoopSet by_calls = shared_with(writes->second.by_calls, load);
     const LoopSet by_stores = shared_with(writes->second.by_stores, load);
     motion.counted |= by_calls | by_stores;
-    if (by_stores != 0 && !is_integer)
-      motion.gathered |= writes->second.gathered & (2 * by_stores - 1);
+    if (!is_integer)
+      motion.gathered |= writes->second.gathered &
+                         (2 * std::max({by_calls, by_stores, LoopSet{1}}) - 1) &
+                         with_outer(loop_of(load));
     is_index |= by_calls != 0 && by_stores == 0;
   }
   if (is_integer && is_index) return looked_up(name, motion, &Motion::gathered);

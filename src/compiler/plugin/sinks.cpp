@@ -35,6 +35,17 @@ std::set<tree> copied_variables(const std::vector<gimple*>& statements) {
   return variables;
 }
 
+bool is_scaled_in_place(const gimple* store) {
+  const gassign* const operation = assignment_of(gimple_assign_rhs1(store));
+  if (loop_of(store) != nullptr ||
+      (!has_code(operation, MULT_EXPR) && !has_code(operation, RDIV_EXPR)))
+    return false;
+  const auto is_old_value = [&](tree operand) {
+    return load_of(operand) != nullptr && same_place(place_of(load_of(operand)), place_of(store));
+  };
+  return is_old_value(gimple_assign_rhs1(operation)) || is_old_value(gimple_assign_rhs2(operation));
+}
+
 /// Which residuals are worth keeping at a store. Mere copies are another pass's job.
 Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tree>& copied) {
   tree place = place_of(store);
@@ -42,7 +53,8 @@ Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tr
   const LoopSet moves = facts.motions.of(place).loops();
   const bool is_reduced = facts.destinations.reduced.contains(object_of(place));
   if (moves == 0)
-    return {kOwn | kCall | kParameter, is_reduced ? unsigned{kAnyScalar} : kOwn | kCall};
+    return {kOwn | kCall | kParameter,
+            is_reduced || is_scaled_in_place(store) ? unsigned{kAnyScalar} : kOwn | kCall};
   if (!is_inside(SSA_NAME_DEF_STMT(value), loop_of(store)) && loop_of(store) != nullptr) return {};
   return {std::popcount(moves) > 1 && !is_reduced ? unsigned{kOwn} : kOwn | kCall,
           is_reduced ? kOwn | kCall : unsigned{kOwn}};

@@ -101,7 +101,8 @@ std::vector<Access> write_sweeps(Loop* loop, const std::vector<Access>& accesses
       TYPE_PRECISION(TREE_TYPE(length.niter)) > TYPE_PRECISION(size_type_node)) {
     return accesses;
   }
-  tree latches = choose(length.may_be_zero, size_constant(0), as_integer(length.niter));
+  tree latches = word_operation(BIT_AND_EXPR, length.niter,
+                                all_ones_if(invert_truthvalue(length.may_be_zero)));
   SweepWriter writer(loop, exit, rewrite_to_non_trapping_overflow(unshare_expr(latches)), editor);
   std::vector<Access> left;
   std::vector<Access> swept;

@@ -28,12 +28,15 @@ Treatment with(Treatment treatment, Gate gate, Needs needs = Needs::nothing) {
 }
 
 struct Subject {
-  Subject(const Update& given, const Motions& motions)
+  Subject(const Update& given, const Facts& facts)
       : update(given),
         object(object_of(given.place)),
-        address(motions.of(given.place)),
+        address(facts.motions.of(given.place)),
         large(large_loops(given.loop)) {
-    for (const Step& step : update.steps) terms |= motions.of(step.term());
+    for (const Step& step : update.steps) terms |= facts.motions.of(step.term());
+    for (Loop* loop = update.loop; loop != nullptr && !facts.overwritten.contains({object, loop});
+         loop = loop_around(loop))
+      repeats |= only(loop) & ~address.loops();
   }
 
   [[nodiscard]] bool has_member() const { return object.size() > 1 || DECL_P(object[0]); }
@@ -44,6 +47,7 @@ struct Subject {
   Motion address;
   Motion terms;
   LoopSet large;
+  LoopSet repeats = 0;  ///< the loops in whose rounds one total goes on growing
 };
 
 /// `x[i] += dt * v[i]` for each i of a list: an element that came twice would get the same term.
@@ -96,7 +100,7 @@ class UpdateChooser {
   UpdateChooser(const std::vector<Update>& updates, const Facts& facts) : facts_(facts) {
     subjects_.reserve(updates.size());
     for (const Update& update : updates) {
-      const Subject& subject = subjects_.emplace_back(update, facts.motions);
+      const Subject& subject = subjects_.emplace_back(update, facts);
       std::vector<const Subject*>& same = by_object_[subject.object];
       if (same.size() < kMostCompared) same.push_back(&subject);
       loose_ += subject.is_loose() ? 1U : 0U;
@@ -125,7 +129,7 @@ class UpdateChooser {
     if (is_indirect || is_through_link(subject, facts_.motions) ||
         (is_lone && address.is_looked_up))
       return {{"a scatter-add", kScattered}};
-    if ((subject.terms.gathered & ~address.loops()) != 0 &&
+    if ((subject.terms.gathered & subject.repeats) != 0 &&
         (address.loops() & only(subject.update.loop)) != 0)
       return {{"a sum over an index array", kScattered}};
     if (is_lone && address.fixed_indices != 0 && address.loops() == 0)
@@ -193,7 +197,7 @@ class UpdateChooser {
     const Loop* const loop = loop_of_same_total(subject.update, facts_);
     const LoopSet moves = subject.address.loops();
     const bool is_reduced = facts_.destinations.reduced.contains(subject.object);
-    if (subject.update.loop != nullptr && (subject.terms.gathered & ~moves) != 0) {
+    if ((subject.terms.gathered & subject.repeats) != 0) {
       const bool is_row = moves != 0 && !is_reduced;
       return {is_row ? "a row of a sparse matrix" : "a sum over an index array",
               Treatment{.words = is_row ? Words::two : Words::exact,
