@@ -1,7 +1,7 @@
 #include "src/pmpi/messages/companions.hpp"
 
 #include <array>
-#include <cstring>
+#include <cstddef>
 
 #include "support/digest.hpp"
 
@@ -16,27 +16,31 @@ constexpr int kTagsToldApart = 32749;
 constexpr std::size_t kTotalsInPiece = 164;
 
 constexpr std::uint64_t kPiecesPerReceipt = 1 << 15;  // at most 128 MB
-constexpr int kMostMisses = 64;
+constexpr int kMostMisses = 64;                       // before a companion is given up
+constexpr int kPieceTag = 0;
+constexpr int kReceiptTag = 1;
 
-struct PieceHeader {
+}  // namespace
+
+struct Companions::Piece {
   std::uint64_t key;
   std::uint64_t number;
   std::uint64_t digest;
   std::uint64_t totals_left;  ///< in this piece and those that follow
-};
-
-struct Piece {
-  PieceHeader header;
   std::array<compiled::Residual, kTotalsInPiece> residuals;
-};
 
-}  // namespace
+  [[nodiscard]] std::size_t totals() const { return std::min(totals_left, kTotalsInPiece); }
+  [[nodiscard]] std::size_t bytes() const {
+    return offsetof(Piece, residuals) + totals() * sizeof(compiled::Residual);
+  }
+};
 
 Channel::Channel(const Peers& peers, int rank, int tag)
     : peer(peers.in_world(rank)), key(Digest().add(peers.identity, tag % kTagsToldApart).value()) {}
 
 Companions::Companions() {
   PMPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm_);
+  PMPI_Comm_rank(comm_, &rank_);
   int ranks = 0;
   PMPI_Comm_size(comm_, &ranks);
   pieces_sent_.resize(static_cast<std::size_t>(ranks));
@@ -50,7 +54,7 @@ bool Companions::is_collecting(int peer) {
   int is_taken = 0;
   PMPI_Test(&receipt.request, &is_taken, MPI_STATUS_IGNORE);
   if (is_taken == 0) return false;
-  PMPI_Issend(nullptr, 0, MPI_BYTE, peer, 0, comm_, &receipt.request);
+  PMPI_Issend(nullptr, 0, MPI_BYTE, peer, kReceiptTag, comm_, &receipt.request);
   receipt.after_pieces = ++sent;
   return true;
 }
@@ -68,51 +72,56 @@ bool Companions::send(const Channel& channel, const Totals& totals) {
     PMPI_Test(&sending_.front().request, &is_sent, MPI_STATUS_IGNORE);
     if (is_sent != 0) sending_.pop_front();
   }
-  const auto* next = reinterpret_cast<const std::byte*>(totals.residuals.data());
+  const compiled::Residual* next = totals.residuals.data();
+  Piece piece;
+  piece.key = channel.key;
+  piece.number = number;
+  piece.digest = totals.digest;
   do {
-    const PieceHeader header{channel.key, number, totals.digest, left};
-    const std::size_t count = std::min(left, kTotalsInPiece);
-    const std::size_t length = count * sizeof(compiled::Residual);
-    auto& [request, bytes] = sending_.emplace_back();
-    bytes.resize(sizeof header + length);
-    std::memcpy(bytes.data(), &header, sizeof header);
-    std::copy_n(next, length, bytes.data() + sizeof header);
-    PMPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, channel.peer, 0, comm_,
-               &request);
-    ++pieces_sent_[static_cast<std::size_t>(channel.peer)];
-    next += length;
-    left -= count;
+    piece.totals_left = left;
+    std::copy_n(next, piece.totals(), piece.residuals.data());
+    send_piece(channel.peer, piece);
+    next += piece.totals();
+    left -= piece.totals();
   } while (left > 0);
   return !totals.is_incomplete;
 }
 
-void Companions::take_in(MPI_Message& message, const MPI_Status& status) {
-  Piece piece;
-  int bytes = 0;
-  PMPI_Get_count(&status, MPI_BYTE, &bytes);
-  PMPI_Mrecv(&piece, bytes, MPI_BYTE, &message, MPI_STATUS_IGNORE);
-  ++pieces_taken_;
-  if (bytes == 0) return;  // a receipt
-  const auto& [key, number, digest, totals_left] = piece.header;
-  Inbox& box = inbox({status.MPI_SOURCE, key});
+void Companions::send_piece(int peer, const Piece& piece) {
+  // A library may have a short cut for the program's message to itself, which would overtake ours.
+  if (peer == rank_) return take_in(peer, piece);
+  const auto* const first = reinterpret_cast<const std::byte*>(&piece);
+  auto& [request, bytes] = sending_.emplace_back();
+  bytes.assign(first, first + piece.bytes());
+  PMPI_Isend(bytes.data(), static_cast<int>(bytes.size()), MPI_BYTE, peer, kPieceTag, comm_,
+             &request);
+  ++pieces_sent_[static_cast<std::size_t>(peer)];
+}
+
+void Companions::take_in(int peer, const Piece& piece) {
+  Inbox& box = inbox({peer, piece.key});
   box.has_companions = true;
-  if (totals_left <= kTotalsInPiece) box.announced = number + 1;
-  if (totals_left == 0) return;
-  Totals& totals = box.unclaimed[number].totals;
-  totals.digest = digest;
-  totals.residuals.reserve(totals_left);
+  if (piece.totals_left == piece.totals()) box.announced = piece.number + 1;
+  if (piece.totals_left == 0) return;
+  Totals& totals = box.unclaimed[piece.number].totals;
+  totals.digest = piece.digest;
+  totals.residuals.reserve(piece.totals_left);
   totals.residuals.insert(totals.residuals.end(), piece.residuals.data(),
-                          piece.residuals.data() + std::min(totals_left, kTotalsInPiece));
+                          piece.residuals.data() + piece.totals());
 }
 
 void Companions::collect(int source) {
+  if (source == rank_) return;
   for (;;) {
     int has_come = 0;
     MPI_Message message = MPI_MESSAGE_NULL;
     MPI_Status status;
-    PMPI_Improbe(source, 0, comm_, &has_come, &message, &status);
+    PMPI_Improbe(source, MPI_ANY_TAG, comm_, &has_come, &message, &status);
     if (has_come == 0) return;
-    take_in(message, status);
+    Piece piece;
+    PMPI_Mrecv(&piece, sizeof piece, MPI_BYTE, &message, MPI_STATUS_IGNORE);
+    ++pieces_taken_;
+    if (status.MPI_TAG == kPieceTag) take_in(status.MPI_SOURCE, piece);
   }
 }
 
@@ -121,8 +130,15 @@ void Companions::deliver(Inbox& inbox, std::uint64_t number, const MessageBuffer
   auto& unclaimed = inbox.unclaimed;
   const auto is_claimed = [&](auto companion) {
     if (!buffer.holds(companion->second.totals, written)) return false;
-    buffer.keep(companion->second.totals);
+    const Totals claimed = std::move(companion->second.totals);
     unclaimed.erase(companion);
+    buffer.keep(claimed);
+    // The digest cannot tell equal totals apart.
+    const auto is_rival = [&](const auto& other) {
+      const Totals& totals = other.second.totals;
+      return totals.digest == claimed.digest && (totals.matter() || claimed.matter());
+    };
+    has_lost_ = has_lost_ || (inbox.is_out_of_step && std::ranges::any_of(unclaimed, is_rival));
     return true;
   };
   if (const auto own = unclaimed.find(number); own != unclaimed.end()) {

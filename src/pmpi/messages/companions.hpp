@@ -71,6 +71,7 @@ class Companions {
   bool finish();
 
  private:
+  struct Piece;
   struct Hash {
     std::size_t operator()(const Channel& channel) const noexcept {
       return channel.key + static_cast<std::size_t>(channel.peer);
@@ -91,9 +92,11 @@ class Companions {
   };
 
   bool is_collecting(int peer);
-  void take_in(MPI_Message& message, const MPI_Status& status);
+  void send_piece(int peer, const Piece& piece);
+  void take_in(int peer, const Piece& piece);
 
   MPI_Comm comm_ = MPI_COMM_NULL;
+  int rank_ = 0;
   std::unordered_map<Channel, Outbox, Hash> outboxes_;
   std::unordered_map<Channel, Inbox, Hash> inboxes_;
   std::deque<Sending> sending_;

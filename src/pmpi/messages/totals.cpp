@@ -4,6 +4,7 @@
 #include <cstring>
 #include <span>
 
+#include "src/pmpi/memory/datatype_layout.hpp"
 #include "src/pmpi/memory/device_memory.hpp"
 
 namespace redscope::pmpi {
@@ -99,6 +100,8 @@ void MessageBuffer::read(Totals& totals) const {
   totals.digest = 0;
   totals.is_incomplete = false;
   if (!may_have_totals(*this)) return;
+  const std::byte* const first = whole_span(*this).first;
+  if (Device::holding(first) || (may_be_unreadable && !is_readable(first))) return;
   struct Reading {
     Totals& totals;
     Stretch stretch;
@@ -110,10 +113,14 @@ void MessageBuffer::read(Totals& totals) const {
                                  auto& [all, within] = *static_cast<Reading*>(context);
                                  all.is_incomplete = all.residuals.size() == kMostTotals;
                                  if (all.is_incomplete) return;
-                                 const Residual residual{found.offset + within.offset, found.bytes,
-                                                         found.marks, found.amount};
+                                 // Field by field: copying a whole struct that was just written
+                                 // stalls the processor.
+                                 Residual& residual = all.residuals.emplace_back();
+                                 residual.offset = found.offset + within.offset;
+                                 residual.bytes = found.bytes;
+                                 residual.marks = found.marks;
+                                 residual.amount = found.amount;
                                  all.digest += digest_of_total(within, residual);
-                                 all.residuals.push_back(residual);
                                });
   };
   if (!type->is_known) {
@@ -151,9 +158,8 @@ bool MessageBuffer::holds(const Totals& totals, std::int64_t written) const {
 }
 
 void MessageBuffer::keep(const Totals& totals) const {
-  for_each_total(*this, bytes(), totals, [&](const Stretch& stretch, Residual residual) {
-    residual.offset -= stretch.offset;
-    runtime->keep(stretch.first, residual);
+  for_each_total(*this, bytes(), totals, [&](const Stretch& stretch, const Residual& residual) {
+    runtime->keep(displaced(stretch.first, -static_cast<std::ptrdiff_t>(stretch.offset)), residual);
   });
 }
 

@@ -30,6 +30,7 @@ struct MessageBuffer {
   const void* address = nullptr;
   std::int64_t count = 0;
   std::shared_ptr<const TypeMap> type = {};
+  bool may_be_unreadable = false;  ///< the job has GPUs other than CUDA's
 
   [[nodiscard]] std::int64_t bytes() const { return count * type->size; }
 

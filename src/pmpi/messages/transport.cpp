@@ -44,13 +44,15 @@ void Transport::start(Session& session) {
 void Transport::finish() {
   Transport* const transport = instance_.exchange(nullptr);
   if (transport != nullptr && !transport->companions_.finish())
-    transport->session_.note_doubt("", "some totals were received without their residuals");
+    transport->session_.note_doubt("",
+                                   "some totals may have been received without their residuals");
 }
 
 std::optional<MessageBuffer> Transport::buffer_of(const Elements& elements) {
   const auto& [address, count, type] = elements;
   if (count < 0 || !is_usable(type)) return std::nullopt;
-  return MessageBuffer{session_.runtime, address, count, types_.find(type)};
+  return MessageBuffer{session_.runtime, address, count, types_.find(type),
+                       session_.has_other_gpus};
 }
 
 std::optional<OpenReceive> Transport::resolved(const Envelope& message) {
@@ -218,8 +220,12 @@ void Transport::number_earlier(Lock& lock, const OpenReceive& receive, Inbox& in
     const std::shared_ptr<OpenReceive> earlier = next->second;
     const auto is_known = [&] {
       if (is_certain(*earlier) || !open_.contains(earlier->order)) return true;
-      if (earlier->is_watched || earlier->request == MPI_REQUEST_NULL)
-        return true;  // not to be had
+      // Another thread may be waiting for it.
+      if (earlier->is_watched || earlier->request == MPI_REQUEST_NULL) return true;
+#ifndef OPEN_MPI  // MPICH 5.0 gives a persistent request's status only once
+      inbox.is_out_of_step |= persistent_.contains(earlier->request);
+      if (inbox.is_out_of_step) return true;
+#endif
       int is_complete = 0;
       MPI_Status status;
       PMPI_Request_get_status(earlier->request, &is_complete, &status);

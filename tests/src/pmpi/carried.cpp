@@ -38,7 +38,8 @@ void require(bool holds, const std::string& what) {
 
 template <class... Keys>
 int random_below(int limit, Keys... keys) {
-  return static_cast<int>(redscope::Digest().add(keys...).value() % static_cast<unsigned>(limit));
+  return static_cast<int>(redscope::Digest().add_text("carried").add(keys...).value() %
+                          static_cast<unsigned>(limit));
 }
 
 double amount_at(const void* total) {
@@ -83,6 +84,11 @@ struct Field {
 };
 
 constexpr int kCompletions = 9;
+#ifdef OPEN_MPI
+constexpr bool kFollowsPersistentWildcards = true;
+#else
+constexpr bool kFollowsPersistentWildcards = false;
+#endif
 
 /// Completes some of the requests, and calls `on_done` for each.
 void complete_some(int form, std::vector<MPI_Request>& requests, std::vector<bool>& is_done,
@@ -129,7 +135,8 @@ void check_round(MPI_Comm comm, int to, int from, int owner, int round) {
     out.emplace_back(count, round + i);
     const int source = random_below(3, round, i, 3) == 0 ? MPI_ANY_SOURCE : from;
     const int its_tag = random_below(3, round, i, 4) == 0 ? MPI_ANY_TAG : tag;
-    const bool is_persistent = random_below(4, round, i, 5) == 0;
+    const bool is_persistent = random_below(4, round, i, 5) == 0 &&
+                               (kFollowsPersistentWildcards || (source == from && its_tag == tag));
     (is_persistent ? MPI_Recv_init : MPI_Irecv)(in[i].data(), count + 3, MPI_DOUBLE, source,
                                                 its_tag, comm, &receives[i]);
     if (is_persistent) MPI_Start(&receives[i]);
@@ -572,6 +579,51 @@ void go_past(const std::string& call) {
                                        MPI_COMM_WORLD);
 }
 
+/// Rank 0 sends in one order on two communicators with the same members, and rank 1 receives in
+/// the other. Only the totals' values can tell the messages apart.
+void cross_twins() {
+  const std::array comms{reversed_world(), reversed_world()};
+  for (int step = 0; step < 4 && rank < 2; ++step) {
+    std::array totals{1.0 + step, -1.0 - step};
+    std::array<MPI_Request, 2> sends{MPI_REQUEST_NULL, MPI_REQUEST_NULL};
+    for (int i = 0; i < 2 && rank == 0; ++i) {
+      set_residual(&totals[i], 8, 1 + i);
+      MPI_Isend(&totals[i], 1, MPI_DOUBLE, ranks - 2, 0, comms[i], &sends[i]);
+    }
+    for (int i = 1; i >= 0 && rank == 1; --i) {
+      MPI_Recv(&totals[i], 1, MPI_DOUBLE, ranks - 1, 0, comms[i], MPI_STATUS_IGNORE);
+      require(amount_at(&totals[i]) == 1 + i, "twins");
+    }
+    MPI_Waitall(2, sends.data(), MPI_STATUSES_IGNORE);
+  }
+}
+
+/// A receive whose request is freed still writes its buffer.
+void free_a_receive() {
+  Field out(9, 0);
+  Field in(9, 1);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Irecv(in.data(), 9, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, &request);
+  MPI_Request_free(&request);
+  MPI_Ssend(out.data(), 9, MPI_DOUBLE, next, 0, MPI_COMM_WORLD);
+  with_three_messages("after a freed receive", 0, [](Field* later) {
+    for (int i = 0; i < 3; ++i)
+      MPI_Recv(later[i].data(), 9, MPI_DOUBLE, previous, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  });
+  std::ranges::fill(in.amounts, kNone);
+  in.check("a freed receive");
+}
+
+/// Rank 1 never collects a companion, so rank 0 must stop sending them.
+void flood() {
+  Field field(1, 3);
+  set_residual(field.data(), 8, 1);
+  for (int step = 0; step < 70000 && rank < 2; ++step) {
+    if (rank == 0) MPI_Send(field.data(), 1, MPI_DOUBLE, 1, 0, MPI_COMM_WORLD);
+    if (rank == 1) PMPI_Recv(field.data(), 1, MPI_DOUBLE, 0, 0, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
+  }
+}
+
 /// Errors are the library's to report, and the channel goes on after them.
 void make_errors() {
   MPI_Comm comm = reversed_world();
@@ -664,6 +716,9 @@ int main(int argc, char** argv) {
       {"movements", {check_movements}},
       {"threads", {check_threads}},
       {"past", {[&] { go_past(argv[2]); }}},
+      {"twins", {cross_twins}},
+      {"freed", {free_a_receive}},
+      {"flood", {flood}},
       {"errors", {make_errors}},
       {"device", {receive_into_a_device}},
       {"others", {use_other_routes}},

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-LOST = "some totals were received without their residuals"
+LOST = "some totals may have been received without their residuals"
 
 
 def note_of(done):
@@ -25,6 +25,10 @@ def test_they_do_so_in_fortran(program, binding):
     assert note_of(program(f"carried_{binding}")(ranks=3)) == []
 
 
+def test_they_do_so_on_communicators_with_the_same_members(program):
+    assert note_of(program("carried")("twins", ranks=3)) == []
+
+
 def test_they_do_so_on_several_threads(program):
     assert note_of(program("carried")("threads", ranks=3)) == []
 
@@ -40,7 +44,12 @@ def test_a_call_past_the_interposer_loses_only_its_own_residuals(program, call, 
     assert note_of(program("carried")("past", call, ranks=3)) == note
 
 
-@pytest.mark.parametrize("task", ["errors", "device"])
+def test_companions_stop_piling_up_at_a_rank_that_takes_none(program):
+    lost, left = note_of(program("carried")("flood", ranks=2))
+    assert lost == LOST and "calls of MPI_Send (it sent totals without" in left
+
+
+@pytest.mark.parametrize("task", ["errors", "device", "freed"])
 def test_a_buffer_that_cannot_take_them_is_noted(program, task):
     assert note_of(program("carried")(task, ranks=3)) == [LOST]
 
