@@ -51,7 +51,8 @@ struct PassPlan {
 
 bool is_fully_optimised() { return optimize > 0 && !optimize_debug; }
 
-/// Sums are found after inlining, and before any loop is unrolled or vectorised.
+/// Sums are found after inlining, and before any loop is unrolled or vectorised. The other loads
+/// and stores come later, when most are gone and the loops' bounds are plain.
 constexpr std::array kSumPasses{
     PassPlan{"redscope_lanes", use_one_lane_for_sums,
              [] { return flag_openmp || flag_openmp_simd; }, PASS_POS_INSERT_BEFORE, "omplower"},
@@ -59,8 +60,9 @@ constexpr std::array kSumPasses{
              "cunrolli"},
     PassPlan{"redscope_plain_sums", make_sums_exact, [] { return !is_fully_optimised(); },
              PASS_POS_INSERT_AFTER, "adjust_alignment"},
-    PassPlan{"redscope_forget", forget_at_stores, [] { return true; }, PASS_POS_INSERT_BEFORE,
-             "optimized"},
+    PassPlan{"redscope_memory", follow_memory, is_fully_optimised, PASS_POS_INSERT_BEFORE, "pre"},
+    PassPlan{"redscope_plain_memory", follow_memory, [] { return !is_fully_optimised(); },
+             PASS_POS_INSERT_AFTER, "redscope_plain_sums"},
 };
 
 /// So are loops, which then have their callees' work in view.
@@ -117,10 +119,20 @@ void register_passes(const char* plugin, std::span<const PassPlan> plans) {
 }
 
 /// A vector routine of the math library rounds differently from the scalar one, and which elements
-/// get which depends on where a rank's share starts. A vector scatter has no address to check.
+/// get which depends on where a rank's share starts.
 void restrict_vectoriser() {
   targetm.simd_clone.usable = [](auto...) { return -1; };
-  targetm.vectorize.builtin_scatter = nullptr;
+}
+
+/// Only redscope's links define this symbol (see compiler_command.cpp), so any other link fails.
+/// It is in an empty note, which outlives --gc-sections, and hidden, which fails -shared too.
+void demand_our_link(void*, void*) {
+  if (asm_out_file == nullptr) return;
+  const char* const symbol = "put_redscope_compile_before_the_link_command_too";
+  fprintf(asm_out_file,
+          "\t.pushsection .note.redscope.link,\"a\",%%note\n\t.balign 4\n\t.hidden %s\n"
+          "\t.reloc ., BFD_RELOC_NONE, %s\n\t.long 0, 0, 0\n\t.popsection\n",
+          symbol, symbol);
 }
 
 }  // namespace
@@ -149,6 +161,7 @@ int plugin_init(plugin_name_args* plugin_info, plugin_gcc_version* version) {
   } else {
     register_passes(name, kSumPasses);
     restrict_vectoriser();
+    register_callback(name, PLUGIN_FINISH_UNIT, demand_our_link, nullptr);
   }
   return 0;
 }
