@@ -36,6 +36,7 @@ foreach(target carried_code residual_stand_in)
   target_compile_options(${target} PRIVATE -O1 -g)
   target_link_libraries(${target} PUBLIC redscope::pmpi redscope_exact MPI::MPI_CXX Threads::Threads)
 endforeach()
+target_compile_options(carried_code PRIVATE -Wno-sign-conversion)  # MPI's counts and indices are ints
 add_executable(carried)
 target_link_libraries(carried PRIVATE carried_code residual_stand_in)
 set_target_properties(carried PROPERTIES ENABLE_EXPORTS ON)
