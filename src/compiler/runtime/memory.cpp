@@ -201,9 +201,11 @@ void for_each_residual(const void* first, std::size_t bytes, void* context,
       return visit(context, {at - start, static_cast<std::uint32_t>(size), marks, amount});
     }
   };
-  for_each_stretch(start, bytes, [&](Address from, std::size_t count, std::size_t size) {
-    for (std::size_t i = 0; i < count; ++i) visit_cell(from + i * size, size);
-  });
+  // The totals need not be in step with the range, so this takes every cell that it touches.
+  for_each_stretch(start / 8 * 8, (start % 8 + bytes + 7) / 8 * 8,
+                   [&](Address from, std::size_t count, std::size_t size) {
+                     for (std::size_t i = 0; i < count; ++i) visit_cell(from + i * size, size);
+                   });
 }
 
 void keep(const void* first, const Residual& residual) {
