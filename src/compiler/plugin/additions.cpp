@@ -11,11 +11,9 @@ namespace {
 
 using Needs = Treatment::Needs;
 
-/// With more additions than this chosen limit, inline code would take too long to compile.
-constexpr std::size_t kMostInline = 100;
-
 bool is_inline(const Treatment& treatment, const Sums& sums) {
-  return treatment.words == Treatment::Words::two && sums.additions.size() <= kMostInline;
+  return (treatment.words == Treatment::Words::two || !treatment.rounds) &&
+         sums.additions.size() <= kMostInline;
 }
 
 tree is_met(Needs needs, Total total, Total term) {
@@ -38,8 +36,8 @@ std::size_t how_for(const Treatment& treatment) {
 }  // namespace
 
 bool is_always_inline(const Treatment& treatment, const Sums& sums) {
-  return is_inline(treatment, sums) && treatment.gate == Treatment::Gate::open &&
-         treatment.needs == Needs::nothing;
+  return is_inline(treatment, sums) && treatment.words == Treatment::Words::two &&
+         treatment.gate == Treatment::Gate::open && treatment.needs == Needs::nothing;
 }
 
 AdditionWriter::AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls,
@@ -103,7 +101,8 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
   const Total running{step.running(),
                       treatment.needs == Needs::term_is_sum
                           ? carriers_.of_start(step.running(), addition.destination)
-                          : carriers_.of_total(step.running(), is_always_inline(treatment, sums_))};
+                          : carriers_.of_total(step.running(), is_inline(treatment, sums_),
+                                               is_always_inline(treatment, sums_))};
   const Total term{step.term(), treatment.needs == Needs::term_is_sum
                                     ? carriers_.of(step.term(), {kRow, 0})
                                     : carriers_.of_term(step.term(), step.statement, treatment)};
@@ -115,10 +114,13 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
   }
   const auto narrowed = narrowed_.find(step.statement);
   tree type = TREE_TYPE(narrowed != narrowed_.end() ? narrowed->second : step.result());
-  const std::size_t how =
+  std::size_t how =
       how_for(type) | how_for(treatment) | (step.subtracts() ? compiled::kSubtracts : 0);
-  const auto [x, y] =
-      step.running_operand == 1 ? std::pair(running, term) : std::pair(term, running);
+  // Only a row can be taken from something else.
+  const bool is_reversed = step.subtracts() && step.running_operand == 2;
+  const Total x = is_reversed ? term : running;
+  const Total y = is_reversed ? running : term;
+  if (treatment.words == Treatment::Words::exact) how |= compiled::kGoesOn;
 
   Code code(editor_, step.statement);
   tree plain =
@@ -130,14 +132,8 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
       Total sum = add_two_words(code, x, y, plain, how);
       if (!treatment.rounds) sum.residual = as_residual(sum.residual);
       assign_total(code, total, sum);
-    } else if (step.subtracts()) {
-      assign_total(
-          code, total,
-          call_add(code, x, y, plain,
-                   size_constant(how | (step.running_operand == 1 ? compiled::kGoesOn : 0))));
     } else {
-      assign_total(code, total,
-                   call_add(code, running, term, plain, size_constant(how | compiled::kGoesOn)));
+      assign_total(code, total, call_add(code, x, y, plain, size_constant(how)));
     }
   });
   code.assign(residual, total.residual);

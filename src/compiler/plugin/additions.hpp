@@ -28,6 +28,9 @@ class AdditionWriter {
   std::vector<std::pair<gassign*, tree>> roundings_;
 };
 
+/// With more additions than this chosen limit, inline code would take too long to compile.
+inline constexpr std::size_t kMostInline = 100;
+
 /// Whether it is done every time, and inline.
 bool is_always_inline(const Treatment& treatment, const Sums& sums);
 

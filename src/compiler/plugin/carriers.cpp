@@ -28,6 +28,14 @@ std::vector<tree> operands_of(const gimple* operation) {
   return {gimple_assign_rhs1(operation), gimple_assign_rhs2(operation)};
 }
 
+/// A divisor is no part of a sum, and nor is a coefficient that was computed before the loop.
+bool may_be_part(tree operand, const gimple* operation) {
+  if (has_code(operation, RDIV_EXPR) && gimple_assign_rhs2(operation) == operand) return false;
+  return loop_of(operation) == nullptr ||
+         (TREE_CODE(operand) == SSA_NAME &&
+          is_inside(SSA_NAME_DEF_STMT(operand), loop_of(operation)));
+}
+
 /// A row keeps its residual through a factor of 1 or -1 only, as in y = alpha A x + beta y.
 tree if_unit(tree factor, tree residual) {
   tree bits = bits_of(as_double(factor));
@@ -109,12 +117,13 @@ Carriers::Reach Carriers::reach_from(gimple* statement) const {
     const unsigned origin = origin_of_load(load);
     reach = {{origin, 0}, origin & kScalar};
   } else if (is_gimple_call(statement) && may_give_residual(as_a<gcall*>(statement))) {
-    reach = {{kCall, 0}, kCall};
+    // A function that calls itself gets back only what it has from elsewhere.
+    if (gimple_call_fndecl(statement) != cfun->decl || has_sources_) reach = {{kCall, 0}, kCall};
   } else if (is_followed_operation(statement)) {
     for (tree operand : operands_of(statement)) {
       const Reach part = reach_of(operand);
       // (x + c) - c rounds x on purpose.
-      if (part.operations == kMostOperations ||
+      if (part.operations == kMostOperations || !may_be_part(operand, statement) ||
           takes_back(assignment_of(original_of(operand)), statement))
         continue;
       const bool scales = is_scaling(statement, operand, motions_);
@@ -141,7 +150,10 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
     tree name = is_float(TREE_TYPE(parameter)) ? ssa_default_def(cfun, parameter) : nullptr;
     if (name != nullptr) set(name, {{kParameter, 0}, kParameter});
   }
+  has_sources_ = !own_.empty() || !reach_.empty();
   for (gimple* const call : statements) {
+    has_sources_ |= is_gimple_call(call) && gimple_call_fndecl(call) != cfun->decl &&
+                    may_give_residual(as_a<gcall*>(call));
     tree result = is_gimple_call(call) ? gimple_call_lhs(call) : nullptr;
     if (result != nullptr && TREE_CODE(result) != SSA_NAME && may_give_residual(as_a<gcall*>(call)))
       returned_into_.insert(variable_of(result));
@@ -236,10 +248,14 @@ void Carriers::write_operation(gimple* statement, tree residual, Origins wanted)
   std::vector<tree> arguments;
   tree has_sum = boolean_false_node;
   for (tree operand : operands) {
-    const unsigned origins = reach_of(operand).operations < kMostOperations ? wanted.computed : 0;
+    const unsigned origins =
+        reach_of(operand).operations < kMostOperations && may_be_part(operand, statement)
+            ? wanted.computed
+            : 0;
     arguments.insert(arguments.end(), {operand, of(operand, {origins & ~kRow, origins})});
     has_sum = either(has_sum, is_sum(arguments.back()));
   }
+  if (has_code(statement, RDIV_EXPR)) arguments.pop_back();
   const std::size_t sign = has_code(statement, MINUS_EXPR) ? compiled::kSubtracts : 0;
   arguments.insert(arguments.end(),
                    {value, size_constant(how_for(TREE_TYPE(value)) | sign | compiled::kIsExact)});
@@ -262,7 +278,7 @@ tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treat
       return no_residual();
     tree loaded = original_of(term);
     return after_load(load, loaded, [&](Code& code, tree address) {
-      if (treatment.merges == Merges::all) return find_residual(code, address, loaded);
+      if (treatment.merges == Merges::all) return find_usual_residual(code, address, loaded);
       tree residual = code.variable(no_residual());
       code.rarely_if(may_have_residual(address), [&] {
         tree of_buffers = size_constant(treatment.merges == Merges::buffers ? 1 : 0);
@@ -315,20 +331,20 @@ tree Carriers::of_start(tree value, tree destination) {
   tree loaded = original_of(value);
   return after_load(load, loaded, [&](Code& code, tree address) {
     tree residual = code.variable(no_residual());
-    code.often_if(is_same ? boolean_true_node : are_equal(target, address), [&] {
-      code.often_if(may_have_residual(address),
-                    [&] { code.assign(residual, load_residual(code, address, loaded)); });
-    });
+    code.often_if(is_same ? boolean_true_node : are_equal(target, address),
+                  [&] { code.assign(residual, find_usual_residual(code, address, loaded)); });
     return residual;
   });
 }
 
-tree Carriers::of_total(tree value, bool is_usually_sum) {
+tree Carriers::of_total(tree value, bool is_inline, bool is_always_stored) {
   gassign* const load = load_of(value);
   tree loaded = original_of(value);
-  if (load == nullptr || !is_usually_sum) return of(value, {kAnyScalar | kElement, kOwn | kCall});
-  return after_load(load, loaded,
-                    [&](Code& code, tree address) { return load_residual(code, address, loaded); });
+  if (load == nullptr || !is_inline) return of(value, {kAnyScalar | kElement, kOwn | kCall});
+  return after_load(load, loaded, [&](Code& code, tree address) {
+    return is_always_stored ? load_residual(code, address, loaded, true)
+                            : find_usual_residual(code, address, loaded);
+  });
 }
 
 }  // namespace redscope::plugin

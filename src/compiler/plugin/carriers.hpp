@@ -61,8 +61,8 @@ class Carriers {
   /// What a sum starts from. An array's element counts only if the sum goes back to it.
   tree of_start(tree value, tree destination);
 
-  /// What an update adds to. One that `is_usually_sum` is looked up without a test.
-  tree of_total(tree value, bool is_usually_sum);
+  /// What an update adds to.
+  tree of_total(tree value, bool is_inline, bool is_always_stored);
 
  private:
   struct Reach {
@@ -88,6 +88,7 @@ class Carriers {
   std::unordered_map<tree, tree> residuals_;
   std::set<tree> own_;
   std::set<tree> returned_into_;  ///< structs that calls fill in
+  bool has_sources_ = false;
   bool is_for_result_ = false;
 };
 

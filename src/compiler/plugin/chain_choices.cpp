@@ -85,7 +85,7 @@ std::size_t terms_in(const Chain& chain) {
 }
 
 /// A term that a call or an inner loop has made, or that a thread may have left.
-bool may_be_part(const Step& step, const Facts& facts) {
+bool adds_part(const Step& step, const Facts& facts) {
   tree term = original_of(step.term());
   if (TREE_CODE(term) != SSA_NAME) return false;
   const gimple* const definition = SSA_NAME_DEF_STMT(term);
@@ -139,7 +139,7 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
   if (fate.is_reduced) return {"a sum that is reduced", treatment};
 
   const bool adds_parts = treatment.merges == Merges::all ||
-                          has_step([&](const Step& step) { return may_be_part(step, facts); });
+                          has_step([&](const Step& step) { return adds_part(step, facts); });
   const std::size_t terms = terms_in(chain);
   if (terms <= kMostVectorTerms && !adds_parts)
     return {"it has a few terms, and always the same number"};

@@ -88,6 +88,7 @@ bool Editor::finish() {
   free_dominance_info(CDI_POST_DOMINATORS);
   gsi_commit_edge_inserts();
   make_branches();
+  make_repetitions();
   mark_virtual_operands_for_renaming(cfun);
   loops_state_set(LOOPS_NEED_FIXUP);
   return true;
@@ -108,6 +109,28 @@ void Editor::make_branches() {
     make_edge(test, join, EDGE_FALSE_VALUE)->probability = taken->probability.invert();
     taken->dest->count = taken->count();
     for (gimple* mark : {branch.before, branch.last}) remove_statement(mark);
+  }
+}
+
+void Editor::make_repetitions() {
+  for (const Repetition& repetition : repetitions_) {
+    basic_block head = split_block(gimple_bb(repetition.before), repetition.before)->dest;
+    edge back = split_block(gimple_bb(repetition.last), repetition.last);
+    basic_block after = back->dest;
+    redirect_edge_succ(back, head);
+    for (const auto& [mark, condition] : repetition.exits) {
+      edge onward = split_block(gimple_bb(mark), mark);
+      gimple_stmt_iterator end = gsi_last_bb(onward->src);
+      gsi_insert_after(&end,
+                       gimple_build_cond(NE_EXPR, condition, boolean_false_node, nullptr, nullptr),
+                       GSI_NEW_STMT);
+      onward->flags = (onward->flags & ~EDGE_FALLTHRU) | EDGE_FALSE_VALUE;
+      onward->probability = profile_probability::likely().apply_scale(11, 10);
+      make_edge(onward->src, after, EDGE_TRUE_VALUE)->probability = onward->probability.invert();
+      onward->src->count = onward->dest->count = after->count.apply_scale(4, 1);
+      remove_statement(mark);
+    }
+    for (gimple* mark : {repetition.before, repetition.last}) remove_statement(mark);
   }
 }
 
@@ -179,6 +202,18 @@ void Code::rarely_if(tree condition, const std::function<void()>& write) {
 
 void Code::often_if(tree condition, const std::function<void()>& write) {
   branch(condition, true, write);
+}
+
+void Code::repeat(const std::function<void()>& write) {
+  editor_.repetitions_.push_back({gimple_build_nop(), gimple_build_nop(), {}});
+  add(editor_.repetitions_.back().before);
+  write();
+  add(editor_.repetitions_.back().last);
+}
+
+void Code::leave_if(tree condition) {
+  tree test = value(condition);
+  add(editor_.repetitions_.back().exits.emplace_back(gimple_build_nop(), test).first);
 }
 
 gimple_seq Code::take() {

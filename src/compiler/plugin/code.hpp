@@ -64,6 +64,15 @@ class Editor {
     bool is_likely;
   };
 
+  struct Repetition {
+    gimple* before;
+    gimple* last;
+    std::vector<std::pair<gimple*, tree>> exits;
+  };
+
+  void make_repetitions();
+
+  std::vector<Repetition> repetitions_;
   std::vector<Branch> branches_;
   std::vector<std::pair<gassign*, tree>> replacements_;
   std::vector<std::pair<gcall*, tree>> redirections_;
@@ -90,6 +99,12 @@ class Code {
   void rarely_if(tree condition, const std::function<void()>& write);
   void often_if(tree condition, const std::function<void()>& write);
 
+  /// What `write` adds runs over and over, until one of its `leave_if` holds.
+  void repeat(const std::function<void()>& write);
+  void leave_if(tree condition);
+
+  void add(gimple* statement);
+
   void put_before(gimple* statement);
   /// Ahead of all else that was put there.
   void put_after(gimple* statement);
@@ -101,7 +116,6 @@ class Code {
 
  private:
   void branch(tree condition, bool is_likely, const std::function<void()>& write);
-  void add(gimple* statement);
   gimple_seq take();
 
   Editor& editor_;

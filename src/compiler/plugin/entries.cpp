@@ -33,6 +33,15 @@ tree tag_for(tree value, compiled::Mark mark) {
   return word_operation(BIT_XOR_EXPR, bits_of(as_double(value)), ~std::uint64_t{mark});
 }
 
+/// Threads may share a byte of the filter, so it is written only if it must be.
+void note_entry(Code& code, tree address, tree type) {
+  tree filter = own_memory(unsigned_char_type_node, code.value(filter_address(address)));
+  tree bits = code.value(filter);
+  const auto bit = is_double(type) ? compiled::kHasDoubles : compiled::kHasFloats;
+  code.rarely_if(is_zero(word_operation(BIT_AND_EXPR, bits, bit)),
+                 [&] { code.assign(filter, word_operation(BIT_IOR_EXPR, bits, bit)); });
+}
+
 }  // namespace
 
 tree no_residual() { return build_zero_cst(double_type_node); }
@@ -94,24 +103,38 @@ void keep_residual(Code& code, tree address, tree value, tree residual, compiled
   });
 }
 
-tree load_residual(Code& code, tree address, tree value) {
+tree load_residual(Code& code, tree address, tree value, bool is_stored_next) {
   tree entry = entry_address(code, address, TREE_TYPE(value));
   tree mismatch =
       word_operation(BIT_XOR_EXPR, code.value(tag_at(entry)), tag_for(value, compiled::kRounded));
-  tree found = code.value(own_memory(double_type_node, entry, offsetof(Entry, residual)));
-  tree is_valid = is_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks}));
-  return code.value(residual_if(is_valid, found));
+  tree residual = code.variable(own_memory(double_type_node, entry, offsetof(Entry, residual)));
+  code.rarely_if(
+      is_not_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks})), [&] {
+        code.assign(residual, no_residual());
+        if (is_stored_next) note_entry(code, address, TREE_TYPE(value));
+      });
+  return residual;
 }
 
-void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark) {
+void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark,
+                    bool was_loaded) {
   tree entry = entry_address(code, address, TREE_TYPE(value));
   code.assign(tag_at(entry), tag_for(value, mark));
   code.assign(own_memory(double_type_node, entry, offsetof(Entry, residual)), residual);
-  tree filter = own_memory(unsigned_char_type_node, code.value(filter_address(address)));
-  tree bits = code.value(filter);
-  const auto bit = is_double(TREE_TYPE(value)) ? compiled::kHasDoubles : compiled::kHasFloats;
-  code.rarely_if(is_zero(word_operation(BIT_AND_EXPR, bits, bit)),
-                 [&] { code.assign(filter, word_operation(BIT_IOR_EXPR, bits, bit)); });
+  if (!was_loaded) note_entry(code, address, TREE_TYPE(value));
+}
+
+tree find_usual_residual(Code& code, tree address, tree value) {
+  tree residual = code.variable(no_residual());
+  code.often_if(may_have_residual(address),
+                [&] { code.assign(residual, load_residual(code, address, value)); });
+  return residual;
+}
+
+void keep_usual_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark) {
+  tree is_kept = code.value(is_sum(residual));
+  code.often_if(is_kept, [&] { store_residual(code, address, value, residual, mark); });
+  code.rarely_if(is_zero(is_kept), [&] { forget_residual(code, address, TREE_TYPE(value)); });
 }
 
 void forget_residual(Code& code, tree address, tree type) {

@@ -10,7 +10,6 @@ namespace redscope::plugin {
 
 tree no_residual();
 tree is_sum(tree residual);
-/// With no branch, which would be hard to predict.
 tree residual_if(tree condition, tree residual);
 tree with_sign_of(tree factor, tree residual);
 tree negated_residual(tree residual);
@@ -31,9 +30,15 @@ tree may_have_residual(tree address);
 tree find_residual(Code& code, tree address, tree value);
 void keep_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark);
 
-/// These are for totals that usually have a residual. The one that is stored must be a sum's.
-tree load_residual(Code& code, tree address, tree value);
-void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark);
+/// The same inline, for totals that often have a residual.
+tree find_usual_residual(Code& code, tree address, tree value);
+void keep_usual_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark);
+
+/// These do without the filter's test. What is stored must be a sum's residual. If the two come as
+/// a pair, the filter is seen to only when there was no residual yet.
+tree load_residual(Code& code, tree address, tree value, bool is_stored_next = false);
+void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark,
+                    bool was_loaded = false);
 
 void forget_residual(Code& code, tree address, tree type);
 

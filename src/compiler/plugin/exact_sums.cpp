@@ -106,11 +106,11 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   carriers.find_origins(statements, sums.running_names);
 
   write_stores(statements, sums, facts, editor, carriers);
-  for (LoopSumWriter& loop : loops) loop.write_terms();
   std::erase_if(statements, [&](const gimple* statement) {
     return gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE);
   });
   additions.write();
+  for (LoopSumWriter& loop : loops) loop.write_terms(facts);
   write_calls(statements, calls, carriers);
   finish_totals_that_are_read(statements, sums, editor);
   calls.finish([&](tree parameter) { return facts.destinations.must_round(object_of(parameter)); });

@@ -65,6 +65,7 @@
 #include <tree-scalar-evolution.h>
 #include <tree-data-ref.h>
 #include <tree-inline.h>
+#include <tree-ssanames.h>
 #include <varasm.h>
 #include <output.h>
 // clang-format on

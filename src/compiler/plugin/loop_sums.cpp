@@ -1,7 +1,7 @@
 #include "src/compiler/plugin/loop_sums.hpp"
 
 #include "src/compiler/plugin/entries.hpp"
-#include "src/compiler/plugin/facts.hpp"
+#include "src/compiler/plugin/lanes.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
@@ -84,13 +84,11 @@ void LoopSumWriter::begin(const State& state, Total start, Code& code) const {
   code.assign(state.index, size_constant(-buffer_bytes_));
 }
 
-void LoopSumWriter::flush(const State& state, Code& code) const {
+std::vector<tree> LoopSumWriter::terms_so_far(const State& state) const {
   tree first = fold_build_pointer_plus(buffers_, size_constant(state.buffer_end - buffer_bytes_));
   tree count = word_operation(EXACT_DIV_EXPR, word_operation(PLUS_EXPR, state.index, buffer_bytes_),
                               sizeof(double));
-  assign_total(code, state.so_far,
-               call_for_total(code, routines::kAddTerms,
-                              {state.so_far.value, state.so_far.residual, first, count}));
+  return {state.so_far.value, state.so_far.residual, first, count};
 }
 
 Total LoopSumWriter::close(const State& state, tree plain, tree type, Code& code) const {
@@ -100,11 +98,12 @@ Total LoopSumWriter::close(const State& state, tree plain, tree type, Code& code
   if (!state.is_exact())
     return add_two_words(code, {state.so_far.value, no_residual()},
                          {state.so_far.residual, no_residual()}, plain, how | kRounds);
-  flush(state, code);
   tree rounds = state.sum->treatment.rounds ? size_constant(kRounds)
                                             : word_operation(MULT_EXPR, state.has_merged, kRounds);
-  return call_add(code, state.so_far, state.start, plain,
-                  word_operation(BIT_IOR_EXPR, rounds, how | kIsExact | kGoesOn));
+  std::vector<tree> arguments = terms_so_far(state);
+  arguments.insert(arguments.end(), {state.start.value, state.start.residual, plain,
+                                     word_operation(BIT_IOR_EXPR, rounds, how)});
+  return call_for_total(code, routines::kEndSum, arguments);
 }
 
 void LoopSumWriter::write_exit(const State& state, edge exit, Code& code) {
@@ -146,6 +145,7 @@ void LoopSumWriter::write_step(const State& state, const Step& step, Code& code)
   const std::size_t sign = step.subtracts() ? compiled::kSubtracts : 0;
   for (tree term : terms_of(step)) {
     tree residual = carriers_.of_term(term, step.statement, state.sum->treatment);
+    has_merging_terms_ |= !real_zerop(residual);
     if (!state.is_exact()) {
       assign_total(code, state.so_far,
                    add_two_words(code, state.so_far, {term, residual}, nullptr, sign));
@@ -164,7 +164,8 @@ void LoopSumWriter::write_step(const State& state, const Step& step, Code& code)
     code.assign(next, step.subtracts() ? fold_build1(NEGATE_EXPR, TREE_TYPE(term), term) : term);
     code.assign(state.index, word_operation(PLUS_EXPR, state.index, sizeof(double)));
     code.rarely_if(is_zero(state.index), [&] {
-      flush(state, code);
+      assign_total(code, state.so_far,
+                   call_for_total(code, routines::kAddTerms, terms_so_far(state)));
       code.assign(state.index, size_constant(-buffer_bytes_));
     });
   }
@@ -186,7 +187,25 @@ void LoopSumWriter::write_update(const State& state, const Update& update) {
   code.put_before(update.store);
 }
 
-void LoopSumWriter::write_terms() {
+void LoopSumWriter::write_lanes(const Facts& facts, Code& start) {
+  std::vector<Lanes> rows;
+  for (const State& state : states_) {
+    const Chain& chain = state.sum->chain;
+    if (state.is_exact() || chain.steps.empty()) return;
+    Lanes& row = rows.emplace_back(Lanes{state.so_far, {}});
+    for (const Step& step : chain.steps)
+      for (tree term : terms_of(step)) row.terms.emplace_back(term, step.subtracts());
+  }
+  // The environment is asked for once, for as many rows as can be.
+  Loop* const nest = facts.call_free.around(states_[0].sum->chain.steps[0].statement);
+  Code before(editor_, nullptr);
+  Code& code = nest == loop_ ? start : before;
+  tree environment = code.variable(code.call(routines::kEnvironment, {}));
+  before.put_on(loop_preheader_edge(nest));
+  plugin::write_lanes(loop_, rows, environment, start);
+}
+
+void LoopSumWriter::write_terms(const Facts& facts) {
   edge entry = loop_preheader_edge(loop_);
   Code start(editor_, nullptr);
   if (all_bytes_ > 0) {
@@ -195,6 +214,7 @@ void LoopSumWriter::write_terms() {
                  start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)}));
     cfun->calls_alloca = true;
   }
+  std::vector<std::pair<Code, gimple*>> steps;
   for (const State& state : states_) {
     const LoopSum& sum = *state.sum;
     if (!sum.updates.empty()) {
@@ -206,12 +226,12 @@ void LoopSumWriter::write_terms() {
     }
     tree first = PHI_ARG_DEF_FROM_EDGE(SSA_NAME_DEF_STMT(sum.chain.first), entry);
     begin(state, {first, carriers_.of_start(first, sum.destination)}, start);
-    for (const Step& step : sum.chain.steps) {
-      Code code(editor_, step.statement);
-      write_step(state, step, code);
-      code.put_before(step.statement);
-    }
+    for (const Step& step : sum.chain.steps)
+      write_step(state, step,
+                 steps.emplace_back(Code(editor_, step.statement), step.statement).first);
   }
+  if (!has_merging_terms_ && can_run_in_lanes(loop_)) write_lanes(facts, start);
+  for (auto& [code, statement] : steps) code.put_before(statement);
   start.put_on(entry);
 }
 

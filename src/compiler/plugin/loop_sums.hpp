@@ -1,6 +1,7 @@
 #pragma once
 
 #include "src/compiler/plugin/carriers.hpp"
+#include "src/compiler/plugin/facts.hpp"
 #include "src/compiler/plugin/operations.hpp"
 
 namespace redscope::plugin {
@@ -15,7 +16,7 @@ class LoopSumWriter {
                 Carriers& carriers);
 
   /// Writes the start and the steps, which ask for the residuals of other values.
-  void write_terms();
+  void write_terms(const Facts& facts);
 
  private:
   struct State {
@@ -37,7 +38,8 @@ class LoopSumWriter {
   void write_update(const State& state, const Update& update);
   void write_step(const State& state, const Step& step, Code& code);
   void begin(const State& state, Total start, Code& code) const;
-  void flush(const State& state, Code& code) const;
+  [[nodiscard]] std::vector<tree> terms_so_far(const State& state) const;
+  void write_lanes(const Facts& facts, Code& start);
   Total close(const State& state, tree plain, tree type, Code& code) const;
 
   Loop* loop_;
@@ -49,6 +51,7 @@ class LoopSumWriter {
   std::size_t all_bytes_ = 0;
   tree buffers_;
   tree stack_;
+  bool has_merging_terms_ = false;
 };
 
 }  // namespace redscope::plugin

@@ -22,9 +22,14 @@ void assign_total(Code& code, Total variables, Total total);
 /// The runtime's addition. `plain` is the plain result.
 Total call_add(Code& code, Total x, Total y, tree plain, tree how);
 
-/// The same inline, in two words. Without kRounds, `plain` must be the sum of the values, or null
-/// for that of doubles.
+/// The same inline, where two words are enough or all that is asked. It cannot both round and be
+/// exact. Without kRounds, `plain` must be the sum of the values, or null for that of doubles.
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how);
+
+/// The same with no test and no rounding, for doubles or vectors of them.
+Total add_unchecked(Code& code, Total x, tree y, bool subtracts);
+tree is_unusual(tree sum);
+tree lane_of(tree vector, int index);
 
 /// Turns +0, which would mean that there is no sum, into -0.
 tree as_residual(tree amount);

@@ -161,6 +161,8 @@ int plugin_init(plugin_name_args* plugin_info, plugin_gcc_version* version) {
   } else {
     register_passes(name, kSumPasses);
     restrict_vectoriser();
+    // Our tests move the loops, and a short one that straddles a fetch block is much slower.
+    if (str_align_loops == nullptr) str_align_loops = "32";
     register_callback(name, PLUGIN_FINISH_UNIT, demand_our_link, nullptr);
   }
   return 0;

@@ -58,6 +58,7 @@ REDSCOPE_ROUTINE(kMultiply, multiply, kOwnMemory);
 REDSCOPE_ROUTINE(kDivide, divide, kOwnMemory);
 REDSCOPE_ROUTINE(kRoot, root, kOwnMemory);
 REDSCOPE_ROUTINE(kAddTerms, add_terms, ".c. . R . ");
+REDSCOPE_ROUTINE(kEndSum, end_sum, ".c. . R . . . . . ");
 REDSCOPE_ROUTINE(kAddAtomically, add_atomically, kAnyMemory);
 REDSCOPE_ROUTINE(kBlas, blas, kAnyMemory);
 REDSCOPE_ROUTINE(kFind, find, kOwnMemory);
@@ -74,6 +75,8 @@ REDSCOPE_ROUTINE(kTake, take, kOwnMemory);
 REDSCOPE_ROUTINE(kGiveStruct, give_struct, ".cR . ");
 REDSCOPE_ROUTINE(kTakeStruct, take_struct, ".cR . ");
 REDSCOPE_ROUTINE(kDoubt, doubt, kOwnMemory);
+REDSCOPE_ROUTINE(kEnvironment, environment, kOwnMemory);
+REDSCOPE_ROUTINE(kRestoreFlags, restore_flags, kOwnMemory);
 
 REDSCOPE_ROUTINE(kIsNestWhole, is_nest_whole, ".cW R ");
 REDSCOPE_ROUTINE(kEnterLoop, enter_loop, ".cW R R R ");

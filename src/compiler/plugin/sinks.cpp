@@ -80,8 +80,8 @@ void find_values_to_round(const std::vector<gimple*>& statements, const Facts& f
 
 void write_stores(const std::vector<gimple*>& statements, const Sums& sums, const Facts& facts,
                   Editor& editor, Carriers& carriers) {
-  std::map<const gimple*, const Treatment*> of_updates;
-  for (const auto& [update, treatment] : sums.updates) of_updates[update.store] = &treatment;
+  std::map<const gimple*, const std::pair<Update, Treatment>*> of_updates;
+  for (const auto& update : sums.updates) of_updates[update.first.store] = &update;
   std::set<const gimple*> within_loop_sums;
   for (const LoopSum& sum : sums.loop_sums)
     for (const Update& update : sum.updates) within_loop_sums.insert(update.store);
@@ -91,7 +91,8 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     tree value = float_stored_by(store);
     if (value == nullptr || within_loop_sums.contains(store)) continue;
     const auto update = of_updates.find(store);
-    const Treatment* const treatment = update != of_updates.end() ? update->second : nullptr;
+    const Treatment* const treatment =
+        update != of_updates.end() ? &update->second->second : nullptr;
     const Origins wanted =
         treatment != nullptr ? Origins{kOwn, 0} : kept_at(store, value, facts, copied);
     if (!carriers.has(value, wanted)) continue;
@@ -102,11 +103,11 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     Code code(editor, store);
     tree address = address_word(code, place_of(store));
     if (treatment != nullptr && is_always_inline(*treatment, sums)) {
-      store_residual(code, address, value, residual, mark);
-    } else if (carriers.has(value, {kRow, 0})) {
-      tree is_kept = code.value(is_sum(residual));
-      code.often_if(is_kept, [&] { store_residual(code, address, value, residual, mark); });
-      code.rarely_if(is_zero(is_kept), [&] { forget_residual(code, address, TREE_TYPE(value)); });
+      store_residual(code, address, value, residual, mark,
+                     load_of(update->second->first.steps[0].running()) != nullptr);
+    } else if (sums.additions.size() <= kMostInline &&
+               (treatment != nullptr || carriers.has(value, {kRow, 0}))) {
+      keep_usual_residual(code, address, value, residual, mark);
     } else {
       keep_residual(code, address, value, residual, mark);
     }

@@ -80,12 +80,14 @@ Total redscope_compile_add(double x, double x_residual, double y, double y_resid
                            std::size_t how);
 Total redscope_compile_multiply(double x, double x_residual, double y, double y_residual,
                                 double plain, std::size_t how);
-Total redscope_compile_divide(double x, double x_residual, double y, double y_residual,
-                              double plain, std::size_t how);
+Total redscope_compile_divide(double x, double x_residual, double y, double plain, std::size_t how);
 Total redscope_compile_root(double x, double x_residual, double plain, std::size_t how);
 /// Exact. It goes on from a sum of its own making, which starts as -0 and -0.
 Total redscope_compile_add_terms(double sum, double residual, const double* terms,
                                  std::size_t count);
+/// The same for the last terms, with what the loop's sum started from.
+Total redscope_compile_end_sum(double sum, double residual, const double* terms, std::size_t count,
+                               double start, double start_residual, double plain, std::size_t how);
 
 // atomic_sum.cpp
 
@@ -132,6 +134,13 @@ void redscope_compile_take_struct(const void* result, std::size_t bytes);
 // doubts.cpp
 
 void redscope_compile_doubt(const char* where, const char* reason, std::size_t needs_reduction);
+
+// environment.cpp
+
+/// The floating-point flags; 0 if an exception traps.
+std::size_t redscope_compile_environment();
+/// Those that a rounding error may have raised.
+void redscope_compile_restore_flags(std::size_t environment);
 
 // ../loop_runtime/loop_entry.cpp, for --perforate. Each `record` is one loop's.
 

@@ -5,31 +5,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <optional>
 #include <span>
 
 #include "reducers/exact/default_float_environment.hpp"
+#include "src/compiler/runtime/two_words.hpp"
 
 namespace redscope::compiled {
 namespace {
-
-constexpr int kBias = 1023;
-/// Above this, a number is a multiple of the least normal one, and so is every sum of such.
-constexpr int kLeastUsualExponent = -970;
-constexpr int kGreatestUsualExponent = 1000;
-
-int exponent_of(double value) { return static_cast<int>(bits_of(value) << 1 >> 53) - kBias; }
-bool is_finite(double value) { return exponent_of(value) <= kBias; }
-bool is_zero(double value) { return bits_of(value) << 1 == 0; }
-
-bool is_usual(double value) {
-  const int exponent = exponent_of(value);
-  return (exponent >= kLeastUsualExponent && exponent <= kGreatestUsualExponent) || is_zero(value);
-}
-
-bool is_usual_float(double value) {
-  return (exponent_of(value) > -126 && exponent_of(value) < 127) || is_zero(value);
-}
 
 constexpr UnusualExponents unusual_exponents() {
   // Inline code tests only the sum, so this leaves room for a much smaller term.
@@ -42,46 +24,6 @@ constexpr UnusualExponents unusual_exponents() {
   return table;
 }
 
-/// Knuth's TwoSum: returns the rounding error of `sum += term`.
-double add_and_find_error(double& sum, double term) {
-  const double before = sum;
-  sum += term;
-  const double added = sum - before;
-  return (before - (sum - added)) + (term - added);
-}
-
-/// Rounds to odd, so that a second rounding, to float, is as good as a single one.
-double odd_towards(double value, double error) {
-  if (error == 0 || bits_of(value) % 2 == 1) return value;
-  return std::bit_cast<double>((error < 0) == (value < 0) ? bits_of(value) + 1
-                                                          : bits_of(value) - 1);
-}
-
-/// A sum of usual numbers in two words, which knows whether those were enough.
-struct TwoWords {
-  double high;
-  double low;
-  bool is_exact = true;
-
-  void add_low(double term) { is_exact &= add_and_find_error(low, term) == 0; }
-  void add(double term) { add_low(add_and_find_error(high, term)); }
-
-  std::optional<Total> total(double plain, std::size_t how) {
-    if (!is_zero(low)) low = add_and_find_error(high, low);
-    double shown = (how & kRounds) != 0 ? high : plain;
-    if ((how & kRounds) != 0 && (how & kOfFloats) != 0) {
-      if (!is_usual_float(high)) return {};
-      shown = static_cast<float>(odd_towards(high, low));
-    }
-    if (shown != high) {
-      add(-shown);
-      add_low(high);
-    }
-    if (!is_exact && (how & kIsExact) != 0) return {};
-    return Total{shown, is_zero(low) ? kLacksNothing : low};
-  }
-};
-
 [[gnu::noinline]] Total add_exactly(double x, double x_residual, double y, double y_residual,
                                     double plain, std::size_t how) {
   ExactSum sum;
@@ -90,6 +32,17 @@ struct TwoWords {
   add_residual(sum, x_residual);
   add_residual(sum, y_residual);
   return total_of(sum, plain, how, (how & kGoesOn) != 0 ? x_residual : kNoResidual);
+}
+
+[[gnu::noinline]] Total end_exactly(Total so_far, std::span<const double> terms, Total start,
+                                    double plain, std::size_t how) {
+  ExactSum sum;
+  sum.add(terms);
+  for (const Total part : {so_far, start}) {
+    sum += part[0];
+    add_residual(sum, part[1]);
+  }
+  return total_of(sum, plain, how | kIsExact, so_far[1]);
 }
 
 /// The nearest two words to the total.
@@ -122,9 +75,9 @@ Total corrected(double near, double correction, double plain, std::size_t how) {
   return corrected(near, std::fma(x[0], y[0], -near) + (x[0] * y[1] + x[1] * y[0]), plain, how);
 }
 
-[[gnu::noinline]] Total quotient_of(Total x, Total y, double plain, std::size_t how) {
-  const double near = x[0] / y[0];
-  return corrected(near, (std::fma(-near, y[0], x[0]) + (x[1] - near * y[1])) / y[0], plain, how);
+[[gnu::noinline]] Total quotient_of(Total x, double y, double plain, std::size_t how) {
+  const double near = x[0] / y;
+  return corrected(near, (std::fma(-near, y, x[0]) + x[1]) / y, plain, how);
 }
 
 [[gnu::noinline]] Total root_of(Total x, double plain, std::size_t how) {
@@ -172,37 +125,37 @@ Total redscope_compile_add(double x, double x_residual, double y, double y_resid
     y_residual = -y_residual;
   }
   if ((how & kRounds) != 0) plain = 0;
-  if (is_usual(x) && is_usual(x_residual) && is_usual(y) && is_usual(y_residual) &&
-      is_usual(plain) && !is_wide(y_residual)) {
-    const bool is_x_wide = is_wide(x_residual);
-    TwoWords sum{x, is_x_wide ? kLacksNothing : x_residual};
-    sum.add(y);
-    if (!is_zero(y_residual)) sum.add_low(y_residual);
-    if (!is_x_wide) {
-      if (const std::optional<Total> total = sum.total(plain, how)) return *total;
-    } else if ((how & (kGoesOn | kRounds)) == kGoesOn) {
-      if (const std::optional<Total> total = sum.total(plain, how))
-        return Total{plain, add_in_slot(x_residual, (*total)[1])};
-    }
+  if (TwoWords sum{x, x_residual}; add_usual(sum, y, y_residual, plain, how))
+    return Total{sum.high, sum.low};
+  if ((how & (kGoesOn | kRounds)) == kGoesOn && is_wide(x_residual)) {
+    if (TwoWords sum{x, kLacksNothing}; add_usual(sum, y, y_residual, plain, how))
+      return Total{plain, add_in_slot(x_residual, sum.low)};
   }
   return add_exactly(x, x_residual, y, y_residual, plain, how);
 }
 
 Total redscope_compile_add_terms(double sum, double residual, const double* terms,
                                  std::size_t count) {
-  constexpr std::size_t kFewTerms = 24;  // beyond which an ExactSum is faster
-  const std::span all(terms, count);
-  if (count <= kFewTerms && is_usual(sum) && is_usual(residual) && !is_wide(residual) &&
-      std::ranges::all_of(all, is_usual)) {
-    TwoWords words{sum, residual};
-    for (const double term : all) words.add(term);
-    if (words.is_exact) return Total{words.high, is_zero(words.low) ? kLacksNothing : words.low};
-  }
   ExactSum exact;
-  exact.add(all);
+  exact.add(std::span(terms, count));
   exact += sum;
   add_residual(exact, residual);
   return total_of(exact, 0, kRounds | kIsExact, residual);
+}
+
+Total redscope_compile_end_sum(double sum, double residual, const double* terms, std::size_t count,
+                               double start, double start_residual, double plain, std::size_t how) {
+  constexpr std::size_t kFewTerms = 32;  // beyond which an ExactSum is faster
+  if ((how & kRounds) != 0) plain = 0;
+  if (count <= kFewTerms && is_zero(sum) && is_zero(residual) &&
+      are_usual(start, start_residual, plain) && !is_wide(start_residual)) {
+    TwoWords words{start + sum, start_residual};
+    std::size_t i = 0;
+    for (; i < count && are_usual(terms[i]); ++i) words.add(terms[i]);
+    if (i == count && words.show(plain, how | kIsExact)) return Total{words.high, words.low};
+  }
+  return end_exactly(Total{sum, residual}, std::span(terms, count), Total{start, start_residual},
+                     plain, how);
 }
 
 Total redscope_compile_multiply(double x, double x_residual, double y, double y_residual,
@@ -216,10 +169,10 @@ Total redscope_compile_multiply(double x, double x_residual, double y, double y_
   return product_of(normalised(x, x_residual), normalised(y, y_residual), plain, how);
 }
 
-Total redscope_compile_divide(double x, double x_residual, double y, double y_residual,
-                              double plain, std::size_t how) {
+Total redscope_compile_divide(double x, double x_residual, double y, double plain,
+                              std::size_t how) {
   const DefaultFloatEnvironment environment;
-  return quotient_of(normalised(x, x_residual), normalised(y, y_residual), plain, how);
+  return quotient_of(normalised(x, x_residual), y, plain, how);
 }
 
 Total redscope_compile_root(double x, double x_residual, double plain, std::size_t how) {

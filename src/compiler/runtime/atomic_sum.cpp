@@ -9,6 +9,7 @@
 
 #include "src/compiler/runtime/arithmetic.hpp"
 #include "src/compiler/runtime/memory.hpp"
+#include "src/compiler/runtime/two_words.hpp"
 
 namespace redscope::compiled {
 namespace {
@@ -43,13 +44,22 @@ class SharedTotal {
 
   void add(double term, double term_residual) {
     enter();
-    // The operation itself raises the flags that the plain one would.
     Float before = value_.load();
-    Float after = 0;
-    do {
-      after = static_cast<Float>(before + term);
-    } while (!value_.compare_exchange_weak(before, after));
-    held_ = redscope_compile_add(before, held_, term, term_residual, after, how_ | kGoesOn)[1];
+    for (;;) {
+      const auto plain = static_cast<Float>(before + term);  // with the flags that it raises
+      TwoWords sum{before, held_};
+      const bool is_usual = add_usual(sum, term, term_residual, 0, how_ | kRounds);
+      const Float after = is_usual ? static_cast<Float>(sum.high) : plain;
+      if (!value_.compare_exchange_weak(before, after)) continue;
+      held_ = is_usual ? sum.low
+                       : redscope_compile_add(before, held_, term, term_residual, after,
+                                              how_ | kGoesOn)[1];
+      // If no other thread has come meanwhile, all is done.
+      if (is_usual && threads_in(entered_) == 1 &&
+          replace(entry_, entered_, {memory::tag_for(after), held_}))
+        return;
+      break;
+    }
     while (!leave()) continue;
   }
 
@@ -60,7 +70,8 @@ class SharedTotal {
       const bool is_first = threads_in(found) == 0;
       const bool is_valid = !is_first || memory::is_for(found, value_.load());
       const std::uint64_t tag = is_first ? 1 : (found.tag + kChange + 1) % kChanges;
-      if (!replace(entry_, found, {tag, kNoResidual})) continue;
+      entered_ = {tag, kNoResidual};
+      if (!replace(entry_, found, entered_)) continue;
       held_ = is_valid ? found.residual : kNoResidual;
       return;
     }
@@ -89,6 +100,7 @@ class SharedTotal {
   std::atomic_ref<Float> value_;
   Entry& entry_;
   std::size_t how_;
+  Entry entered_{};
   double held_ = kNoResidual;
 };
 

@@ -75,6 +75,10 @@ void for_each_stretch(Address first, std::size_t bytes, Visit visit) {
 }
 
 void forget_range(Address first, std::size_t bytes) {
+  if (bytes == sizeof(double) && (filter_at(first) & kHasFloats) == 0) {
+    if (filter_at(first) != 0) entry_at(first, bytes).tag = 0;
+    return;
+  }
   for_each_stretch(first, bytes, [](Address start, std::size_t count, std::size_t size) {
     std::memset(&entry_at(start, size), 0, count * sizeof(Entry));
     if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));

@@ -2,6 +2,7 @@
 
 #include <array>
 #include <atomic>
+#include <cmath>
 #include <new>
 
 namespace redscope::compiled {
@@ -59,8 +60,7 @@ void subtract(ExactSum& sum, ExactSum rest) {
 
 }  // namespace
 
-bool is_wide(double residual) {
-  if (bits_of(residual) % 2 == 0) return false;
+bool names_slot(double residual) {
   const std::uint64_t key = keys[index_of(residual)].load(std::memory_order_relaxed);
   return key == (bits_of(residual) & ~kSign) || key == kInUse;
 }
@@ -101,9 +101,12 @@ double add_in_slot(double residual, double term) {
   if (slot == nullptr) return residual + term;
   const bool is_flipped = slot->is_negative != is_negative(residual);
   slot->sum += is_flipped ? -term : term;
-  const double nearest = slot->sum.rounded();
-  slot->is_negative = is_negative(nearest);
-  return release(index_of(residual), is_flipped ? -nearest : nearest);
+  double nearly = residual + term;
+  // Rounding the slot's sum takes longer than all else, and only cancellation makes it necessary.
+  if (std::abs(nearly) < std::abs(residual) / 4)
+    nearly = is_flipped ? -slot->sum.rounded() : slot->sum.rounded();
+  slot->is_negative = is_negative(nearly) != is_flipped;
+  return release(index_of(residual), nearly);
 }
 
 }  // namespace redscope::compiled

@@ -17,7 +17,8 @@ inline constexpr double kLacksNothing = -0.0;
 inline std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
 inline bool is_sum(double residual) { return bits_of(residual) != 0; }
 
-bool is_wide(double residual);
+bool names_slot(double residual);
+inline bool is_wide(double residual) { return bits_of(residual) % 2 == 1 && names_slot(residual); }
 
 /// Adds all that the residual stands for, or subtracts it.
 void add_residual(ExactSum& sum, double residual, bool is_negated = false);
