@@ -16,9 +16,9 @@ endif()
 
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=plugin
                 OUTPUT_VARIABLE gcc_plugin_root OUTPUT_STRIP_TRAILING_WHITESPACE)
-if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 12
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL GNU OR CMAKE_CXX_COMPILER_VERSION VERSION_LESS 11
    OR NOT EXISTS ${gcc_plugin_root}/include/gcc-plugin.h)
-  message(${without_headers} "redscope compile's plugin is not built: it needs GCC 12 or later "
+  message(${without_headers} "redscope compile's plugin is not built: it needs GCC 11 or later "
           "with its plugin headers, such as Debian's gcc-12-plugin-dev")
   return()
 endif()

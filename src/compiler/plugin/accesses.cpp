@@ -63,6 +63,11 @@ std::optional<Access> access_of_call(gcall* call) {
   if (is_any({BUILT_IN_MEMSET, BUILT_IN_MEMSET_CHK}))
     return Access{.kind = Kind::store, .statement = call, .to = argument(0), .bytes = argument(2)};
   tree result = gimple_call_lhs(call);
+  const std::string name = callee_name(call);
+  if (name == "_gfortran_internal_unpack")
+    return Access{.kind = Kind::packing, .statement = call, .to = argument(1), .from = argument(0)};
+  if (name == "_gfortran_internal_pack" && result != nullptr && TREE_CODE(result) == SSA_NAME)
+    return Access{.kind = Kind::packing, .statement = call, .to = result, .from = argument(0)};
   if (result == nullptr) return {};
   if (is_any({BUILT_IN_CALLOC}) && TREE_CODE(result) == SSA_NAME)
     return Access{.kind = Kind::store,
@@ -75,10 +80,54 @@ std::optional<Access> access_of_call(gcall* call) {
   return Access{Kind::store, call, result};
 }
 
-std::optional<Access> access_of_store(gimple* store) {
+/// The functions of this file that are done, and that call no code which could send a message.
+std::set<unsigned> closed_functions;
+
+bool may_send(const gimple* statement) {
+  tree callee = is_real_call(statement) ? gimple_call_fndecl(statement) : nullptr;
+  return is_real_call(statement) && !is_own_call(statement) &&
+         (callee == nullptr || !closed_functions.contains(DECL_UID(callee)));
+}
+
+/// The local arrays into which a function only gathers a cell's values, to compute with them.
+class ScratchArrays {
+ public:
+  explicit ScratchArrays(const std::vector<gimple*>& statements) {
+    const auto note = [](gimple*, tree base, tree, void* found) {
+      static_cast<std::set<tree>*>(found)->insert(get_base_address(base));
+      return false;
+    };
+    for (gimple* const statement : statements) {
+      if (!is_real_call(statement) || may_send(statement))
+        walk_stmt_load_store_addr_ops(statement, &lent_, nullptr, nullptr, note);
+      const gimple* const load = !is_store(statement) ? nullptr
+                                 : gimple_assign_load_p(statement)
+                                     ? statement
+                                     : load_of(gimple_assign_rhs1(statement));
+      if (load != nullptr) lent_.insert(variable_of(gimple_assign_rhs1(load)));
+      if (is_load(statement) && gimple_has_volatile_ops(statement))
+        lent_.insert(variable_of(place_of(statement)));
+    }
+    if (std::ranges::none_of(statements, may_send)) closed_functions.insert(DECL_UID(cfun->decl));
+  }
+
+  [[nodiscard]] bool hold(tree place) const {
+    constexpr std::size_t kMostBytes = 256;
+    tree variable = variable_of(place);
+    return variable != nullptr && VAR_P(variable) && !is_global_var(variable) &&
+           TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE &&
+           bytes_of(TREE_TYPE(variable)) <= kMostBytes && !lent_.contains(variable);
+  }
+
+ private:
+  std::set<tree> lent_;  ///< or copied on, or added as parts of sums
+};
+
+std::optional<Access> access_of_store(gimple* store, const ScratchArrays& scratch) {
   tree place = place_of(store);
   tree value = gimple_assign_rhs1(store);
   if (!may_be_floats(place) || !may_hold_residuals(place)) return {};
+  if (scratch.hold(place)) return Access{Kind::store, store, place};
   const gimple* const load = gimple_assign_load_p(store) ? store : assignment_of(value);
   if (load != nullptr && gimple_assign_load_p(load) && gimple_vuse(load) == gimple_vuse(store)) {
     tree source = gimple_assign_rhs1(load);
@@ -101,8 +150,9 @@ void note_private_buffers(const std::vector<gimple*>& statements) {
     tree value = gimple_assign_rhs1(store);
     const bool is_whole = gimple_assign_load_p(store) && is_plain_memory(value);
     if (is_whole && is_private(value) && filled.contains(variable_of(value)) &&
-        !is_private(place_of(store)))
+        !is_private(place_of(store))) {
       address_of(value);
+    }
     if (is_private(place_of(store)) && may_be_floats(place_of(store)) &&
         (is_whole ? may_hold_residuals(value) : comes_from_loads(value)))
       filled.insert(variable_of(place_of(store)));
@@ -122,13 +172,14 @@ bool is_read(const gimple* statement) {
 
 std::vector<Access> find_accesses(const std::vector<gimple*>& statements) {
   note_private_buffers(statements);
+  const ScratchArrays scratch(statements);
   std::vector<Access> accesses;
   for (gimple* const statement : statements) {
     std::optional<Access> access;
     if (auto* const call = dyn_cast<gcall*>(statement)) {
       access = access_of_call(call);
     } else if (is_store(statement)) {
-      access = access_of_store(statement);
+      access = access_of_store(statement, scratch);
     } else if (loop_of(statement) != nullptr && is_read(statement)) {
       access = Access{Kind::read, statement, place_of(statement)};
     }

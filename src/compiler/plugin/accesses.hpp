@@ -11,6 +11,7 @@ struct Access {
     store,    ///< the residuals that it overwrites are forgotten
     copy,     ///< it takes them along
     carried,  ///< a store of a float that was loaded earlier, on at least one path
+    packing,  ///< gfortran's library copies an array's section, or copies it back
     read,     ///< the program computes with a total, which finishes its sum
   };
 

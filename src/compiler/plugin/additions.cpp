@@ -98,11 +98,11 @@ void AdditionWriter::write_rounding(gassign* copy, tree residual) {
 void AdditionWriter::write(const Addition& addition, tree residual) {
   const Step& step = addition.step;
   Treatment treatment = addition.treatment;
-  const Total running{step.running(),
-                      treatment.needs == Needs::term_is_sum
-                          ? carriers_.of_start(step.running(), addition.destination)
-                          : carriers_.of_total(step.running(), is_inline(treatment, sums_),
-                                               is_always_inline(treatment, sums_))};
+  const Total running{step.running(), treatment.needs == Needs::term_is_sum
+                                          ? carriers_.of_start(step.running(), addition.destination)
+                                          : carriers_.of_total(step, addition.destination,
+                                                               is_inline(treatment, sums_),
+                                                               is_always_inline(treatment, sums_))};
   const Total term{step.term(), treatment.needs == Needs::term_is_sum
                                     ? carriers_.of(step.term(), {kRow, 0})
                                     : carriers_.of_term(step.term(), step.statement, treatment)};
@@ -152,13 +152,16 @@ void AdditionWriter::write_atomic(const Update& update, const Treatment& treatme
               {address_of(update.place), step.term(),
                carriers_.of_term(step.term(), step.statement, treatment), size_constant(how)});
   }
-  tree outcome = gimple_call_lhs(update.store);  // the bits that were there, and "swapped"
+  // The swap has succeeded. By its kind it says so, or gives the bits that it expected, or both.
+  tree outcome = gimple_call_lhs(update.store);
+  tree type = TREE_TYPE(outcome);
   tree expected = gimple_call_arg(update.store, 1);
   gimple_call_set_lhs(update.store, nullptr);
-  code.assign(outcome, TREE_CODE(TREE_TYPE(outcome)) != COMPLEX_TYPE
-                           ? expected
-                           : build2(COMPLEX_EXPR, TREE_TYPE(outcome), expected,
-                                    build_one_cst(TREE_TYPE(TREE_TYPE(outcome)))));
+  if (TREE_CODE(type) == COMPLEX_TYPE) {
+    code.assign(outcome, build2(COMPLEX_EXPR, type, expected, build_one_cst(TREE_TYPE(type))));
+  } else {
+    code.assign(outcome, TREE_CODE(type) == BOOLEAN_TYPE ? boolean_true_node : expected);
+  }
   code.put_before(update.store);
   remove_statement(update.store);
 }

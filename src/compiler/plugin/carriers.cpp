@@ -89,7 +89,7 @@ Carriers::Reach Carriers::reach_of(tree value) const {
 unsigned Carriers::origin_of_load(const gimple* load) const {
   tree place = place_of(load);
   if (gimple_has_volatile_ops(load) || !is_plain_memory(place)) return 0;
-  if (is_private(place) && !returned_into_.contains(variable_of(place))) return 0;
+  if (is_private(place) && !filled_.contains(variable_of(place))) return 0;
   tree variable = variable_of(place);
   if (variable != nullptr && TREE_READONLY(variable) && is_global_var(variable)) return 0;
   if (element_loaded_for(gimple_assign_lhs(load), motions_) != nullptr) return kElement;
@@ -151,12 +151,22 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
     if (name != nullptr) set(name, {{kParameter, 0}, kParameter});
   }
   has_sources_ = !own_.empty() || !reach_.empty();
-  for (gimple* const call : statements) {
-    has_sources_ |= is_gimple_call(call) && gimple_call_fndecl(call) != cfun->decl &&
-                    may_give_residual(as_a<gcall*>(call));
-    tree result = is_gimple_call(call) ? gimple_call_lhs(call) : nullptr;
-    if (result != nullptr && TREE_CODE(result) != SSA_NAME && may_give_residual(as_a<gcall*>(call)))
-      returned_into_.insert(variable_of(result));
+  for (gimple* const statement : statements) {
+    tree loaded = float_result_of(statement);
+    if (loaded != nullptr && is_load(statement) && origin_of_load(statement) == kElement &&
+        std::ranges::count_if(users_of(loaded), is_followed_operation) > 1)
+      read_.insert(loaded);
+    has_sources_ |= is_gimple_call(statement) && gimple_call_fndecl(statement) != cfun->decl &&
+                    may_give_residual(as_a<gcall*>(statement));
+    tree result = is_gimple_call(statement) ? gimple_call_lhs(statement) : nullptr;
+    if (result != nullptr && TREE_CODE(result) != SSA_NAME &&
+        may_give_residual(as_a<gcall*>(statement)))
+      filled_.insert(variable_of(result));
+    const bool is_block_copy = is_store(statement) && gimple_assign_load_p(statement) &&
+                               is_plain_memory(gimple_assign_rhs1(statement));
+    if (is_block_copy && (!is_private(gimple_assign_rhs1(statement)) ||
+                          filled_.contains(variable_of(gimple_assign_rhs1(statement)))))
+      filled_.insert(variable_of(place_of(statement)));
   }
   constexpr int kMostRounds = 8;  // each takes a sum round one more loop
   bool has_changed = true;
@@ -337,9 +347,28 @@ tree Carriers::of_start(tree value, tree destination) {
   });
 }
 
-tree Carriers::of_total(tree value, bool is_inline, bool is_always_stored) {
+tree Carriers::of_total(const Step& step, tree place, bool is_inline, bool is_always_stored) {
+  tree value = step.running();
   gassign* const load = load_of(value);
   tree loaded = original_of(value);
+  // The optimiser has replaced the load by what an inner loop stored.
+  tree address = load == nullptr && place != nullptr && !has(value, {kOwn, 0})
+                     ? address_before(place, step.statement)
+                     : nullptr;
+  if (address != nullptr) {
+    Code code(editor_, step.statement);
+    tree residual = code.value(find_residual(code, code.value(as_integer(address)), loaded));
+    code.put_before(step.statement);
+    return residual;
+  }
+  // A total that the program computes with is finished, and its next sum starts from the bare
+  // value.
+  if (load != nullptr && read_.contains(loaded)) {
+    if (is_always_stored)
+      after_load(load, loaded,
+                 [&](Code& code, tree at) { return load_residual(code, at, loaded, true); });
+    return no_residual();
+  }
   if (load == nullptr || !is_inline) return of(value, {kAnyScalar | kElement, kOwn | kCall});
   return after_load(load, loaded, [&](Code& code, tree address) {
     return is_always_stored ? load_residual(code, address, loaded, true)

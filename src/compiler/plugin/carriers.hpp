@@ -62,7 +62,7 @@ class Carriers {
   tree of_start(tree value, tree destination);
 
   /// What an update adds to.
-  tree of_total(tree value, bool is_inline, bool is_always_stored);
+  tree of_total(const Step& step, tree place, bool is_inline, bool is_always_stored);
 
  private:
   struct Reach {
@@ -87,7 +87,8 @@ class Carriers {
   std::unordered_map<tree, Reach> reach_;
   std::unordered_map<tree, tree> residuals_;
   std::set<tree> own_;
-  std::set<tree> returned_into_;  ///< structs that calls fill in
+  std::set<tree> filled_;  ///< structs that calls or copies fill in
+  std::set<tree> read_;    ///< elements that more than one operation takes
   bool has_sources_ = false;
   bool is_for_result_ = false;
 };

@@ -126,15 +126,24 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
         return is_across_buffers(step.term(), chain.loop, facts.motions);
       }))
     treatment.merges = Merges::buffers;
-  const auto is_from_others = [&](const Step& step) {
+  const auto loads_from = [&](const Step& step, const std::set<Object>& objects) {
     const gassign* const load = load_of(step.term());
-    if (load == nullptr) return false;
-    const Object source = object_of(place_of(load));
-    const Destinations& destinations = facts.destinations;
-    return !is_nested && (destinations.exchanged.contains(source) ||
-                          destinations.reduced.contains(source) || destinations.joins_threads);
+    return load != nullptr && objects.contains(object_of(place_of(load)));
   };
-  if (has_step(is_from_others)) treatment.merges = Merges::all;
+  const Destinations& destinations = facts.destinations;
+  // A field's halo is sent too, but only a buffer or a variable holds the parts of other ranks.
+  const bool adds_others = has_step([&](const Step& step) {
+    if (element_loaded_for(step.term(), facts.motions) == nullptr)
+      return loads_from(step, destinations.exchanged);
+    return loads_from(step, destinations.exchanged) && !loads_from(step, destinations.sent);
+  });
+  if (adds_others || has_step([&](const Step& step) {
+        return loads_from(step, destinations.reduced) ||
+               (destinations.joins_threads && load_of(step.term()) != nullptr);
+      }))
+    treatment.merges = Merges::all;
+  treatment.rounds |= adds_others;
+  if (adds_others) return {"a sum over ranks", treatment};
   if (is_gathered) return {"a sum over an index array", treatment};
   if (fate.is_reduced) return {"a sum that is reduced", treatment};
 

@@ -16,6 +16,27 @@ namespace {
 /// code is generated, and would take several times as long to compile.
 constexpr std::size_t kMostPrecautions = 100;
 
+constexpr const char* kUnoptimised = "without optimisation, a call hides how it is indexed";
+
+/// As with a vector's operator[].
+bool is_behind_call(tree place) {
+  tree base = get_base_address(place);
+  tree pointer = optimize == 0 && base != nullptr && TREE_CODE(base) == MEM_REF
+                     ? TREE_OPERAND(base, 0)
+                     : nullptr;
+  return pointer != nullptr && TREE_CODE(pointer) == SSA_NAME &&
+         is_real_call(SSA_NAME_DEF_STMT(pointer));
+}
+
+bool has_factor_behind_call(tree term) {
+  const gassign* const product = assignment_of(term);
+  const auto is_hidden = [](tree factor) {
+    return load_of(factor) != nullptr && is_behind_call(place_of(load_of(factor)));
+  };
+  return has_code(product, MULT_EXPR) &&
+         (is_hidden(gimple_assign_rhs1(product)) || is_hidden(gimple_assign_rhs2(product)));
+}
+
 class SumChooser {
  public:
   SumChooser(const std::vector<gimple*>& statements, Facts& facts)
@@ -64,10 +85,7 @@ class SumChooser {
       if (adding.empty() || !is_store(store) || adding.contains(store) ||
           !contains_float(TREE_TYPE(place_of(store))))
         continue;
-      const Object object = object_of(place_of(store));
-      facts_.overwritten.emplace(object, nullptr);
-      for (const Loop* loop = loop_of(store); loop != nullptr; loop = loop_around(loop))
-        facts_.overwritten.emplace(object, loop);
+      facts_.overwritten.note(store, facts_.motions);
     }
   }
 
@@ -97,6 +115,10 @@ class SumChooser {
       objection = "the loop restarts its sum, or keeps an earlier value of it";
     const std::optional<Treatment> treatment = settle(choice, chain.steps, objection, sums_);
     for (const Step& step : chain.steps) chosen_[step.statement] = treatment;
+    const auto has_call = [](const Step& step) { return has_factor_behind_call(step.term()); };
+    if (loop_around(chain.loop) != nullptr && !fate.is_reduced &&
+        std::ranges::any_of(chain.steps, has_call) && !(treatment && treatment->is_ordered))
+      sums_.doubts.emplace_back(chain.steps[0].statement, kUnoptimised);
     if (!treatment) return;
 
     std::set<const gimple*> collected;
@@ -137,7 +159,8 @@ class SumChooser {
                                   .needs = Treatment::Needs::term_is_sum,
                                   .is_ordered = true,
                                   .is_row = true};
-        if (known != chosen_.end()) add_to_list(user, "merged: it may finish a row");
+        add_to_list(
+            user, is_excluded(user) ? "left alone: it is excluded" : "merged: it may finish a row");
         if (!is_excluded(user)) sums_.additions.push_back({step, treatment, destination});
       }
       const bool is_exit = gimple_code(user) == GIMPLE_PHI &&
@@ -161,6 +184,8 @@ class SumChooser {
       return;
     const std::optional<Treatment> treatment =
         settle(unless_crowded(choice), update.steps, update.objection, sums_);
+    if (is_behind_call(update.place) && !(treatment && treatment->is_ordered))
+      sums_.doubts.emplace_back(update.store, kUnoptimised);
     if (!treatment) return;
     if (update.sharing == Update::Sharing::atomic)
       return void(sums_.atomics.emplace_back(update, *treatment));
@@ -172,7 +197,8 @@ class SumChooser {
       if (is_new) sums_.loop_sums.push_back({loop, *treatment});
       return sums_.loop_sums[group->second].updates.push_back(update);
     }
-    for (const Step& step : update.steps) sums_.additions.push_back({step, *treatment});
+    for (const Step& step : update.steps)
+      sums_.additions.push_back({step, *treatment, update.place});
     sums_.updates.emplace_back(update, *treatment);
   }
 

@@ -47,6 +47,7 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
       tree buffer = gimple_call_arg(call, i);
       if (!POINTER_TYPE_P(TREE_TYPE(buffer)) || CONSTANT_CLASS_P(buffer)) continue;
       (is_reduction ? reduced : exchanged).insert(object_behind(buffer));
+      if (i == 0 && has_any(name, {"send"})) sent.insert(object_behind(buffer));
       if (is_reduction && is_skippable) skippable.insert(object_behind(buffer));
       if (is_parameter(buffer) && i <= (is_reduction ? 1U : 0U))
         given.emplace_back(buffer, count_at_entry(gimple_call_arg(call, is_reduction ? 2 : 1)));

@@ -18,6 +18,7 @@ struct Destinations {
   std::set<Object> reduced;    ///< by MPI, or added to a total that threads share
   std::set<Object> skippable;  ///< by a reduction that not every path makes
   std::set<Object> exchanged;  ///< sent or received
+  std::set<Object> sent;       ///< from point to point
   /// Pointers that the caller gives, with the counts of the totals behind them that must be
   /// rounded.
   std::vector<std::pair<tree, tree>> parameters_to_round;

@@ -65,8 +65,7 @@ void write_doubts(const Sums& sums, Editor& editor) {
   for (const auto& [statement, reason] : sums.doubts) {
     Code code(editor, statement);
     code.call(routines::kDoubt,
-              {string_constant(source_of(statement)),
-               string_constant(std::string("left alone: ") + reason), size_constant(0)});
+              {string_constant(source_of(statement)), string_constant(reason), size_constant(0)});
     Loop* loop = loop_of(statement);
     while (loop != nullptr && loop_around(loop) != nullptr) loop = loop_around(loop);
     loop != nullptr ? code.put_on(loop_preheader_edge(loop)) : code.put_before(statement);
@@ -106,9 +105,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   carriers.find_origins(statements, sums.running_names);
 
   write_stores(statements, sums, facts, editor, carriers);
-  std::erase_if(statements, [&](const gimple* statement) {
-    return gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE);
-  });
+  for (const auto& [update, treatment] : sums.atomics) std::erase(statements, update.store);
   additions.write();
   for (LoopSumWriter& loop : loops) loop.write_terms(facts);
   write_calls(statements, calls, carriers);

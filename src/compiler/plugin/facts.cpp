@@ -9,16 +9,37 @@ namespace {
 const char* status_of(const Treatment& treatment) {
   using Needs = Treatment::Needs;
   if (treatment.needs != Needs::nothing && treatment.needs != Needs::fresh_total) return "merged";
-  if (!treatment.rounds) return "followed";
+  if (!treatment.rounds)
+    return treatment.merges == Treatment::Merges::parts_of_threads ||
+                   treatment.words == Treatment::Words::two
+               ? "followed"
+               : "merged";
   return treatment.words == Treatment::Words::exact ? "exact" : "two words";
 }
 
 }  // namespace
 
+void Overwritten::note(const gimple* store, const Motions& motions) {
+  tree place = place_of(store);
+  const bool is_sweep = motions.of(place).loops() != 0 || AGGREGATE_TYPE_P(TREE_TYPE(place));
+  for (const Loop* loop = loop_of(store);; loop = loop_around(loop)) {
+    is_sweep ? void(arrays_.emplace(object_of(place), loop))
+             : void(places_.emplace(spelling_of(place), loop));
+    if (loop == nullptr) return;
+  }
+}
+
+bool Overwritten::has(tree place, const Loop* loop) const {
+  return arrays_.contains({object_of(place), loop}) || places_.contains({spelling_of(place), loop});
+}
+
 bool is_small(Loop* loop) {
   constexpr int kMostRounds = 8;
-  const HOST_WIDE_INT most = max_loop_iterations_int(loop);
-  return most >= 0 && most <= kMostRounds;
+  // Not from the size of an array that it goes through, since a rank's share may be small too.
+  edge exit = single_exit(loop);
+  tree_niter_desc length;
+  return exit != nullptr && number_of_iterations_exit(loop, exit, &length, false) &&
+         wi::leu_p(length.max, kMostRounds);
 }
 
 LoopSet large_loops(Loop* innermost) {
@@ -73,7 +94,7 @@ std::optional<Treatment> settle(Choice choice, const std::vector<Step>& steps,
   if (objection != nullptr) {
     // A reduction names its own line if it finds no sum, so only these need a word.
     if (choice.treatment && choice.treatment->is_ordered)
-      sums.doubts.emplace_back(first, objection);
+      sums.doubts.emplace_back(first, std::string("left alone: ") + objection);
     choice = {objection};
   }
   const std::string status = choice.treatment ? status_of(*choice.treatment) : "left alone";

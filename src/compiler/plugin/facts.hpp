@@ -9,6 +9,19 @@
 
 namespace redscope::plugin {
 
+/// The places that the function stores to, other than by adding.
+class Overwritten {
+ public:
+  void note(const gimple* store, const Motions& motions);
+
+  /// Whether a store in the loop may overwrite the place. Null stands for the whole function.
+  [[nodiscard]] bool has(tree place, const Loop* loop) const;
+
+ private:
+  std::set<std::pair<Object, const Loop*>> arrays_;
+  std::set<std::pair<hashval_t, const Loop*>> places_;  ///< by their spelling
+};
+
 struct Facts {
   /// Requires loop-closed SSA, scalar evolution and post-dominators.
   explicit Facts(const std::vector<gimple*>& statements)
@@ -17,8 +30,7 @@ struct Facts {
   Motions motions;
   Destinations destinations;
   CallFreeLoops call_free;
-  /// The variables and arrays that a store overwrites, with each loop around that store, and null.
-  std::set<std::pair<Object, const Loop*>> overwritten;
+  Overwritten overwritten;
   bool has_pairs = false;  ///< it adds to both elements of a pair, with no index array
 };
 

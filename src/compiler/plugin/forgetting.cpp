@@ -39,6 +39,11 @@ class AccessWriter {
     tree one = size_constant(1);
     switch (access.kind) {
       case Kind::read: forget_residual(code, to, TREE_TYPE(access.place)); break;
+      case Kind::packing:
+        code.call(
+            routines::kFollowPacking,
+            {access.from, to, size_constant(gimple_call_lhs(access.statement) == nullptr ? 1 : 0)});
+        break;
       case Kind::store:
         code.rarely_if(may_have_residuals(to, bytes), [&] {
           code.call(routines::kForget, {to, bytes, one, one});
@@ -56,9 +61,8 @@ class AccessWriter {
         keep_residual(code, to, value, residual_of(value), compiled::kRounded);
       }
     }
-    const bool is_allocation =
-        access.to != nullptr && access.to == gimple_call_lhs(access.statement);
-    is_allocation ? code.put_after(access.statement) : code.put_before(access.statement);
+    const bool is_result = access.to != nullptr && access.to == gimple_call_lhs(access.statement);
+    is_result ? code.put_after(access.statement) : code.put_before(access.statement);
   }
 
   /// Must come before each statement that may use residuals, and at the end of each block.
@@ -134,10 +138,19 @@ class AccessWriter {
   std::map<tree, tree> residuals_;
 };
 
-/// A row's gathers are too many to test, and the sum pass has dealt with a scatter-add's own array.
+/// The sum pass has dealt with the reads of a scatter-add's own array.
 bool has_pinned_access(const Loop* loop) {
-  return std::ranges::any_of(statements_of(loop), gimple_has_volatile_ops) ||
-         std::ranges::any_of(statements_of(loop), is_own_call);
+  return std::ranges::any_of(statements_of(loop), gimple_has_volatile_ops);
+}
+
+/// Rows are too short, and their gathers too many, to spend a test on what they read.
+bool is_row(const Loop* loop) {
+  return !has_pinned_access(loop) &&
+         std::ranges::any_of(statements_of(loop), [](const gimple* statement) {
+           if (gimple_code(statement) == GIMPLE_PHI)
+             return TREE_TYPE(gimple_phi_result(statement)) == tree_type<compiled::Total>();
+           return is_load(statement) && variable_of(place_of(statement)) == unusual_exponents();
+         });
 }
 
 /// What is left for each statement to do, once the loops have done what they can.
@@ -158,6 +171,8 @@ std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statemen
   const Motions motions(statements);
   for (Loop* const loop : loops_of(cfun)) {
     if (!by_loop.contains(loop)) continue;
+    if (is_row(loop))
+      std::erase_if(by_loop[loop], [](const Access& access) { return access.kind == Kind::read; });
     const bool tests_reads = !has_pinned_access(loop);
     for (const Access& access : write_sweeps(loop, by_loop[loop], editor)) {
       if (access.kind != Kind::read ||

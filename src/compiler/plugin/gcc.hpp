@@ -72,6 +72,11 @@
 
 unsigned get_object_alignment(tree);  // its header, builtins.h, would need MPC's
 
+#if __GNUC__ < 12 && !defined(__clang__)
+inline void suppress_warning(tree expression) { TREE_NO_WARNING(expression) = 1; }
+inline void suppress_warning(gimple* statement) { gimple_set_no_warning(statement, true); }
+#endif
+
 namespace redscope::plugin {
 
 using Loop = class ::loop;

@@ -210,8 +210,9 @@ void LoopSumWriter::write_terms(const Facts& facts) {
   Code start(editor_, nullptr);
   if (all_bytes_ > 0) {
     start.assign(stack_, start.call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), {}));
-    start.assign(buffers_,
-                 start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)}));
+    // GCC warns of the negative indices, unless it cannot tell where they start.
+    tree block = start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)});
+    start.assign(buffers_, fold_build_pointer_plus(block, layout_word(&compiled::Layout::zero)));
     cfun->calls_alloca = true;
   }
   std::vector<std::pair<Code, gimple*>> steps;

@@ -85,7 +85,10 @@ Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
   y.value = code.value(as_double(y.value));
   tree sum = code.value(with_sign(x.value, y.value));
   const Total result{new_variable(double_type_node), new_variable(double_type_node)};
-  tree is_usual = code.value(invert_truthvalue(is_unusual(sum)));
+  tree is_usual = invert_truthvalue(is_unusual(sum));
+  for (const Total& operand : {x, y})  // a tiny one's residual may be subnormal
+    if (!real_zerop(operand.residual))
+      is_usual = both(is_usual, invert_truthvalue(is_unusual(operand.value)));
   tree needs_runtime = code.variable(boolean_true_node);
   code.often_if(is_usual, [&] {
     tree is_not_enough = boolean_false_node;
@@ -121,7 +124,8 @@ Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
   });
   code.rarely_if(needs_runtime, [&] {
     assign_total(code, result,
-                 call_add(code, x, y, plain != nullptr ? plain : sum, size_constant(how)));
+                 call_add(code, x, y, plain != nullptr ? plain : sum,
+                          size_constant(plain != nullptr ? how : how | compiled::kRounds)));
   });
   return result;
 }

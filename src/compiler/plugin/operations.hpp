@@ -23,7 +23,7 @@ void assign_total(Code& code, Total variables, Total total);
 Total call_add(Code& code, Total x, Total y, tree plain, tree how);
 
 /// The same inline, where two words are enough or all that is asked. It cannot both round and be
-/// exact. Without kRounds, `plain` must be the sum of the values, or null for that of doubles.
+/// exact. Without kRounds, `plain` must be the sum of the values, or null if nobody sees the value.
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how);
 
 /// The same with no test and no rounding, for doubles or vectors of them.

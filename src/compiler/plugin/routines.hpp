@@ -67,6 +67,7 @@ REDSCOPE_ROUTINE(kKeep, keep, kOwnMemory);
 REDSCOPE_ROUTINE(kForget, forget, kOwnMemory);
 REDSCOPE_ROUTINE(kForgetWords, forget_words, kOwnMemory);
 REDSCOPE_ROUTINE(kCopy, copy, kOwnMemory);
+REDSCOPE_ROUTINE(kFollowPacking, follow_packing, ".cR . . ");
 REDSCOPE_ROUTINE(kRound, round, kAnyMemory);
 REDSCOPE_ROUTINE(kPass, pass, kOwnMemory);
 REDSCOPE_ROUTINE(kArgument, argument, kOwnMemory);

@@ -4,6 +4,7 @@
 #include "src/compiler/plugin/additions.hpp"
 #include "src/compiler/plugin/entries.hpp"
 #include "src/compiler/plugin/library_calls.hpp"
+#include "src/compiler/plugin/listing.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
 namespace redscope::plugin {
@@ -73,8 +74,11 @@ void find_values_to_round(const std::vector<gimple*>& statements, const Facts& f
     if (value == nullptr || !facts.destinations.must_round(object_of(place_of(store)))) continue;
     const bool is_element = facts.motions.of(place_of(store)).loops() != 0;
     if (is_element && !is_real_call(SSA_NAME_DEF_STMT(value))) continue;
-    if (!known.contains(original_of(value)) && known.insert(value).second)
+    if (!known.contains(original_of(value)) && known.insert(value).second) {
       sums.to_round.push_back(value);
+      if (is_real_call(SSA_NAME_DEF_STMT(value)))
+        add_to_list(store, "exact: a result that is reduced, if it is a sum");
+    }
   }
 }
 

@@ -10,6 +10,13 @@ void append_statements(basic_block block, std::vector<gimple*>& statements) {
     if (!is_gimple_debug(gsi_stmt(at))) statements.push_back(gsi_stmt(at));
 }
 
+void append_inner_loops(const Loop* outer, std::vector<Loop*>& loops) {
+  for (Loop* loop = outer->inner; loop != nullptr; loop = loop->next) {
+    loops.push_back(loop);
+    append_inner_loops(loop, loops);
+  }
+}
+
 }  // namespace
 
 bool is_float(tree type) {
@@ -156,11 +163,7 @@ Loop* loop_around(const Loop* loop) { return loop_depth(loop) > 1 ? loop_outer(l
 
 std::vector<Loop*> loops_of(function* body) {
   std::vector<Loop*> loops;
-  const auto add_inner = [&](const Loop* outer) {
-    for (Loop* loop = outer->inner; loop != nullptr; loop = loop->next) loops.push_back(loop);
-  };
-  add_inner(loops_for_fn(body)->tree_root);
-  for (std::size_t i = 0; i < loops.size(); ++i) add_inner(loops[i]);  // NOLINT: it grows
+  append_inner_loops(loops_for_fn(body)->tree_root, loops);
   return loops;
 }
 

@@ -70,7 +70,7 @@ struct LoopSum {
 struct Addition {
   Step step;
   Treatment treatment;
-  tree destination = nullptr;  ///< if it finishes a row: where that is stored, if anywhere
+  tree destination = nullptr;  ///< where an update or a row is stored, if anywhere
 };
 
 struct Sums {
@@ -80,8 +80,8 @@ struct Sums {
   std::vector<std::pair<Update, Treatment>> atomics;
   std::set<tree> running_names;  ///< of sums in registers whose steps are among the additions
   std::vector<tree> to_round;    ///< values that the program must see rounded
-  /// Sums that are left alone, although their order may depend on the layout.
-  std::vector<std::pair<gimple*, const char*>> doubts;
+  /// Sums whose order may still depend on the layout, and why.
+  std::vector<std::pair<gimple*, std::string>> doubts;
 };
 
 }  // namespace redscope::plugin

@@ -109,38 +109,98 @@ tree viewed_by(tree value) {
                                                  : nullptr;
 }
 
-/// Whether the program gets any value that the total had, or just one try at the swap.
-bool is_captured(const Update& update) {
-  const Loop* const retry = loop_of(update.store);
-  return std::ranges::any_of(statements_of(retry),
-                             [&](gimple* statement) {
-                               if (statement != update.store && gimple_vdef(statement) != nullptr)
-                                 return true;
-                               tree name = gimple_get_lhs(statement);
-                               return name != nullptr && TREE_CODE(name) == SSA_NAME &&
-                                      !virtual_operand_p(name) &&
-                                      std::ranges::any_of(users_of(name), [&](gimple* user) {
-                                        return !is_inside(user, retry);
-                                      });
-                             }) ||
-         single_exit(retry) == nullptr;
+bool is_swap(const gimple* statement) {
+  if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE)) return true;
+  if (!gimple_call_builtin_p(statement, BUILT_IN_NORMAL)) return false;
+  const std::string name = callee_name(statement);
+  return name.starts_with("__atomic_compare_exchange_") ||
+         name.starts_with("__sync_val_compare_and_swap_") ||
+         name.starts_with("__sync_bool_compare_and_swap_");
 }
 
-/// GCC turns `omp atomic` into a loop that swaps the bits of the sum for those that it loaded.
-std::optional<Update> atomic_update(gimple* swap) {
-  tree result = viewed_by(gimple_call_arg(swap, 2));
-  if (result == nullptr || !FLOAT_TYPE_P(TREE_TYPE(result)) || loop_of(swap) == nullptr) return {};
-  Update update{
-      .store = swap, .sharing = Update::Sharing::atomic, .loop = loop_around(loop_of(swap))};
-  const auto is_start = [&](tree value) {
-    return viewed_by(value) != nullptr && original_of(value) == value &&
-           original_of(viewed_by(value)) == original_of(gimple_call_arg(swap, 1));
+/// The variable that holds what the swap expects, if it is given that by its address.
+tree expected_variable(const gimple* swap) {
+  tree expected = gimple_call_arg(swap, 1);
+  return TREE_CODE(expected) == ADDR_EXPR ? variable_of(TREE_OPERAND(expected, 0)) : nullptr;
+}
+
+bool is_load_of(const gimple* statement, tree variable) {
+  return variable != nullptr && is_load(statement) && variable_of(place_of(statement)) == variable;
+}
+
+/// Whether the program gets any value that the total had, or does more than try the swap again.
+bool is_captured(const Update& update, const std::vector<gimple*>& statements) {
+  const Loop* const retry = loop_of(update.store);
+  tree expected = expected_variable(update.store);
+  const auto is_seen = [&](gimple* statement) {
+    if (statement != update.store && gimple_vdef(statement) != nullptr) return true;
+    tree name = gimple_get_lhs(statement);
+    return name != nullptr && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) &&
+           std::ranges::any_of(users_of(name),
+                               [&](gimple* user) { return !is_inside(user, retry); });
   };
-  if (trace_back(result, is_start, update.steps) == nullptr) return {};
+  const auto reads_expected = [&](gimple* statement) {
+    return is_load_of(statement, expected) && !is_inside(statement, retry) &&
+           !has_zero_uses(gimple_assign_lhs(statement));
+  };
+  const auto may_follow_total = [&](const Step& step) {
+    tree term = original_of(step.term());
+    const gimple* const definition =
+        TREE_CODE(term) == SSA_NAME ? SSA_NAME_DEF_STMT(term) : nullptr;
+    return definition != nullptr && is_inside(definition, retry) &&
+           (!is_load(definition) || is_load_of(definition, expected));
+  };
+  return single_exit(retry) == nullptr || std::ranges::any_of(statements_of(retry), is_seen) ||
+         std::ranges::any_of(update.steps, may_follow_total) ||
+         (expected != nullptr && std::ranges::any_of(statements, reads_expected));
+}
+
+/// `omp atomic` and std::atomic add in a loop, which swaps the bits of the sum for those that it
+/// loaded.
+std::optional<Update> atomic_update(gimple* swap, const std::vector<gimple*>& statements) {
+  tree result = viewed_by(gimple_call_arg(swap, 2));
+  Loop* const retry = loop_of(swap);
+  if (result == nullptr || !FLOAT_TYPE_P(TREE_TYPE(result)) || retry == nullptr ||
+      gimple_call_lhs(swap) == nullptr)
+    return {};
+  Update update{.store = swap, .sharing = Update::Sharing::atomic, .loop = loop_around(retry)};
+  tree expected = expected_variable(swap);
+  const auto is_start = [&](tree value) {
+    if (TREE_CODE(value) != SSA_NAME || original_of(value) != value) return false;
+    if (expected == nullptr)
+      return viewed_by(value) != nullptr &&
+             original_of(viewed_by(value)) == original_of(gimple_call_arg(swap, 1));
+    return is_load_of(assignment_of(value), expected) ||
+           std::ranges::any_of(users_of(value), [&](gimple* user) {
+             return is_store(user) && variable_of(place_of(user)) == expected;
+           });
+  };
+  // The first try may have an addition of its own.
+  auto* const tries =
+      TREE_CODE(result) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(result)) : nullptr;
+  const bool has_two = tries != nullptr && gimple_bb(tries) == retry->header;
+  if (trace_back(has_two ? PHI_ARG_DEF_FROM_EDGE(tries, loop_preheader_edge(retry)) : result,
+                 is_start, update.steps) == nullptr)
+    return {};
+  if (has_two) {
+    std::vector<Step> again;
+    trace_back(PHI_ARG_DEF_FROM_EDGE(tries, loop_latch_edge(retry)), is_start, again);
+    const auto are_alike = [](const Step& a, const Step& b) {
+      return a.subtracts() == b.subtracts() && operand_equal_p(a.term(), b.term());
+    };
+    if (!std::ranges::equal(update.steps, again, are_alike)) return {};
+  }
   update.place = build2(MEM_REF, TREE_TYPE(result), gimple_call_arg(swap, 0),
                         build_int_cst(build_pointer_type(TREE_TYPE(result)), 0));
-  if (is_captured(update)) update.objection = "the program takes its running sum";
+  if (is_captured(update, statements)) update.objection = "the program takes its running sum";
   return update;
+}
+
+/// Looks through the PHIs by which a value leaves its loop.
+tree before_exits(tree value) {
+  auto* const phi = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value));
+  tree inner = phi != nullptr ? degenerate_phi_result(phi) : nullptr;
+  return inner != nullptr && TREE_CODE(inner) == SSA_NAME ? before_exits(inner) : value;
 }
 
 std::optional<Update> plain_update(gimple* store) {
@@ -151,7 +211,7 @@ std::optional<Update> plain_update(gimple* store) {
     if (TREE_CODE(value) != SSA_NAME) return false;
     if (is_load(assignment_of(value)))
       return same_place(gimple_assign_rhs1(assignment_of(value)), update.place);
-    return std::ranges::any_of(users_of(value), [&](gimple* user) {
+    return std::ranges::any_of(users_of(before_exits(value)), [&](gimple* user) {
       return user != store && is_store(user) && same_place(gimple_assign_lhs(user), update.place);
     });
   };
@@ -177,8 +237,7 @@ std::vector<Update> find_updates(const std::vector<gimple*>& statements) {
   for (gimple* const statement : statements) {
     const bool is_locked = locks.pass(statement);
     std::optional<Update> update;
-    if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE))
-      update = atomic_update(statement);
+    if (is_swap(statement)) update = atomic_update(statement, statements);
     if (is_store(statement)) update = plain_update(statement);
     const auto is_taken = [&](const Step& step) { return taken.contains(step.statement); };
     if (!update || std::ranges::any_of(update->steps, is_taken)) continue;

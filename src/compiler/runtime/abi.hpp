@@ -48,7 +48,7 @@ struct Layout {
   Address doubles;  ///< their entries
   Address floats;
   Address mask;  ///< of the bits of an address that count; it leaves out the lowest two
-  Address zero;  ///< hides a callee from the optimiser
+  Address zero;  ///< hides an address from the optimiser
 };
 
 /// Each is 0, and then all ones for good.
@@ -118,6 +118,10 @@ void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::siz
                            std::size_t to_stride, std::size_t from_stride);
 /// Lets the program see these totals rounded.
 void redscope_compile_round(void* first, std::size_t count);
+
+// packed_arrays.cpp
+
+void redscope_compile_follow_packing(const void* descriptor, Address packed, std::size_t unpacks);
 
 // calls.cpp. The caller names the callee, so that no other function takes what is meant for it.
 

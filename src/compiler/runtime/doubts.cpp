@@ -26,7 +26,7 @@ struct Noted {
   bool needs_reduction;
 };
 
-std::array<Noted, kMostDoubts> doubts;
+constinit std::array<Noted, kMostDoubts> doubts{};
 
 /// Of a long path, the end says most.
 void copy_end(std::string_view text, Text& to) {

@@ -80,7 +80,8 @@ void forget_range(Address first, std::size_t bytes) {
     return;
   }
   for_each_stretch(first, bytes, [](Address start, std::size_t count, std::size_t size) {
-    std::memset(&entry_at(start, size), 0, count * sizeof(Entry));
+    Entry* const entries = &entry_at(start, size);
+    for (std::size_t i = 0; i < count; ++i) entries[i].tag = 0;
     if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
   });
 }

@@ -14,8 +14,8 @@ constexpr std::uint64_t kInUse = 2;  // no key is even
 
 /// A slot's key is the residual that names it, without the sign. Whoever reads or writes the slot
 /// swaps the key for kInUse, and a second thread that comes meanwhile does without.
-std::array<std::atomic<std::uint64_t>, kSlots> keys;
-std::atomic<std::size_t> next_slot;
+constinit std::array<std::atomic<std::uint64_t>, kSlots> keys{};
+constinit std::atomic<std::size_t> next_slot{};
 
 struct Slot {
   ExactSum sum;

@@ -170,8 +170,8 @@ unsigned perforate_loops(function* body) {
   if (can_be_rewritten(body)) {
     loop_optimizer_init(LOOPS_NORMAL | LOOPS_HAVE_RECORDED_EXITS);
     scev_initialize();
-    for (Loop* loop : loops_list(body, 0)) step_counters_at_end(loop);
-    for (const Loop* loop : loops_list(body, 0)) found.add(loop);
+    for (Loop* loop : loops_of(body)) step_counters_at_end(loop);
+    for (const Loop* loop : loops_of(body)) found.add(loop);
     scev_finalize();
     loop_optimizer_finalize();
   }
