@@ -2,6 +2,7 @@
 
 #include "src/compiler/plugin/code.hpp"
 #include "src/compiler/plugin/places.hpp"
+#include "src/compiler/plugin/scratch.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
 namespace redscope::plugin {
@@ -80,60 +81,16 @@ std::optional<Access> access_of_call(gcall* call) {
   return Access{Kind::store, call, result};
 }
 
-/// The functions of this file that are done, and that call no code which could send a message.
-std::set<unsigned> closed_functions;
-
-bool may_send(const gimple* statement) {
-  tree callee = is_real_call(statement) ? gimple_call_fndecl(statement) : nullptr;
-  return is_real_call(statement) && !is_own_call(statement) &&
-         (callee == nullptr || !closed_functions.contains(DECL_UID(callee)));
-}
-
-/// The local arrays into which a function only gathers a cell's values, to compute with them.
-class ScratchArrays {
- public:
-  explicit ScratchArrays(const std::vector<gimple*>& statements) {
-    const auto note = [](gimple*, tree base, tree, void* found) {
-      static_cast<std::set<tree>*>(found)->insert(get_base_address(base));
-      return false;
-    };
-    for (gimple* const statement : statements) {
-      if (!is_real_call(statement) || may_send(statement))
-        walk_stmt_load_store_addr_ops(statement, &lent_, nullptr, nullptr, note);
-      const gimple* const load = !is_store(statement) ? nullptr
-                                 : gimple_assign_load_p(statement)
-                                     ? statement
-                                     : load_of(gimple_assign_rhs1(statement));
-      if (load != nullptr) lent_.insert(variable_of(gimple_assign_rhs1(load)));
-      if (is_load(statement) && gimple_has_volatile_ops(statement))
-        lent_.insert(variable_of(place_of(statement)));
-    }
-    if (std::ranges::none_of(statements, may_send)) closed_functions.insert(DECL_UID(cfun->decl));
-  }
-
-  [[nodiscard]] bool hold(tree place) const {
-    constexpr std::size_t kMostBytes = 256;
-    tree variable = variable_of(place);
-    return variable != nullptr && VAR_P(variable) && !is_global_var(variable) &&
-           TREE_CODE(TREE_TYPE(variable)) == ARRAY_TYPE &&
-           bytes_of(TREE_TYPE(variable)) <= kMostBytes && !lent_.contains(variable);
-  }
-
- private:
-  std::set<tree> lent_;  ///< or copied on, or added as parts of sums
-};
-
-std::optional<Access> access_of_store(gimple* store, const ScratchArrays& scratch) {
+std::optional<Access> access_of_store(gimple* store) {
   tree place = place_of(store);
   tree value = gimple_assign_rhs1(store);
   if (!may_be_floats(place) || !may_hold_residuals(place)) return {};
-  if (scratch.hold(place)) return Access{Kind::store, store, place};
   const gimple* const load = gimple_assign_load_p(store) ? store : assignment_of(value);
   if (load != nullptr && gimple_assign_load_p(load) && gimple_vuse(load) == gimple_vuse(store)) {
     tree source = gimple_assign_rhs1(load);
-    const bool is_pinned =
+    const bool is_total =
         TREE_THIS_VOLATILE(source) && is_plain_memory(source) && !is_own_memory(source);
-    if (may_hold_residuals(source) || is_pinned) return Access{Kind::copy, store, place, source};
+    if (may_hold_residuals(source) || is_total) return Access{Kind::copy, store, place, source};
   }
   // A loop that fills an array with one value starts no sums.
   const bool is_carried = is_float(TREE_TYPE(place)) && comes_from_loads(value) &&
@@ -144,22 +101,30 @@ std::optional<Access> access_of_store(gimple* store, const ScratchArrays& scratc
 
 /// A private struct that is filled by copies and then copied on, as a message may be.
 void note_private_buffers(const std::vector<gimple*>& statements) {
-  std::set<tree> filled;
+  std::map<tree, tree> filled;  // and from which other such struct
   for (gimple* const store : statements) {
     if (!is_store(store) || !is_plain_memory(place_of(store))) continue;
-    tree value = gimple_assign_rhs1(store);
-    const bool is_whole = gimple_assign_load_p(store) && is_plain_memory(value);
-    if (is_whole && is_private(value) && filled.contains(variable_of(value)) &&
-        !is_private(place_of(store))) {
-      address_of(value);
+    tree place = place_of(store);
+    tree block = block_copied_by(store);
+    if (block != nullptr && filled.contains(variable_of(block)) && !is_private(place)) {
+      for (tree variable = variable_of(block); variable != nullptr && is_private(variable);
+           variable = filled[variable])
+        address_of(variable);
     }
-    if (is_private(place_of(store)) && may_be_floats(place_of(store)) &&
-        (is_whole ? may_hold_residuals(value) : comes_from_loads(value)))
-      filled.insert(variable_of(place_of(store)));
+    if (!is_private(place) || !may_be_floats(place)) continue;
+    if (block != nullptr && filled.contains(variable_of(block)))
+      filled.try_emplace(variable_of(place), variable_of(block));
+    if (block != nullptr ? may_hold_residuals(block) : comes_from_loads(gimple_assign_rhs1(store)))
+      filled.try_emplace(variable_of(place), nullptr);
   }
 }
 
 }  // namespace
+
+bool is_pinned(const gimple* statement) {
+  return (is_load(statement) || is_store(statement)) && gimple_has_volatile_ops(statement) &&
+         may_be_floats(place_of(statement)) && !is_own_memory(place_of(statement));
+}
 
 bool is_read(const gimple* statement) {
   if (!is_load(statement) || !is_float(TREE_TYPE(place_of(statement))) ||
@@ -172,18 +137,19 @@ bool is_read(const gimple* statement) {
 
 std::vector<Access> find_accesses(const std::vector<gimple*>& statements) {
   note_private_buffers(statements);
-  const ScratchArrays scratch(statements);
+  const Scratch scratch(statements);
   std::vector<Access> accesses;
   for (gimple* const statement : statements) {
     std::optional<Access> access;
     if (auto* const call = dyn_cast<gcall*>(statement)) {
       access = access_of_call(call);
     } else if (is_store(statement)) {
-      access = access_of_store(statement, scratch);
+      access = access_of_store(statement);
     } else if (loop_of(statement) != nullptr && is_read(statement)) {
       access = Access{Kind::read, statement, place_of(statement)};
     }
-    if (access) accesses.push_back(*access);
+    if (access && (access->place == nullptr || !scratch.holds(access->place)))
+      accesses.push_back(*access);
   }
   return accesses;
 }

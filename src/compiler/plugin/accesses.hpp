@@ -25,6 +25,9 @@ struct Access {
   tree bytes = nullptr;
 };
 
+/// A load or a store of a total whose residual the sum pass has dealt with.
+bool is_pinned(const gimple* statement);
+
 /// A load of a float or a double with which more is done than to store it.
 bool is_read(const gimple* statement);
 

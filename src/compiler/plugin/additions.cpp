@@ -129,9 +129,7 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
   const Total total = new_total(code, {plain, no_residual()});
   code.often_if(both(is_open(treatment.gate, calls_), is_met(treatment.needs, running, term)), [&] {
     if (is_inline(treatment, sums_)) {
-      Total sum = add_two_words(code, x, y, plain, how);
-      if (!treatment.rounds) sum.residual = as_residual(sum.residual);
-      assign_total(code, total, sum);
+      assign_total(code, total, add_two_words(code, x, y, plain, how));
     } else {
       assign_total(code, total, call_add(code, x, y, plain, size_constant(how)));
     }

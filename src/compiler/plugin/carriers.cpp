@@ -89,7 +89,7 @@ Carriers::Reach Carriers::reach_of(tree value) const {
 unsigned Carriers::origin_of_load(const gimple* load) const {
   tree place = place_of(load);
   if (gimple_has_volatile_ops(load) || !is_plain_memory(place)) return 0;
-  if (is_private(place) && !filled_.contains(variable_of(place))) return 0;
+  if (!may_have_sums(place)) return 0;
   tree variable = variable_of(place);
   if (variable != nullptr && TREE_READONLY(variable) && is_global_var(variable)) return 0;
   if (element_loaded_for(gimple_assign_lhs(load), motions_) != nullptr) return kElement;
@@ -162,10 +162,7 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
     if (result != nullptr && TREE_CODE(result) != SSA_NAME &&
         may_give_residual(as_a<gcall*>(statement)))
       filled_.insert(variable_of(result));
-    const bool is_block_copy = is_store(statement) && gimple_assign_load_p(statement) &&
-                               is_plain_memory(gimple_assign_rhs1(statement));
-    if (is_block_copy && (!is_private(gimple_assign_rhs1(statement)) ||
-                          filled_.contains(variable_of(gimple_assign_rhs1(statement)))))
+    if (tree source = block_copied_by(statement); source != nullptr && may_have_sums(source))
       filled_.insert(variable_of(place_of(statement)));
   }
   constexpr int kMostRounds = 8;  // each takes a sum round one more loop
@@ -177,6 +174,10 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
       if (name != nullptr && !own_.contains(name)) has_changed |= set(name, reach_from(statement));
     }
   }
+}
+
+bool Carriers::may_have_sums(tree place) const {
+  return !is_private(place) || filled_.contains(variable_of(place));
 }
 
 bool Carriers::has(tree value, Origins wanted) const {

@@ -47,6 +47,7 @@ class Carriers {
   /// Call it once all are defined, and before any code uses the program's values.
   void find_origins(const std::vector<gimple*>& statements, const std::set<tree>& running_names);
 
+  [[nodiscard]] bool may_have_sums(tree place) const;
   [[nodiscard]] bool has(tree value, Origins wanted) const;
 
   /// The residual, if the value has one of these origins; else the constant for none.

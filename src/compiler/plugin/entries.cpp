@@ -107,12 +107,16 @@ tree load_residual(Code& code, tree address, tree value, bool is_stored_next) {
   tree entry = entry_address(code, address, TREE_TYPE(value));
   tree mismatch =
       word_operation(BIT_XOR_EXPR, code.value(tag_at(entry)), tag_for(value, compiled::kRounded));
+  tree is_stale =
+      is_not_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks}));
   tree residual = code.variable(own_memory(double_type_node, entry, offsetof(Entry, residual)));
-  code.rarely_if(
-      is_not_zero(word_operation(BIT_AND_EXPR, mismatch, ~std::uint64_t{compiled::kMarks})), [&] {
-        code.assign(residual, no_residual());
-        if (is_stored_next) note_entry(code, address, TREE_TYPE(value));
-      });
+  // A total that is added to has mostly been added to before. For any other, a branch is hard to
+  // predict.
+  if (!is_stored_next) return code.value(residual_if(invert_truthvalue(is_stale), residual));
+  code.rarely_if(is_stale, [&] {
+    code.assign(residual, no_residual());
+    note_entry(code, address, TREE_TYPE(value));
+  });
   return residual;
 }
 

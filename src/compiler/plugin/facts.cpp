@@ -23,14 +23,16 @@ void Overwritten::note(const gimple* store, const Motions& motions) {
   tree place = place_of(store);
   const bool is_sweep = motions.of(place).loops() != 0 || AGGREGATE_TYPE_P(TREE_TYPE(place));
   for (const Loop* loop = loop_of(store);; loop = loop_around(loop)) {
-    is_sweep ? void(arrays_.emplace(object_of(place), loop))
-             : void(places_.emplace(spelling_of(place), loop));
+    objects_[{object_of(place), loop}] |= is_sweep;
+    places_.emplace(spelling_of(place), loop);
     if (loop == nullptr) return;
   }
 }
 
-bool Overwritten::has(tree place, const Loop* loop) const {
-  return arrays_.contains({object_of(place), loop}) || places_.contains({spelling_of(place), loop});
+bool Overwritten::has(tree place, const Motion& address, const Loop* loop) const {
+  const auto found = objects_.find({object_of(place), loop});
+  return found != objects_.end() &&
+         (found->second || address.loops() != 0 || places_.contains({spelling_of(place), loop}));
 }
 
 bool is_small(Loop* loop) {

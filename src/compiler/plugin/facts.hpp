@@ -15,11 +15,11 @@ class Overwritten {
   void note(const gimple* store, const Motions& motions);
 
   /// Whether a store in the loop may overwrite the place. Null stands for the whole function.
-  [[nodiscard]] bool has(tree place, const Loop* loop) const;
+  [[nodiscard]] bool has(tree place, const Motion& address, const Loop* loop) const;
 
  private:
-  std::set<std::pair<Object, const Loop*>> arrays_;
-  std::set<std::pair<hashval_t, const Loop*>> places_;  ///< by their spelling
+  std::map<std::pair<Object, const Loop*>, bool> objects_;  ///< true if it may be any part of it
+  std::set<std::pair<hashval_t, const Loop*>> places_;      ///< by their spelling
 };
 
 struct Facts {

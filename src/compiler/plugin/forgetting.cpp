@@ -139,16 +139,22 @@ class AccessWriter {
 };
 
 /// The sum pass has dealt with the reads of a scatter-add's own array.
-bool has_pinned_access(const Loop* loop) {
-  return std::ranges::any_of(statements_of(loop), gimple_has_volatile_ops);
+bool has_pinned_total(const Loop* loop) {
+  return std::ranges::any_of(statements_of(loop), is_pinned);
 }
 
-/// Rows are too short, and their gathers too many, to spend a test on what they read.
+/// Any other only looks at the array, as a norm or a row does, and is too quick to spend a test on.
+bool stores_floats(const Loop* loop) {
+  return std::ranges::any_of(statements_of(loop), [](const gimple* statement) {
+    return is_store(statement) && contains_float(TREE_TYPE(place_of(statement))) &&
+           !is_own_memory(place_of(statement));
+  });
+}
+
+/// One that is summed in memory.
 bool is_row(const Loop* loop) {
-  return !has_pinned_access(loop) &&
+  return !has_pinned_total(loop) &&
          std::ranges::any_of(statements_of(loop), [](const gimple* statement) {
-           if (gimple_code(statement) == GIMPLE_PHI)
-             return TREE_TYPE(gimple_phi_result(statement)) == tree_type<compiled::Total>();
            return is_load(statement) && variable_of(place_of(statement)) == unusual_exponents();
          });
 }
@@ -171,9 +177,9 @@ std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statemen
   const Motions motions(statements);
   for (Loop* const loop : loops_of(cfun)) {
     if (!by_loop.contains(loop)) continue;
-    if (is_row(loop))
+    if (!stores_floats(loop) || is_row(loop))
       std::erase_if(by_loop[loop], [](const Access& access) { return access.kind == Kind::read; });
-    const bool tests_reads = !has_pinned_access(loop);
+    const bool tests_reads = !has_pinned_total(loop);
     for (const Access& access : write_sweeps(loop, by_loop[loop], editor)) {
       if (access.kind != Kind::read ||
           (tests_reads && (motions.of(access.place).gathered & only(loop)) != 0))
@@ -184,7 +190,7 @@ std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statemen
   return left;
 }
 
-bool may_use_residuals(const gimple* statement) {
+bool ends_near_stores(const gimple* statement) {
   return is_gimple_call(statement) || gimple_has_volatile_ops(statement);
 }
 
@@ -201,7 +207,7 @@ unsigned follow_memory(function* body) {
   basic_block block = nullptr;
   for (const gimple* const statement : statements) {
     if (std::exchange(block, gimple_bb(statement)) != gimple_bb(statement) ||
-        may_use_residuals(statement))
+        ends_near_stores(statement))
       writer.write_near_stores();
     if (const auto found = left.find(statement); found != left.end()) writer.write(found->second);
     if (is_gimple_call(statement) ||

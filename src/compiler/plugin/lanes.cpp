@@ -96,7 +96,7 @@ void write_lanes(Loop* loop, const std::vector<Lanes>& rows, tree environment, C
     std::vector<Total> sums;
     for (const Lanes& row : rows)
       sums.push_back({code.variable(vector_of(row.total.value, no_term().value, code)),
-                      code.variable(vector_of(row.total.residual, no_residual(), code))});
+                      code.variable(vector_of(row.total.residual, no_term().value, code))});
     code.repeat([&] {
       std::array<Round, 2> rounds;
       for (const Counter& counter : counters)

@@ -45,6 +45,14 @@ std::vector<tree> terms_of(const Step& step) {
   return {step.term()};
 }
 
+/// Directly, or as it has left an inner loop.
+bool is_stored_by(const LoopSum& sum, tree value) {
+  if (TREE_CODE(value) != SSA_NAME || virtual_operand_p(value)) return false;
+  return std::ranges::any_of(sum.updates, [&](const Update& update) {
+    return gimple_assign_rhs1(update.store) == before_exits(value);
+  });
+}
+
 Total empty_sum() { return {no_term().value, no_term().value}; }
 
 }  // namespace
@@ -71,7 +79,8 @@ LoopSumWriter::LoopSumWriter(const std::vector<const LoopSum*>& sums, const Moti
   for (edge exit : get_loop_exit_edges(loop_)) {
     Code code(editor_, nullptr);
     for (const State& state : states_)
-      state.sum->updates.empty() ? write_exit(state, exit, code) : write_memory_exit(state, code);
+      state.sum->updates.empty() ? write_exit(state, exit, code)
+                                 : write_memory_exit(state, exit, code);
     if (all_bytes_ > 0) code.call(builtin_decl_explicit(BUILT_IN_STACK_RESTORE), {stack_});
     code.put_on(exit);
   }
@@ -95,9 +104,7 @@ Total LoopSumWriter::close(const State& state, tree plain, tree type, Code& code
   const std::size_t how = how_for(type);
   // A sum that is rounded has no use for the plain one, which the optimiser then drops.
   if (state.sum->treatment.rounds) plain = build_zero_cst(type);
-  if (!state.is_exact())
-    return add_two_words(code, {state.so_far.value, no_residual()},
-                         {state.so_far.residual, no_residual()}, plain, how | kRounds);
+  if (!state.is_exact()) return round_two_words(code, state.so_far, how);
   tree rounds = state.sum->treatment.rounds ? size_constant(kRounds)
                                             : word_operation(MULT_EXPR, state.has_merged, kRounds);
   std::vector<tree> arguments = terms_so_far(state);
@@ -114,14 +121,18 @@ void LoopSumWriter::write_exit(const State& state, edge exit, Code& code) {
     tree plain = USE_FROM_PTR(use);
     if (!chain.names.contains(plain)) continue;
     if (!total) total = close(state, plain, TREE_TYPE(chain.first), code);
-    tree result = make_ssa_name(TREE_TYPE(plain));
-    code.assign(result, total->value);
-    code.assign(carriers_.define(result, state.sum->treatment), total->residual);
-    SET_USE(use, result);
+    define_result(use, *total, state, code);
   }
 }
 
-void LoopSumWriter::write_memory_exit(const State& state, Code& code) const {
+void LoopSumWriter::write_memory_exit(const State& state, edge exit, Code& code) {
+  // The optimiser may have replaced a later load by the value that the loop stored last.
+  std::vector<std::pair<use_operand_p, Total>> results;
+  for (gphi_iterator at = gsi_start_phis(exit->dest); !gsi_end_p(at); gsi_next(&at)) {
+    use_operand_p use = PHI_ARG_DEF_PTR_FROM_EDGE(at.phi(), exit);
+    if (is_stored_by(*state.sum, USE_FROM_PTR(use)))
+      results.emplace_back(use, new_total(code, {USE_FROM_PTR(use), no_residual()}));
+  }
   tree sample = state.sum->updates[0].place;
   tree type =
       build_aligned_type(TYPE_MAIN_VARIANT(TREE_TYPE(sample)), get_object_alignment(sample));
@@ -137,8 +148,21 @@ void LoopSumWriter::write_memory_exit(const State& state, Code& code) const {
       code.assign(place, value);
       store_residual(code, state.address, value, total.residual,
                      mark_for(motions_.of(sample), state.sum->treatment.is_ordered));
+      for (const auto& [use, result] : results) {
+        const Total leaving = result;
+        code.often_if(are_equal(bits_of(leaving.value), bits_of(state.stored)),
+                      [&] { assign_total(code, leaving, total); });
+      }
     });
   });
+  for (const auto& [use, result] : results) define_result(use, result, state, code);
+}
+
+void LoopSumWriter::define_result(use_operand_p use, Total total, const State& state, Code& code) {
+  tree result = make_ssa_name(TREE_TYPE(USE_FROM_PTR(use)));
+  code.assign(result, total.value);
+  code.assign(carriers_.define(result, state.sum->treatment), total.residual);
+  SET_USE(use, result);
 }
 
 void LoopSumWriter::write_step(const State& state, const Step& step, Code& code) {
@@ -212,7 +236,8 @@ void LoopSumWriter::write_terms(const Facts& facts) {
     start.assign(stack_, start.call(builtin_decl_explicit(BUILT_IN_STACK_SAVE), {}));
     // GCC warns of the negative indices, unless it cannot tell where they start.
     tree block = start.call(builtin_decl_explicit(BUILT_IN_ALLOCA), {size_constant(all_bytes_)});
-    start.assign(buffers_, fold_build_pointer_plus(block, layout_word(&compiled::Layout::zero)));
+    start.assign(buffers_,
+                 word_operation(BIT_XOR_EXPR, block, layout_word(&compiled::Layout::zero)));
     cfun->calls_alloca = true;
   }
   std::vector<std::pair<Code, gimple*>> steps;

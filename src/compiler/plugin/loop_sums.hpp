@@ -34,7 +34,8 @@ class LoopSumWriter {
   };
 
   void write_exit(const State& state, edge exit, Code& code);
-  void write_memory_exit(const State& state, Code& code) const;
+  void write_memory_exit(const State& state, edge exit, Code& code);
+  void define_result(use_operand_p use, Total total, const State& state, Code& code);
   void write_update(const State& state, const Update& update);
   void write_step(const State& state, const Step& step, Code& code);
   void begin(const State& state, Total start, Code& code) const;

@@ -9,16 +9,11 @@ namespace {
 tree plus(tree x, tree y) { return fold_build2(PLUS_EXPR, TREE_TYPE(x), x, y); }
 tree minus(tree x, tree y) { return fold_build2(MINUS_EXPR, TREE_TYPE(x), x, y); }
 
-/// x - y, with -0 in place of +0, which as a residual would mean that there is none.
-tree residual_difference(tree x, tree y) {
-  return build1(NEGATE_EXPR, double_type_node, minus(y, x));
-}
-
-/// Knuth's TwoSum: the rounding error of `sum`, which is x + y or x - y.
-tree error_of(Code& code, tree x, tree y, tree sum, bool subtracts) {
+/// Knuth's TwoSum: by how much `sum` exceeds x + y, or x - y. It is never -0.
+tree excess_of(Code& code, tree x, tree y, tree sum, bool subtracts) {
   tree added = code.value(minus(sum, x));
-  tree of_x = minus(x, minus(sum, added));
-  return code.value(subtracts ? minus(of_x, plus(y, added)) : plus(of_x, minus(y, added)));
+  return code.value(
+      plus(minus(minus(sum, added), x), subtracts ? plus(added, y) : minus(added, y)));
 }
 
 tree has_amount(tree value) { return is_not_zero(word_operation(LSHIFT_EXPR, bits_of(value), 1)); }
@@ -31,11 +26,60 @@ tree is_false_tie(tree value, tree rest) {
       has_amount(rest));
 }
 
+/// A total in the making. It keeps the residual's negative, so that a zero comes out as -0.
+struct TwoWords {
+  Code& code;
+  std::size_t how;
+  tree high;
+  tree excess;
+  tree is_not_enough = boolean_false_node;
+
+  void add_low(tree more, bool subtracts) {
+    tree before = excess;
+    excess = code.value(subtracts ? plus(before, more) : minus(before, more));
+    if ((how & compiled::kIsExact) == 0) return;
+    // An odd residual may stand for more than its own bits.
+    tree is_odd = is_not_zero(word_operation(BIT_AND_EXPR, bits_of(more), 1));
+    is_not_enough =
+        either(is_not_enough,
+               either(is_odd, has_amount(excess_of(code, before, more, excess, !subtracts))));
+  }
+
+  /// The high word must be a multiple of the low one's last bit.
+  void round() {
+    tree before = std::exchange(high, code.value(minus(high, excess)));
+    excess = code.value(plus(minus(high, before), excess));
+  }
+
+  void show_float(tree shown) {
+    shown = code.value(as_double(shown));
+    add_low(code.value(minus(high, shown)), false);
+    high = shown;
+  }
+
+  void round_to_float() {
+    is_not_enough = either(is_not_enough, is_false_tie(high, excess));
+    show_float(fold_convert(float_type_node, high));
+  }
+};
+
+/// Takes the runtime's way if the numbers are unusual, or if two words are not enough.
+Total inline_or_call(Code& code, tree has_unusual, const std::function<TwoWords()>& inline_way,
+                     const std::function<Total()>& call) {
+  const Total result{new_variable(double_type_node), new_variable(double_type_node)};
+  tree needs_runtime = code.variable(boolean_true_node);
+  code.often_if(is_zero(has_unusual), [&] {
+    const TwoWords words = inline_way();
+    assign_total(code, result, {words.high, build1(NEGATE_EXPR, double_type_node, words.excess)});
+    code.assign(needs_runtime, words.is_not_enough);
+  });
+  code.rarely_if(needs_runtime, [&] { assign_total(code, result, call()); });
+  return result;
+}
+
 }  // namespace
 
 std::size_t how_for(tree type) { return bytes_of(type) == sizeof(float) ? compiled::kOfFloats : 0; }
-
-tree as_residual(tree amount) { return residual_difference(amount, no_residual()); }
 
 tree is_unusual(tree sum) {
   return is_not_zero(
@@ -50,7 +94,7 @@ Total add_unchecked(Code& code, Total x, tree y, bool subtracts) {
   x.value = code.value(x.value);
   y = code.value(y);
   tree sum = code.value(subtracts ? minus(x.value, y) : plus(x.value, y));
-  return {sum, plus(x.residual, error_of(code, x.value, y, sum, subtracts))};
+  return {sum, minus(x.residual, excess_of(code, x.value, y, sum, subtracts))};
 }
 
 Total no_term() {
@@ -80,54 +124,36 @@ Total call_add(Code& code, Total x, Total y, tree plain, tree how) {
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
   const bool subtracts = (how & compiled::kSubtracts) != 0;
   const bool rounds = (how & compiled::kRounds) != 0;
-  const auto with_sign = subtracts ? minus : plus;
   x.value = code.value(as_double(x.value));
   y.value = code.value(as_double(y.value));
-  tree sum = code.value(with_sign(x.value, y.value));
-  const Total result{new_variable(double_type_node), new_variable(double_type_node)};
-  tree is_usual = invert_truthvalue(is_unusual(sum));
+  tree sum = code.value(subtracts ? minus(x.value, y.value) : plus(x.value, y.value));
+  tree has_unusual = is_unusual(sum);
   for (const Total& operand : {x, y})  // a tiny one's residual may be subnormal
-    if (!real_zerop(operand.residual))
-      is_usual = both(is_usual, invert_truthvalue(is_unusual(operand.value)));
-  tree needs_runtime = code.variable(boolean_true_node);
-  code.often_if(is_usual, [&] {
-    tree is_not_enough = boolean_false_node;
-    tree low = error_of(code, x.value, y.value, sum, subtracts);
-    const auto add_low = [&](tree more, bool is_subtracted) {
-      tree before = low;
-      low = code.value(is_subtracted ? minus(before, more) : plus(before, more));
-      if ((how & compiled::kIsExact) == 0) return;
-      // An odd residual may stand for more than its own bits.
-      tree is_odd = is_not_zero(word_operation(BIT_AND_EXPR, bits_of(more), 1));
-      is_not_enough =
-          either(is_not_enough,
-                 either(is_odd, has_amount(error_of(code, before, more, low, is_subtracted))));
-    };
-    if (!real_zerop(x.residual)) add_low(x.residual, false);
-    if (!real_zerop(y.residual)) add_low(y.residual, subtracts);
-    tree high = sum;
-    if (rounds && !(real_zerop(x.residual) && real_zerop(y.residual))) {
-      high = code.value(plus(sum, low));
-      low = code.value(residual_difference(low, minus(high, sum)));
-    } else if (rounds) {
-      low = code.value(as_residual(low));
-    }
-    if ((how & compiled::kOfFloats) != 0) {
-      if (rounds) is_not_enough = either(is_not_enough, is_false_tie(high, low));
-      tree shown = code.value(as_double(rounds ? fold_convert(float_type_node, high) : plain));
-      add_low(code.value(minus(high, shown)), false);
-      high = shown;
-      if (rounds) low = as_residual(low);
-    }
-    assign_total(code, result, {high, low});
-    code.assign(needs_runtime, is_not_enough);
+    if (!real_zerop(operand.residual)) has_unusual = either(has_unusual, is_unusual(operand.value));
+  const auto inline_way = [&] {
+    TwoWords words{code, how, sum, excess_of(code, x.value, y.value, sum, subtracts)};
+    if (!real_zerop(x.residual)) words.add_low(x.residual, false);
+    if (!real_zerop(y.residual)) words.add_low(y.residual, subtracts);
+    if (rounds) words.round();
+    if ((how & compiled::kOfFloats) != 0) rounds ? words.round_to_float() : words.show_float(plain);
+    return words;
+  };
+  return inline_or_call(code, has_unusual, inline_way, [&] {
+    return plain != nullptr ? call_add(code, x, y, plain, size_constant(how))
+                            : call_add(code, x, y, sum, size_constant(how | compiled::kRounds));
   });
-  code.rarely_if(needs_runtime, [&] {
-    assign_total(code, result,
-                 call_add(code, x, y, plain != nullptr ? plain : sum,
-                          size_constant(plain != nullptr ? how : how | compiled::kRounds)));
+}
+
+Total round_two_words(Code& code, Total x, std::size_t how) {
+  const auto inline_way = [&] {
+    tree sum = code.value(plus(x.value, x.residual));
+    TwoWords words{code, how, sum, excess_of(code, x.value, x.residual, sum, false)};
+    if ((how & compiled::kOfFloats) != 0) words.round_to_float();
+    return words;
+  };
+  return inline_or_call(code, is_unusual(x.value), inline_way, [&] {
+    return call_add(code, x, no_term(), x.value, size_constant(how | compiled::kRounds));
   });
-  return result;
 }
 
 }  // namespace redscope::plugin

@@ -26,13 +26,12 @@ Total call_add(Code& code, Total x, Total y, tree plain, tree how);
 /// exact. Without kRounds, `plain` must be the sum of the values, or null if nobody sees the value.
 Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how);
 
+Total round_two_words(Code& code, Total x, std::size_t how);
+
 /// The same with no test and no rounding, for doubles or vectors of them.
 Total add_unchecked(Code& code, Total x, tree y, bool subtracts);
 tree is_unusual(tree sum);
 tree lane_of(tree vector, int index);
-
-/// Turns +0, which would mean that there is no sum, into -0.
-tree as_residual(tree amount);
 
 /// The term that changes nothing.
 Total no_term();

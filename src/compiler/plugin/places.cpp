@@ -183,7 +183,19 @@ tree variable_of(tree place) {
 
 bool is_private(tree place) {
   tree variable = variable_of(place);
+  if (variable != nullptr && TREE_CODE(variable) == RESULT_DECL &&
+      aggregate_value_p(variable, cfun->decl) != 0)
+    return false;
   return variable != nullptr && !TREE_ADDRESSABLE(variable) && !is_global_var(variable);
+}
+
+tree block_copied_by(const gimple* store) {
+  if (!is_store(store)) return nullptr;
+  const gimple* const load =
+      gimple_assign_load_p(store) ? store : load_of(gimple_assign_rhs1(store));
+  tree source = load != nullptr ? gimple_assign_rhs1(load) : nullptr;
+  return source != nullptr && !is_float(TREE_TYPE(source)) && is_plain_memory(source) ? source
+                                                                                      : nullptr;
 }
 
 bool same_place(tree a, tree b) { return is_same(a, b, 0); }

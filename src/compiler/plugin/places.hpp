@@ -18,6 +18,9 @@ tree variable_of(tree place);
 /// A local variable whose address is never taken. It has no residuals until we take it.
 bool is_private(tree place);
 
+/// The struct or the bytes that a store copies; null for any other statement.
+tree block_copied_by(const gimple* store);
+
 /// Proven.
 bool same_place(tree a, tree b);
 

@@ -153,7 +153,9 @@ void write_calls(const std::vector<gimple*>& statements, Calls& calls, Carriers&
     auto* const exit = dyn_cast<greturn*>(statement);
     tree value = exit != nullptr ? gimple_return_retval(exit) : nullptr;
     if (value != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(value)) &&
-        contains_float(TREE_TYPE(value)) && is_plain_memory(value) && !is_private(value)) {
+        contains_float(TREE_TYPE(value)) && is_plain_memory(value) &&
+        carriers.may_have_sums(value) &&
+        (TREE_CODE(value) != RESULT_DECL || !DECL_BY_REFERENCE(value))) {
       calls.give(exit, nullptr);
     }
   }

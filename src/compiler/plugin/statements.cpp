@@ -55,6 +55,12 @@ tree original_of(tree value) {
   return value;
 }
 
+tree before_exits(tree value) {
+  auto* const phi = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value));
+  tree inner = phi != nullptr ? degenerate_phi_result(phi) : nullptr;
+  return inner != nullptr && TREE_CODE(inner) == SSA_NAME ? before_exits(inner) : value;
+}
+
 bool is_load(const gimple* statement) {
   return statement != nullptr && gimple_assign_load_p(statement) && !is_store(statement);
 }

@@ -22,6 +22,9 @@ tree copied_by(const gimple* statement);
 /// Looks through such copies.
 tree original_of(tree value);
 
+/// Of an SSA name: looks through the PHIs by which it leaves its loop.
+tree before_exits(tree value);
+
 bool is_load(const gimple* statement);
 bool is_store(const gimple* statement);
 bool is_addition(const gimple* statement);  ///< or a subtraction

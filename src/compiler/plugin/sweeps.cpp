@@ -29,8 +29,7 @@ std::optional<Sweep> sweep_of(tree place, Loop* loop, const gimple* statement) {
 bool has_own_residuals(const Loop* loop) {
   return std::ranges::any_of(statements_of(loop), [](const gimple* statement) {
     if (is_gimple_call(statement)) return is_opaque_call(statement) && !is_own_call(statement);
-    return gimple_has_volatile_ops(statement) && is_gimple_assign(statement) &&
-           is_float(TREE_TYPE(gimple_assign_lhs(statement)));
+    return is_pinned(statement);
   });
 }
 

@@ -34,7 +34,8 @@ struct Subject {
         address(facts.motions.of(given.place)),
         large(large_loops(given.loop)) {
     for (const Step& step : update.steps) terms |= facts.motions.of(step.term());
-    for (Loop* loop = update.loop; loop != nullptr && !facts.overwritten.has(update.place, loop);
+    for (Loop* loop = update.loop;
+         loop != nullptr && !facts.overwritten.has(update.place, address, loop);
          loop = loop_around(loop))
       repeats |= only(loop) & ~address.loops();
   }
@@ -188,7 +189,7 @@ class UpdateChooser {
       const gassign* const term = assignment_of(original_of(step.term()));
       return term != nullptr && !is_load(term);
     };
-    return facts_.overwritten.has(subject.update.place, loop) &&
+    return facts_.overwritten.has(subject.update.place, subject.address, loop) &&
            std::ranges::all_of(subject.update.steps, is_computed);
   }
 
@@ -278,7 +279,9 @@ Loop* loop_of_same_total(const Update& update, const Facts& facts) {
   const Loop* limit = nullptr;
   for (Loop* loop = update.loop; loop != nullptr && (moves & only(loop)) == 0;
        loop = loop_around(loop)) {
-    if (limit != nullptr && facts.overwritten.has(update.place, loop)) break;
+    if (limit != nullptr &&
+        facts.overwritten.has(update.place, facts.motions.of(update.place), loop))
+      break;
     limit = loop;
   }
   return limit != nullptr ? facts.call_free.around(update.store, limit) : nullptr;

@@ -109,6 +109,16 @@ tree viewed_by(tree value) {
                                                  : nullptr;
 }
 
+/// A PHI or a copy whose result goes nowhere.
+bool is_dead(gimple* statement, int depth = 0) {
+  constexpr int kMostCopies = 4;
+  if (depth > kMostCopies ||
+      (gimple_code(statement) != GIMPLE_PHI && copied_by(statement) == nullptr))
+    return false;
+  return std::ranges::all_of(users_of(gimple_get_lhs(statement)),
+                             [&](gimple* user) { return is_dead(user, depth + 1); });
+}
+
 bool is_swap(const gimple* statement) {
   if (gimple_call_internal_p(statement, IFN_ATOMIC_COMPARE_EXCHANGE)) return true;
   if (!gimple_call_builtin_p(statement, BUILT_IN_NORMAL)) return false;
@@ -136,8 +146,9 @@ bool is_captured(const Update& update, const std::vector<gimple*>& statements) {
     if (statement != update.store && gimple_vdef(statement) != nullptr) return true;
     tree name = gimple_get_lhs(statement);
     return name != nullptr && TREE_CODE(name) == SSA_NAME && !virtual_operand_p(name) &&
-           std::ranges::any_of(users_of(name),
-                               [&](gimple* user) { return !is_inside(user, retry); });
+           std::ranges::any_of(users_of(name), [&](gimple* user) {
+             return !is_inside(user, retry) && !is_dead(user);
+           });
   };
   const auto reads_expected = [&](gimple* statement) {
     return is_load_of(statement, expected) && !is_inside(statement, retry) &&
@@ -194,13 +205,6 @@ std::optional<Update> atomic_update(gimple* swap, const std::vector<gimple*>& st
                         build_int_cst(build_pointer_type(TREE_TYPE(result)), 0));
   if (is_captured(update, statements)) update.objection = "the program takes its running sum";
   return update;
-}
-
-/// Looks through the PHIs by which a value leaves its loop.
-tree before_exits(tree value) {
-  auto* const phi = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value));
-  tree inner = phi != nullptr ? degenerate_phi_result(phi) : nullptr;
-  return inner != nullptr && TREE_CODE(inner) == SSA_NAME ? before_exits(inner) : value;
 }
 
 std::optional<Update> plain_update(gimple* store) {
