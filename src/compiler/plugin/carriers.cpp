@@ -156,6 +156,16 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
     if (loaded != nullptr && is_load(statement) && origin_of_load(statement) == kElement &&
         std::ranges::count_if(users_of(loaded), is_followed_operation) > 1)
       read_.insert(loaded);
+    for (unsigned i = 0; is_opaque_call(statement) && i < gimple_call_num_args(statement); ++i) {
+      tree argument = gimple_call_arg(statement, i);
+      if (POINTER_TYPE_P(TREE_TYPE(argument))) with_sums_.insert(object_behind(argument)[0]);
+    }
+    tree stored = is_store(statement) ? gimple_assign_rhs1(statement) : nullptr;
+    if (stored != nullptr && (own_.contains(stored) || own_.contains(original_of(stored)) ||
+                              load_of(stored) != nullptr || !is_gimple_val(stored) ||
+                              (TREE_CODE(stored) == SSA_NAME &&
+                               gimple_code(SSA_NAME_DEF_STMT(stored)) != GIMPLE_ASSIGN)))
+      with_sums_.insert(object_of(place_of(statement))[0]);
     has_sources_ |= is_gimple_call(statement) && gimple_call_fndecl(statement) != cfun->decl &&
                     may_give_residual(as_a<gcall*>(statement));
     tree result = is_gimple_call(statement) ? gimple_call_lhs(statement) : nullptr;
@@ -178,6 +188,13 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
 
 bool Carriers::may_have_sums(tree place) const {
   return !is_private(place) || filled_.contains(variable_of(place));
+}
+
+bool Carriers::is_work_array(tree place) const {
+  constexpr std::size_t kMostBytes = 256;
+  const Object object = object_of(place);
+  return auto_var_in_fn_p(object[0], cfun->decl) && VAR_P(object[0]) &&
+         bytes_of(TREE_TYPE(object[0])) <= kMostBytes && !with_sums_.contains(object[0]);
 }
 
 bool Carriers::has(tree value, Origins wanted) const {
@@ -285,7 +302,9 @@ tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treat
   using Merges = Treatment::Merges;
   const auto where = [&] { return string_constant(source_of(addition)); };
   if (gassign* const load = element_loaded_for(term, motions_)) {
-    if (is_private(place_of(load)) || (treatment.is_row && treatment.merges != Merges::all))
+    if (is_private(place_of(load)) ||
+        (treatment.words == Treatment::Words::two && is_work_array(place_of(load))) ||
+        (treatment.is_row && treatment.merges != Merges::all))
       return no_residual();
     tree loaded = original_of(term);
     return after_load(load, loaded, [&](Code& code, tree address) {

@@ -78,6 +78,8 @@ class Carriers {
   [[nodiscard]] Reach reach_of(tree value) const;
   [[nodiscard]] Reach reach_from(gimple* statement) const;
   [[nodiscard]] unsigned origin_of_load(const gimple* load) const;
+  /// A small local array that holds only what the function has computed.
+  [[nodiscard]] bool is_work_array(tree place) const;
   void write_definition(tree value, tree residual, Origins wanted);
   void write_operation(gimple* statement, tree residual, Origins wanted);
   tree after_load(gassign* load, tree value, const std::function<tree(Code&, tree address)>& find);
@@ -90,6 +92,8 @@ class Carriers {
   std::set<tree> own_;
   std::set<tree> filled_;  ///< structs that calls or copies fill in
   std::set<tree> read_;    ///< elements that more than one operation takes
+  std::set<tree>
+      with_sums_;  ///< variables that a call is given, or that get more than computed values
   bool has_sources_ = false;
   bool is_for_result_ = false;
 };

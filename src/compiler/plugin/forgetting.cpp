@@ -1,6 +1,7 @@
 #include "src/compiler/plugin/forgetting.hpp"
 
 #include "src/compiler/plugin/entries.hpp"
+#include "src/compiler/plugin/facts.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
 #include "src/compiler/plugin/sweeps.hpp"
@@ -177,7 +178,7 @@ std::map<const gimple*, Access> sweep_loops(const std::vector<gimple*>& statemen
   const Motions motions(statements);
   for (Loop* const loop : loops_of(cfun)) {
     if (!by_loop.contains(loop)) continue;
-    if (!stores_floats(loop) || is_row(loop))
+    if (!stores_floats(loop) || is_row(loop) || is_small(loop))
       std::erase_if(by_loop[loop], [](const Access& access) { return access.kind == Kind::read; });
     const bool tests_reads = !has_pinned_total(loop);
     for (const Access& access : write_sweeps(loop, by_loop[loop], editor)) {

@@ -86,6 +86,29 @@ Loop* CallFreeLoops::around(const gimple* statement, const Loop* limit) const {
   return found;
 }
 
+void load_floats_directly(const std::vector<gimple*>& statements) {
+  for (gimple* const cut : statements) {
+    if (!has_code(cut, BIT_FIELD_REF) || !is_float(TREE_TYPE(gimple_assign_lhs(cut)))) continue;
+    tree field = gimple_assign_rhs1(cut);
+    gassign* const load = load_of(TREE_OPERAND(field, 0));
+    if (load == nullptr || gimple_has_volatile_ops(load) || TREE_CODE(place_of(load)) != MEM_REF ||
+        BYTES_BIG_ENDIAN)
+      continue;
+    tree whole = place_of(load);
+    tree offset = int_const_binop(PLUS_EXPR, TREE_OPERAND(whole, 1),
+                                  size_int(tree_to_shwi(TREE_OPERAND(field, 2)) / BITS_PER_UNIT));
+    tree part = build2(MEM_REF, build_aligned_type(TREE_TYPE(field), BITS_PER_UNIT),
+                       unshare_expr(TREE_OPERAND(whole, 0)), offset);
+    gassign* const direct = gimple_build_assign(make_ssa_name(TREE_TYPE(field)), part);
+    gimple_set_vuse(direct, gimple_vuse(load));
+    gimple_stmt_iterator at = gsi_for_stmt(load);
+    gsi_insert_before(&at, direct, GSI_SAME_STMT);
+    at = gsi_for_stmt(cut);
+    gimple_assign_set_rhs_from_tree(&at, gimple_assign_lhs(direct));
+    update_stmt(cut);
+  }
+}
+
 bool promote_local_sums(const std::vector<gimple*>& statements) {
   const CallFreeLoops call_free(statements);
   std::vector<std::pair<tree, Loop*>> sums;

@@ -23,4 +23,8 @@ class CallFreeLoops {
 /// renewed.
 bool promote_local_sums(const std::vector<gimple*>& statements);
 
+/// A short memcpy may have become a load of a wide integer, of which a float is then cut out. This
+/// loads the float itself.
+void load_floats_directly(const std::vector<gimple*>& statements);
+
 }  // namespace redscope::plugin

@@ -51,21 +51,19 @@ class SweepWriter {
 
   void write(const Access& access) {
     const Sweep sweep = sweep_of(access.place, loop_, access.statement).value_or(Sweep{});
-    if (access.kind == Kind::read && !is_first_read(sweep)) return;
     const bool is_before_exit =
         dominated_by_p(CDI_DOMINATORS, exit_->src, gimple_bb(access.statement));
     tree count = word_operation(PLUS_EXPR, latches_, is_before_exit ? 1 : 0);
     const auto may_have = [&](const Sweep& range) {
       return may_have_residuals(range.first, word_operation(MULT_EXPR, count, range.stride));
     };
-    const auto forget = [&] {
-      code_.rarely_if(may_have(sweep), [&] {
-        code_.call(routines::kForget, {sweep.first, size_of(access.place), count, sweep.stride});
-      });
-    };
-    if (access.kind == Kind::read)
-      return code_.often_if(is_not_zero(flag_word(&compiled::Flags::has_scattered)), forget);
-    if (access.kind == Kind::store) return forget();
+    const std::vector<tree> range{sweep.first, size_of(access.place), count, sweep.stride};
+    if (access.kind == Kind::read) {
+      if (is_first_read(sweep)) reads_.push_back(range);
+      return;
+    }
+    if (access.kind == Kind::store)
+      return code_.rarely_if(may_have(sweep), [&] { code_.call(routines::kForget, range); });
     const Sweep source = sweep_of(access.source, loop_, access.statement).value_or(Sweep{});
     code_.rarely_if(either(may_have(sweep), may_have(source)), [&] {
       code_.call(routines::kCopy, {sweep.first, source.first, size_of(access.place), count,
@@ -73,7 +71,15 @@ class SweepWriter {
     });
   }
 
-  void finish() { code_.put_on(loop_preheader_edge(loop_)); }
+  void finish() {
+    code_.rarely_if(reads_.empty() ? boolean_false_node
+                                   : is_not_zero(flag_word(&compiled::Flags::has_scattered)),
+                    [&] {
+                      for (const std::vector<tree>& range : reads_)
+                        code_.call(routines::kForget, range);
+                    });
+    code_.put_on(loop_preheader_edge(loop_));
+  }
 
  private:
   /// A stencil reads most elements several times, and once is enough.
@@ -88,6 +94,7 @@ class SweepWriter {
   tree latches_;
   Code code_;
   std::set<hashval_t> read_;
+  std::vector<std::vector<tree>> reads_;  ///< as arguments; they come last, after any copy of them
 };
 
 }  // namespace
