@@ -48,6 +48,42 @@ bool comes_from_loads(tree value, int merges = 0) {
   return true;
 }
 
+/// What a program writes to a binary file, a restart reads back with no residuals. So both forget
+/// them.
+std::optional<Access> access_of_library(gcall* call) {
+  tree callee = gimple_call_fndecl(call);
+  if (callee == nullptr || !DECL_EXTERNAL(callee)) return {};
+  const std::string_view symbol = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(callee));
+  const auto is_any = [&](unsigned arguments, std::initializer_list<std::string_view> symbols) {
+    return gimple_call_num_args(call) >= arguments && std::ranges::count(symbols, symbol) > 0;
+  };
+  const auto access = [&](Kind kind, unsigned to, tree from, tree bytes) {
+    tree pointer = gimple_call_arg(call, to);
+    const bool is_typed = POINTER_TYPE_P(TREE_TYPE(pointer)) &&
+                          (bytes == nullptr || INTEGRAL_TYPE_P(TREE_TYPE(bytes)));
+    return is_typed
+               ? std::optional(Access{
+                     .kind = kind, .statement = call, .to = pointer, .from = from, .bytes = bytes})
+               : std::nullopt;
+  };
+  const auto argument = [&](unsigned i) { return gimple_call_arg(call, i); };
+  if (is_any(4, {"fwrite", "fread"}) && INTEGRAL_TYPE_P(TREE_TYPE(argument(1))) &&
+      INTEGRAL_TYPE_P(TREE_TYPE(argument(2))))
+    return access(Kind::store, 0, nullptr, word_operation(MULT_EXPR, argument(1), argument(2)));
+  if (is_any(3, {"write", "read", "pwrite", "pread", "_ZNSo5writeEPKcl", "_ZNSi4readEPcl"}))
+    return access(Kind::store, 1, nullptr, argument(2));
+  if (is_any(3, {"_gfortran_transfer_real", "_gfortran_transfer_real_write"}))
+    return access(Kind::transfer, 1, argument(0), argument(2));
+  if (is_any(2, {"_gfortran_transfer_array", "_gfortran_transfer_array_write"}))
+    return access(Kind::transfer, 1, argument(0), size_constant(0));
+  if (is_any(2, {"_gfortran_internal_unpack"}))
+    return access(Kind::packing, 1, argument(0), nullptr);
+  tree packed = gimple_call_lhs(call);
+  if (!is_any(1, {"_gfortran_internal_pack"}) || packed == nullptr || TREE_CODE(packed) != SSA_NAME)
+    return {};
+  return Access{.kind = Kind::packing, .statement = call, .to = packed, .from = argument(0)};
+}
+
 std::optional<Access> access_of_call(gcall* call) {
   const auto is_any = [&](std::initializer_list<built_in_function> builtins) {
     return std::ranges::any_of(
@@ -63,12 +99,8 @@ std::optional<Access> access_of_call(gcall* call) {
                   .bytes = argument(2)};
   if (is_any({BUILT_IN_MEMSET, BUILT_IN_MEMSET_CHK}))
     return Access{.kind = Kind::store, .statement = call, .to = argument(0), .bytes = argument(2)};
+  if (const std::optional<Access> access = access_of_library(call)) return access;
   tree result = gimple_call_lhs(call);
-  const std::string name = callee_name(call);
-  if (name == "_gfortran_internal_unpack")
-    return Access{.kind = Kind::packing, .statement = call, .to = argument(1), .from = argument(0)};
-  if (name == "_gfortran_internal_pack" && result != nullptr && TREE_CODE(result) == SSA_NAME)
-    return Access{.kind = Kind::packing, .statement = call, .to = result, .from = argument(0)};
   if (result == nullptr) return {};
   if (is_any({BUILT_IN_CALLOC}) && TREE_CODE(result) == SSA_NAME)
     return Access{.kind = Kind::store,

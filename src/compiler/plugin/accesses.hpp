@@ -8,11 +8,12 @@ namespace redscope::plugin {
 
 struct Access {
   enum class Kind {
-    store,    ///< the residuals that it overwrites are forgotten
-    copy,     ///< it takes them along
-    carried,  ///< a store of a float that was loaded earlier, on at least one path
-    packing,  ///< gfortran's library copies an array's section, or copies it back
-    read,     ///< the program computes with a total, which finishes its sum
+    store,     ///< the residuals that it overwrites are forgotten
+    copy,      ///< it takes them along
+    carried,   ///< a store of a float that was loaded earlier, on at least one path
+    packing,   ///< gfortran's library copies an array's section, or copies it back
+    transfer,  ///< it reads or writes an item of a file
+    read,      ///< the program computes with a total, which finishes its sum
   };
 
   Kind kind;

@@ -40,9 +40,9 @@ bool is_always_inline(const Treatment& treatment, const Sums& sums) {
          treatment.gate == Treatment::Gate::open && treatment.needs == Needs::nothing;
 }
 
-AdditionWriter::AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls,
-                               Carriers& carriers)
-    : sums_(sums), editor_(editor), calls_(calls), carriers_(carriers) {
+AdditionWriter::AdditionWriter(const Sums& sums, const Motions& motions, basic_block entry,
+                               Editor& editor, Calls& calls, Carriers& carriers)
+    : sums_(sums), motions_(motions), editor_(editor), calls_(calls), carriers_(carriers) {
   for (tree value : sums.to_round) add_rounding(value, entry);
   for (const Addition& addition : sums.additions) {
     tree result = addition.step.result();
@@ -107,8 +107,7 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
                                     ? carriers_.of(step.term(), {kRow, 0})
                                     : carriers_.of_term(step.term(), step.statement, treatment)};
   // A function may finish a row that its caller has begun.
-  if (!sums_.running_names.contains(step.result()) &&
-      carriers_.has(step.term(), {kOrdered, kOrdered})) {
+  if (!sums_.running_names.contains(step.result()) && carriers_.has(step.term(), {kOrdered, 0})) {
     treatment.rounds = true;
     treatment.gate = Treatment::Gate::open;
   }
@@ -164,8 +163,38 @@ void AdditionWriter::write_atomic(const Update& update, const Treatment& treatme
   remove_statement(update.store);
 }
 
+bool AdditionWriter::write_tally(const Update& update, const Treatment& treatment) {
+  const Step& step = update.steps[0];
+  gassign* const load = load_of(step.running());
+  tree stored = gimple_assign_rhs1(update.store);
+  if (treatment.rounds || treatment.words != Treatment::Words::exact || update.steps.size() > 1 ||
+      load == nullptr || !has_single_use(stored) || !has_single_use(step.result()) ||
+      carriers_.has(step.term(), {kOrdered, 0})) {
+    return false;
+  }
+  tree residual = carriers_.of_term(step.term(), step.statement, treatment);
+  const std::size_t how = how_for(TREE_TYPE(stored)) | how_for(treatment) | compiled::kGoesOn |
+                          (step.subtracts() ? compiled::kSubtracts : 0);
+  Code code(editor_, update.store);
+  tree address = address_word(code, update.place);
+  code.rarely_if(either(is_open(treatment.gate, calls_), may_have_residual(address)), [&] {
+    code.call(routines::kTally,
+              {address, step.running(), step.term(), residual, stored, size_constant(how),
+               size_constant(mark_for(motions_.of(update.place), false))});
+  });
+  code.put_after(update.store);
+  editor_.pin(load);
+  editor_.pin(update.store);
+  return true;
+}
+
 void AdditionWriter::write() {
-  for (std::size_t i = 0; i < residuals_.size(); ++i) write(sums_.additions[i], residuals_[i]);
+  std::set<const gimple*> tallied;
+  for (const auto& [update, treatment] : sums_.updates)
+    if (write_tally(update, treatment)) tallied.insert(update.steps[0].statement);
+  for (std::size_t i = 0; i < residuals_.size(); ++i)
+    if (!tallied.contains(sums_.additions[i].step.statement))
+      write(sums_.additions[i], residuals_[i]);
   for (const auto& [copy, residual] : roundings_) write_rounding(copy, residual);
   for (const auto& [update, treatment] : sums_.atomics) write_atomic(update, treatment);
 }

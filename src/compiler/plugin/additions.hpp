@@ -8,8 +8,8 @@ namespace redscope::plugin {
 class AdditionWriter {
  public:
   /// Defines their results. It changes the program's statements, to put in the roundings.
-  AdditionWriter(const Sums& sums, basic_block entry, Editor& editor, Calls& calls,
-                 Carriers& carriers);
+  AdditionWriter(const Sums& sums, const Motions& motions, basic_block entry, Editor& editor,
+                 Calls& calls, Carriers& carriers);
 
   void write();
 
@@ -17,9 +17,13 @@ class AdditionWriter {
   void add_rounding(tree value, basic_block entry);
   void write(const Addition& addition, tree residual);
   void write_rounding(gassign* copy, tree residual);
+  /// One call does all for a lone addition to a total that is only followed. Returns false for any
+  /// other.
+  bool write_tally(const Update& update, const Treatment& treatment);
   void write_atomic(const Update& update, const Treatment& treatment);
 
   const Sums& sums_;
+  const Motions& motions_;
   Editor& editor_;
   Calls& calls_;
   Carriers& carriers_;

@@ -18,6 +18,15 @@ bool is_parameter(tree value) {
 
 /// A call's count, as far as it is known when the function starts.
 tree count_at_entry(tree count) {
+  const bool is_by_reference =
+      POINTER_TYPE_P(TREE_TYPE(count)) && INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(count)));
+  if (is_by_reference && TREE_CODE(count) == ADDR_EXPR &&
+      TREE_CODE(TREE_OPERAND(count, 0)) == CONST_DECL)
+    return count_at_entry(DECL_INITIAL(TREE_OPERAND(count, 0)));
+  // Fortran's argument has a pointer's type only if it is optional.
+  if (is_by_reference && is_parameter(count) && TREE_CODE(TREE_TYPE(count)) == REFERENCE_TYPE)
+    return fold_build2(MAX_EXPR, TREE_TYPE(TREE_TYPE(count)), build_simple_mem_ref(count),
+                       build_zero_cst(TREE_TYPE(TREE_TYPE(count))));
   const bool is_known =
       INTEGRAL_TYPE_P(TREE_TYPE(count)) && (TREE_CODE(count) == INTEGER_CST || is_parameter(count));
   return is_known ? fold_build2(MAX_EXPR, TREE_TYPE(count), count, build_zero_cst(TREE_TYPE(count)))

@@ -15,8 +15,10 @@ tree masked(tree address) {
 }
 
 tree filter_address(tree address) {
-  return word_operation(PLUS_EXPR, layout_word(&Layout::filter),
-                        word_operation(RSHIFT_EXPR, masked(address), compiled::kBlockShift));
+  tree block =
+      word_operation(BIT_AND_EXPR, word_operation(RSHIFT_EXPR, address, compiled::kBlockShift),
+                     layout_word(&Layout::block_mask));
+  return word_operation(PLUS_EXPR, layout_word(&Layout::filter), block);
 }
 
 tree entry_address(Code& code, tree address, tree type) {

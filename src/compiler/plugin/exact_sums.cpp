@@ -94,7 +94,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
     for (const Update& update : sum.updates) address_of(update.place);
 
   Carriers carriers(facts.motions, editor, calls);
-  AdditionWriter additions(sums, entry, editor, calls, carriers);
+  AdditionWriter additions(sums, facts.motions, entry, editor, calls, carriers);
   std::vector<gimple*> statements = statements_of(body);
   std::erase_if(statements,
                 [&](const gimple* statement) { return copies.contains(gimple_bb(statement)); });
@@ -104,9 +104,9 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   std::vector<LoopSumWriter> loops = loop_writers(sums, facts, editor, carriers);
   carriers.find_origins(statements, sums.running_names);
 
-  write_stores(statements, sums, facts, editor, carriers);
   for (const auto& [update, treatment] : sums.atomics) std::erase(statements, update.store);
   additions.write();
+  write_stores(statements, sums, facts, editor, carriers);
   for (LoopSumWriter& loop : loops) loop.write_terms(facts);
   write_calls(statements, calls, carriers);
   finish_totals_that_are_read(statements, sums, editor);

@@ -45,6 +45,7 @@ class AccessWriter {
             routines::kFollowPacking,
             {access.from, to, size_constant(gimple_call_lhs(access.statement) == nullptr ? 1 : 0)});
         break;
+      case Kind::transfer: code.call(routines::kFollowTransfer, {access.from, to, bytes}); break;
       case Kind::store:
         code.rarely_if(may_have_residuals(to, bytes), [&] {
           code.call(routines::kForget, {to, bytes, one, one});

@@ -93,7 +93,7 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
 
   for (gimple* const store : statements) {
     tree value = float_stored_by(store);
-    if (value == nullptr || within_loop_sums.contains(store)) continue;
+    if (value == nullptr || within_loop_sums.contains(store) || editor.is_pinned(store)) continue;
     const auto update = of_updates.find(store);
     const Treatment* const treatment =
         update != of_updates.end() ? &update->second->second : nullptr;

@@ -47,8 +47,9 @@ struct Layout {
   Address filter;
   Address doubles;  ///< their entries
   Address floats;
-  Address mask;  ///< of the bits of an address that count; it leaves out the lowest two
-  Address zero;  ///< hides an address from the optimiser
+  Address mask;        ///< of the bits of an address that count; it leaves out the lowest two
+  Address block_mask;  ///< the same, shifted as for the filter
+  Address zero;        ///< hides an address from the optimiser
 };
 
 /// Each is 0, and then all ones for good.
@@ -109,6 +110,9 @@ double redscope_compile_find_part(Address term, double value, std::size_t bytes,
                                   std::size_t merges_buffers, const char* where);
 void redscope_compile_keep(Address total, double value, double residual, std::size_t bytes,
                            std::size_t mark);
+/// Follows a plain addition to the total, which has made `plain` of `before`.
+void redscope_compile_tally(Address total, double before, double term, double residual,
+                            double plain, std::size_t how, std::size_t mark);
 /// For `count` ranges, each `stride` bytes after the last.
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
                              std::size_t stride);
@@ -119,9 +123,11 @@ void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::siz
 /// Lets the program see these totals rounded.
 void redscope_compile_round(void* first, std::size_t count);
 
-// packed_arrays.cpp
+// fortran_library.cpp
 
 void redscope_compile_follow_packing(const void* descriptor, Address packed, std::size_t unpacks);
+/// For an item of a READ or a WRITE. `bytes` is 0 for an array, which comes by its descriptor.
+void redscope_compile_follow_transfer(const void* statement, const void* item, std::size_t bytes);
 
 // calls.cpp. The caller names the callee, so that no other function takes what is meant for it.
 

@@ -9,6 +9,7 @@
 
 #include "src/compiler/runtime/arithmetic.hpp"
 #include "src/compiler/runtime/doubts.hpp"
+#include "src/compiler/runtime/two_words.hpp"
 
 // A range is cut into cells of the size of a float or a double, counted from its start. A total
 // that is not aligned has the entry of the aligned cell in which it starts.
@@ -143,7 +144,8 @@ bool may_have_strided(Address first, std::size_t bytes, std::size_t count, std::
     madvise(region, bytes, MADV_DONTDUMP);
     madvise(region, bytes, MADV_NOHUGEPAGE);
     const Address start = address_of(region);
-    redscope_compile_layout = {start + doubles + floats, start, start + doubles, span - 4, 0};
+    redscope_compile_layout = {start + doubles + floats, start, start + doubles, span - 4,
+                               span / kBlock - 1,        0};
     if (bits == kAddressBits) return;
     break;
   }
@@ -224,7 +226,10 @@ void keep(const void* first, const Residual& residual) {
 // Bare casts, which the loader does. A call would come after the constructor above.
 Layout redscope_compile_layout{reinterpret_cast<Address>(&memory::stand_in.filter),
                                reinterpret_cast<Address>(&memory::stand_in.entry),
-                               reinterpret_cast<Address>(&memory::stand_in.entry), 0, 0};
+                               reinterpret_cast<Address>(&memory::stand_in.entry),
+                               0,
+                               0,
+                               0};
 
 double redscope_compile_find(Address total, double value, std::size_t bytes) {
   if ((memory::filter_at(total) & memory::bit_for(bytes)) == 0) return kNoResidual;
@@ -254,6 +259,18 @@ void redscope_compile_keep(Address total, double value, double residual, std::si
   memory::note_entry(total, bytes);
 }
 
+void redscope_compile_tally(Address total, double before, double term, double residual,
+                            double plain, std::size_t how, std::size_t mark) {
+  const std::size_t bytes = (how & kOfFloats) != 0 ? sizeof(float) : sizeof(double);
+  Entry& entry = memory::entry_at(total, bytes);
+  const double old = memory::is_for(entry, before) ? entry.residual : kNoResidual;
+  TwoWords sum{before, old};
+  if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
+    sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
+  entry = {memory::tag_for(plain, mark), sum.low};
+  memory::note_entry(total, bytes);
+}
+
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
                              std::size_t stride) {
   if (count == 0) return;
@@ -261,7 +278,12 @@ void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count
   if (stride == bytes) return memory::forget_range(first, bytes * count);
   if (!memory::may_have_strided(first, bytes, count, stride)) return;
   for (Address at = first; count > 0; --count, at += stride) {
-    if (bytes > sizeof(double) || memory::filter_at(at) != 0) memory::forget_range(at, bytes);
+    const std::uint8_t bits = memory::filter_at(at);
+    if (bytes == sizeof(double) && bits == kHasDoubles) {
+      memory::entry_at(at, bytes).tag = 0;
+    } else if (bytes > sizeof(double) || bits != 0) {
+      memory::forget_range(at, bytes);
+    }
   }
 }
 

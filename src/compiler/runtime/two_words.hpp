@@ -1,8 +1,5 @@
 #pragma once
 
-#include <algorithm>
-#include <optional>
-
 #include "src/compiler/runtime/abi.hpp"
 #include "src/compiler/runtime/wide_residuals.hpp"
 
@@ -20,12 +17,11 @@ inline bool is_finite(double value) { return exponent_of(value) <= kBias; }
 inline bool is_zero(double value) { return bits_of(value) << 1 == 0; }
 
 template <class... Doubles>
-bool are_usual(Doubles... values) {
+[[gnu::always_inline]] inline bool are_usual(Doubles... values) {
   constexpr auto kLeast = std::uint64_t{kLeastUsualExponent + kBias} << 53;
   constexpr auto kGreatest = std::uint64_t{kGreatestUsualExponent + kBias} << 53;
   // One less than a zero is the greatest number.
-  return std::min({(bits_of(values) << 1) - 1 ...}) >= kLeast &&
-         std::max({bits_of(values) << 1 ...}) < kGreatest;
+  return (... && ((bits_of(values) << 1) - 1 >= kLeast && bits_of(values) << 1 < kGreatest));
 }
 
 inline bool is_usual_float(double value) {
