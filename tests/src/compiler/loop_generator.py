@@ -1,10 +1,11 @@
-"""Seeded functions with sums in loops. Each sum is built to be either exact or left alone."""
+"""Seeded functions with sums in loops. Each is built to be a true sum, or to be misused."""
 
 import random
 from dataclasses import dataclass
 from itertools import count
 
 MISUSES = ["read", "restart", "earlier", "swap", "speculate", "scale", "flip", "kahan", "round"]
+TRUE_SUM = "a true sum"  # the comment on each of its additions
 ALIASINGS = ["read_twin", "add_to_twin", "overwrite_twin"]
 
 
@@ -74,7 +75,8 @@ class Function:
             ]
         )
         notes = [line for term in terms for line in self.note("note_term", total, term)]
-        return notes + self.say.assign(s, value)
+        (line,) = self.say.assign(s, value)
+        return [*notes, f"{line} {self.say.comment} {TRUE_SUM}" if total.is_exact else line]
 
     def misused_addition(self, total, level):
         say, s, spare = self.say, total.place, f"e{total.slot}"
@@ -149,17 +151,14 @@ class Function:
         style = self.random.choice(["for", "for", "down", "while", "do"])
         return self.say.loop(style, "ijl"[level - 1], rounds, [x for part in parts for x in part])
 
-    def reports(self, is_plain=False):
+    def reports(self):
         say, lines = self.say, []
         for total in self.sums:
-            value = say.widened(total.place)
-            if total.is_exact and self.is_reference and not is_plain:
-                size = 4 if total.type == "float" else 8
-                lines += say.call(
-                    "report_exact", self.seed, f"4 * depth + {total.slot}", size, value
-                )
+            if total.is_exact:
+                slot = f"4 * depth + {total.slot}"
+                lines += say.call(f"report_{total.type}", self.seed, slot, total.place)
             else:
-                lines += say.call("report", self.seed, value)
+                lines += say.call("report", self.seed, say.widened(total.place))
             if total.misuse in ("earlier", "swap", "kahan"):
                 lines += say.call("report", self.seed, f"e{total.slot}")
         return lines + say.call("report", self.seed, say.widened("side"))
@@ -171,8 +170,8 @@ class Function:
             starts += say.assign(total.place, start) + say.assign(f"e{total.slot}", "0")
             starts += self.note("note_start", total, total.place)
         body = self.loop(1)
-        if self.callee == "throw_out":  # which leaves the loop with the plain sums
-            body = say.catching(body, self.reports(is_plain=True) + say.jump("return"))
+        if self.callee == "throw_out":
+            body = say.catching(body, self.reports() + say.jump("return"))
         return say.function(self.seed, starts + body, self.reports())
 
 

@@ -4,6 +4,8 @@
 class C:
     suffix = "c"
     compiler = "gcc"
+    wrapper = "mpicc"
+    comment = "//"
     has_pointers = True
     has_exceptions = False
     places = {"double": ["*p{}", "box->d{}", "global_d{}", "p0[4 + {}]"], "float": ["box->f{}"]}
@@ -11,8 +13,8 @@ class C:
         struct Box { double d0, d1, d2, d3; float f0, f1, f2, f3; };
         double global_d0, global_d1, global_d2, global_d3, fabs(double);
         int one = 1;  /* which the optimiser cannot know, so that it keeps each recursive call */
-        void report(int, double), report_exact(int, int, int, double), opaque(void);
-        void note_start(int, double), note_term(int, double);
+        void report(int, double), report_double(int, int, double), report_float(int, int, float);
+        void note_start(int, double), note_term(int, double), opaque(void);
     """
 
     def element(self, array, index):
@@ -85,6 +87,7 @@ class C:
 class Cpp(C):
     suffix = "cpp"
     compiler = "g++"
+    wrapper = "mpicxx"
     has_exceptions = True
 
     def catching(self, body, handler):
@@ -98,6 +101,8 @@ class Cpp(C):
 class Fortran:
     suffix = "f90"
     compiler = "gfortran"
+    wrapper = "mpifort"
+    comment = "!"
     has_pointers = False
     has_exceptions = False
     places = {"double": ["p{}", "box%d{}", "global_d{}", "array({})"], "float": ["box%f{}"]}
@@ -111,9 +116,13 @@ class Fortran:
         interface
           subroutine opaque() bind(c)
           end
-          subroutine report_exact(number, sum, bytes, plain) bind(c)
-            integer, value :: number, sum, bytes
-            real(8), value :: plain
+          subroutine report_double(number, slot, sum) bind(c)
+            integer, value :: number, slot
+            real(8), value :: sum
+          end
+          subroutine report_float(number, slot, sum) bind(c)
+            integer, value :: number, slot
+            real(4), value :: sum
           end
     """ + "".join(
         f"subroutine {name}(i, x) bind(c)\ninteger, value :: i\nreal(8), value :: x\nend\n"

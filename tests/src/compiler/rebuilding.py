@@ -7,10 +7,12 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from conftest import BUILD, MPIEXEC
+from conftest import BUILD, MPIEXEC, Program
 
 PROGRAMS = Path(__file__).parent / "programs"
 PLUGIN = Path(os.environ.get("REDSCOPE_PLUGIN", BUILD / "lib/redscope/redscope_gcc.so"))
+
+LEVELS = ["-O0", "-O2", "-O3"]
 
 needs_plugin = pytest.mark.skipif(not PLUGIN.exists(), reason="built without GCC's plugin headers")
 
@@ -36,3 +38,41 @@ def compiler(name):
     """The words that run the gcc, g++ or gfortran that the plugin was built for."""
     variable = {"gcc": "OMPI_CC", "g++": "OMPI_CXX", "gfortran": "OMPI_FC"}[name]
     return os.environ.get(variable, name).split()
+
+
+def words_for(name):
+    return [wrapper(name)] if name.startswith("mpi") else compiler(name)
+
+
+def plain(folder, name, *words, output="plain"):
+    """Builds without redscope."""
+    first, *rest = words_for(name)
+    Program(shutil.which(first), folder)(*rest, "-ffp-contract=off", *words, "-o", output)
+    return Program(folder / output, folder)
+
+
+def rebuilt(folder, name, *words, options=(), output="app"):
+    """Builds with redscope and GCC's own checks. The result's `said` is what the build said."""
+    command = ["compile", *options, "--", *words_for(name), "-fchecking", *words, "-o", output]
+    app = Program(folder / output, folder)
+    app.said = Program(BUILD / "bin/redscope", folder)(*command).stderr
+    return app
+
+
+def threads(count):
+    return {"OMP_NUM_THREADS": str(count), "OMP_WAIT_POLICY": "passive"}
+
+
+def total(terms):
+    return sum((Fraction(float(term)) for term in terms), Fraction())
+
+
+def rounded(exact, real):
+    return nearest_float(exact) if real == "float" else float(exact)
+
+
+def differing(output, expected):
+    """The first word of each line that is not as expected."""
+    assert expected
+    lines = zip(output.splitlines(), expected.splitlines(), strict=True)
+    return sorted({wanted.split()[0] for line, wanted in lines if line != wanted})

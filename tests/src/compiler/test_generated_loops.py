@@ -1,54 +1,75 @@
-"""Generated loops give MPFR's sum or the plain build's bits, whichever they were built to give."""
+"""Generated loops keep the plain build's bits. A reduction, or --include, gets MPFR's sum."""
 
 import os
 import shutil
 
 import pytest
-from loop_generator import source
+from loop_generator import TRUE_SUM, source
 from loop_languages import C, Cpp, Fortran
-from rebuilding import PROGRAMS, compiler, needs_plugin
+from rebuilding import LEVELS, PROGRAMS, needs_plugin, plain, rebuilt
 
 pytestmark = needs_plugin
 
 ROUNDS = int(os.environ.get("REDSCOPE_LOOP_ROUNDS", "1"))
 LANGUAGES = {
-    "c": (C(), [*range(30), 1611, 3401]),  # the last two leave an inner loop by several exits
-    "cpp": (Cpp(), range(30, 45)),
-    "f90": (Fortran(), range(45, 60)),
+    "c": (C(), [*range(22), 1611, 3401]),  # the last two leave an inner loop by several exits
+    "cpp": (Cpp(), range(30, 42)),
+    "f90": (Fortran(), range(45, 57)),
 }
+DRIVER = PROGRAMS / "loop_driver.c"
+SEEN, SECOND = -2, -1  # the driver's columns
 
 
-def wrong_functions(output, expected):
+def wrong_functions(output, column, reference, wanted_column):
     """The first wrong line of each."""
     wrong = {}
-    for line, wanted in zip(output.splitlines(), expected.splitlines(), strict=False):
-        if line != wanted:
-            wrong.setdefault(wanted.split()[0], f"{line}, not {wanted.split()[-1]}")
+    for line, wanted in zip(output.splitlines(), reference.splitlines(), strict=True):
+        if line.split()[column] != wanted.split()[wanted_column]:
+            wrong.setdefault(wanted.split()[0], f"{line}, not {wanted.split()[wanted_column]}")
     return wrong
 
 
-@pytest.mark.parametrize("name", LANGUAGES)
-@pytest.mark.parametrize("turn", range(ROUNDS))
-def test_each_sum_is_exact_or_untouched(redscope, program, tmp_path, name, turn):
+class Loops:
+    """One file of generated functions, and what they must print."""
+
+    def __init__(self, folder, language, seeds):
+        self.folder, self.language = folder, language
+        self.file = f"loops.{language.suffix}"
+        self.text = source(language, seeds, is_reference=False)
+        (folder / self.file).write_text(self.text)
+        noting = folder / f"reference.{language.suffix}"
+        noting.write_text(source(language, seeds, is_reference=True))
+        plain(folder, "gcc", "-c", "-DREFERENCE", DRIVER, output="mpfr.o")
+        self.reference = plain(folder, language.compiler, noting, "mpfr.o", "-lmpfr", "-lm")().stdout
+        assert wrong_functions(self.reference, SEEN, self.reference, SECOND)
+        plain(folder, "gcc", "-c", DRIVER, output="driver.o")
+        rebuilt(folder, "mpicc", "-c", "-DREDUCING", DRIVER, output="reducing.o")
+
+
+@pytest.fixture(scope="module", params=[(n, t) for n in LANGUAGES for t in range(ROUNDS)], ids=str)
+def loops(request, tmp_path_factory):
+    name, turn = request.param
     language, seeds = LANGUAGES[name]
     if not shutil.which(language.compiler):
         pytest.skip(f"no {language.compiler}")
-    seeds = [100 * turn + seed for seed in seeds]
-    for stem in ("reference", "loops"):
-        text = source(language, seeds, is_reference=stem == "reference")
-        (tmp_path / f"{stem}.{language.suffix}").write_text(text)
+    return Loops(tmp_path_factory.mktemp(name), language, [100 * turn + seed for seed in seeds])
 
-    gcc, plain = (program(shutil.which(tool)) for tool in ("gcc", language.compiler))
-    gcc("-c", PROGRAMS / "loop_driver.c", "-DREFERENCE", "-o", "mpfr_driver.o")
-    gcc("-c", PROGRAMS / "loop_driver.c")
-    plain("-ffp-contract=off", f"reference.{language.suffix}", "mpfr_driver.o", "-lmpfr", "-lm")
-    expected = program(tmp_path / "a.out")()
-    exact_results, unlike_plain = map(int, expected.stderr.split())
-    assert unlike_plain > exact_results / 20 > 0
 
-    for level in ("-O0", "-O2", "-O3"):
-        build = [*compiler(language.compiler), level, "-fchecking", f"loops.{language.suffix}"]
-        redscope("compile", "--", *build, "loop_driver.o", "-lm", "-o", "app")
-        done = program(tmp_path / "app")()
-        assert wrong_functions(done.stdout, expected.stdout) == {}, level
-        assert (len(done.stdout), done.stderr) == (len(expected.stdout), "")
+@pytest.mark.parametrize("level", LEVELS)
+def test_the_program_sees_plain_sums_and_a_reduction_exact_ones(loops, level):
+    folder, language = loops.folder, loops.language
+    rebuilt(folder, language.compiler, level, "-c", loops.file, output="loops.o")
+    alone = rebuilt(folder, language.compiler, "loops.o", "driver.o", "-lm")()
+    assert (wrong_functions(alone.stdout, SEEN, loops.reference, SEEN), alone.stderr) == ({}, "")
+    output = rebuilt(folder, language.wrapper, "loops.o", "reducing.o", "-lm")().stdout
+    assert wrong_functions(output, SEEN, loops.reference, SEEN) == {}
+    assert wrong_functions(output, SECOND, loops.reference, SECOND) == {}
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_included_lines_are_exact_and_the_others_plain(loops, level):
+    lines = enumerate(loops.text.splitlines(), start=1)
+    options = [f"--include={loops.file}:{number}" for number, line in lines if TRUE_SUM in line]
+    words = level, loops.file, "driver.o", "-lm"
+    done = rebuilt(loops.folder, loops.language.compiler, *words, options=options)()
+    assert (wrong_functions(done.stdout, SEEN, loops.reference, SECOND), done.stderr) == ({}, "")

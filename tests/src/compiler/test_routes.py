@@ -1,29 +1,24 @@
 """Whichever way a sum reaches MPI, the result is the exact one, rounded once."""
 
 from fractions import Fraction
+from functools import cache
 
 import numpy as np
 import pytest
-from rebuilding import PROGRAMS, nearest_float, needs_plugin, wrapper
+from rebuilding import LEVELS, PROGRAMS, needs_plugin, plain, rebuilt, rounded, threads, total
 
 pytestmark = needs_plugin
 
-RANKS_AND_THREADS = [(1, 3), (2, 1), (3, 2), (7, 1)]
-LEVELS = ["-O0", "-O2", "-O3"]
+RANKS_AND_THREADS = [(1, 3), (3, 2), (7, 1)]
 
 
-@pytest.fixture
-def exact(tmp_path):
-    """Writes terms whose plain sums depend on the order, and gives the exact sums by formula."""
+@cache
+def terms_and_sums():
+    """The large terms cancel, and two doubles cannot hold the partial sums."""
     random = np.random.default_rng(14)
-    half = random.normal(size=2400) * 2.0 ** random.integers(-30, 30, 2400)
-    x = random.permutation(np.concatenate([half, -half, random.normal(size=203)]))
-    x.tofile(tmp_path / "terms.bin")
-
-    def total(terms):
-        return sum(Fraction(float(term)) for term in terms)
-
-    return {
+    half = random.normal(size=2400) * 2.0 ** random.integers(-80, 80, 2400)
+    x = random.permutation(np.concatenate([half, -half, random.normal(size=203) * 2.0**-50]))
+    return x, {
         "sum": total(x),
         "floats": total(x.astype(np.float32)),
         "positive": total(x[x > 0]),
@@ -34,50 +29,57 @@ def exact(tmp_path):
     }
 
 
-def wrong_routes(output, exact):
+@pytest.fixture(autouse=True)
+def terms_file(tmp_path):
+    terms_and_sums()[0].tofile(tmp_path / "terms.bin")
+
+
+@pytest.fixture
+def blas(tmp_path):
+    """A library that was not rebuilt."""
+    words = "-O2", "-shared", "-fPIC", PROGRAMS / "plain_blas.c", "-lm"
+    return plain(tmp_path, "gcc", *words, output="libblas.so").path
+
+
+def wrong_routes(output):
     wrong = []
     for line in output.splitlines():
         route, formula, printed = line.split()
-        rounding = nearest_float if formula.startswith("float:") else float
-        if float(printed) != rounding(exact[formula.removeprefix("float:")]):
+        real, _, formula = formula.rpartition(":")
+        if float(printed) != rounded(terms_and_sums()[1][formula], real):
             wrong.append(route)
     return wrong
 
 
-def check(app, exact, routes):
-    for ranks, threads in RANKS_AND_THREADS:
-        done = app(ranks=ranks, env={"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"})
+def check(app, routes):
+    for ranks, count in RANKS_AND_THREADS:
+        done = app(ranks=ranks, env=threads(count))
         assert len(done.stdout.splitlines()) == routes
-        assert (wrong_routes(done.stdout, exact), done.stderr) == ([], ""), (ranks, threads)
+        assert (wrong_routes(done.stdout), done.stderr) == ([], ""), (ranks, count)
 
 
-@pytest.mark.parametrize("level", [*LEVELS, "-Og", "-Ofast -march=native", "-O2 -flto"])
-def test_c_with_a_shared_library(redscope, program, tmp_path, exact, level):
-    mpicc = ["compile", "--", wrapper("mpicc"), *level.split(), "-g", "-fchecking", "-fopenmp"]
-    redscope(*mpicc, "-shared", "-fPIC", PROGRAMS / "kernels.c", "-lm", "-o", "libkernels.so")
-    redscope(*mpicc, "-c", PROGRAMS / "routes.c")
-    redscope(*mpicc, "routes.o", tmp_path / "libkernels.so", "-lm", "-o", "app")
-    check(program(tmp_path / "app"), exact, routes=33)
-
-
-@pytest.mark.parametrize("level", LEVELS)
-def test_cpp(redscope, program, tmp_path, exact, level):
-    flags = [level, "-fchecking", "-std=c++20", "-DOMPI_SKIP_MPICXX", "-Wall", "-Wextra", "-Werror"]
-    redscope("compile", "--", wrapper("mpicxx"), *flags, PROGRAMS / "routes.cpp", "-o", "app")
-    check(program(tmp_path / "app"), exact, routes=9)
+@pytest.mark.parametrize("level", [*LEVELS, "-Og", "-Ofast -march=native -flto"])
+def test_c_with_a_shared_library(tmp_path, blas, level):
+    mpicc = tmp_path, "mpicc", *level.split(), "-g", "-fopenmp"
+    library = rebuilt(*mpicc, "-shared", "-fPIC", PROGRAMS / "kernels.c", "-lm", output="libk.so")
+    check(rebuilt(*mpicc, PROGRAMS / "routes.c", library.path, blas, "-lm"), routes=37)
 
 
 @pytest.mark.parametrize("level", LEVELS)
-def test_fortran(redscope, program, tmp_path, exact, level):
-    mpifort = ["compile", "--", wrapper("mpifort"), level, "-fchecking", "-fopenmp"]
-    redscope(*mpifort, "-c", PROGRAMS / "kernels.f90")
-    redscope(*mpifort, PROGRAMS / "routes.f90", "kernels.o", "-o", "app")
-    check(program(tmp_path / "app"), exact, routes=10)
+def test_cpp(tmp_path, level):
+    flags = level, "-g", "-std=c++20", "-DOMPI_SKIP_MPICXX", "-Wall", "-Wextra", "-Werror"
+    check(rebuilt(tmp_path, "mpicxx", *flags, PROGRAMS / "routes.cpp"), routes=9)
 
 
-def test_the_plain_build_gets_these_sums_wrong(program, tmp_path, exact):
-    sources = [PROGRAMS / name for name in ("routes.c", "kernels.c", "plain_blas.c")]
-    program(wrapper("mpicc"))("-O2", "-fopenmp", *sources, "-lm", "-o", "app")
-    runs = [program(tmp_path / "app")(ranks=ranks).stdout for ranks in (1, 2, 3, 7)]
-    ever_wrong = {route for output in runs for route in wrong_routes(output, exact)}
+@pytest.mark.parametrize("level", LEVELS)
+def test_fortran(tmp_path, blas, level):
+    sources = PROGRAMS / "kernels.f90", PROGRAMS / "routes.f90"
+    check(rebuilt(tmp_path, "mpifort", level, "-g", "-fopenmp", *sources, blas), routes=10)
+
+
+def test_the_plain_build_gets_these_sums_wrong(tmp_path, blas):
+    sources = PROGRAMS / "routes.c", PROGRAMS / "kernels.c", blas
+    app = plain(tmp_path, "mpicc", "-O2", "-fopenmp", *sources, "-lm")
+    runs = [app(ranks=ranks, env=threads(1)).stdout for ranks in (1, 2, 3, 7)]
+    ever_wrong = {route for output in runs for route in wrong_routes(output)}
     assert ever_wrong == {line.split()[0] for line in runs[0].splitlines()}

@@ -1,29 +1,34 @@
-"""Rarely used parts of C, C++ and OpenMP compile, and their sums are exact. None of it uses MPI."""
+"""Rarely used parts of C, C++ and OpenMP compile, and their sums are right. None of it uses MPI."""
 
 import pytest
-from rebuilding import PROGRAMS, compiler, needs_plugin
+from rebuilding import PROGRAMS, needs_plugin, plain, rebuilt, threads
 
 pytestmark = needs_plugin
 
+EVERYWHERE = ["--include", "*"]
+SHARED_BY_THREADS = ["simd", "atomic_tasks", "target", "doacross", "array_section", "pthreads"]
 
-def wrong_sums(output):
-    assert output
-    return [line for line in output.splitlines() if not line.endswith(": 100")]
+
+def sums_in(done):
+    assert done.stdout and not done.stderr
+    lines = (line.rsplit(": ", 1) for line in done.stdout.splitlines())
+    return {call.split("(")[0].removeprefix("with_"): value for call, value in lines}
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2", "-O3 -flto"])
-def test_c_and_openmp(redscope, program, tmp_path, level):
-    flags = [*level.split(), "-g", "-fchecking", "-fopenmp"]
-    redscope("compile", "--", *compiler("gcc"), *flags, PROGRAMS / "unusual.c")
-    for threads in "137":
-        env = {"OMP_NUM_THREADS": threads, "OMP_WAIT_POLICY": "passive"}
-        done = program(tmp_path / "a.out")(env=env)
-        assert (wrong_sums(done.stdout), done.stderr) == ([], "")
+def test_c_and_openmp(tmp_path, level):
+    build = tmp_path, "gcc", *level.split(), "-g", "-fopenmp", PROGRAMS / "unusual.c"
+    plain_sums = sums_in(plain(*build)(env=threads(1)))
+    by_default = plain_sums | dict.fromkeys(SHARED_BY_THREADS, "100")
+    for options, expected in ((), by_default), (EVERYWHERE, dict.fromkeys(plain_sums, "100")):
+        app = rebuilt(*build, options=options)
+        for count in (1, 3, 7):
+            assert sums_in(app(env=threads(count))) == expected, (options, count)
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
-def test_cpp(redscope, program, tmp_path, level):
-    flags = [level, "-g", "-fchecking", "-std=c++20"]
-    redscope("compile", "--", *compiler("g++"), *flags, PROGRAMS / "unusual.cpp")
-    done = program(tmp_path / "a.out")()
-    assert (wrong_sums(done.stdout), done.stderr) == ([], "")
+def test_cpp(tmp_path, level):
+    build = tmp_path, "g++", level, "-g", "-std=c++20", PROGRAMS / "unusual.cpp"
+    plain_sums = sums_in(plain(*build)())
+    assert sums_in(rebuilt(*build)()) == plain_sums
+    assert sums_in(rebuilt(*build, options=EVERYWHERE)()) == dict.fromkeys(plain_sums, "100")

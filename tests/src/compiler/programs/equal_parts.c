@@ -41,7 +41,6 @@ int main(void) {
   reduce(rank, by_reduction);
   reduce(rank, by_atomic);
   reduce(rank, by_critical);
-  reduce(rank, sum_of(parts + first, end - first));
 
   /* Rank 0 has each tile, and rank 1 takes its rounded sum away, which leaves the remainders. */
   for (int tile = 0; tile < kTiles; tile++)

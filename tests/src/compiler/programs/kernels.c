@@ -1,6 +1,7 @@
 #include "kernels.h"
 
 #include <math.h>
+#include <mpi.h>
 
 double sum_of(const double* x, int n) {
   double sum = 0;
@@ -45,3 +46,14 @@ void sum_each(double* sums, const double* const* arrays, int arrays_count, int n
 }
 
 double same(double x) { return x; }
+
+double sum_unless_alone(double part, int ranks) {
+  if (ranks == 1) return part;
+  double total = 0;
+  MPI_Allreduce(&part, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  return total;
+}
+
+void sum_in_place_unless_alone(double* sums, int n, int ranks) {
+  if (ranks > 1) MPI_Allreduce(MPI_IN_PLACE, sums, n, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}

@@ -1,5 +1,6 @@
 /* Runs generated functions on many kinds and numbers of terms, and prints what they report.
-   With REFERENCE, MPFR adds the terms that they note, and gives the results that must be exact. */
+   A true sum gets a second number: with REFERENCE, MPFR's sum of the terms that were noted, and
+   with REDUCING, what a reduction makes of it. */
 
 #include <float.h>
 #include <math.h>
@@ -35,32 +36,51 @@ static double term(int is_float) {
   }
 }
 
-void report(int function, double value) {
-  printf("f%d kind %d n %d: %a\n", function, kind, length, isnan(value) ? NAN : value);
+static void print(int function, double seen, double second) {
+  printf("f%d kind %d n %d: %a %a\n", function, kind, length, isnan(seen) ? NAN : seen,
+         isnan(second) ? NAN : second);
 }
+
+void report(int function, double value) { print(function, value, value); }
 
 void opaque(void) {}
 
-#ifdef REFERENCE
+#if defined(REFERENCE)
 #include <mpfr.h>
 
 static mpfr_t sums[kMostSums];
-static long exact_results, unlike_plain;
 
-void note_start(int sum, double value) {
-  if (mpfr_get_prec(sums[sum]) == 0) mpfr_init2(sums[sum], 2200);
-  mpfr_set_d(sums[sum], value, MPFR_RNDN);
+void note_start(int slot, double value) {
+  if (mpfr_get_prec(sums[slot]) == 0) mpfr_init2(sums[slot], 2200);
+  mpfr_set_d(sums[slot], value, MPFR_RNDN);
 }
 
-void note_term(int sum, double value) { mpfr_add_d(sums[sum], sums[sum], value, MPFR_RNDN); }
+void note_term(int slot, double value) { mpfr_add_d(sums[slot], sums[slot], value, MPFR_RNDN); }
 
-void report_exact(int function, int sum, int bytes, double plain) {
-  const double exact =
-      bytes == 4 ? mpfr_get_flt(sums[sum], MPFR_RNDN) : mpfr_get_d(sums[sum], MPFR_RNDN);
-  exact_results++;
-  unlike_plain += exact != plain && !isnan(exact);
-  report(function, exact);
+void report_double(int function, int slot, double sum) {
+  print(function, sum, mpfr_get_d(sums[slot], MPFR_RNDN));
 }
+
+void report_float(int function, int slot, float sum) {
+  print(function, sum, mpfr_get_flt(sums[slot], MPFR_RNDN));
+}
+#elif defined(REDUCING)
+#include <mpi.h>
+
+void report_double(int function, int slot, double sum) {
+  double total = 0;
+  MPI_Allreduce(&sum, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  print(function, sum, total);
+}
+
+void report_float(int function, int slot, float sum) {
+  float total = 0;
+  MPI_Allreduce(&sum, &total, 1, MPI_FLOAT, MPI_SUM, MPI_COMM_WORLD);
+  print(function, sum, total);
+}
+#else
+void report_double(int function, int slot, double sum) { report(function, sum); }
+void report_float(int function, int slot, float sum) { report(function, sum); }
 #endif
 
 int main(void) {
@@ -68,6 +88,9 @@ int main(void) {
   static double x[kRoom];
   static float y[kRoom];
   static int k[kRoom];
+#ifdef REDUCING
+  MPI_Init(NULL, NULL);
+#endif
   for (kind = 0; kind < kKinds; kind++) {
     for (size_t i = 0; i < sizeof lengths / sizeof *lengths; i++) {
       length = lengths[i];
@@ -80,7 +103,7 @@ int main(void) {
       run_generated(length, x, y, k);
     }
   }
-#ifdef REFERENCE
-  fprintf(stderr, "%ld %ld\n", exact_results, unlike_plain);
+#ifdef REDUCING
+  MPI_Finalize();
 #endif
 }

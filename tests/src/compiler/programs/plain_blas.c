@@ -1,4 +1,4 @@
-/* BLAS as plain loops, for the plain build: an installed BLAS may round a sum right by luck. */
+/* BLAS as plain loops: an installed one may be missing, or round a sum right by luck. */
 #include <math.h>
 
 double ddot_(const int* n, const double* x, const int* incx, const double* y, const int* incy) {

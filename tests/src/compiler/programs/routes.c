@@ -44,7 +44,7 @@ static void loops(const double* x) {
 
   sum = 0;
   int i = 0;
-  for (; i + 3 <= count; i += 3) sum += x[i] + x[i + 1] + x[i + 2];
+  for (; i + 3 <= count; i += 3) sum = sum + x[i] + x[i + 1] + x[i + 2];
   for (; i < count; i++) sum += x[i];
   reduce("unrolled", "sum", sum);
 
@@ -113,20 +113,31 @@ static void tiles(const double* x) {
   for (int tile = 0; tile < kTiles; tile++) sum += sum_of(x + tile_start(tile), tile_size(tile));
   reduce("tiles", "sum", sum);
 
-  double* parts = malloc(kTiles * sizeof *parts);
-  for (int tile = 0; tile < kTiles; tile++) {
-    parts[tile] = 0;
-    for (int i = tile_start(tile); i < tile_start(tile + 1); i++) parts[tile] += x[i];
-  }
   sum = 0;
-  for (int tile = 0; tile < kTiles; tile++) sum += parts[tile];
-  free(parts);
-  reduce("tiles_in_an_array", "sum", sum);
+  for (int tile = 0; tile < kTiles; tile++) {
+    double part = 0;
+    for (int i = tile_start(tile); i < tile_start(tile + 1); i++) part += x[i];
+    sum += part;
+  }
+  reduce("inner_sums", "sum", sum);
 
   double bins[2] = {0, 0};
   for (int i = 0; i < count; i++) bins[x[i] > 0] += x[i];
   MPI_Allreduce(MPI_IN_PLACE, bins, 2, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
   print_total("bins", "positive", bins[1]);
+}
+
+/* One rank has nothing to reduce, and must see what several get. */
+static void skipping(const double* x) {
+  print_total("skipped_by_value", "sum", sum_unless_alone(sum_of(x, count), ranks));
+  double sums[2] = {sum_of(x, count), sum_of(x, count)};
+  sum_in_place_unless_alone(sums, 2, ranks);
+  print_total("skipped_in_place", "sum", sums[1]);
+
+  double sum = 0;
+  for (int i = 0; i < count; i++) sum += x[i];
+  if (ranks > 1) MPI_Allreduce(MPI_IN_PLACE, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+  print_total("skipped_here", "sum", sum);
 }
 
 static void threads(const double* x) {
@@ -172,6 +183,17 @@ static void threads(const double* x) {
   reduce("by_thread", "sum", sum_of(by_thread, 16));
 
   sum = 0;
+#pragma omp parallel
+  {
+    double own = 0;
+#pragma omp for nowait
+    for (int i = 0; i < count; i++) own += x[i];
+#pragma omp critical
+    sum += own;
+  }
+  reduce("handed_in", "sum", sum);
+
+  sum = 0;
 #pragma omp parallel for reduction(+ : sum)
   for (int i = 0; i < kTerms; i++) sum += all_terms[i];
   print_total("threads_alone", "sum", sum);
@@ -194,6 +216,7 @@ int main(int argc, char** argv) {
   floats(all_floats + first, x);
   across_files(x);
   tiles(x);
+  skipping(x);
   threads(x);
   blas(x);
   return MPI_Finalize();

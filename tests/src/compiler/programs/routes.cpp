@@ -72,11 +72,10 @@ int main(int argc, char** argv) try {
   for (std::size_t i = 0; i < x.size(); ++i) checked += x.at(i);
   reduce("may_throw", "sum", checked);
 
-  std::vector<double> parts;
+  double tiled = 0;
   for (std::ptrdiff_t tile = 0; tile < 9; ++tile)
-    parts.push_back(
-        std::accumulate(x.begin() + count * tile / 9, x.begin() + count * (tile + 1) / 9, 0.0));
-  reduce("pushed_back", "sum", std::accumulate(parts.begin(), parts.end(), 0.0));
+    tiled += std::accumulate(x.begin() + count * tile / 9, x.begin() + count * (tile + 1) / 9, 0.0);
+  reduce("tiles", "sum", tiled);
 
   std::vector<double> sums(2);
   for (const double value : x) {

@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <vector>
 
-// The runtime allocates with these too.
+// A sum within the allocator.
 double bytes_allocated = 0;
 
 void* operator new(std::size_t bytes) {
