@@ -149,6 +149,8 @@ class Function:
         self.random.shuffle(parts)
         rounds = "n" if level == 1 else self.say.remainder(self.load("k", level - 1), 4)
         style = self.random.choice(["for", "for", "down", "while", "do"])
+        if style == "down" and level > 1:  # a start from k would make k an index array
+            rounds = self.say.remainder(f"i + {next(self.offsets)}", 4)
         return self.say.loop(style, "ijl"[level - 1], rounds, [x for part in parts for x in part])
 
     def reports(self):

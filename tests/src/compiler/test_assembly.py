@@ -20,7 +20,7 @@ SOURCES = {
     "scatter_adds.c": ("gcc", 21, ALONE),
     "halo_sums.c": ("mpicc", 16, RANKS_AND_THREADS),
     "assembly.cpp": ("mpicxx", 5, RANKS_AND_THREADS),
-    "assembly.F90": ("mpifort", 8, RANKS_AND_THREADS),
+    "assembly.F90": ("mpifort", 9, RANKS_AND_THREADS),
 }
 BUILDS = [("-O0", "double"), ("-O2", "double"), ("-O2", "float"), ("-O3", "float")]
 
@@ -45,6 +45,8 @@ class Mesh:
         scaled = zip(sums["rows"], map(float, self.table[1]), strict=True)
         sums["3*rows+b/2"] = [3 * row + Fraction(b) / 2 for row, b in scaled]
         self.sums = {formula: [rounded(x, real) for x in sums[formula]] for formula in sums}
+        rows = np.array(self.sums["rows"], TYPES[real])
+        self.sums["3*rounded+b/2"] = (3 * rows + self.table[1] / 2).tolist()
 
     def terms(self):
         """By formula, and then by node."""

@@ -1,19 +1,21 @@
-"""What is left alone keeps its bits, and the build and the run say what that was."""
+"""What is left alone keeps its bits, and the build and the run tell the truth about each sum."""
 
 import re
 import shutil
 
 import pytest
-from rebuilding import PROGRAMS, compiler, needs_plugin, wrapper
+from rebuilding import LEVELS, PROGRAMS, differing, needs_plugin, plain, rebuilt, threads
 
 pytestmark = needs_plugin
 
-TWO_SUMS = """#include <stdio.h>
-double x[] = {0x1p60, 1, -0x1p60, 0, 0}, out[2];
+THREE_SUMS = """#include <stdio.h>
+double x[] = {0x1p60, 1, -0x1p60, 0, 0}, out[3];
+int at[3];
 __attribute__((noipa)) void total(int n) {
   double sum = 0;
   for (int i = 0; i < n; i++) sum += x[i];
   out[0] = sum;
+  for (int i = 0; i < n; i++) out[2 + at[i]] += x[i];
 }
 __attribute__((noipa)) void stencil(int n) {
   for (int i = 1; i < n; i++) {
@@ -22,73 +24,103 @@ __attribute__((noipa)) void stencil(int n) {
     out[i] = sum;
   }
 }
-int main(void) { total(3), stencil(2), printf("%g %g", out[0], out[1]); }
+int main(void) { total(3), stencil(2), printf("%g %g %g", out[0], out[2], out[1]); }
 """
-EXACT, EXCLUDED = "exact: a loop's sum", "left alone: it is excluded"
-STENCIL = "left alone: it is a stencil"
-
-TWO_REDUCTIONS = """#include <mpi.h>
-int main(int n, char** arguments) {
-  double sum = 0, largest = 0.1 * n, total;
-  MPI_Init(&n, &arguments);
-  for (int i = 0; i < 100 * n; i++) sum += 0.1 * i;
-  MPI_Allreduce(&sum, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  MPI_Allreduce(&largest, &total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
-  return MPI_Finalize();
-}
-"""
+FOLLOWED, EXACT = "followed: a loop's sum", "exact: a loop's sum"
+SCATTERED, EXCLUDED = "two words: a scatter-add", "left alone: it is excluded"
+SHORT = "left alone: it has a few terms, and always the same number"
+INCLUDED = "exact: it is included"
+KINDS = "(?:exact|two words|merged|followed|left alone)"
 
 
-@pytest.mark.parametrize("level", ["-O0", "-O2", "-O3"])
-def test_each_kind_keeps_its_bits_and_is_listed(redscope, program, tmp_path, level):
-    source = shutil.copy(PROGRAMS / "left_alone.c", tmp_path)
-    program(shutil.which("gcc"))("-ffp-contract=off", source, "-lm", "-o", "plain")
-    build = [*compiler("gcc"), level, "-fchecking", "left_alone.c", "-lm"]
-    listed = redscope("compile", "--list", "--", *build).stderr.splitlines()
+def comments(name, pattern):
+    """By line number."""
+    lines = enumerate((PROGRAMS / name).read_text().splitlines(), start=1)
+    found = {number: re.search(f"  (?://|!) ({pattern})$", line) for number, line in lines}
+    return {number: match[1] for number, match in found.items() if match}
 
-    lines = enumerate((PROGRAMS / "left_alone.c").read_text().splitlines(), start=1)
-    comments = {number: re.search("// (left alone: .*)", line) for number, line in lines}
-    assert listed == [f"left_alone.c:{at}: {found[1]}" for at, found in comments.items() if found]
-    rebuilt, plain = (program(tmp_path / name)().stdout.splitlines() for name in ("a.out", "plain"))
-    assert {
-        ours.split()[0] for ours, its in zip(rebuilt, plain, strict=True) if ours != its
-    } == set()
+
+def check_list(folder, compiler, name, *words, **options):
+    shutil.copy(PROGRAMS / name, folder)
+    app = rebuilt(folder, compiler, name, *words, options=["--list"], **options)
+    expected = [f"{name}:{line}: {text}" for line, text in comments(name, f"{KINDS}: .*").items()]
+    assert set(app.said.splitlines()) ^ set(expected) == set()
+    assert app.said.splitlines() == expected
+    return app
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_each_kind_that_is_left_alone_keeps_its_bits_and_is_listed(tmp_path, level):
+    expected = plain(tmp_path, "gcc", PROGRAMS / "left_alone.c", "-lm")().stdout
+    app = check_list(tmp_path, "mpicc", "left_alone.c", level, "-lm")
+    assert differing(app().stdout, expected) == []
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(("compiler", "name"), [("mpicc", "treated.c"), ("gfortran", "treated.f90")])
+def test_each_other_kind_is_listed(tmp_path, compiler, name, level):
+    check_list(tmp_path, compiler, name, level, "-fopenmp", "-c", output="app.o")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+@pytest.mark.parametrize(
+    "statement", ["c = matmul(a, b)", "v = matmul(a, b(:, 1))", "v = sum(a, dim=1)", "v = sum(a, 2)"]
+)
+def test_a_fortran_intrinsic_is_listed_whether_it_is_inlined_or_not(tmp_path, statement, level):
+    head = "subroutine f(a, b, c, v, n)\nreal(8) :: a(n, n), b(n, n), c(n, n), v(n)\n"
+    (tmp_path / "f.f90").write_text(f"{head}{statement}\nend\n")
+    said = rebuilt(tmp_path, "gfortran", level, "-c", "f.f90", options=["--list"]).said
+    assert re.fullmatch(rf"(f\.f90:3: {KINDS}: .*\n)+", said), said
 
 
 @pytest.mark.parametrize(
-    ("options", "total", "stencil"),
+    ("options", "listed"),
     [
-        ("", EXACT, STENCIL),
-        ("--exclude total", EXCLUDED, STENCIL),
-        ("--exclude other.c --include nothing", EXACT, STENCIL),
-        ("--exclude *.c", EXCLUDED, EXCLUDED),
-        ("--include sten*", EXACT, EXACT),
-        ("--include sums.c --exclude total", EXCLUDED, EXACT),
+        ("", [FOLLOWED, SCATTERED, SHORT]),
+        ("--exclude total", [EXCLUDED, EXCLUDED, SHORT]),
+        ("--exclude other.c --include nothing --include sums.c:1", [FOLLOWED, SCATTERED, SHORT]),
+        ("--exclude *.c", [EXCLUDED] * 3),
+        ("--include sten*", [FOLLOWED, SCATTERED, INCLUDED]),
+        ("--include sums.c --exclude total", [EXCLUDED, EXCLUDED, INCLUDED]),
+        ("--include sums.c:6", [EXACT, SCATTERED, SHORT]),
+        ("--exclude sums.c:8 --include src/sums.c:13", [FOLLOWED, EXCLUDED, INCLUDED]),
     ],
 )
-def test_include_and_exclude(redscope, program, tmp_path, options, total, stencil):
-    (tmp_path / "sums.c").write_text(TWO_SUMS)
-    done = redscope("compile", "--list", *options.split(), "--", *compiler("gcc"), "-O2", "sums.c")
-    assert done.stderr == f"sums.c:5: {total}\nsums.c:11: {stencil}\n"
-    assert program(tmp_path / "a.out")().stdout == f"{total == EXACT:d} {stencil == EXACT:d}"
+def test_include_and_exclude(tmp_path, options, listed):
+    (tmp_path / "src").mkdir()
+    (tmp_path / "src/sums.c").write_text(THREE_SUMS)
+    app = rebuilt(tmp_path, "gcc", "-O2", "src/sums.c", options=["--list", *options.split()])
+    entries = zip((6, 8, 13), listed, strict=True)
+    assert app.said == "".join(f"src/sums.c:{line}: {text}\n" for line, text in entries)
+    assert app().stdout.split() == [f"{text in (EXACT, SCATTERED, INCLUDED):d}" for text in listed]
 
 
-def test_the_run_lists_a_reduction_without_an_exact_sum(redscope, program, tmp_path):
-    (tmp_path / "two.c").write_text(TWO_REDUCTIONS)
-    redscope("compile", "--", wrapper("mpicc"), "-O2", "-g", "two.c")
-    said = program(tmp_path / "a.out")(ranks=2).stderr
-    assert re.findall(r"two\.c:(\d+)", said) == ["7"], said
+def noted_lines(done):
+    assert done.stderr.count("redscope:") == 1, done.stderr
+    return sorted(map(int, re.findall(r"doubts\.c:(\d+)", done.stderr)))
 
 
-@pytest.mark.parametrize(
-    ("way", "limit", "warning"),
-    [
-        ("add", 1024, "many_totals.c:7 adds to over 1024 totals, and further ones are plain sums"),
-        ("keep", 1 << 17, "over 131072 sums are in memory at once, and further ones are kept"),
-    ],
-)
-def test_the_runtime_warns_once_at_a_limit(redscope, program, tmp_path, way, limit, warning):
-    redscope("compile", "--", *compiler("gcc"), "-O2", PROGRAMS / "many_totals.c")
-    below, above = (program(tmp_path / "a.out")(way, count) for count in (limit - 1, limit + 9))
-    assert (below.stdout, below.stderr, above.stdout) == ("1\n", "", "1\n")
-    assert warning in above.stderr and above.stderr.count("\n") == 1
+@pytest.mark.parametrize("level", LEVELS[:2])
+def test_an_mpi_run_notes_the_lines_that_ran_and_may_differ(tmp_path, level):
+    build = tmp_path, "mpicc", level, "-g", "-DWITH_MPI", PROGRAMS / "doubts.c"
+    noted = comments("doubts.c", "noted.*")
+    app = rebuilt(*build)
+    done = app(ranks=3)
+    assert (noted_lines(done), done.stdout) == (list(noted), "360\n" * 3)
+    assert app(env={"REDSCOPE_QUIET": "1"}).stderr == ""
+
+    (tiles,) = comments("doubts.c", "noted.*tiles")
+    done = rebuilt(*build, options=["--include", f"doubts.c:{tiles}"])(ranks=3)
+    assert (noted_lines(done), done.stdout) == (sorted({*noted} - {tiles}), "594\n" * 3)
+
+
+@pytest.mark.parametrize("level", LEVELS[:2])
+def test_so_does_a_run_with_threads_alone(tmp_path, level):
+    app = rebuilt(tmp_path, "gcc", level, "-fopenmp", PROGRAMS / "doubts.c")
+    done = app(env=threads(3))
+    assert (noted_lines(done), done.stdout) == (list(comments("doubts.c", "noted")), "198\n")
+    assert app(env=threads(3) | {"REDSCOPE_QUIET": "1"}).stderr == ""
+
+
+def test_a_serial_run_has_no_note(tmp_path):
+    assert rebuilt(tmp_path, "gcc", "-O2", PROGRAMS / "doubts.c")().stderr == ""

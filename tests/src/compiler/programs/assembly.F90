@@ -111,18 +111,20 @@ contains
     end if
   end subroutine
 
-  ! The buffer is a strided section, which the compiler packs.
-  subroutine complete(label, f)
+  ! With a stride, the compiler packs the buffer for each call.
+  subroutine complete(label, f, stride)
     character(*), intent(in) :: label
     real(wp), intent(inout) :: f(nodes)
-    real(wp) :: buffer(2, nodes)
+    integer, intent(in) :: stride
+    real(wp) :: buffer(stride * nodes)
     integer :: peer
-    buffer(1, :) = f
-    if (rank > 0) call mpi_send(buffer(1, :), nodes, element, 0, 0, mpi_comm_world, error)
+    buffer(::stride) = f
+    if (rank > 0) call mpi_send(buffer(::stride), nodes, element, 0, 0, mpi_comm_world, error)
     if (rank > 0) return
     do peer = 1, ranks - 1
-      call mpi_recv(buffer(2, :), nodes, element, peer, 0, mpi_comm_world, mpi_status_ignore, error)
-      f = f + buffer(2, :)
+      call mpi_recv(buffer(::stride), nodes, element, peer, 0, mpi_comm_world, mpi_status_ignore, &
+                    error)
+      f = f + buffer(::stride)
     end do
     print '(a, *(es26.17e3))', label, real(f, 8)
   end subroutine
@@ -141,13 +143,14 @@ program main
   read (10) from, to, weight, table
   from = from + 1
   to = to + 1
-  call fluxes(f); call complete('fluxes flux', f)
-  call vector_subscripts(f); call complete('vector_subscripts flux', f)
-  call atomics(f); call complete('atomics deposit', f)
-  call array_reduction(f); call complete('array_reduction deposit', f)
-  call pairs(f, nodes * one); call complete('pairs pairs', f)
-  call grid(f, side * one); call complete('grid grid', f)
-  call rows(f, table(:, 1), .false.); call complete('rows rows', f)
-  call rows(f, table(:, 1), .true.); call complete('rows_by_intrinsic rows', f)
+  call fluxes(f); call complete('fluxes flux', f, 1)
+  call fluxes(f); call complete('strided flux', f, 2)
+  call vector_subscripts(f); call complete('vector_subscripts flux', f, 1)
+  call atomics(f); call complete('atomics deposit', f, 1)
+  call array_reduction(f); call complete('array_reduction deposit', f, 1)
+  call pairs(f, nodes * one); call complete('pairs pairs', f, 1)
+  call grid(f, side * one); call complete('grid grid', f, 1)
+  call rows(f, table(:, 1), .false.); call complete('rows rows', f, 1)
+  call rows(f, table(:, 1), .true.); call complete('rows_by_intrinsic rows', f, 1)
   call mpi_finalize(error)
 end program

@@ -8,11 +8,6 @@ void plain_fill(double* first, int count, double value) {
   for (int i = 0; i < count; i++) first[i] = value;
 }
 
-void plain_copy(char* to, const char* from, int bytes) {
-  for (int i = 0; i < bytes; i++) to[i] = from[i];
-}
-
-void plain_set_pair(struct Pair* pair, double value) { *pair = plain_pair(value); }
 struct Pair plain_pair(double value) {
   return (struct Pair){value, value};
 }

@@ -9,11 +9,6 @@ struct Big {
   double values[9];
 };
 
-union Bits {
-  double number;
-  unsigned long bits;
-};
-
 void rebuilt_set(double* place, double value);
 void rebuilt_add(double* total, double term);
 double rebuilt_peek(double* place);
@@ -22,8 +17,6 @@ double rebuilt_peek_pair(struct Pair* pair);
 double plain_read(const double* place);
 double plain_same(double value);
 void plain_fill(double* first, int count, double value);
-void plain_copy(char* to, const char* from, int bytes);
-void plain_set_pair(struct Pair* pair, double value);
 struct Pair plain_pair(double value);
 struct Big plain_big(double value);
 void plain_call(void (*callback)(double), double value);

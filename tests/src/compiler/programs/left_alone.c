@@ -77,13 +77,9 @@ APART void narrowed(int n) {
   out[0] = sum;
 }
 
-APART void sparse_rows(int n) {
-  for (int row = 0; row < kSide; row++) {
-    double sum = 0;
-    for (int i = row * n / kSide; i < (row + 1) * n / kSide; i++)
-      sum += x[i] * x[columns[i]];  // left alone: it is a row of a sparse matrix
-    out[row] = sum;
-  }
+APART void sweep(int n) {
+  for (int step = 0; step < n / kSide; step++)
+    for (int i = 0; i < n; i++) out[i] += 0.1 * x[i];  // left alone: it updates each element once in a sweep
 }
 
 APART void stencil(int n) {
@@ -112,8 +108,15 @@ APART void short_vector(int n) {
   out[0] = sum;
 }
 
-APART void scatter(int n) {
-  for (int i = 0; i < n; i++) out[columns[i] % 9] += x[i];  // left alone: it is a scatter-add
+APART void listed_cells(int n) {
+  for (int step = 0; step < n / kSide; step++)
+    for (int i = 0; i < n; i++) out[columns[i]] += 0.1 * x[columns[i]];  // left alone: it updates each element once in a sweep
+}
+
+APART void only_compared(int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum += x[i];  // left alone: it stays within the function
+  out[0] = sum > 1;
 }
 
 APART void in_volatile(int n) {
@@ -146,8 +149,8 @@ APART void with_setjmp(int n) {
 
 int main(void) {
   void (*const kinds[])(int) = {prefix, kahan, neumaier, by_two_sum, restart, round_on_purpose,
-      sparse_rows, stencil, matrix_product, short_vector, scatter, in_volatile, in_long_double,
-      in_complex, with_setjmp, narrowed};
+      sweep, stencil, matrix_product, short_vector, listed_cells, in_volatile, in_long_double,
+      in_complex, with_setjmp, narrowed, only_compared};
   for (int i = 0; i < kTerms; i++) x[i] = ldexp(sin(i), i * 7 % 40), columns[i] = i * 37 % kTerms;
   for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
     kinds[kind](kTerms);

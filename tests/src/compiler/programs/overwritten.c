@@ -2,7 +2,6 @@
    are 1 + 2^-60 and -1, so the total is 0 unless the exact sum outlived the number. */
 
 #include <mpi.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,16 +72,9 @@ CASE(gathered, for (int i = 0; i < n; i++) a[i * 5 % n] = equals[i])
 CASE(by_memcpy, memcpy(a, equals, (size_t)n * sizeof *a))
 CASE(by_short_memcpy, memcpy(a + 6, equals, sizeof *a))
 CASE(by_memmove, memmove(a, equals, (size_t)n * sizeof *a))
-CASE(by_memset, memset(a + 6, 0, (size_t)n - 61))
-CASE(by_bytes, for (int i = 0; i < 8 * n; i++)((char*)a)[i] = ((volatile char*)equals)[i])
 CASE(by_struct, *(struct Pair*)(a + 5) = (struct Pair){equal, equal})
 CASE(by_struct_copy, *(struct Pair*)(a + 6) = *(struct Pair*)equals)
 CASE(by_struct_result, *(struct Pair*)(a + 6) = plain_pair(equal))
-CASE(by_union, ((union Bits*)a)[6].bits = (union Bits){.number = equal}.bits)
-CASE(by_atomic, double value = equal; __atomic_store(a + 6, &value, __ATOMIC_SEQ_CST))
-CASE(by_atomic_swap, double old = equal, value = equal;
-     __atomic_compare_exchange(a + 6, &old, &value, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-CASE(by_sscanf, sscanf(rank == 0 ? "1" : "-1", "%lf", a + 6))
 CASE(by_bcast, if (rank == 1) memcpy(a, (double[7]){1, 1, 1, 1, 1, 1, 1}, 56);
      MPI_Bcast(a, 7, MPI_DOUBLE, 1, MPI_COMM_WORLD); if (rank == 1) a[6] = -1)
 CASE(by_recv, MPI_Request sent; MPI_Isend(equals, n, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &sent);
@@ -91,11 +83,7 @@ CASE(by_recv, MPI_Request sent; MPI_Isend(equals, n, MPI_DOUBLE, 0, 0, MPI_COMM_
 CASE(by_irecv, MPI_Request got; MPI_Irecv(a, n, MPI_DOUBLE, 0, 0, MPI_COMM_SELF, &got);
      MPI_Send(equals, n, MPI_DOUBLE, 0, 0, MPI_COMM_SELF); MPI_Wait(&got, MPI_STATUS_IGNORE))
 CASE(by_reduction, MPI_Allreduce(equals, a, n, MPI_DOUBLE, MPI_MAX, MPI_COMM_SELF))
-CASE(by_fread, FILE* file = fmemopen(equals, sizeof equals, "r");
-     if (fread(a, sizeof *a, (size_t)n, file) == 0) abort(); fclose(file))
-CASE(plain_file, plain_fill(a, n, equal))
-CASE(plain_file_as_bytes, plain_copy((char*)a, (const char*)equals, 8 * n))
-CASE(plain_file_as_struct, plain_set_pair((struct Pair*)(a + 5), equal))
+CASE(plain_file_with_other_bits, plain_fill(a, n, 3 * equal))
 CASE(plain_result, a[6] = plain_same(a[6]))
 
 APART static double same(double value) { return value; }

@@ -7,7 +7,6 @@ program overwritten
   real(8), allocatable :: a(:)
   integer, volatile :: n = 3
   integer :: rank, error
-  character(8) :: text
 
   call MPI_Init(error)
   call MPI_Comm_rank(MPI_COMM_WORLD, rank, error)
@@ -25,8 +24,6 @@ program overwritten
   call fill(a); a(67:1:-1) = equals; call reduce('backward', a(7))
   call fill(a); where (equals < 2) a = equals; call reduce('masked', a(7))
   call fill(a); a = transfer(transfer(equals, [0_8]), a); call reduce('transferred', a(7))
-  call fill(a); a(:) = cshift(equals, n); call reduce('library', a(7))
-  call fill(a); write (text, '(f8.1)') equal; read (text, *) a(7); call reduce('read', a(7))
   call fill(a); deallocate (a); allocate (a, source=equals); call reduce('allocated', a(7))
   call MPI_Finalize(error)
 

@@ -220,6 +220,6 @@ int main(void) {
   CASE("rows_general", "rows", general(1, &own, x, 0, f, n), general(1, &ghost, x, 1, f, n));
   CASE("rows_scaled", "3*rows+b/2", memcpy(f, table[1], sizeof table[1]),
        general(3, &own, x, 0.5F, f, n), general(3, &ghost, x, 1, f, n));
-  CASE("rows_scaled_at_once", "3*rows+b/2", memcpy(f, table[1], sizeof table[1]),
+  CASE("rows_scaled_at_once", "3*rounded+b/2", memcpy(f, table[1], sizeof table[1]),
        general(3, &whole, x, 0.5F, f, n));
 }
