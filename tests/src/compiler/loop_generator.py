@@ -1,17 +1,18 @@
 """Seeded functions with sums in loops. Each is built to be a true sum, or to be misused."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 
 MISUSES = ["read", "restart", "earlier", "swap", "speculate", "scale", "flip", "kahan", "round"]
+BINS = 3
 TRUE_SUM = "a true sum"  # the comment on each of its additions
 ALIASINGS = ["read_twin", "add_to_twin", "overwrite_twin"]
 
 
 @dataclass
 class Sum:
-    slot: int
+    slot: int | str
     place: str
     type: str
     misuse: str | None
@@ -155,7 +156,7 @@ class Function:
 
     def reports(self):
         say, lines = self.say, []
-        for total in self.sums:
+        for total in self.totals():
             if total.is_exact:
                 slot = f"4 * depth + {total.slot}"
                 lines += say.call(f"report_{total.type}", self.seed, slot, total.place)
@@ -165,18 +166,45 @@ class Function:
                 lines += say.call("report", self.seed, f"e{total.slot}")
         return lines + say.call("report", self.seed, say.widened("side"))
 
+    def start(self, total):
+        say = self.say
+        value = self.random.choice([say.number(0.0), say.number(-0.0), self.load("x", 0)])
+        lines = say.assign(total.place, value) + self.note("note_start", total, total.place)
+        return lines + (say.assign(f"e{total.slot}", "0") if total.misuse else [])
+
+    def totals(self):
+        return self.sums
+
     def lines(self):
-        say, starts = self.say, []
-        for total in self.sums:
-            start = self.random.choice([say.number(0.0), say.number(-0.0), self.load("x", 0)])
-            starts += say.assign(total.place, start) + say.assign(f"e{total.slot}", "0")
-            starts += self.note("note_start", total, total.place)
+        say = self.say
+        starts = [line for total in self.totals() for line in self.start(total)]
         body = self.loop(1)
         if self.callee == "throw_out":
             body = say.catching(body, self.reports() + say.jump("return"))
         return say.function(self.seed, starts + body, self.reports())
 
 
-def source(language, seeds, is_reference):
-    functions = {seed: Function(language, seed, is_reference).lines() for seed in seeds}
+class Scatter(Function):
+    """Each of its sums is an array, and k says which element gets a term."""
+
+    def new_sum(self, slot):
+        if self.callee == "self":  # it would start the arrays anew
+            self.callee = "opaque"
+        kind = self.random.choice(["double", "double", "float"])
+        return Sum(slot, self.random.choice(self.say.arrays[kind]).format(slot), kind, None, True)
+
+    def element(self, array, index):
+        place = self.say.element(array.place, index)
+        return replace(array, slot=f"{BINS * array.slot} + {index}", place=place)
+
+    def addition(self, array, level):
+        index = self.say.remainder(self.load("k", level), BINS)
+        return super().addition(self.element(array, index), level)
+
+    def totals(self):
+        return [self.element(array, index) for array in self.sums for index in range(BINS)]
+
+
+def source(language, seeds, is_reference, shape=Function):
+    functions = {seed: shape(language, seed, is_reference).lines() for seed in seeds}
     return "\n".join(language.unit(functions)) + "\n"

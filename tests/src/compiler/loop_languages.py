@@ -9,8 +9,13 @@ class C:
     has_pointers = True
     has_exceptions = False
     places = {"double": ["*p{}", "box->d{}", "global_d{}", "p0[4 + {}]"], "float": ["box->f{}"]}
+    arrays = {"double": ["box->wide{}", "global_wide{}"], "float": ["box->narrow{}"]}
     head = """
-        struct Box { double d0, d1, d2, d3; float f0, f1, f2, f3; };
+        struct Box {
+          double d0, d1, d2, d3, wide0[3], wide1[3], wide2[3], wide3[3];
+          float f0, f1, f2, f3, narrow0[3], narrow1[3], narrow2[3], narrow3[3];
+        };
+        double global_wide0[3], global_wide1[3], global_wide2[3], global_wide3[3];
         double global_d0, global_d1, global_d2, global_d3, fabs(double);
         int one = 1;  /* which the optimiser cannot know, so that it keeps each recursive call */
         void report(int, double), report_double(int, int, double), report_float(int, int, float);
@@ -106,12 +111,16 @@ class Fortran:
     has_pointers = False
     has_exceptions = False
     places = {"double": ["p{}", "box%d{}", "global_d{}", "array({})"], "float": ["box%f{}"]}
+    arrays = {"double": ["box%wide{}", "global_wide{}"], "float": ["box%narrow{}"]}
     head = """
         module generated
         type box_type
           real(8) :: d0, d1, d2, d3
           real(4) :: f0, f1, f2, f3
+          real(8), dimension(0:2) :: wide0, wide1, wide2, wide3
+          real(4), dimension(0:2) :: narrow0, narrow1, narrow2, narrow3
         end type
+        real(8), dimension(0:2) :: global_wide0, global_wide1, global_wide2, global_wide3
         real(8) :: global_d0, global_d1, global_d2, global_d3
         interface
           subroutine opaque() bind(c)
@@ -146,7 +155,8 @@ class Fortran:
         return f"mod({value}, {divisor})"
 
     def assign(self, target, value):
-        return [f"{target} = {value}"]
+        line = f"{target} = {value}"
+        return [line if len(line) <= 132 else f"{target} = &\n{value}"]
 
     def call(self, name, *arguments):
         return [f"call {name}({', '.join(map(str, arguments))})"]

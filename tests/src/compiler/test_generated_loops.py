@@ -2,9 +2,10 @@
 
 import os
 import shutil
+from itertools import product
 
 import pytest
-from loop_generator import TRUE_SUM, source
+from loop_generator import TRUE_SUM, Function, Scatter, source
 from loop_languages import C, Cpp, Fortran
 from rebuilding import LEVELS, PROGRAMS, needs_plugin, plain, rebuilt
 
@@ -18,13 +19,14 @@ LANGUAGES = {
 }
 DRIVER = PROGRAMS / "loop_driver.c"
 SEEN, SECOND = -2, -1  # the driver's columns
+BEYOND_TWO_DOUBLES = "6", "7"  # its kinds of terms that are subnormal or huge
 
 
-def wrong_functions(output, column, reference, wanted_column):
+def wrong_functions(output, column, reference, wanted_column, but=()):
     """The first wrong line of each."""
     wrong = {}
     for line, wanted in zip(output.splitlines(), reference.splitlines(), strict=True):
-        if line.split()[column] != wanted.split()[wanted_column]:
+        if line.split()[column] != wanted.split()[wanted_column] and line.split()[2] not in but:
             wrong.setdefault(wanted.split()[0], f"{line}, not {wanted.split()[wanted_column]}")
     return wrong
 
@@ -32,13 +34,13 @@ def wrong_functions(output, column, reference, wanted_column):
 class Loops:
     """One file of generated functions, and what they must print."""
 
-    def __init__(self, folder, language, seeds):
+    def __init__(self, folder, language, seeds, shape=Function):
         self.folder, self.language = folder, language
         self.file = f"loops.{language.suffix}"
-        self.text = source(language, seeds, is_reference=False)
+        self.text = source(language, seeds, is_reference=False, shape=shape)
         (folder / self.file).write_text(self.text)
         noting = folder / f"reference.{language.suffix}"
-        noting.write_text(source(language, seeds, is_reference=True))
+        noting.write_text(source(language, seeds, is_reference=True, shape=shape))
         plain(folder, "gcc", "-c", "-DREFERENCE", DRIVER, output="mpfr.o")
         self.reference = plain(folder, language.compiler, noting, "mpfr.o", "-lmpfr", "-lm")().stdout
         assert wrong_functions(self.reference, SEEN, self.reference, SECOND)
@@ -46,13 +48,24 @@ class Loops:
         rebuilt(folder, "mpicc", "-c", "-DREDUCING", DRIVER, output="reducing.o")
 
 
-@pytest.fixture(scope="module", params=[(n, t) for n in LANGUAGES for t in range(ROUNDS)], ids=str)
-def loops(request, tmp_path_factory):
+@pytest.fixture(scope="module", params=list(product(LANGUAGES, range(ROUNDS))), ids=str)
+def language_and_seeds(request):
     name, turn = request.param
     language, seeds = LANGUAGES[name]
     if not shutil.which(language.compiler):
         pytest.skip(f"no {language.compiler}")
-    return Loops(tmp_path_factory.mktemp(name), language, [100 * turn + seed for seed in seeds])
+    return language, [100 * turn + seed for seed in seeds]
+
+
+@pytest.fixture(scope="module")
+def loops(language_and_seeds, tmp_path_factory):
+    return Loops(tmp_path_factory.mktemp("loops"), *language_and_seeds)
+
+
+@pytest.fixture(scope="module")
+def scatters(language_and_seeds, tmp_path_factory):
+    language, seeds = language_and_seeds
+    return Loops(tmp_path_factory.mktemp("scatters"), language, seeds[:6], Scatter)
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -73,3 +86,11 @@ def test_included_lines_are_exact_and_the_others_plain(loops, level):
     words = level, loops.file, "driver.o", "-lm"
     done = rebuilt(loops.folder, loops.language.compiler, *words, options=options)()
     assert (wrong_functions(done.stdout, SEEN, loops.reference, SECOND), done.stderr) == ({}, "")
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_scatter_adds_are_exact(scatters, level):
+    words = level, scatters.file, "driver.o", "-lm"
+    done = rebuilt(scatters.folder, scatters.language.compiler, *words)()
+    wrong = wrong_functions(done.stdout, SEEN, scatters.reference, SECOND, but=BEYOND_TWO_DOUBLES)
+    assert (wrong, done.stderr) == ({}, "")

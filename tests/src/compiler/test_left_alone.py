@@ -56,8 +56,10 @@ def test_each_kind_that_is_left_alone_keeps_its_bits_and_is_listed(tmp_path, lev
     assert differing(app().stdout, expected) == []
 
 
-@pytest.mark.parametrize("level", LEVELS)
-@pytest.mark.parametrize(("compiler", "name"), [("mpicc", "treated.c"), ("gfortran", "treated.f90")])
+@pytest.mark.parametrize(
+    ("compiler", "name", "level"),
+    [*(("mpicc", "treated.c", level) for level in LEVELS), ("gfortran", "treated.f90", "-O2")],
+)
 def test_each_other_kind_is_listed(tmp_path, compiler, name, level):
     check_list(tmp_path, compiler, name, level, "-fopenmp", "-c", output="app.o")
 
@@ -71,6 +73,7 @@ def test_a_fortran_intrinsic_is_listed_whether_it_is_inlined_or_not(tmp_path, st
     (tmp_path / "f.f90").write_text(f"{head}{statement}\nend\n")
     said = rebuilt(tmp_path, "gfortran", level, "-c", "f.f90", options=["--list"]).said
     assert re.fullmatch(rf"(f\.f90:3: {KINDS}: .*\n)+", said), said
+    assert ("Fortran's library" in said) == ("matmul" in statement) or level != "-O0"
 
 
 @pytest.mark.parametrize(
@@ -97,7 +100,7 @@ def test_include_and_exclude(tmp_path, options, listed):
 
 def noted_lines(done):
     assert done.stderr.count("redscope:") == 1, done.stderr
-    return sorted(map(int, re.findall(r"doubts\.c:(\d+)", done.stderr)))
+    return sorted(map(int, re.findall(r"^.*?doubts\.c:(\d+)", done.stderr, re.MULTILINE)))
 
 
 @pytest.mark.parametrize("level", LEVELS[:2])

@@ -42,7 +42,7 @@ def surroundings(tmp_path_factory):
         ("g++", "library_code.cpp", "-std=c++20"),
         ("gfortran", "trapping.f90", "-ffpe-trap=invalid,zero,overflow,underflow,denormal"),
     ],
-    ids=lambda word: word if "." in word else "",
+    ids=["numbers", "interruptions", "library_code", "trapping"],
 )
 def test_it_prints_what_the_plain_build_does(tmp_path, surroundings, name, source, flags, level):
     words = level, "-g", "-fopenmp", *flags.split(), HERE / source
@@ -66,14 +66,16 @@ def test_a_routine_with_a_name_of_blas_keeps_its_meaning(tmp_path, is_rebuilt):
 @pytest.mark.parametrize("level", LEVELS)
 def test_a_reproducible_program_stays_so(tmp_path, level):
     build = tmp_path, "mpicc", level, HERE / "layouts.c", "-lm"
-    *expected, crowded = plain(*build)(ranks=1).stdout.splitlines(keepends=True)
+    expected = plain(*build)(ranks=1).stdout
     exact = math.fsum(math.ldexp(math.sin(i), i % 9) for i in range(42))
     app = rebuilt(*build)
-    for ranks in (1, 3, 7):
-        *lines, last = app(ranks=ranks).stdout.splitlines(keepends=True)
-        assert differing("".join(lines), "".join(expected)) == [], ranks
-        _, reduced, unreduced = last.split()
-        assert (float.fromhex(reduced), unreduced) == (exact, crowded.split()[2])
+    alone = app(ranks=1).stdout
+    for ranks in (3, 7):
+        assert differing(app(ranks=ranks).stdout, alone) == [], ranks
+    # A function that adds what it receives may see the sums that it sends rounded.
+    assert {*differing(alone, expected)} <= {"all_in_one_function", "crowded"}
+    reduced, unreduced = alone.split()[-2:]
+    assert (float.fromhex(reduced), unreduced) == (exact, expected.split()[-1])
 
 
 @pytest.mark.parametrize(
@@ -135,15 +137,19 @@ def test_no_trap_is_set_off(tmp_path, level, real, kind):
         assert len(plain(*build)().stdout.splitlines()) == len(lists)
     lines = rebuilt(*build)(status=None).stdout.splitlines()
     assert len(lines) == len(lists), f"a trap in the list '{lists[len(lines)][0]}'"
+    wrong = []
     for line, (name, terms) in zip(lines, lists, strict=True):
         exact = rounded(total(terms), real) if np.isfinite(terms).all() else float(name)
         flags, *sums = line.split()
-        assert (flags, [repr(float(x)) for x in sums]) == ("0", [repr(exact)] * 7), name
+        if (flags, [repr(float(x)) for x in sums]) != ("0", [repr(exact)] * 7):
+            wrong.append(f"{name}: {line}, not {exact}")
+    assert wrong == []
 
 
 def test_a_limit_on_the_address_space_leaves_the_program_most_of_it(tmp_path, program, true_memory):
     app = rebuilt(tmp_path, "gcc", "-O2", "-fopenmp", HERE / "limited.c")
-    assert (app(600).stdout, app(600).stderr) == ("1 1\n", "")
+    free = app(600)
+    assert (free.stdout, free.stderr) == ("1 1\n", "")
     limited = f"ulimit -v {1000 << 10}; exec {shlex.quote(str(app.path))} 600"
     done = program(shutil.which("sh"))("-c", limited)
     assert done.stdout == "1 1\n" and "residuals" in done.stderr

@@ -36,7 +36,7 @@ APART void neumaier(int n) {
   double sum = 0, error = 0;
   for (int i = 0; i < n; i++) {
     const double next = sum + x[i];  // left alone: the loop reads its running sum
-    const double lost = fabs(sum) >= fabs(x[i]) ? (sum - next) + x[i] : (x[i] - next) + sum;  // left alone: the loop reads its running sum
+    const double lost = fabs(sum) >= fabs(x[i]) ? (sum - next) + x[i] : (x[i] - next) + sum;
     error += lost;  // left alone: its terms come from another running sum, as a compensation's do
     sum = next;
   }

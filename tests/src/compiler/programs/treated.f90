@@ -1,9 +1,8 @@
 ! As treated.c, for Fortran.
-subroutine by_library(a, b, c, n)
+subroutine by_library(a, n)
   implicit none
   integer :: n
-  real(8) :: a(n, n), b(n, n), c(n, n)
-  c = matmul(a, b)  ! left alone: Fortran's library makes this sum
+  real(8) :: a(n, n)
   call take(sum(a, dim=n / 2))  ! left alone: Fortran's library makes this sum
 end subroutine
 
@@ -21,7 +20,7 @@ subroutine reused(y, start, at, a, x, n)
   end do
   s = 0
   do i = 1, n
-    s = s + x(i) * y(i)  ! followed: a total
+    s = s + x(i) * y(i)  ! followed: a loop's sum
   end do
   call hand_on(s)
 end subroutine

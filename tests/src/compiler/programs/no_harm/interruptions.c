@@ -16,7 +16,7 @@ enum { kTerms = 70 };
 
 static volatile int count = kTerms;
 static double ones[kTerms];
-static int nodes[kTerms];
+int nodes[kTerms]; /* not static, or the optimiser would know that they are zero */
 
 APART static double sum_of_ones(void) {
   double sum = 0;

@@ -8,7 +8,7 @@ program trapping
 
   do k = 1, size(scales)
     do n = 4, size(x), 832
-      x(:n) = [(scales(k) * (2 + cos(dble(i))), i = 1, n)]
+      x(:n) = [(scales(k) * (2 + 1 / (i + 0.3d0)), i = 1, n)]
       call show('scaled', sum(x(:n)) * 0.5d0 + sum(x(:n:2)))
     end do
   end do

@@ -15,8 +15,9 @@ typedef REAL real;
 
 enum { kMostTerms = 3000, kWays = 7 };
 
-static real terms[kMostTerms], ones[2] = {1, 1};
-static int zeros[kMostTerms], start[2];
+/* Not static, or the optimiser would know them. */
+real terms[kMostTerms], ones[2] = {1, 1};
+int zeros[kMostTerms], start[2];
 
 APART static void scatter(real* f, int n) {
   for (int i = 0; i < n; i++) f[zeros[i]] += terms[i];
