@@ -41,7 +41,15 @@ def test_equal_partial_sums_keep_their_own_remainders(redscope, program, tmp_pat
     assert {abs(math.fsum(tile)) for tile in terms} == {1}
     expected = [math.fsum(terms.flat)] * 3 + [math.fsum(tile[1:]) for tile in terms]
 
-    redscope("compile", "--", wrapper("mpicc"), level, "-fchecking", "-fopenmp", PROGRAMS / "equal_parts.c")
+    redscope(
+        "compile",
+        "--",
+        wrapper("mpicc"),
+        level,
+        "-fchecking",
+        "-fopenmp",
+        PROGRAMS / "equal_parts.c",
+    )
     for ranks, threads in [(2, 3), (3, 2), (5, 1)]:
         env = {"OMP_NUM_THREADS": str(threads), "OMP_WAIT_POLICY": "passive"}
         printed = program(tmp_path / "a.out")(ranks=ranks, env=env).stdout

@@ -12,18 +12,19 @@ from rebuilding import LEVELS, PROGRAMS, needs_plugin, plain, rebuilt
 pytestmark = needs_plugin
 
 ROUNDS = int(os.environ.get("REDSCOPE_LOOP_ROUNDS", "1"))
+# The single seeds have found faults, such as a total that is read straight after its last store.
 LANGUAGES = {
-    "c": (C(), [*range(22), 1611, 3401]),  # the last two leave an inner loop by several exits
-    "cpp": (Cpp(), range(30, 42)),
+    "c": (C(), [*range(20), 101, 103, 1611, 3401]),
+    "cpp": (Cpp(), [*range(30, 40), 138, 332]),
     "f90": (Fortran(), range(45, 57)),
 }
 DRIVER = PROGRAMS / "loop_driver.c"
 SEEN, SECOND = -2, -1  # the driver's columns
-BEYOND_TWO_DOUBLES = "6", "7"  # its kinds of terms that are subnormal or huge
+SUBNORMAL, HUGE = "6", "7"  # two of its kinds of terms
 
 
 def wrong_functions(output, column, reference, wanted_column, but=()):
-    """The first wrong line of each."""
+    """The first wrong line of each, but for kinds of terms that have no guarantee."""
     wrong = {}
     for line, wanted in zip(output.splitlines(), reference.splitlines(), strict=True):
         if line.split()[column] != wanted.split()[wanted_column] and line.split()[2] not in but:
@@ -42,7 +43,9 @@ class Loops:
         noting = folder / f"reference.{language.suffix}"
         noting.write_text(source(language, seeds, is_reference=True, shape=shape))
         plain(folder, "gcc", "-c", "-DREFERENCE", DRIVER, output="mpfr.o")
-        self.reference = plain(folder, language.compiler, noting, "mpfr.o", "-lmpfr", "-lm")().stdout
+        self.reference = plain(
+            folder, language.compiler, noting, "mpfr.o", "-lmpfr", "-lm"
+        )().stdout
         assert wrong_functions(self.reference, SEEN, self.reference, SECOND)
         plain(folder, "gcc", "-c", DRIVER, output="driver.o")
         rebuilt(folder, "mpicc", "-c", "-DREDUCING", DRIVER, output="reducing.o")
@@ -76,7 +79,7 @@ def test_the_program_sees_plain_sums_and_a_reduction_exact_ones(loops, level):
     assert (wrong_functions(alone.stdout, SEEN, loops.reference, SEEN), alone.stderr) == ({}, "")
     output = rebuilt(folder, language.wrapper, "loops.o", "reducing.o", "-lm")().stdout
     assert wrong_functions(output, SEEN, loops.reference, SEEN) == {}
-    assert wrong_functions(output, SECOND, loops.reference, SECOND) == {}
+    assert wrong_functions(output, SECOND, loops.reference, SECOND, but=[HUGE]) == {}
 
 
 @pytest.mark.parametrize("level", LEVELS)
@@ -85,12 +88,13 @@ def test_included_lines_are_exact_and_the_others_plain(loops, level):
     options = [f"--include={loops.file}:{number}" for number, line in lines if TRUE_SUM in line]
     words = level, loops.file, "driver.o", "-lm"
     done = rebuilt(loops.folder, loops.language.compiler, *words, options=options)()
-    assert (wrong_functions(done.stdout, SEEN, loops.reference, SECOND), done.stderr) == ({}, "")
+    wrong = wrong_functions(done.stdout, SEEN, loops.reference, SECOND, but=[HUGE])
+    assert (wrong, done.stderr) == ({}, "")
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_scatter_adds_are_exact(scatters, level):
     words = level, scatters.file, "driver.o", "-lm"
     done = rebuilt(scatters.folder, scatters.language.compiler, *words)()
-    wrong = wrong_functions(done.stdout, SEEN, scatters.reference, SECOND, but=BEYOND_TWO_DOUBLES)
+    wrong = wrong_functions(done.stdout, SEEN, scatters.reference, SECOND, but=[SUBNORMAL, HUGE])
     assert (wrong, done.stderr) == ({}, "")

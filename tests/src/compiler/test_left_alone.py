@@ -66,7 +66,8 @@ def test_each_other_kind_is_listed(tmp_path, compiler, name, level):
 
 @pytest.mark.parametrize("level", LEVELS)
 @pytest.mark.parametrize(
-    "statement", ["c = matmul(a, b)", "v = matmul(a, b(:, 1))", "v = sum(a, dim=1)", "v = sum(a, 2)"]
+    "statement",
+    ["c = matmul(a, b)", "v = matmul(a, b(:, 1))", "v = sum(a, dim=1)", "v = sum(a, 2)"],
 )
 def test_a_fortran_intrinsic_is_listed_whether_it_is_inlined_or_not(tmp_path, statement, level):
     head = "subroutine f(a, b, c, v, n)\nreal(8) :: a(n, n), b(n, n), c(n, n), v(n)\n"

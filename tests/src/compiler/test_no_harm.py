@@ -52,7 +52,9 @@ def test_it_prints_what_the_plain_build_does(tmp_path, surroundings, name, sourc
     for linker, *objects in [name], [name, with_openmp], [WRAPPERS[name], with_mpi]:
         app = rebuilt(tmp_path, linker, "-fopenmp", "app.o", *objects, "-lm")
         done = app(env=threads(2) | STRICT_HEAP | {"REDSCOPE_QUIET": "1"})
-        assert (differing(done.stdout, expected.stdout), done.stderr) == ([], expected.stderr), objects
+        assert (differing(done.stdout, expected.stdout), done.stderr) == ([], expected.stderr), (
+            objects
+        )
 
 
 @pytest.mark.parametrize("is_rebuilt", [False, True])
@@ -117,7 +119,7 @@ def harmless_lists(kind):
         yield "tiny", usual * limits.tiny
         yield "small", usual * limits.tiny * 2.0**limits.nmant
         yield "huge", (6 + usual) * (limits.max / 64) * signs / (1 + count // 50)
-        yield "tiny and huge", usual * np.resize([limits.tiny, limits.max / 2**13], count)
+        yield "tiny and huge", [*usual * limits.tiny, limits.max / 3, *usual * limits.tiny]
         for special in (math.inf, -math.inf, math.nan):
             yield str(special), np.insert(usual, count // 2, special)
     # The usual way to find this sum's rounding error overflows.

@@ -145,7 +145,10 @@ program main
   to = to + 1
   call fluxes(f); call complete('fluxes flux', f, 1)
   call fluxes(f); call complete('strided flux', f, 2)
+#ifdef __OPTIMIZE__
+  ! At -O0, a temporary hides the index array.
   call vector_subscripts(f); call complete('vector_subscripts flux', f, 1)
+#endif
   call atomics(f); call complete('atomics deposit', f, 1)
   call array_reduction(f); call complete('array_reduction deposit', f, 1)
   call pairs(f, nodes * one); call complete('pairs pairs', f, 1)

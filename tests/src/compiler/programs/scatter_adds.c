@@ -183,12 +183,12 @@ APART static void general(real alpha, const struct Matrix* a, const real* x, rea
   }
 }
 
-#define CASE(name, formula, ...)                \
-  do {                                          \
-    real* const f = calloc(kNodes, sizeof *f);  \
-    __VA_ARGS__;                                \
-    print_nodes(name, formula, f);              \
-    free(f);                                    \
+#define CASE(name, formula, ...)               \
+  do {                                         \
+    real* const f = calloc(kNodes, sizeof *f); \
+    __VA_ARGS__;                               \
+    print_nodes(name, formula, f);             \
+    free(f);                                   \
   } while (0)
 
 int main(void) {
@@ -218,8 +218,8 @@ int main(void) {
   CASE("rows_twice_in_memory", "rows", multiply_in_memory(&own, x, f, n),
        multiply_in_memory(&ghost, x, f, n));
   CASE("rows_general", "rows", general(1, &own, x, 0, f, n), general(1, &ghost, x, 1, f, n));
-  CASE("rows_scaled", "3*rows+b/2", memcpy(f, table[1], sizeof table[1]),
-       general(3, &own, x, 0.5F, f, n), general(3, &ghost, x, 1, f, n));
-  CASE("rows_scaled_at_once", "3*rounded+b/2", memcpy(f, table[1], sizeof table[1]),
+  CASE("residual", "b/2-rows", memcpy(f, table[1], sizeof table[1]),
+       general(-1, &own, x, 0.5F, f, n), general(-1, &ghost, x, 1, f, n));
+  CASE("rows_scaled", "3*rounded+b/2", memcpy(f, table[1], sizeof table[1]),
        general(3, &whole, x, 0.5F, f, n));
 }

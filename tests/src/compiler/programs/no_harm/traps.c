@@ -13,7 +13,7 @@
 
 typedef REAL real;
 
-enum { kMostTerms = 3000, kWays = 7 };
+enum { kMostTerms = 6000, kWays = 7 };
 
 /* Not static, or the optimiser would know them. */
 real terms[kMostTerms], ones[2] = {1, 1};
