@@ -99,6 +99,29 @@ def test_include_and_exclude(tmp_path, options, listed):
     assert app().stdout.split() == [f"{text in (EXACT, SCATTERED, INCLUDED):d}" for text in listed]
 
 
+@pytest.mark.parametrize("flag", ["-frounding-math", "-fnon-call-exceptions"])
+def test_a_flag_that_forbids_other_arithmetic_leaves_every_sum_alone(tmp_path, flag):
+    (tmp_path / "sums.c").write_text(THREE_SUMS)
+    app = rebuilt(tmp_path, "gcc", "-O2", flag, "sums.c", options=["--list", "--include", "*"])
+    assert (app.said.count(f": left alone: {flag}"), app().stdout) == (3, "0 0 0")
+
+
+@pytest.mark.parametrize(("count", "kind"), [(100, "followed"), (101, "left alone")])
+def test_generated_code_keeps_its_bits_and_only_its_scatter_add_changes(tmp_path, count, kind):
+    loops = (f"s = 0; for (i = 0; i < n; i++) s += x[i] * {k}.1; show(s);" for k in range(count))
+    lines = [
+        "int printf(const char*, ...), at[3], n = 3; double x[] = {0x1p60, 1, -0x1p60}, f[2];",
+        '__attribute__((noipa)) void show(double s) { printf("sum %a\\n", s); }',
+        "int main(void) { double s; int i;",
+        *loops,
+        'for (i = 0; i < n; i++) f[at[i]] += x[i]; printf("scattered %g\\n", f[0]); }',
+    ]
+    (tmp_path / "many.c").write_text("\n".join(lines))
+    app = rebuilt(tmp_path, "mpicc", "-O1", "many.c", options=["--list"])
+    assert app.said.count(f": {kind}: ") == count
+    assert differing(app().stdout, plain(tmp_path, "gcc", "many.c")().stdout) == ["scattered"]
+
+
 def noted_lines(done):
     assert done.stderr.count("redscope:") == 1, done.stderr
     return sorted(map(int, re.findall(r"^.*?doubts\.c:(\d+)", done.stderr, re.MULTILINE)))

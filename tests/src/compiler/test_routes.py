@@ -62,7 +62,7 @@ def check(app, routes):
 def test_c_with_a_shared_library(tmp_path, blas, level):
     mpicc = tmp_path, "mpicc", *level.split(), "-g", "-fopenmp"
     library = rebuilt(*mpicc, "-shared", "-fPIC", PROGRAMS / "kernels.c", "-lm", output="libk.so")
-    check(rebuilt(*mpicc, PROGRAMS / "routes.c", library.path, blas, "-lm"), routes=37)
+    check(rebuilt(*mpicc, PROGRAMS / "routes.c", library.path, blas, "-lm"), routes=40)
 
 
 @pytest.mark.parametrize("level", LEVELS)

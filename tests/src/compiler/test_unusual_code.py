@@ -6,7 +6,8 @@ from rebuilding import PROGRAMS, needs_plugin, plain, rebuilt, threads
 pytestmark = needs_plugin
 
 EVERYWHERE = ["--include", "*"]
-SHARED_BY_THREADS = ["simd", "atomic_tasks", "target", "doacross", "array_section", "pthreads"]
+SHARED_BY_THREADS = """simd atomic_tasks target doacross array_section sections locks own_slots
+    pthreads""".split()
 
 
 def sums_in(done):

@@ -58,6 +58,7 @@ static void loops(const double* x) {
   }
   reduce("difference", "sum", positive - negative);
   reduce("scaled", "positive*0.1", 0.1 * positive);
+  reduce("mean", "positive", 0.5 * (positive + positive));
 
   for (i = 0; i < count; i++) global_total += x[i];
   MPI_Allreduce(MPI_IN_PLACE, &global_total, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
@@ -78,6 +79,16 @@ static void across_files(const double* x) {
   reduce("passed_through", "sum", same(sum_of(x, count)));
   const double norm = norm_of(x, count);
   reduce("norm_squared", "squares", norm * norm);
+
+  const int half = count / 2;
+  reduce("halves", "sum", sum_of(x, half) + sum_of(x + half, count - half));
+
+  /* Each of the others needs more than two doubles too. */
+  static double others[4000];
+  const double early = sum_of(x, count);
+  for (int i = 0; i < 4000; i++) others[i] = sum_of(all_terms + i, 20);
+  reduce("after_others", "sum", early);
+  same(others[rank]);
 
   double sum = 0;
   add_all(&sum, x, count / 2);

@@ -1,5 +1,6 @@
 /* Unusual C and OpenMP. The terms are 2^60, some ones and -2^60, so a plain sum loses the ones. */
 
+#include <omp.h>
 #include <pthread.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -99,6 +100,40 @@ APART double with_array_section(int n) {
   return sums[1];
 }
 
+APART double with_sections(int n) {
+  double sum = 0;
+#pragma omp parallel sections reduction(+ : sum)
+  {
+#pragma omp section
+    for (int i = 0; i < n / 2; i++) sum += x[i];
+#pragma omp section
+    for (int i = n / 2; i < n; i++) sum += x[i];
+  }
+  return sum;
+}
+
+APART double with_locks(int n) {
+  double sum = 0;
+  omp_lock_t lock;
+  omp_init_lock(&lock);
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    omp_set_lock(&lock);
+    sum += x[i];
+    omp_unset_lock(&lock);
+  }
+  omp_destroy_lock(&lock);
+  return sum;
+}
+
+APART double with_own_slots(int n) {
+  double slots[8][16] = {{0}}, sum = 0;
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) slots[omp_get_thread_num()][0] += x[i];
+  for (int thread = 0; thread < omp_get_max_threads(); thread++) sum += slots[thread][0];
+  return sum;
+}
+
 APART void* add_under_mutex(void* term) {
   pthread_mutex_lock(&mutex);
   shared_total += *(double*)term;
@@ -136,6 +171,9 @@ int main(void) {
   SHOW(with_target(kTerms));
   SHOW(with_doacross(kTerms));
   SHOW(with_array_section(kTerms));
+  SHOW(with_sections(kTerms));
+  SHOW(with_locks(kTerms));
+  SHOW(with_own_slots(kTerms));
   SHOW(with_pthreads(kTerms));
   SHOW(with_narrowing());
 }
