@@ -1,5 +1,6 @@
 """Whichever way a sum reaches MPI, the result is the exact one, rounded once."""
 
+import re
 from fractions import Fraction
 from functools import cache
 
@@ -51,24 +52,26 @@ def wrong_routes(output):
     return wrong
 
 
-def check(app, routes):
+def check(app, routes, note=""):
     for ranks, count in RANKS_AND_THREADS:
         done = app(ranks=ranks, env=threads(count))
         assert len(done.stdout.splitlines()) == routes
-        assert (wrong_routes(done.stdout), done.stderr) == ([], ""), (ranks, count)
+        assert wrong_routes(done.stdout) == [], (ranks, count)
+        assert re.fullmatch(note, done.stderr), done.stderr
 
 
 @pytest.mark.parametrize("level", [*LEVELS, "-Og", "-Ofast -march=native -flto"])
 def test_c_with_a_shared_library(tmp_path, blas, level):
     mpicc = tmp_path, "mpicc", *level.split(), "-g", "-fopenmp"
     library = rebuilt(*mpicc, "-shared", "-fPIC", PROGRAMS / "kernels.c", "-lm", output="libk.so")
-    check(rebuilt(*mpicc, PROGRAMS / "routes.c", library.path, blas, "-lm"), routes=40)
+    check(rebuilt(*mpicc, PROGRAMS / "routes.c", library.path, blas, "-lm"), routes=41)
 
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_cpp(tmp_path, level):
     flags = level, "-g", "-std=c++20", "-DOMPI_SKIP_MPICXX", "-Wall", "-Wextra", "-Werror"
-    check(rebuilt(tmp_path, "mpicxx", *flags, PROGRAMS / "routes.cpp"), routes=9)
+    note = r"redscope: .*\n(.*: without optimisation, .*\n)+" if level == "-O0" else ""
+    check(rebuilt(tmp_path, "mpicxx", *flags, PROGRAMS / "routes.cpp"), routes=9, note=note)
 
 
 @pytest.mark.parametrize("level", LEVELS)

@@ -119,6 +119,15 @@ static void across_files(const double* x) {
   print_total("several_at_once", "sum", unpacked[1]);
 }
 
+static void copied_twice(const double* x) {
+  struct Totals totals = {0, 0, 0}, copy;
+  add_all_to_members(&totals, x, count);
+  copy = totals;
+  double packed[2];
+  memcpy(packed, &copy.sum, sizeof packed);
+  reduce("copied_twice", "sum", packed[0]);
+}
+
 static void tiles(const double* x) {
   double sum = 0;
   for (int tile = 0; tile < kTiles; tile++) sum += sum_of(x + tile_start(tile), tile_size(tile));
@@ -226,6 +235,7 @@ int main(int argc, char** argv) {
   loops(x);
   floats(all_floats + first, x);
   across_files(x);
+  copied_twice(x);
   tiles(x);
   skipping(x);
   threads(x);
