@@ -168,8 +168,8 @@ bool AdditionWriter::write_tally(const Update& update, const Treatment& treatmen
   gassign* const load = load_of(step.running());
   tree stored = gimple_assign_rhs1(update.store);
   if (treatment.rounds || treatment.words != Treatment::Words::exact || update.steps.size() > 1 ||
-      load == nullptr || !has_single_use(stored) || !has_single_use(step.result()) ||
-      carriers_.has(step.term(), {kOrdered, 0})) {
+      update.branches || load == nullptr || !has_single_use(stored) ||
+      !has_single_use(step.result()) || carriers_.has(step.term(), {kOrdered, 0})) {
     return false;
   }
   tree residual = carriers_.of_term(step.term(), step.statement, treatment);
@@ -192,9 +192,11 @@ void AdditionWriter::write() {
   std::set<const gimple*> tallied;
   for (const auto& [update, treatment] : sums_.updates)
     if (write_tally(update, treatment)) tallied.insert(update.steps[0].statement);
-  for (std::size_t i = 0; i < residuals_.size(); ++i)
-    if (!tallied.contains(sums_.additions[i].step.statement))
-      write(sums_.additions[i], residuals_[i]);
+  for (std::size_t i = 0; i < residuals_.size(); ++i) {
+    const Addition& addition = sums_.additions[i];
+    tallied.contains(addition.step.statement) ? release_ssa_name(residuals_[i])
+                                              : write(addition, residuals_[i]);
+  }
   for (const auto& [copy, residual] : roundings_) write_rounding(copy, residual);
   for (const auto& [update, treatment] : sums_.atomics) write_atomic(update, treatment);
 }

@@ -150,11 +150,17 @@ void Carriers::find_origins(const std::vector<gimple*>& statements,
     tree name = is_float(TREE_TYPE(parameter)) ? ssa_default_def(cfun, parameter) : nullptr;
     if (name != nullptr) set(name, {{kParameter, 0}, kParameter});
   }
+  const auto is_other_operation = [&](gimple* user) {
+    if (!is_followed_operation(user) || own_.contains(gimple_get_lhs(user))) return false;
+    return std::ranges::none_of(users_of(gimple_get_lhs(user)), [&](gimple* next) {
+      return copied_by(next) != nullptr && own_.contains(gimple_get_lhs(next));
+    });
+  };
   has_sources_ = !own_.empty() || !reach_.empty();
   for (gimple* const statement : statements) {
     tree loaded = float_result_of(statement);
     if (loaded != nullptr && is_load(statement) && origin_of_load(statement) == kElement &&
-        std::ranges::count_if(users_of(loaded), is_followed_operation) > 1)
+        std::ranges::any_of(users_of(loaded), is_other_operation))
       read_.insert(loaded);
     for (unsigned i = 0; is_opaque_call(statement) && i < gimple_call_num_args(statement); ++i) {
       tree argument = gimple_call_arg(statement, i);

@@ -91,7 +91,7 @@ class Carriers {
   std::unordered_map<tree, tree> residuals_;
   std::set<tree> own_;
   std::set<tree> filled_;  ///< structs that calls or copies fill in
-  std::set<tree> read_;    ///< elements that more than one operation takes
+  std::set<tree> read_;    ///< elements that the program computes with
   std::set<tree>
       with_sums_;  ///< variables that a call is given, or that get more than computed values
   bool has_sources_ = false;

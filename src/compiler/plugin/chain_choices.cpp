@@ -169,6 +169,12 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
                                                  .is_ordered = true,
                                                  .is_row = true}};
   if (fate.is_scattered) return {"it makes one term of a scatter-add"};
+  // Only at run time does it show whether an array holds the parts of threads.
+  const bool adds_elements = has_step(
+      [&](const Step& step) { return element_loaded_for(step.term(), facts.motions) != nullptr; });
+  if (adds_elements && !is_nested &&
+      (fate.is_returned || destinations.starts_threads || destinations.joins_threads))
+    return {"a loop's sum", treatment};
   treatment.gate = Treatment::Gate::is_wanted;
   return fate.is_returned ? Choice{"a loop's sum", treatment}
                           : Choice{"it stays within the function"};

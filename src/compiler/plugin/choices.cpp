@@ -37,6 +37,20 @@ bool has_factor_behind_call(tree term) {
          (is_hidden(gimple_assign_rhs1(product)) || is_hidden(gimple_assign_rhs2(product)));
 }
 
+/// `s = fma(x, y, s)`, in a register or in memory.
+bool is_fused_sum(const gimple* call) {
+  if (!gimple_call_builtin_p(call, BUILT_IN_FMA) && !gimple_call_builtin_p(call, BUILT_IN_FMAF))
+    return false;
+  tree result = gimple_call_lhs(call);
+  tree running = gimple_call_arg(call, 2);
+  return result != nullptr && TREE_CODE(result) == SSA_NAME &&
+         std::ranges::any_of(users_of(result), [&](const gimple* user) {
+           if (gimple_code(user) == GIMPLE_PHI) return gimple_phi_result(user) == running;
+           return is_store(user) && load_of(running) != nullptr &&
+                  same_place(place_of(user), place_of(load_of(running)));
+         });
+}
+
 class SumChooser {
  public:
   SumChooser(const std::vector<gimple*>& statements, Facts& facts)
@@ -62,7 +76,10 @@ class SumChooser {
     }
     for (const Chain& chain : chains_) take_chain(chain);
     for (std::size_t i = 0; i < updates_.size(); ++i) take_update(updates_[i], choices[i]);
-    for (const gimple* const call : statements_) list_library_sum(call);
+    for (gimple* const call : statements_) {
+      list_library_sum(call);
+      if (is_fused_sum(call)) take_fused_sum(call);
+    }
     return std::move(sums_);
   }
 
@@ -189,7 +206,7 @@ class SumChooser {
     if (!treatment) return;
     if (update.sharing == Update::Sharing::atomic)
       return void(sums_.atomics.emplace_back(update, *treatment));
-    const bool is_own_total = update.sharing == Update::Sharing::none &&
+    const bool is_own_total = update.sharing == Update::Sharing::none && !update.branches &&
                               (treatment->words == Treatment::Words::exact || treatment->is_row);
     if (Loop* const loop = is_own_total ? loop_of_same_total(update, facts_) : nullptr) {
       const auto [group, is_new] =
@@ -200,6 +217,13 @@ class SumChooser {
     for (const Step& step : update.steps)
       sums_.additions.push_back({step, *treatment, update.place});
     sums_.updates.emplace_back(update, *treatment);
+  }
+
+  void take_fused_sum(gimple* call) {
+    constexpr const char* kFused = "left alone: it adds by fma";
+    add_to_list(call, kFused);
+    if (facts_.motions.of(gimple_call_lhs(call)).gathered != 0)
+      sums_.doubts.emplace_back(call, kFused);
   }
 
   static void list_library_sum(const gimple* call) {

@@ -97,8 +97,8 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     const auto update = of_updates.find(store);
     const Treatment* const treatment =
         update != of_updates.end() ? &update->second->second : nullptr;
-    const Origins wanted =
-        treatment != nullptr ? Origins{kOwn, 0} : kept_at(store, value, facts, copied);
+    const Origins wanted = treatment != nullptr ? Origins{kAnyScalar | kElement, 0}
+                                                : kept_at(store, value, facts, copied);
     if (!carriers.has(value, wanted)) continue;
     tree residual = carriers.of(value, wanted);
     const bool is_rounded = carriers.has(value, {kOrdered | kRow, 0}) ||

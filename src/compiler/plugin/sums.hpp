@@ -33,6 +33,7 @@ struct Update {
   gimple* store = nullptr;  ///< for an atomic one, the compare-and-swap
   tree place = nullptr;
   std::vector<Step> steps = {};
+  bool branches = false;  ///< the steps lie on several paths, or not on all
   Sharing sharing = Sharing::none;
   Loop* loop = nullptr;  ///< the innermost around it, but for an atomic one's own
   const char* objection = nullptr;

@@ -220,7 +220,20 @@ std::optional<Update> plain_update(gimple* store) {
     });
   };
   tree value = gimple_assign_rhs1(store);
-  if (trace_back(value, is_start, update.steps) == nullptr) return {};
+  auto* const paths =
+      TREE_CODE(value) == SSA_NAME ? dyn_cast<gphi*>(SSA_NAME_DEF_STMT(value)) : nullptr;
+  update.branches = paths != nullptr && gimple_phi_num_args(paths) > 1 &&
+                    gimple_bb(paths)->loop_father->header != gimple_bb(paths);
+  for (unsigned i = 0; update.branches && i < gimple_phi_num_args(paths); ++i) {
+    tree path = gimple_phi_arg_def(paths, i);
+    if (!is_start(path) && trace_back(path, is_start, update.steps) == nullptr) return {};
+  }
+  if (update.branches ? update.steps.empty() : trace_back(value, is_start, update.steps) == nullptr)
+    return {};
+  // Paths may share their first steps.
+  std::set<gassign*> seen;
+  std::erase_if(update.steps,
+                [&](const Step& step) { return !seen.insert(step.statement).second; });
   const auto is_narrowed = [&](tree name) {
     for (; name != nullptr; name = copied_by(assignment_of(name)))
       if (bytes_of(TREE_TYPE(name)) < bytes_of(TREE_TYPE(update.place))) return true;
