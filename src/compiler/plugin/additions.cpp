@@ -1,6 +1,7 @@
 #include "src/compiler/plugin/additions.hpp"
 
 #include "src/compiler/plugin/entries.hpp"
+#include "src/compiler/plugin/facts.hpp"
 #include "src/compiler/plugin/operations.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
@@ -111,6 +112,9 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
     treatment.rounds = true;
     treatment.gate = Treatment::Gate::open;
   }
+  // An element that brings its residual is a part from another thread or rank.
+  const bool may_merge = !treatment.rounds && treatment.words == Treatment::Words::exact &&
+                         element_loaded_for(step.term(), motions_) != nullptr;
   const auto narrowed = narrowed_.find(step.statement);
   tree type = TREE_TYPE(narrowed != narrowed_.end() ? narrowed->second : step.result());
   std::size_t how =
@@ -127,16 +131,20 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
                                                 TREE_TYPE(step.result()), x.value, y.value)));
   const Total total = new_total(code, {plain, no_residual()});
   code.often_if(both(is_open(treatment.gate, calls_), is_met(treatment.needs, running, term)), [&] {
-    if (is_inline(treatment, sums_)) {
+    if (may_merge) {
+      tree rounds = word_operation(MULT_EXPR, is_sum(term.residual), compiled::kRounds);
+      assign_total(code, total,
+                   call_add(code, x, y, plain, word_operation(BIT_IOR_EXPR, rounds, how)));
+    } else if (is_inline(treatment, sums_)) {
       assign_total(code, total, add_two_words(code, x, y, plain, how));
     } else {
       assign_total(code, total, call_add(code, x, y, plain, size_constant(how)));
     }
   });
   code.assign(residual, total.residual);
-  editor_.replace_later(
-      step.statement,
-      code.value(fold_convert(TREE_TYPE(step.result()), treatment.rounds ? total.value : plain)));
+  editor_.replace_later(step.statement, code.value(fold_convert(
+                                            TREE_TYPE(step.result()),
+                                            treatment.rounds || may_merge ? total.value : plain)));
   code.put_before(step.statement);
 }
 
@@ -168,8 +176,9 @@ bool AdditionWriter::write_tally(const Update& update, const Treatment& treatmen
   gassign* const load = load_of(step.running());
   tree stored = gimple_assign_rhs1(update.store);
   if (treatment.rounds || treatment.words != Treatment::Words::exact || update.steps.size() > 1 ||
-      update.branches || load == nullptr || !has_single_use(stored) ||
-      !has_single_use(step.result()) || carriers_.has(step.term(), {kOrdered, 0})) {
+      update.branches || element_loaded_for(step.term(), motions_) != nullptr || load == nullptr ||
+      !has_single_use(stored) || !has_single_use(step.result()) ||
+      carriers_.has(step.term(), {kOrdered, 0})) {
     return false;
   }
   tree residual = carriers_.of_term(step.term(), step.statement, treatment);
