@@ -108,7 +108,8 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
                                     ? carriers_.of(step.term(), {kRow, 0})
                                     : carriers_.of_term(step.term(), step.statement, treatment)};
   // A function may finish a row that its caller has begun.
-  if (!sums_.running_names.contains(step.result()) && carriers_.has(step.term(), {kOrdered, 0})) {
+  if (!sums_.running_names.contains(step.result()) &&
+      carriers_.origins.has(step.term(), {kOrdered, 0})) {
     treatment.rounds = true;
     treatment.gate = Treatment::Gate::open;
   }
@@ -178,7 +179,7 @@ bool AdditionWriter::write_tally(const Update& update, const Treatment& treatmen
   if (treatment.rounds || treatment.words != Treatment::Words::exact || update.steps.size() > 1 ||
       update.branches || element_loaded_for(step.term(), motions_) != nullptr || load == nullptr ||
       !has_single_use(stored) || !has_single_use(step.result()) ||
-      carriers_.has(step.term(), {kOrdered, 0})) {
+      carriers_.origins.has(step.term(), {kOrdered, 0})) {
     return false;
   }
   tree residual = carriers_.of_term(step.term(), step.statement, treatment);

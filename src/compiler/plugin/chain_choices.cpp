@@ -3,8 +3,8 @@
 
 #include "src/compiler/plugin/chain_choices.hpp"
 
-#include "src/compiler/plugin/carriers.hpp"
 #include "src/compiler/plugin/chains.hpp"
+#include "src/compiler/plugin/origins.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
 namespace redscope::plugin {

@@ -1,9 +1,9 @@
 #include "src/compiler/plugin/choices.hpp"
 
-#include "src/compiler/plugin/carriers.hpp"
 #include "src/compiler/plugin/chain_choices.hpp"
 #include "src/compiler/plugin/chains.hpp"
 #include "src/compiler/plugin/listing.hpp"
+#include "src/compiler/plugin/origins.hpp"
 #include "src/compiler/plugin/single_chain.hpp"
 #include "src/compiler/plugin/statements.hpp"
 #include "src/compiler/plugin/update_choices.hpp"

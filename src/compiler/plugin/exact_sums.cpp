@@ -102,7 +102,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   calculate_dominance_info(CDI_DOMINATORS);
   calculate_dominance_info(CDI_POST_DOMINATORS);
   std::vector<LoopSumWriter> loops = loop_writers(sums, facts, editor, carriers);
-  carriers.find_origins(statements, sums.running_names);
+  carriers.origins.find(statements, sums);
 
   for (const auto& [update, treatment] : sums.atomics) std::erase(statements, update.store);
   additions.write();

@@ -99,9 +99,9 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
         update != of_updates.end() ? &update->second->second : nullptr;
     const Origins wanted = treatment != nullptr ? Origins{kAnyScalar | kElement, 0}
                                                 : kept_at(store, value, facts, copied);
-    if (!carriers.has(value, wanted)) continue;
+    if (!carriers.origins.has(value, wanted)) continue;
     tree residual = carriers.of(value, wanted);
-    const bool is_rounded = carriers.has(value, {kOrdered | kRow, 0}) ||
+    const bool is_rounded = carriers.origins.has(value, {kOrdered | kRow, 0}) ||
                             (treatment != nullptr && treatment->needs != Treatment::Needs::nothing);
     const compiled::Mark mark = mark_for(facts.motions.of(place_of(store)), is_rounded);
     Code code(editor, store);
@@ -110,7 +110,7 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
       store_residual(code, address, value, residual, mark,
                      load_of(update->second->first.steps[0].running()) != nullptr);
     } else if (sums.additions.size() <= kMostInline &&
-               (treatment != nullptr || carriers.has(value, {kRow, 0}))) {
+               (treatment != nullptr || carriers.origins.has(value, {kRow, 0}))) {
       keep_usual_residual(code, address, value, residual, mark);
     } else {
       keep_residual(code, address, value, residual, mark);
@@ -138,7 +138,8 @@ void write_calls(const std::vector<gimple*>& statements, Calls& calls, Carriers&
     tree value = exit != nullptr ? gimple_return_retval(exit) : nullptr;
     if (value == nullptr) continue;
     constexpr Origins kReturned{kAnyScalar, kOwn | kCall};
-    if (is_float(TREE_TYPE(value)) && (carriers.has(value, kReturned) || has_blas_name(cfun->decl)))
+    if (is_float(TREE_TYPE(value)) &&
+        (carriers.origins.has(value, kReturned) || has_blas_name(cfun->decl)))
       calls.give(exit, carriers.of_result(value, kReturned));
   }
   for (gimple* const statement : statements) {
@@ -154,7 +155,7 @@ void write_calls(const std::vector<gimple*>& statements, Calls& calls, Carriers&
     tree value = exit != nullptr ? gimple_return_retval(exit) : nullptr;
     if (value != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(value)) &&
         contains_float(TREE_TYPE(value)) && is_plain_memory(value) &&
-        carriers.may_have_sums(value) &&
+        carriers.origins.may_have_sums(value) &&
         (TREE_CODE(value) != RESULT_DECL || !DECL_BY_REFERENCE(value))) {
       calls.give(exit, nullptr);
     }
