@@ -6,13 +6,13 @@ static double dot(const struct Problem* problem) {
   const int n = problem->n;
   double sum = 0;
   for (int i = 0; i < n; i++) sum += x[i] * y[i];
-  return sum;
+  return problem->z[0] = sum;
 }
 
 static double sum(const struct Problem* problem) {
   double total = 0;
   for (int i = 0; i < problem->n; i++) total += problem->x[i];
-  return total;
+  return problem->z[0] = total;
 }
 
 static double dot_in_memory(const struct Problem* problem) {
@@ -39,6 +39,12 @@ static double sparse_product(const struct Problem* problem) {
   return problem->z[0];
 }
 
+static double scatter_add(const struct Problem* problem) {
+  for (int k = 0; k < problem->n; k++)
+    problem->z[problem->columns[k]] += problem->x[k] * problem->y[k];
+  return problem->z[0];
+}
+
 static double update_by_rows(const struct Problem* problem) {
   for (int row = 0; row < problem->n / kRowLength; row++) {
     for (int k = problem->row_starts[row]; k < problem->row_starts[row + 1]; k++)
@@ -56,5 +62,6 @@ const struct Kernel KERNELS[kKernels] = {
     {"dot, a call for each term", 100000, dot_by_calls},
     {"sparse product, rows of 27", 100000, sparse_product},
     {"sparse product, rows of 27", kLongest, sparse_product},
+    {"scatter-add", 100000, scatter_add},
     {"no sum, rows of 27", 100000, update_by_rows},
 };

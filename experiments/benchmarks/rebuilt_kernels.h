@@ -1,6 +1,6 @@
 #pragma once
 
-enum { kKernels = 9, kRowLength = 27, kLongest = 2700000 };
+enum { kKernels = 10, kRowLength = 27, kLongest = 2700000 };
 
 struct Problem {
   int n;

@@ -107,6 +107,23 @@ def test_a_restart_changes_nothing(tmp_path, level, real, ranks):
     assert fields[(state != whole_state).any(axis=(0, 2))].tolist() == []
 
 
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [("mpicc", "growing.c", "2\n"), ("mpifort", "growing.f90", "2 2 3\n")],
+)
+def test_a_restart_goes_on_like_the_run_that_wrote_the_file(tmp_path, name, source, expected):
+    app = rebuilt(tmp_path, name, "-O2", "-fno-inline", HERE / source)
+    assert [app(*words, ranks=1).stdout for words in ([], ["restart"])] == [expected] * 2
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_a_sums_terms_are_what_the_program_sees(tmp_path, level):
+    printed = rebuilt(tmp_path, "mpicc", level, HERE / "seen_terms.c")(ranks=1).stdout
+    lost, excess = ([*map(float.fromhex, line.split())] for line in printed.splitlines())
+    assert lost[-1] == math.fsum(lost[:-1]) != 0
+    assert excess == [0] * 4
+
+
 def harmless_lists(kind):
     """Terms whose plain sum raises no flag, but perhaps the one for an inexact result."""
     random = np.random.default_rng(5)

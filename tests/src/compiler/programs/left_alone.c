@@ -119,6 +119,12 @@ APART void only_compared(int n) {
   out[0] = sum > 1;
 }
 
+APART void fused(int n) {
+  double sum = 0;
+  for (int i = 0; i < n; i++) sum = fma(x[i], x[n - 1 - i], sum);  // left alone: it adds by fma
+  out[0] = sum;
+}
+
 APART void in_volatile(int n) {
   volatile double sum = 0;
   for (int i = 0; i < n; i++) sum += x[i];  // left alone: it is volatile
@@ -149,7 +155,7 @@ APART void with_setjmp(int n) {
 
 int main(void) {
   void (*const kinds[])(int) = {prefix, kahan, neumaier, by_two_sum, restart, round_on_purpose,
-      sweep, stencil, matrix_product, short_vector, listed_cells, in_volatile, in_long_double,
+      sweep, stencil, matrix_product, short_vector, listed_cells, fused, in_volatile, in_long_double,
       in_complex, with_setjmp, narrowed, only_compared};
   for (int i = 0; i < kTerms; i++) x[i] = ldexp(sin(i), i * 7 % 40), columns[i] = i * 37 % kTerms;
   for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {

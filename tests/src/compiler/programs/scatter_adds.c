@@ -40,6 +40,16 @@ APART static void in_two_calls(real* f, int n) {
   for (int e = n / 3; e < n; e++) f[to[e]] += weight[e];
 }
 
+APART static void on_one_path(real* f, int n) {
+  for (int e = 0; e < n; e++) {
+    real total = f[to[e]];
+    if (weight[e] > 0) total += weight[e];
+    f[to[e]] = total;
+  }
+  for (int e = 0; e < n; e++)
+    if (weight[e] <= 0) f[to[e]] += weight[e];
+}
+
 APART static void by_position(real* f, int n) {
   static double position[kEdges];
   for (int e = 0; e < n; e++) position[e] = 0.25 * to[e] + 0.1;
@@ -197,6 +207,7 @@ int main(void) {
   CASE("threaded_pairs", "pairs", threaded_pairs(f, nodes));
   CASE("deposit", "deposit", deposit(f, edges));
   CASE("fluxes", "flux", fluxes(f, edges));
+  CASE("on_one_path", "deposit", on_one_path(f, edges));
   CASE("in_two_calls", "deposit", in_two_calls(f, edges));
   CASE("by_position", "deposit", by_position(f, edges));
   CASE("elements", "flux", elements(f, edges));

@@ -33,8 +33,11 @@ APART static void add_everything(double* totals) {
 static double in_handler[2];
 static volatile sig_atomic_t ticks;
 
+static _Thread_local int is_main_thread;
+
 static void on_tick(int number) {
   (void)number;
+  if (!is_main_thread) return; /* an idle one gets the signal while the main one handles another */
   add_everything(in_handler);
   ticks++;
 }
@@ -42,6 +45,7 @@ static void on_tick(int number) {
 static void signals(void) {
   double totals[2] = {0, 0};
   long rounds = 0;
+  is_main_thread = 1;
   signal(SIGALRM, on_tick);
   setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
   for (; ticks < 200; rounds++) {
