@@ -2,10 +2,10 @@
 
 #include "src/compiler/plugin/entries.hpp"
 #include "src/compiler/plugin/facts.hpp"
+#include "src/compiler/plugin/flags.hpp"
 #include "src/compiler/plugin/operations.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
-#include "src/compiler/plugin/versions.hpp"
 
 namespace redscope::plugin {
 namespace {
@@ -87,10 +87,17 @@ void AdditionWriter::write_rounding(gassign* copy, tree residual) {
   Code code(editor_, copy);
   const Total total =
       new_total(code, {value, carriers_.of(value, {kAnyScalar | kElement, kAnyScalar})});
-  code.often_if(is_sum(total.residual), [&] {
-    tree how = size_constant(how_for(TREE_TYPE(value)) | compiled::kRounds | compiled::kIsExact);
-    assign_total(code, total, call_add(code, total, no_term(), value, how));
-  });
+  // A serial program has no reduction to skip, though a sum over an index array is rounded there
+  // too.
+  const bool is_ordered = carriers_.origins.has(value, {kOrdered, 0});
+  code.often_if(
+      both(is_sum(total.residual),
+           is_open(is_ordered ? Treatment::Gate::open : Treatment::Gate::has_layouts, calls_)),
+      [&] {
+        tree how =
+            size_constant(how_for(TREE_TYPE(value)) | compiled::kRounds | compiled::kIsExact);
+        assign_total(code, total, call_add(code, total, no_term(), value, how));
+      });
   code.assign(residual, total.residual);
   editor_.replace_later(copy, code.value(fold_convert(TREE_TYPE(value), total.value)));
   code.put_before(copy);

@@ -164,7 +164,7 @@ void Calls::finish(const std::function<bool(tree)>& must_round) {
     }
     keep_residual(code, address_word(code, parameter), parameter, residual, compiled::kPlain);
     if (must_round(parameter))
-      code.call(routines::kRound, {address_of(parameter), size_constant(1)});
+      code.call(routines::kRound, {address_of(parameter), size_constant(1), size_constant(0)});
   }
   code.put_first_in(entry_);
 }

@@ -165,7 +165,7 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
   if (fate.is_scattered && (facts.has_pairs || has_step(is_conditional)))
     return {"a part of a scatter-add", Treatment{.words = Treatment::Words::two,
                                                  .rounds = true,
-                                                 .gate = Treatment::Gate::is_parallel,
+                                                 .gate = Treatment::Gate::has_layouts,
                                                  .is_ordered = true,
                                                  .is_row = true}};
   if (fate.is_scattered) return {"it makes one term of a scatter-add"};

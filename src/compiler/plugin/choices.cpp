@@ -71,7 +71,7 @@ class SumChooser {
       const std::optional<Treatment>& treatment = choices[i].treatment;
       for (const Step& step : updates_[i].steps) chosen_[step.statement] = treatment;
       facts_.has_pairs |= treatment && treatment->is_ordered &&
-                          treatment->gate == Treatment::Gate::is_parallel &&
+                          treatment->gate == Treatment::Gate::has_layouts &&
                           treatment->needs == Treatment::Needs::nothing;
     }
     for (const Chain& chain : chains_) take_chain(chain);
@@ -204,6 +204,12 @@ class SumChooser {
     if (is_behind_call(update.place) && !(treatment && treatment->is_ordered))
       sums_.doubts.emplace_back(update.store, kUnoptimised);
     if (!treatment) return;
+    const bool is_from_others =
+        update.sharing != Update::Sharing::none || facts_.destinations.awaits_messages ||
+        facts_.destinations.joins_threads || facts_.destinations.starts_threads;
+    sums_.merges_arrays |= is_from_others && treatment->words == Treatment::Words::two &&
+                           treatment->needs != Treatment::Needs::total_is_sum &&
+                           element_loaded_for(update.steps[0].term(), facts_.motions) != nullptr;
     if (update.sharing == Update::Sharing::atomic)
       return void(sums_.atomics.emplace_back(update, *treatment));
     const bool is_own_total = update.sharing == Update::Sharing::none && !update.branches &&

@@ -16,24 +16,74 @@ bool is_parameter(tree value) {
          SSA_NAME_VAR(value) != nullptr && TREE_CODE(SSA_NAME_VAR(value)) == PARM_DECL;
 }
 
-/// A call's count, as far as it is known when the function starts.
-tree count_at_entry(tree count) {
-  const bool is_by_reference =
-      POINTER_TYPE_P(TREE_TYPE(count)) && INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(count)));
-  if (is_by_reference && TREE_CODE(count) == ADDR_EXPR &&
-      TREE_CODE(TREE_OPERAND(count, 0)) == CONST_DECL)
-    return count_at_entry(DECL_INITIAL(TREE_OPERAND(count, 0)));
-  // Fortran's argument has a pointer's type only if it is optional.
-  if (is_by_reference && is_parameter(count) && TREE_CODE(TREE_TYPE(count)) == REFERENCE_TYPE)
-    return fold_build2(MAX_EXPR, TREE_TYPE(TREE_TYPE(count)), build_simple_mem_ref(count),
-                       build_zero_cst(TREE_TYPE(TREE_TYPE(count))));
-  const bool is_known =
-      INTEGRAL_TYPE_P(TREE_TYPE(count)) && (TREE_CODE(count) == INTEGER_CST || is_parameter(count));
-  return is_known ? fold_build2(MAX_EXPR, TREE_TYPE(count), count, build_zero_cst(TREE_TYPE(count)))
-                  : size_constant(1);
+/// A call's count, which Fortran passes by its address. Null unless it is known before
+/// `statement`, or at the function's start if that is null.
+tree count_before(tree count, const gimple* statement) {
+  if (TREE_CODE(count) == SSA_NAME && !is_parameter(count))
+    count = statement != nullptr ? value_before(count, statement) : nullptr;
+  if (count != nullptr && TREE_CODE(count) == ADDR_EXPR) {
+    tree variable = TREE_OPERAND(count, 0);
+    count = TREE_CODE(variable) == CONST_DECL          ? DECL_INITIAL(variable)
+            : statement != nullptr && DECL_P(variable) ? variable
+                                                       : nullptr;
+  }
+  // An argument that is optional has a pointer's type, and may be null.
+  if (count != nullptr && TREE_CODE(TREE_TYPE(count)) == REFERENCE_TYPE && is_parameter(count))
+    count = build_simple_mem_ref(count);
+  if (count == nullptr || TREE_CODE(TREE_TYPE(count)) != INTEGER_TYPE) return nullptr;
+  return fold_build2(MAX_EXPR, TREE_TYPE(count), count, build_zero_cst(TREE_TYPE(count)));
+}
+
+/// The way into the block, if a test leads there that more than 1 of something passes, and 1 fails.
+edge way_for_several(basic_block block) {
+  while (single_pred_p(block) && EDGE_COUNT(single_pred(block)->succs) != 2 &&
+         single_pred(block)->index != ENTRY_BLOCK)
+    block = single_pred(block);
+  const gimple* const test =
+      single_pred_p(block) ? gsi_stmt(gsi_last_bb(single_pred(block))) : nullptr;
+  if (test == nullptr || gimple_code(test) != GIMPLE_COND ||
+      TREE_CODE(TREE_TYPE(gimple_cond_lhs(test))) != INTEGER_TYPE)
+    return nullptr;
+  edge way = single_pred_edge(block);
+  const auto takes_way = [&](int ranks) {
+    tree count = build_int_cst(TREE_TYPE(gimple_cond_lhs(test)), ranks);
+    tree holds =
+        fold_binary(gimple_cond_code(test), boolean_type_node, count, gimple_cond_rhs(test));
+    return holds != nullptr &&
+           ((way->flags & EDGE_TRUE_VALUE) != 0 ? integer_onep(holds) : integer_zerop(holds));
+  };
+  return takes_way(2) && takes_way(3) && !takes_way(1) ? way : nullptr;
 }
 
 }  // namespace
+
+void Destinations::note_if_skipped(gcall* call) {
+  edge way = way_for_several(gimple_bb(call));
+  if (way == nullptr) return;
+  auto* const test = as_a<gcond*>(gsi_stmt(gsi_last_bb(way->src)));
+  tree holds = build2(gimple_cond_code(test), boolean_type_node, gimple_cond_lhs(test),
+                      gimple_cond_rhs(test));
+  tree condition = (way->flags & EDGE_TRUE_VALUE) != 0 ? invert_truthvalue(holds) : holds;
+  for (unsigned i = 0; i < gimple_call_num_args(call); ++i) {
+    tree argument = gimple_call_arg(call, i);
+    tree type = TREE_TYPE(argument);
+    if (is_float(type) && TREE_CODE(argument) == SSA_NAME) skipped_values.push_back(argument);
+    if (!POINTER_TYPE_P(type) ||
+        (!contains_float(TREE_TYPE(type)) && !VOID_TYPE_P(TREE_TYPE(type))))
+      continue;
+    tree pointer = value_before(argument, test);
+    if (pointer == nullptr) continue;
+    tree count = i + 1 < gimple_call_num_args(call)
+                     ? count_before(gimple_call_arg(call, i + 1), test)
+                     : nullptr;
+    tree whole = TREE_CODE(argument) == ADDR_EXPR ? TREE_OPERAND(argument, 0) : nullptr;
+    const bool is_scalar = whole != nullptr && DECL_P(whole) && is_float(TREE_TYPE(whole));
+    skipped.push_back({test, condition, pointer,
+                       is_scalar          ? size_constant(1)
+                       : count != nullptr ? count
+                                          : size_constant(SIZE_MAX)});
+  }
+}
 
 Destinations::Destinations(const std::vector<gimple*>& statements)
     : runs_in_threads(has_any(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(cfun->decl)), {"._omp_fn."})) {
@@ -43,7 +93,10 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
     const std::string name = callee_name(call);
     starts_threads |= name.starts_with("gomp_parallel");
     joins_threads |= name == "pthread_join" || name == "join";
-    if (!name.starts_with("mpi_")) continue;
+    if (!name.starts_with("mpi_")) {
+      if (is_real_call(call)) note_if_skipped(as_a<gcall*>(call));
+      continue;
+    }
     awaits_messages |= has_any(name, {"wait", "test", "recv"});
     const unsigned count = gimple_call_num_args(call);
     const bool is_reduction = count > 4 && has_any(name, {"reduce", "scan"});
@@ -58,8 +111,9 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
       (is_reduction ? reduced : exchanged).insert(object_behind(buffer));
       if (i == 0 && has_any(name, {"send"})) sent.insert(object_behind(buffer));
       if (is_reduction && is_skippable) skippable.insert(object_behind(buffer));
-      if (is_parameter(buffer) && i <= (is_reduction ? 1U : 0U))
-        given.emplace_back(buffer, count_at_entry(gimple_call_arg(call, is_reduction ? 2 : 1)));
+      if (!is_parameter(buffer) || i > (is_reduction ? 1U : 0U)) continue;
+      tree totals = count_before(gimple_call_arg(call, is_reduction ? 2 : 1), nullptr);
+      given.emplace_back(buffer, totals != nullptr ? totals : size_constant(1));
     }
   }
   for (gimple* const statement : statements) {

@@ -6,7 +6,7 @@ namespace redscope::plugin {
 
 /// What one function does with its variables and arrays that crosses ranks or threads.
 struct Destinations {
-  /// Requires post-dominators.
+  /// Requires dominators, post-dominators and numbered statements.
   explicit Destinations(const std::vector<gimple*>& statements);
 
   /// On one rank the function may skip the reduction or the messages, and keep its own sum. That
@@ -23,11 +23,24 @@ struct Destinations {
   /// rounded.
   std::vector<std::pair<tree, tree>> parameters_to_round;
 
+  /// What a call is given that one rank may skip, as in `if (ranks > 1) global_sum(x, n)`.
+  struct Skipped {
+    gcond* test;
+    tree condition;  ///< under which the call is skipped
+    tree pointer;
+    tree count;  ///< at most
+  };
+  std::vector<Skipped> skipped;
+  std::vector<tree> skipped_values;
+
   bool adds_received = false;  ///< as an allreduce does that is made by hand
   bool awaits_messages = false;
   bool starts_threads = false;
   bool joins_threads = false;
   bool runs_in_threads = false;  ///< it is the body of an OpenMP region
+
+ private:
+  void note_if_skipped(gcall* call);
 };
 
 }  // namespace redscope::plugin

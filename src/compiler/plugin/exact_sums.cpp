@@ -2,6 +2,8 @@
 
 #include "src/compiler/plugin/additions.hpp"
 #include "src/compiler/plugin/choices.hpp"
+#include "src/compiler/plugin/entries.hpp"
+#include "src/compiler/plugin/flags.hpp"
 #include "src/compiler/plugin/library_calls.hpp"
 #include "src/compiler/plugin/listing.hpp"
 #include "src/compiler/plugin/loop_sums.hpp"
@@ -11,8 +13,6 @@
 
 namespace redscope::plugin {
 namespace {
-
-using compiled::Flags;
 
 bool adds_floats(const gimple* statement) {
   return is_addition(statement) && FLOAT_TYPE_P(TREE_TYPE(gimple_assign_lhs(statement)));
@@ -30,35 +30,18 @@ void prepare_loops(function* body) {
   rewrite_into_loop_closed_ssa(nullptr, TODO_update_ssa);
 }
 
-/// The flags are raised as the function starts, so that its callees see them too.
-void raise_flags(const Sums& sums, const Destinations& destinations, basic_block entry,
-                 Editor& editor) {
-  bool is_shared = destinations.runs_in_threads || !sums.atomics.empty();
-  std::set<Treatment::Gate> scatters;
-  const auto note = [&](const Treatment& treatment) {
-    if (treatment.rounds && treatment.words == Treatment::Words::two)
-      scatters.insert(treatment.gate);
-  };
-  for (const auto& [update, treatment] : sums.updates)
-    is_shared |= update.sharing != Update::Sharing::none;
-  for (const auto& [update, treatment] : sums.atomics) note(treatment);
-  for (const Addition& addition : sums.additions)
-    if (addition.treatment.is_ordered) note(addition.treatment);
-  for (const LoopSum& sum : sums.loop_sums) note(sum.treatment);
-
+void write_roundings(const Destinations& destinations, basic_block entry, Editor& editor) {
   Code code(editor, nullptr);
-  const auto raise = [&](compiled::Address Flags::*flag, tree value) {
-    code.rarely_if(differ(flag_word(flag), value), [&] {
-      code.assign(flag_word(flag), word_operation(BIT_IOR_EXPR, flag_word(flag), value));
-    });
-  };
-  if (is_shared) raise(&Flags::is_parallel, size_constant(SIZE_MAX));
-  if (!scatters.empty()) {
-    raise(&Flags::has_scattered, scatters.contains(Treatment::Gate::open)
-                                     ? size_constant(SIZE_MAX)
-                                     : code.value(as_integer(flag_word(&Flags::is_parallel))));
-  }
+  for (const auto& [pointer, count] : destinations.parameters_to_round)
+    code.call(routines::kRound, {pointer, count, size_constant(0)});
   code.put_last_in(entry);
+  for (const Destinations::Skipped& skipped : destinations.skipped) {
+    tree pointer = code.value(skipped.pointer);
+    code.rarely_if(both(skipped.condition, may_have_residual(as_integer(pointer))), [&] {
+      code.call(routines::kRound, {pointer, skipped.count, size_constant(1)});
+    });
+    code.put_before(skipped.test);
+  }
 }
 
 void write_doubts(const Sums& sums, Editor& editor) {
@@ -113,10 +96,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
   calls.finish([&](tree parameter) { return facts.destinations.must_round(object_of(parameter)); });
   raise_flags(before_copying, facts.destinations, entry, editor);
 
-  Code code(editor, nullptr);
-  for (const auto& [pointer, count] : facts.destinations.parameters_to_round)
-    code.call(routines::kRound, {pointer, count});
-  code.put_last_in(entry);
+  write_roundings(facts.destinations, entry, editor);
 }
 
 }  // namespace
@@ -130,6 +110,7 @@ unsigned make_sums_exact(function* body) {
   const std::vector<gimple*> statements = statements_of(body);
   calculate_dominance_info(CDI_DOMINATORS);
   calculate_dominance_info(CDI_POST_DOMINATORS);
+  renumber_gimple_stmt_uids(body);
   scev_initialize();
   Facts facts(statements);
   Sums sums = choose_sums(statements, facts);

@@ -131,7 +131,7 @@ OriginFinder::Reach OriginFinder::reach_through(gphi* phi) const {
       part = {{part.origins.copied & kOwn, 0}, part.unseen & kOwn};
     // A difference that was tested and clipped must stay as the test saw it.
     if (!is_header && part.origins.computed != 0 &&
-        std::ranges::any_of(users_of(value), is_comparison))
+        std::ranges::any_of(users_of(original_of(value)), is_comparison))
       return {};
     reach.join(part);
   }

@@ -82,7 +82,7 @@ bool is_known_before(tree name, const gimple* statement) {
 }
 
 /// A pointer or an index may be loaded early, if it is a member or a variable.
-tree value_before(tree expression, const gimple* statement, int depth) {
+tree made_before(tree expression, const gimple* statement, int depth) {
   if (depth > kMostDepth) return nullptr;
   if (TREE_CODE(expression) == SSA_NAME) {
     if (is_known_before(expression, statement)) return expression;
@@ -102,14 +102,14 @@ tree value_before(tree expression, const gimple* statement, int depth) {
         break;
       default: return nullptr;
     }
-    return value_before(expression, statement, depth + 1);
+    return made_before(expression, statement, depth + 1);
   }
   if (!EXPR_P(expression)) return expression;
   tree copy = copy_node(expression);
   for (int i = 0; i < TREE_OPERAND_LENGTH(copy); ++i) {
     tree& operand = TREE_OPERAND(copy, i);
     if (operand == nullptr) continue;
-    operand = value_before(operand, statement, depth);
+    operand = made_before(operand, statement, depth);
     if (operand == nullptr) return nullptr;
   }
   return copy;
@@ -202,8 +202,10 @@ bool same_place(tree a, tree b) { return is_same(a, b, 0); }
 
 hashval_t spelling_of(tree expression) { return spelling_from(expression, 0); }
 
+tree value_before(tree value, const gimple* statement) { return made_before(value, statement, 0); }
+
 tree address_before(tree place, const gimple* statement) {
-  tree early = value_before(place, statement, 0);
+  tree early = made_before(place, statement, 0);
   return early != nullptr ? address_of(early) : nullptr;
 }
 

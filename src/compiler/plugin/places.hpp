@@ -27,7 +27,8 @@ bool same_place(tree a, tree b);
 /// Equal for expressions that are written alike, whatever is stored between them.
 hashval_t spelling_of(tree expression);
 
-/// The place's address from values that are known before `statement`; null if they are not.
+/// These are made from values that are known before `statement`, and are null if they cannot be.
+tree value_before(tree value, const gimple* statement);
 tree address_before(tree place, const gimple* statement);
 
 /// Names the variable or array that a place or a pointer belongs to: where its address came from,

@@ -1,6 +1,7 @@
 // The plugin's entry point: its arguments, and where its passes run.
 
 #include "src/compiler/plugin/exact_sums.hpp"
+#include "src/compiler/plugin/flags.hpp"
 #include "src/compiler/plugin/forgetting.hpp"
 #include "src/compiler/plugin/listing.hpp"
 #include "src/compiler/plugin/perforation/catalogue.hpp"
@@ -160,6 +161,8 @@ int plugin_init(plugin_name_args* plugin_info, plugin_gcc_version* version) {
         name, PLUGIN_FINISH_UNIT, [](void*, void*) { write_catalogue(); }, nullptr);
   } else {
     register_passes(name, kSumPasses);
+    register_callback(
+        name, PLUGIN_FINISH_UNIT, [](void*, void*) { write_flags_of_file(); }, nullptr);
     restrict_vectoriser();
     // Our tests move the loops, and a short one that straddles a fetch block is much slower.
     if (str_align_loops == nullptr) str_align_loops = "32";

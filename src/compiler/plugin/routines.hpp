@@ -78,6 +78,8 @@ REDSCOPE_ROUTINE(kTake, take, kOwnMemory);
 REDSCOPE_ROUTINE(kGiveStruct, give_struct, ".cR . ");
 REDSCOPE_ROUTINE(kTakeStruct, take_struct, ".cR . ");
 REDSCOPE_ROUTINE(kDoubt, doubt, kOwnMemory);
+REDSCOPE_ROUTINE(kNoteThreads, note_threads, kOwnMemory);
+REDSCOPE_ROUTINE(kNoteMerges, note_merges, kOwnMemory);
 REDSCOPE_ROUTINE(kEnvironment, environment, kOwnMemory);
 REDSCOPE_ROUTINE(kRestoreFlags, restore_flags, kOwnMemory);
 

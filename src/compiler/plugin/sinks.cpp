@@ -69,6 +69,9 @@ void find_values_to_round(const std::vector<gimple*>& statements, const Facts& f
   for (const Addition& addition : sums.additions) known.insert(addition.step.result());
   for (const LoopSum& sum : sums.loop_sums)
     for (const Update& update : sum.updates) known.insert(update.steps.back().result());
+  for (tree value : facts.destinations.skipped_values)
+    if (!sums.running_names.contains(value) && known.insert(value).second)
+      sums.to_round.push_back(value);
   for (gimple* const store : statements) {
     tree value = float_stored_by(store);
     if (value == nullptr || !facts.destinations.must_round(object_of(place_of(store)))) continue;

@@ -43,7 +43,7 @@ struct Update {
 struct Treatment {
   enum class Words { exact, two };
   /// The condition under which it is done at all.
-  enum class Gate { open, is_parallel, has_scattered, is_wanted };
+  enum class Gate { open, is_parallel, has_scattered, has_layouts, merges_arrays, is_wanted };
   /// What a single addition needs too, or it is a plain one and ends the sum.
   enum class Needs { nothing, fresh_total, total_is_sum, term_is_sum, either_is_sum };
   /// Which of an array's elements bring their residuals, as terms.
@@ -81,6 +81,7 @@ struct Sums {
   std::vector<std::pair<Update, Treatment>> atomics;
   std::set<tree> running_names;  ///< of sums in registers whose steps are among the additions
   std::vector<tree> to_round;    ///< values that the program must see rounded
+  bool merges_arrays = false;    ///< of other ranks or threads
   /// Sums whose order may still depend on the layout, and why.
   std::vector<std::pair<gimple*, std::string>> doubts;
 };

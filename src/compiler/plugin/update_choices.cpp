@@ -134,14 +134,17 @@ class UpdateChooser {
         (address.loops() & only(subject.update.loop)) != 0)
       return {{"a sum over an index array", kScattered}};
     if (is_lone && address.fixed_indices != 0 && address.loops() == 0)
-      return {{"a scatter-add, one term a call", with(kScattered, Gate::is_parallel)}};
+      return {{"a scatter-add, one term a call", with(kScattered, Gate::has_layouts)}};
     if (address.loops() == 0) return {};
     for (const Subject* const other : by_object_.at(subject.object)) {
       if (are_pair(*other, subject))
-        return {{"a sum over pairs", with(kScattered, Gate::is_parallel)}};
+        return {{"a sum over pairs", with(kScattered, Gate::has_layouts)}};
       if (subject.large != 0 && overlap(subject.update, other->update))
         return {{"an assembly on a grid, if it starts from zero",
-                 with(kScattered, Gate::is_parallel, Needs::fresh_total)}};
+                 with(kScattered,
+                      facts_.destinations.reduced.contains(subject.object) ? Gate::has_layouts
+                                                                           : Gate::merges_arrays,
+                      Needs::fresh_total)}};
     }
     return {};
   }
@@ -166,7 +169,7 @@ class UpdateChooser {
     Treatment treatment{.words = Words::two, .rounds = true, .merges = Merges::all};
     if (is_received(term, subject) || facts_.destinations.joins_threads)
       return {{"it may add a part of its sum from another rank or thread",
-               with(treatment, Gate::is_parallel, Needs::either_is_sum)}};
+               with(treatment, Gate::has_layouts, Needs::either_is_sum)}};
     if ((subject.address.loops() & only(subject.update.loop)) == 0) return {};
     for (Loop* loop = subject.update.loop; loop != nullptr; loop = loop_around(loop)) {
       if ((subject.address.loops() & only(loop)) != 0 ||
@@ -245,7 +248,7 @@ class UpdateChooser {
     const bool is_swept = (address.loops() & innermost_large) != 0;
     if (is_swept && address.is_by_thread && !subject.terms.is_by_thread)
       return {"a thread's own totals, if they start from zero",
-              with(kScattered, Gate::is_parallel, Needs::fresh_total)};
+              with(kScattered, Gate::has_layouts, Needs::fresh_total)};
     if (is_swept && facts_.destinations.reduced.contains(subject.object)) {
       const bool rounds = facts_.destinations.must_round(subject.object);
       return {"an array of totals that is reduced", Treatment{.words = Words::two,
@@ -255,7 +258,7 @@ class UpdateChooser {
     }
     if (is_swept || loop_of_same_total(subject.update, facts_) == nullptr) {
       if (const std::optional<Choice> merge = as_merge(subject);
-          merge && (is_swept || merge->treatment->gate == Gate::is_parallel))
+          merge && (is_swept || merge->treatment->gate == Gate::has_layouts))
         return *merge;
     }
     return is_swept ? Choice{"it updates each element once in a sweep"} : as_total(subject);

@@ -1,5 +1,6 @@
 #include "src/compiler/plugin/versions.hpp"
 
+#include "src/compiler/plugin/flags.hpp"
 #include "src/compiler/plugin/statements.hpp"
 
 namespace redscope::plugin {
@@ -44,10 +45,12 @@ class Copier {
     if (chosen_.empty()) return copies;
     for (Loop* const loop : chosen_) {
       const std::vector<Gate*>& gates = gates_[loop];
-      const bool are_alike =
-          std::ranges::all_of(gates, [&](const Gate* gate) { return *gate == *gates[0]; });
+      std::set<Gate> kinds;
+      for (const Gate* const gate : gates) kinds.insert(*gate);
+      tree test = boolean_false_node;
+      for (const Gate kind : kinds) test = either(test, is_open(kind, calls_));
       Code code(editor_, nullptr);
-      tree test = code.value(is_open(are_alike ? *gates[0] : Gate::is_parallel, calls_));
+      test = code.value(test);
       code.put_last_in(split_edge(loop_preheader_edge(loop)));
       const profile_probability even = profile_probability::even();
       initialize_original_copy_tables();
@@ -58,7 +61,7 @@ class Copier {
       if (plain == nullptr) continue;
       for (const gimple* const statement : statements_of(plain))
         copies.insert(gimple_bb(statement));
-      for (Gate* const gate : gates) *gate = Gate::open;
+      for (Gate* const gate : gates) *gate = kinds.size() == 1 ? Gate::open : *gate;
     }
     mark_virtual_operands_for_renaming(cfun);
     update_ssa(TODO_update_ssa);
@@ -79,15 +82,6 @@ class Copier {
 };
 
 }  // namespace
-
-tree is_open(Gate gate, Calls& calls) {
-  switch (gate) {
-    case Gate::is_parallel: return is_not_zero(flag_word(&compiled::Flags::is_parallel));
-    case Gate::has_scattered: return is_not_zero(flag_word(&compiled::Flags::has_scattered));
-    case Gate::is_wanted: return calls.is_wanted();
-    default: return boolean_true_node;
-  }
-}
 
 std::set<basic_block> copy_gated_loops(Sums& sums, const CallFreeLoops& call_free, Editor& editor,
                                        Calls& calls) {

@@ -54,8 +54,11 @@ struct Layout {
 
 /// Each is 0, and then all ones for good.
 struct Flags {
-  Address is_parallel;    ///< the process has MPI, or has started to share a sum among threads
+  Address is_parallel;    ///< the process has MPI, or has started to share work among threads
   Address has_scattered;  ///< it has kept the residual of an array's element, rounded
+  // These two are known before the program starts.
+  Address has_layouts;    ///< it has MPI, or code for threads
+  Address merges_arrays;  ///< it has code that adds another rank's or thread's array to its own
 };
 
 /// By a double's sign and exponent: its rounding error might raise a floating-point flag.
@@ -120,8 +123,9 @@ void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count
 void redscope_compile_forget_words(Address first, std::size_t words);
 void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::size_t count,
                            std::size_t to_stride, std::size_t from_stride);
-/// Lets the program see these totals rounded.
-void redscope_compile_round(void* first, std::size_t count);
+/// Lets the program see these totals rounded. A count that `is_guess` ends at the first other
+/// value.
+void redscope_compile_round(void* first, std::size_t count, std::size_t is_guess);
 
 // fortran_library.cpp
 
@@ -144,6 +148,11 @@ void redscope_compile_take_struct(const void* result, std::size_t bytes);
 // doubts.cpp
 
 void redscope_compile_doubt(const char* where, const char* reason, std::size_t needs_reduction);
+
+// operands.cpp
+
+void redscope_compile_note_threads();
+void redscope_compile_note_merges();
 
 // environment.cpp
 

@@ -42,7 +42,8 @@ constexpr UnusualExponents unusual_exponents() {
     sum += part[0];
     add_residual(sum, part[1]);
   }
-  return total_of(sum, plain, how | kIsExact, so_far[1]);
+  const Total total = total_of(sum, plain, how | kIsExact, so_far[1]);
+  return Total{total[0], share(total[1])};
 }
 
 /// The nearest two words to the total.
@@ -128,8 +129,10 @@ Total redscope_compile_add(double x, double x_residual, double y, double y_resid
   if (TwoWords sum{x, x_residual}; add_usual(sum, y, y_residual, plain, how))
     return Total{sum.high, sum.low};
   if ((how & (kGoesOn | kRounds)) == kGoesOn && is_wide(x_residual)) {
-    if (TwoWords sum{x, kLacksNothing}; add_usual(sum, y, y_residual, plain, how))
-      return Total{plain, add_in_slot(x_residual, sum.low)};
+    TwoWords sum{x, kLacksNothing};
+    const double residual =
+        add_usual(sum, y, y_residual, plain, how) ? add_in_slot(x_residual, sum.low) : kNoResidual;
+    if (is_sum(residual)) return Total{plain, residual};
   }
   return add_exactly(x, x_residual, y, y_residual, plain, how);
 }

@@ -90,6 +90,7 @@ void forget_range(Address first, std::size_t bytes) {
 void copy_cell(Address to, Address from, std::size_t size) {
   if ((filter_at(from) & bit_for(size)) != 0 && entry_at(from, size).tag != 0) {
     entry_at(to, size) = entry_at(from, size);
+    share(entry_at(to, size).residual);
     note_entry(to, size);
   } else if ((filter_at(to) & bit_for(size)) != 0) {
     entry_at(to, size).tag = 0;
@@ -234,7 +235,7 @@ Layout redscope_compile_layout{reinterpret_cast<Address>(&memory::stand_in.filte
 double redscope_compile_find(Address total, double value, std::size_t bytes) {
   if ((memory::filter_at(total) & memory::bit_for(bytes)) == 0) return kNoResidual;
   const Entry& entry = memory::entry_at(total, bytes);
-  return memory::is_for(entry, value) ? entry.residual : kNoResidual;
+  return memory::is_for(entry, value) ? share(entry.residual) : kNoResidual;
 }
 
 double redscope_compile_find_part(Address term, double value, std::size_t bytes,
@@ -255,7 +256,7 @@ double redscope_compile_find_part(Address term, double value, std::size_t bytes,
 void redscope_compile_keep(Address total, double value, double residual, std::size_t bytes,
                            std::size_t mark) {
   if (!is_sum(residual)) return memory::forget_range(total, bytes);
-  memory::entry_at(total, bytes) = {memory::tag_for(value, mark), residual};
+  memory::entry_at(total, bytes) = {memory::tag_for(value, mark), share(residual)};
   memory::note_entry(total, bytes);
 }
 
@@ -304,26 +305,6 @@ void redscope_compile_copy(Address to, Address from, std::size_t bytes, std::siz
     return redscope_compile_forget(to, bytes, count, to_stride);
   for (std::size_t i = 0; i < count; ++i)
     memory::copy_range(to + i * to_stride, from + i * from_stride, bytes);
-}
-
-void redscope_compile_round(void* first, std::size_t count) {
-  const Address start = memory::address_of(first);
-  for (const std::size_t size : {sizeof(double), sizeof(float)}) {
-    for (Address at = start; at < start + count * size; at += size) {
-      if ((memory::filter_at(at) & memory::bit_for(size)) == 0) continue;
-      if (memory::entry_at(at, size).tag == 0) continue;
-      auto* const place = reinterpret_cast<void*>(at);
-      const double value = memory::load(place, size);
-      const double residual = redscope_compile_find(at, value, size);
-      if (!is_sum(residual)) continue;
-      const Total total = rounded(value, residual, kIsExact | (size == 4 ? kOfFloats : 0));
-      if (bits_of(total[0]) == bits_of(value)) continue;
-      const std::uint64_t wide = stored_bits(total[0], size);
-      const auto narrow = static_cast<std::uint32_t>(wide);
-      std::memcpy(place, size == sizeof wide ? static_cast<const void*>(&wide) : &narrow, size);
-      redscope_compile_keep(at, total[0], total[1], size, kRounded);
-    }
-  }
 }
 
 }  // namespace redscope::compiled

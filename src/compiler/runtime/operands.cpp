@@ -31,14 +31,18 @@ bool add_sum_behind(const void* address, std::size_t bytes, ExactSum& total) {
   return true;
 }
 
+void note_mpi() {
+  redscope_compile_flags.is_parallel = redscope_compile_flags.has_layouts = ~Address{0};
+}
+
 void note_interposer() {
   has_interposer = true;
-  redscope_compile_flags.is_parallel = ~Address{0};
+  note_mpi();
 }
 
 [[gnu::constructor]] void look_for_mpi() {
   first_process = getpid();
-  if (PMPI_Initialized != nullptr) redscope_compile_flags.is_parallel = ~Address{0};
+  if (PMPI_Initialized != nullptr) note_mpi();
 }
 
 [[gnu::destructor]] void say_what_may_differ() {
@@ -59,6 +63,9 @@ void note_interposer() {
 }  // namespace
 
 Flags redscope_compile_flags{};
+
+void redscope_compile_note_threads() { redscope_compile_flags.has_layouts = ~Address{0}; }
+void redscope_compile_note_merges() { redscope_compile_flags.merges_arrays = ~Address{0}; }
 
 extern "C" [[gnu::visibility("default")]] const Operands redscope_compile_operands{
     memory::may_have, add_sum_behind, memory::forget, memory::for_each_residual,

@@ -20,6 +20,7 @@ constinit std::atomic<std::size_t> next_slot{};
 struct Slot {
   ExactSum sum;
   bool is_negative;
+  bool is_shared = false;
 };
 
 /// Bytes, so that the library's file need not hold the empty sums.
@@ -51,6 +52,13 @@ double release(std::size_t index, double nearly) {
   return std::bit_cast<double>(bits);
 }
 
+Slot* hold_unshared(double residual) {
+  Slot* const slot = hold(residual);
+  if (slot == nullptr || !slot->is_shared) return slot;
+  release(index_of(residual), residual);
+  return nullptr;
+}
+
 void subtract(ExactSum& sum, ExactSum rest) {
   for (double part = rest.rounded(); bits_of(part) << 1 != 0; part = rest.rounded()) {
     sum += negated(part);
@@ -80,6 +88,13 @@ void add_residual(ExactSum& sum, double residual, bool is_negated) {
   release(index_of(residual), residual);
 }
 
+void share_slot(double residual) {
+  Slot* const slot = hold(residual);
+  if (slot == nullptr) return;
+  slot->is_shared = true;
+  release(index_of(residual), residual);
+}
+
 double residual_for(const ExactSum& exact, double replaced) {
   const double nearest = exact.rounded();
   if (bits_of(nearest) << 1 == 0) return kLacksNothing;
@@ -88,7 +103,7 @@ double residual_for(const ExactSum& exact, double replaced) {
   if (bits_of(rest.rounded()) << 1 == 0) return nearest;
 
   std::size_t index = index_of(replaced);
-  if (hold(replaced) == nullptr) {
+  if (hold_unshared(replaced) == nullptr) {
     index = next_slot.fetch_add(1, std::memory_order_relaxed) % kSlots;
     if (keys[index].exchange(kInUse) == kInUse) return nearest;
   }
@@ -97,8 +112,8 @@ double residual_for(const ExactSum& exact, double replaced) {
 }
 
 double add_in_slot(double residual, double term) {
-  Slot* const slot = hold(residual);
-  if (slot == nullptr) return residual + term;
+  Slot* const slot = hold_unshared(residual);
+  if (slot == nullptr) return kNoResidual;
   const bool is_flipped = slot->is_negative != is_negative(residual);
   slot->sum += is_flipped ? -term : term;
   double nearly = residual + term;

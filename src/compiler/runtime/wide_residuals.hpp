@@ -23,10 +23,18 @@ inline bool is_wide(double residual) { return bits_of(residual) % 2 == 1 && name
 /// Adds all that the residual stands for, or subtracts it.
 void add_residual(ExactSum& sum, double residual, bool is_negated = false);
 
-/// The residual that stands for `exact`. It may take over the slot of `replaced`.
+/// For a residual of which there is now a second copy, so that its slot must stay as it is.
+void share_slot(double residual);
+inline double share(double residual) {
+  if (is_wide(residual)) share_slot(residual);
+  return residual;
+}
+
+/// The residual that stands for `exact`. It takes over the slot of `replaced`, unless that is
+/// shared.
 double residual_for(const ExactSum& exact, double replaced = kNoResidual);
 
-/// Adds to a wide residual in its slot, which earlier copies of it thereby lose. The term must be
+/// Adds to a wide residual in its slot. Gives none if that is shared or lost. The term must be
 /// finite, and the arithmetic must not trap.
 double add_in_slot(double residual, double term);
 

@@ -17,7 +17,7 @@ ALONE = [(None, 1), (None, 2), (None, 3)]
 RANKS_AND_THREADS = [(1, 2), (3, 3), (7, 1)]
 # The compiler, the number of cases, and the layouts.
 SOURCES = {
-    "scatter_adds.c": ("gcc", 21, ALONE),
+    "scatter_adds.c": ("gcc", 22, ALONE),
     "halo_sums.c": ("mpicc", 16, RANKS_AND_THREADS),
     "assembly.cpp": ("mpicxx", 5, RANKS_AND_THREADS),
     "assembly.F90": ("mpifort", 9, RANKS_AND_THREADS),
