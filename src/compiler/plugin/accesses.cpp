@@ -137,16 +137,19 @@ void note_private_buffers(const std::vector<gimple*>& statements) {
   for (gimple* const store : statements) {
     if (!is_store(store) || !is_plain_memory(place_of(store))) continue;
     tree place = place_of(store);
-    tree block = block_copied_by(store);
-    if (block != nullptr && filled.contains(variable_of(block)) && !is_private(place)) {
-      for (tree variable = variable_of(block); variable != nullptr && is_private(variable);
+    const gimple* const load =
+        gimple_assign_load_p(store) ? store : load_of(gimple_assign_rhs1(store));
+    tree source = load != nullptr ? gimple_assign_rhs1(load) : nullptr;
+    if (source != nullptr && filled.contains(variable_of(source)) && !is_private(place)) {
+      for (tree variable = variable_of(source); variable != nullptr && is_private(variable);
            variable = filled[variable])
         address_of(variable);
     }
     if (!is_private(place) || !may_be_floats(place)) continue;
-    if (block != nullptr && filled.contains(variable_of(block)))
-      filled.try_emplace(variable_of(place), variable_of(block));
-    if (block != nullptr ? may_hold_residuals(block) : comes_from_loads(gimple_assign_rhs1(store)))
+    if (source != nullptr && filled.contains(variable_of(source)))
+      filled.try_emplace(variable_of(place), variable_of(source));
+    if (source != nullptr ? may_hold_residuals(source)
+                          : comes_from_loads(gimple_assign_rhs1(store)))
       filled.try_emplace(variable_of(place), nullptr);
   }
 }

@@ -23,6 +23,9 @@ tree is_met(Needs needs, Total total, Total term) {
       return either(is_sum(total.residual),
                     is_zero(word_operation(LSHIFT_EXPR, bits_of(as_double(total.value)), 1)));
     case Needs::total_is_sum: return is_sum(total.residual);
+    case Needs::fresh_total_and_sum:
+      return both(is_met(Needs::fresh_total, total, term),
+                  is_met(Needs::either_is_sum, total, term));
     case Needs::term_is_sum: return is_sum(term.residual);
     case Needs::either_is_sum: return either(is_sum(total.residual), is_sum(term.residual));
     default: return boolean_true_node;
@@ -120,9 +123,8 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
     treatment.rounds = true;
     treatment.gate = Treatment::Gate::open;
   }
-  // An element that brings its residual is a part from another thread or rank.
   const bool may_merge = !treatment.rounds && treatment.words == Treatment::Words::exact &&
-                         element_loaded_for(step.term(), motions_) != nullptr;
+                         is_from_others(step.term(), treatment, motions_);
   const auto narrowed = narrowed_.find(step.statement);
   tree type = TREE_TYPE(narrowed != narrowed_.end() ? narrowed->second : step.result());
   std::size_t how =

@@ -30,8 +30,9 @@ tree has_given() { return are_equal(wants_from_variable(), size_constant(compile
 }  // namespace
 
 bool may_give_residual(gcall* call) {
+  if (!is_real_call(call)) return false;
   tree type = gimple_call_return_type(call);
-  return is_real_call(call) && contains_float(type) && (is_float(type) || AGGREGATE_TYPE_P(type)) &&
+  return contains_float(type) && (is_float(type) || AGGREGATE_TYPE_P(type)) &&
          !TREE_ADDRESSABLE(type) && !gimple_call_must_tail_p(call) &&
          (gimple_call_flags(call) & (ECF_NORETURN | ECF_RETURNS_TWICE)) == 0 &&
          (!stmt_ends_bb_p(call) || find_fallthru_edge(gimple_bb(call)->succs) != nullptr) &&

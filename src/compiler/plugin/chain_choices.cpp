@@ -131,19 +131,17 @@ Choice choose_for_chain(const Chain& chain, const Fate& fate, const Facts& facts
     return load != nullptr && objects.contains(object_of(place_of(load)));
   };
   const Destinations& destinations = facts.destinations;
-  // A field's halo is sent too, but only a buffer or a variable holds the parts of other ranks.
   const bool adds_others = has_step([&](const Step& step) {
-    if (element_loaded_for(step.term(), facts.motions) == nullptr)
-      return loads_from(step, destinations.exchanged);
-    return loads_from(step, destinations.exchanged) && !loads_from(step, destinations.sent);
+    return destinations.is_received(step.term()) ||
+           (destinations.joins_threads && load_of(step.term()) != nullptr);
   });
-  if (adds_others || has_step([&](const Step& step) {
-        return loads_from(step, destinations.reduced) ||
-               (destinations.joins_threads && load_of(step.term()) != nullptr);
-      }))
+  if (adds_others ||
+      has_step([&](const Step& step) { return loads_from(step, destinations.reduced); }))
     treatment.merges = Merges::all;
-  treatment.rounds |= adds_others;
-  if (adds_others) return {"a sum over ranks", treatment};
+  if (adds_others && !treatment.rounds) {
+    treatment.gate = Treatment::Gate::has_layouts;
+    return {"it may add the parts of its sum from other ranks or threads", treatment};
+  }
   if (is_gathered) return {"a sum over an index array", treatment};
   if (fate.is_reduced) return {"a sum that is reduced", treatment};
 

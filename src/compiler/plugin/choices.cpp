@@ -6,6 +6,7 @@
 #include "src/compiler/plugin/origins.hpp"
 #include "src/compiler/plugin/single_chain.hpp"
 #include "src/compiler/plugin/statements.hpp"
+#include "src/compiler/plugin/unreached.hpp"
 #include "src/compiler/plugin/update_choices.hpp"
 #include "src/compiler/plugin/updates.hpp"
 
@@ -15,41 +16,6 @@ namespace {
 /// A chosen limit on the sums of one function that are followed as a precaution. Beyond it the
 /// code is generated, and would take several times as long to compile.
 constexpr std::size_t kMostPrecautions = 100;
-
-constexpr const char* kUnoptimised = "without optimisation, a call hides how it is indexed";
-
-/// As with a vector's operator[].
-bool is_behind_call(tree place) {
-  tree base = get_base_address(place);
-  tree pointer = optimize == 0 && base != nullptr && TREE_CODE(base) == MEM_REF
-                     ? TREE_OPERAND(base, 0)
-                     : nullptr;
-  return pointer != nullptr && TREE_CODE(pointer) == SSA_NAME &&
-         is_real_call(SSA_NAME_DEF_STMT(pointer));
-}
-
-bool has_factor_behind_call(tree term) {
-  const gassign* const product = assignment_of(term);
-  const auto is_hidden = [](tree factor) {
-    return load_of(factor) != nullptr && is_behind_call(place_of(load_of(factor)));
-  };
-  return has_code(product, MULT_EXPR) &&
-         (is_hidden(gimple_assign_rhs1(product)) || is_hidden(gimple_assign_rhs2(product)));
-}
-
-/// `s = fma(x, y, s)`, in a register or in memory.
-bool is_fused_sum(const gimple* call) {
-  if (!gimple_call_builtin_p(call, BUILT_IN_FMA) && !gimple_call_builtin_p(call, BUILT_IN_FMAF))
-    return false;
-  tree result = gimple_call_lhs(call);
-  tree running = gimple_call_arg(call, 2);
-  return result != nullptr && TREE_CODE(result) == SSA_NAME &&
-         std::ranges::any_of(users_of(result), [&](const gimple* user) {
-           if (gimple_code(user) == GIMPLE_PHI) return gimple_phi_result(user) == running;
-           return is_store(user) && load_of(running) != nullptr &&
-                  same_place(place_of(user), place_of(load_of(running)));
-         });
-}
 
 class SumChooser {
  public:
@@ -76,10 +42,8 @@ class SumChooser {
     }
     for (const Chain& chain : chains_) take_chain(chain);
     for (std::size_t i = 0; i < updates_.size(); ++i) take_update(updates_[i], choices[i]);
-    for (gimple* const call : statements_) {
-      list_library_sum(call);
-      if (is_fused_sum(call)) take_fused_sum(call);
-    }
+    take_relayed_additions();
+    note_unreached_sums(statements_, facts_, sums_);
     return std::move(sums_);
   }
 
@@ -132,10 +96,7 @@ class SumChooser {
       objection = "the loop restarts its sum, or keeps an earlier value of it";
     const std::optional<Treatment> treatment = settle(choice, chain.steps, objection, sums_);
     for (const Step& step : chain.steps) chosen_[step.statement] = treatment;
-    const auto has_call = [](const Step& step) { return has_factor_behind_call(step.term()); };
-    if (loop_around(chain.loop) != nullptr && !fate.is_reduced &&
-        std::ranges::any_of(chain.steps, has_call) && !(treatment && treatment->is_ordered))
-      sums_.doubts.emplace_back(chain.steps[0].statement, kUnoptimised);
+    if (!fate.is_reduced && !(treatment && treatment->is_ordered)) note_hidden_index(chain, sums_);
     if (!treatment) return;
 
     std::set<const gimple*> collected;
@@ -169,6 +130,7 @@ class SumChooser {
           known->second->needs == Treatment::Needs::nothing)
         continue;
       if (is_addition(user) && known != chosen_.end() && is_in_chain(user)) continue;
+      if (is_addition(user) && !joins_row(user)) continue;
       if (is_addition(user) && finishing_.insert(user).second) {
         const Step step{as_a<gassign*>(user), gimple_assign_rhs2(user) == name ? 1U : 2U};
         const Treatment treatment{.words = Treatment::Words::two,
@@ -189,6 +151,53 @@ class SumChooser {
     }
   }
 
+  /// Only a result that is stored can be finished by a later call.
+  static bool is_stored(tree name, int depth = 0) {
+    return depth <= 2 * kMostOperations && std::ranges::any_of(users_of(name), [&](gimple* user) {
+             const bool is_kept = is_addition(user) || copied_by(user) != nullptr ||
+                                  has_code(user, NEGATE_EXPR) || gimple_code(user) == GIMPLE_PHI;
+             return is_store(user) || (is_kept && is_stored(gimple_get_lhs(user), depth + 1));
+           });
+  }
+
+  bool joins_row(const gimple* addition) const {
+    const auto is_row = [&](tree operand) { return row_names_.contains(operand); };
+    return is_stored(gimple_assign_lhs(addition)) ||
+           (is_row(gimple_assign_rhs1(addition)) && is_row(gimple_assign_rhs2(addition)));
+  }
+
+  /// `r[i] = f[i] + received[i]`, and Fortran's `f(at) = f(at) + w`, which goes through a
+  /// temporary.
+  void take_relayed_additions() {
+    std::set<std::pair<Object, Object>> scattered_from;
+    for (gimple* const store : statements_) {
+      const gassign* const load = is_store(store) ? load_of(gimple_assign_rhs1(store)) : nullptr;
+      if (load != nullptr && facts_.motions.of(place_of(store)).gathered != 0)
+        scattered_from.emplace(object_of(place_of(store)), object_of(place_of(load)));
+    }
+    for (gimple* const store : statements_) {
+      gassign* const addition =
+          is_store(store) ? assignment_of(original_of(gimple_assign_rhs1(store))) : nullptr;
+      if (!is_addition(addition) || !is_float(TREE_TYPE(place_of(store))) ||
+          chosen_.contains(addition) || finishing_.contains(addition))
+        continue;
+      for (unsigned side = 1;
+           side <= (has_code(addition, PLUS_EXPR) ? 2U : 1U) && !chosen_.contains(addition);
+           ++side) {
+        const Step step{addition, side};
+        const gassign* const load = element_loaded_for(step.running(), facts_.motions);
+        if (load == nullptr) continue;
+        const bool is_scatter =
+            facts_.motions.of(place_of(load)).gathered != 0 &&
+            scattered_from.contains({object_of(place_of(load)), object_of(place_of(store))});
+        if (!is_scatter && !facts_.destinations.is_received(step.term())) continue;
+        const std::optional<Treatment> treatment = chosen_[addition] =
+            settle(is_scatter ? scatter_add() : merge_from_others(), {step}, nullptr, sums_);
+        if (treatment) sums_.additions.push_back({step, *treatment});
+      }
+    }
+  }
+
   bool is_in_chain(const gimple* addition) const {
     return std::ranges::any_of(chains_, [&](const Chain& chain) {
       return chain.names.contains(gimple_assign_lhs(addition));
@@ -201,8 +210,7 @@ class SumChooser {
       return;
     const std::optional<Treatment> treatment =
         settle(unless_crowded(choice), update.steps, update.objection, sums_);
-    if (is_behind_call(update.place) && !(treatment && treatment->is_ordered))
-      sums_.doubts.emplace_back(update.store, kUnoptimised);
+    if (!(treatment && treatment->is_ordered)) note_hidden_index(update, sums_);
     if (!treatment) return;
     const bool is_from_others =
         update.sharing != Update::Sharing::none || facts_.destinations.awaits_messages ||
@@ -223,22 +231,6 @@ class SumChooser {
     for (const Step& step : update.steps)
       sums_.additions.push_back({step, *treatment, update.place});
     sums_.updates.emplace_back(update, *treatment);
-  }
-
-  void take_fused_sum(gimple* call) {
-    constexpr const char* kFused = "left alone: it adds by fma";
-    add_to_list(call, kFused);
-    if (facts_.motions.of(gimple_call_lhs(call)).gathered != 0)
-      sums_.doubts.emplace_back(call, kFused);
-  }
-
-  static void list_library_sum(const gimple* call) {
-    const std::string name = options.lists ? callee_name(call) : "";
-    for (const std::string_view routine : {"_gfortran_matmul_", "_gfortran_sum_", "_gfortran_msum_",
-                                           "_gfortran_ssum_", "_gfortran_norm2_"}) {
-      if (name.starts_with(routine) && name[routine.size()] != 'i' && name[routine.size()] != 'l')
-        add_to_list(call, "left alone: Fortran's library makes this sum");
-    }
   }
 
   const std::vector<gimple*>& statements_;

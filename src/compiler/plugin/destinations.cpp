@@ -85,6 +85,15 @@ void Destinations::note_if_skipped(gcall* call) {
   }
 }
 
+bool Destinations::is_received(tree value) const {
+  const gassign* const load = load_of(value);
+  if (load == nullptr) return false;
+  // A field is sent too. Only a buffer or a variable holds the parts of other ranks.
+  const Object source = object_of(place_of(load));
+  return exchanged.contains(source) &&
+         (!sent.contains(source) || (DECL_P(source.back()) && is_float(TREE_TYPE(source.back()))));
+}
+
 Destinations::Destinations(const std::vector<gimple*>& statements)
     : runs_in_threads(has_any(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(cfun->decl)), {"._omp_fn."})) {
   std::vector<std::pair<tree, tree>> given;
@@ -92,7 +101,8 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
     if (!is_gimple_call(call)) continue;
     const std::string name = callee_name(call);
     starts_threads |= name.starts_with("gomp_parallel");
-    joins_threads |= name == "pthread_join" || name == "join";
+    joins_threads |= name == "pthread_create" || name == "pthread_join" || name == "join" ||
+                     name == "_m_start_thread";
     if (!name.starts_with("mpi_")) {
       if (is_real_call(call)) note_if_skipped(as_a<gcall*>(call));
       continue;
@@ -120,10 +130,8 @@ Destinations::Destinations(const std::vector<gimple*>& statements)
     if (exchanged.empty() || !is_addition(statement) ||
         !is_float(TREE_TYPE(gimple_assign_lhs(statement))))
       continue;
-    for (tree operand : {gimple_assign_rhs1(statement), gimple_assign_rhs2(statement)}) {
-      const gassign* const load = load_of(operand);
-      adds_received |= load != nullptr && exchanged.contains(object_of(place_of(load)));
-    }
+    adds_received |=
+        is_received(gimple_assign_rhs1(statement)) || is_received(gimple_assign_rhs2(statement));
   }
   std::ranges::copy_if(given, std::back_inserter(parameters_to_round),
                        [&](const auto& buffer) { return must_round(object_behind(buffer.first)); });

@@ -15,6 +15,8 @@ struct Destinations {
     return skippable.contains(object) || (adds_received && exchanged.contains(object));
   }
 
+  [[nodiscard]] bool is_received(tree value) const;
+
   std::set<Object> reduced;    ///< by MPI, or added to a total that threads share
   std::set<Object> skippable;  ///< by a reduction that not every path makes
   std::set<Object> exchanged;  ///< sent or received
@@ -35,8 +37,8 @@ struct Destinations {
 
   bool adds_received = false;  ///< as an allreduce does that is made by hand
   bool awaits_messages = false;
-  bool starts_threads = false;
-  bool joins_threads = false;
+  bool starts_threads = false;   ///< by OpenMP
+  bool joins_threads = false;    ///< or starts them itself
   bool runs_in_threads = false;  ///< it is the body of an OpenMP region
 
  private:

@@ -59,6 +59,10 @@ gassign* element_loaded_for(tree term, const Motions& motions) {
   return motion.loops() != 0 || motion.fixed_indices != 0 || motion.is_by_thread ? load : nullptr;
 }
 
+bool is_from_others(tree term, const Treatment& treatment, const Motions& motions) {
+  return treatment.merges == Treatment::Merges::all || element_loaded_for(term, motions) != nullptr;
+}
+
 bool is_across_buffers(tree term, const Loop* over, const Motions& motions) {
   const gassign* const load = element_loaded_for(term, motions);
   if (load == nullptr) return false;

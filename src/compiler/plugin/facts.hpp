@@ -43,6 +43,9 @@ LoopSet large_loops(Loop* innermost);
 /// The element that a term is, if it is one of an array and nothing is computed from it.
 gassign* element_loaded_for(tree term, const Motions& motions);
 
+/// Whether a residual that this term brings is that of a part from another rank or thread.
+bool is_from_others(tree term, const Treatment& treatment, const Motions& motions);
+
 /// Whether that element is one of several buffers': it jumps in `over`, and moves in another loop.
 bool is_across_buffers(tree term, const Loop* over, const Motions& motions);
 

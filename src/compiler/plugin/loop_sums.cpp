@@ -176,7 +176,7 @@ void LoopSumWriter::write_step(const State& state, const Step& step, Code& code)
       continue;
     }
     code.rarely_if(is_sum(residual), [&] {
-      if (element_loaded_for(term, motions_) != nullptr)
+      if (is_from_others(term, state.sum->treatment, motions_))
         code.assign(state.has_merged, boolean_true_node);
       tree how = size_constant(sign | kRounds | kIsExact | kGoesOn);
       assign_total(code, state.so_far,

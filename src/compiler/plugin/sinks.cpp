@@ -22,7 +22,7 @@ tree float_stored_by(const gimple* statement) {
   return TREE_CODE(value) == SSA_NAME && is_float(TREE_TYPE(value)) ? value : nullptr;
 }
 
-/// The private variables that are copied or returned as a whole.
+/// The private variables that are returned, or copied from, as Fortran's temporaries are.
 std::set<tree> copied_variables(const std::vector<gimple*>& statements) {
   std::set<tree> variables;
   for (gimple* const statement : statements) {
@@ -32,6 +32,8 @@ std::set<tree> copied_variables(const std::vector<gimple*>& statements) {
                                        : nullptr;
     if (whole != nullptr && AGGREGATE_TYPE_P(TREE_TYPE(whole)))
       variables.insert(variable_of(whole));
+    if (const gassign* const load = is_store(statement) ? load_of(whole) : nullptr)
+      variables.insert(variable_of(place_of(load)));
   }
   return variables;
 }
@@ -56,7 +58,7 @@ Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tr
   if (moves == 0)
     return {kOwn | kCall | kParameter,
             is_reduced || is_scaled_in_place(store) ? unsigned{kAnyScalar} : kOwn | kCall};
-  if (!is_inside(SSA_NAME_DEF_STMT(value), loop_of(store)) && loop_of(store) != nullptr) return {};
+  if (loop_of(store) != nullptr && !is_inside(SSA_NAME_DEF_STMT(value), loop_of(store))) return {};
   return {std::popcount(moves) > 1 && !is_reduced ? unsigned{kOwn} : kOwn | kCall,
           is_reduced ? kOwn | kCall : unsigned{kOwn}};
 }

@@ -45,7 +45,14 @@ struct Treatment {
   /// The condition under which it is done at all.
   enum class Gate { open, is_parallel, has_scattered, has_layouts, merges_arrays, is_wanted };
   /// What a single addition needs too, or it is a plain one and ends the sum.
-  enum class Needs { nothing, fresh_total, total_is_sum, term_is_sum, either_is_sum };
+  enum class Needs {
+    nothing,
+    fresh_total,
+    total_is_sum,
+    term_is_sum,
+    either_is_sum,
+    fresh_total_and_sum
+  };
   /// Which of an array's elements bring their residuals, as terms.
   enum class Merges { parts_of_threads, buffers, all };
 

@@ -129,7 +129,7 @@ class UpdateChooser {
         subject.large == 0 && (address.fixed_indices & subject.terms.fixed_indices) == 0;
     if (is_indirect || is_through_link(subject, facts_.motions) ||
         (is_lone && address.is_looked_up))
-      return {{"a scatter-add", kScattered}};
+      return scatter_add();
     if ((subject.terms.gathered & subject.repeats) != 0 &&
         (address.loops() & only(subject.update.loop)) != 0)
       return {{"a sum over an index array", kScattered}};
@@ -149,14 +149,11 @@ class UpdateChooser {
     return {};
   }
 
-  [[nodiscard]] bool is_received(tree term, const Subject& subject) const {
+  /// Whether the term may be in a buffer that another function has had filled, or in a ghost cell.
+  [[nodiscard]] bool may_be_received(tree term, const Subject& subject) const {
     const Destinations& destinations = facts_.destinations;
-    const gassign* const load = load_of(term);
-    if (load == nullptr) return false;
-    const Object source = object_of(place_of(load));
-    return destinations.exchanged.contains(source) ||
-           (subject.address.loops() != 0 &&
-            (destinations.awaits_messages || source == subject.object));
+    return subject.address.loops() != 0 &&
+           (destinations.awaits_messages || object_of(place_of(load_of(term))) == subject.object);
   }
 
   /// `a[i] += b[i]` may add two parts of one sum. Each is a sum only at run time.
@@ -166,18 +163,19 @@ class UpdateChooser {
         0)
       return {};
     tree term = steps[0].term();
-    Treatment treatment{.words = Words::two, .rounds = true, .merges = Merges::all};
-    if (is_received(term, subject) || facts_.destinations.joins_threads)
-      return {{"it may add a part of its sum from another rank or thread",
-               with(treatment, Gate::has_layouts, Needs::either_is_sum)}};
+    const Treatment treatment{.words = Words::two, .rounds = true, .merges = Merges::buffers};
+    if (facts_.destinations.is_received(term) || facts_.destinations.joins_threads)
+      return merge_from_others();
+    if (may_be_received(term, subject))
+      return {{merge_from_others().what,
+               with(treatment, Gate::has_layouts, Needs::fresh_total_and_sum)}};
     if ((subject.address.loops() & only(subject.update.loop)) == 0) return {};
     for (Loop* loop = subject.update.loop; loop != nullptr; loop = loop_around(loop)) {
       if ((subject.address.loops() & only(loop)) != 0 ||
           !is_across_buffers(term, loop, facts_.motions))
         continue;
-      treatment.merges = Merges::buffers;
       return {{"it may add the parts of its sum from several buffers",
-               with(treatment, Gate::has_scattered, Needs::either_is_sum)}};
+               with(treatment, Gate::has_scattered, Needs::fresh_total_and_sum)}};
     }
     return {{"it may go on with a scatter-add or a row",
              with(treatment, Gate::has_scattered, Needs::total_is_sum)}};
@@ -232,8 +230,13 @@ class UpdateChooser {
 
   [[nodiscard]] Choice choice_for(const Subject& subject) const {
     const Motion& address = subject.address;
-    const bool is_element = address.loops() != 0 || address.is_looked_up;
     if (subject.update.sharing != Update::Sharing::none) {
+      // Exactness is cheap where each thread hands in one sum, and not for each term or element.
+      const bool is_each_term =
+          subject.update.loop != nullptr &&
+          assignment_of(original_of(subject.update.steps[0].term())) != nullptr &&
+          (subject.terms.loops() & only(subject.update.loop)) != 0;
+      const bool is_element = is_each_term || address.loops() != 0 || address.is_looked_up;
       return {"a total that threads share",
               Treatment{.words = is_element ? Words::two : Words::exact,
                         .rounds = true,
@@ -249,8 +252,12 @@ class UpdateChooser {
     if (is_swept && address.is_by_thread && !subject.terms.is_by_thread)
       return {"a thread's own totals, if they start from zero",
               with(kScattered, Gate::has_layouts, Needs::fresh_total)};
-    if (is_swept && facts_.destinations.reduced.contains(subject.object)) {
-      const bool rounds = facts_.destinations.must_round(subject.object);
+    const bool rounds = facts_.destinations.must_round(subject.object);
+    // A time loop has calls, and one over the rank's columns has none.
+    const bool is_of_columns =
+        rounds && facts_.call_free.around(subject.update.store) != nullptr &&
+        (subject.repeats & with_inner(facts_.call_free.around(subject.update.store))) != 0;
+    if (is_swept && (is_of_columns || facts_.destinations.reduced.contains(subject.object))) {
       return {"an array of totals that is reduced", Treatment{.words = Words::two,
                                                               .rounds = rounds,
                                                               .gate = Gate::is_parallel,
@@ -272,6 +279,17 @@ class UpdateChooser {
 };
 
 }  // namespace
+
+Choice scatter_add() { return {"a scatter-add", kScattered}; }
+
+Choice merge_from_others() {
+  return {"it may add a part of its sum from another rank or thread",
+          Treatment{.words = Words::two,
+                    .rounds = true,
+                    .gate = Gate::has_layouts,
+                    .needs = Needs::either_is_sum,
+                    .merges = Merges::all}};
+}
 
 std::vector<Choice> choose_for_updates(const std::vector<Update>& updates, const Facts& facts) {
   return UpdateChooser(updates, facts).choices();

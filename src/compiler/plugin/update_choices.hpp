@@ -4,6 +4,9 @@
 
 namespace redscope::plugin {
 
+Choice scatter_add();
+Choice merge_from_others();
+
 /// The choice for each update, in their order.
 std::vector<Choice> choose_for_updates(const std::vector<Update>& updates, const Facts& facts);
 

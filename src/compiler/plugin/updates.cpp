@@ -31,34 +31,6 @@ tree trace_back(tree value, const IsStart& is_start, std::vector<Step>& steps) {
   return trace_back(value, is_start, steps, seen);
 }
 
-/// The calls that take and release locks, as the blocks come in an order of dominators.
-class Locks {
- public:
-  /// Returns whether the statement runs under a lock.
-  bool pass(const gimple* statement) {
-    static const std::set<std::string_view> takers{
-        "gomp_critical_start", "gomp_critical_name_start", "gomp_atomic_start",
-        "omp_set_lock",        "omp_set_nest_lock",        "pthread_mutex_lock"};
-    static const std::set<std::string_view> releasers{
-        "gomp_critical_end", "gomp_critical_name_end", "gomp_atomic_end",
-        "omp_unset_lock",    "omp_unset_nest_lock",    "pthread_mutex_unlock"};
-    bool& is_held = held_in(gimple_bb(statement));
-    if (!is_gimple_call(statement)) return is_held;
-    const std::string name = callee_name(statement);
-    return is_held = takers.contains(name) || (is_held && !releasers.contains(name));
-  }
-
- private:
-  bool& held_in(basic_block block) {
-    const auto [found, is_new] = held_.try_emplace(block, false);
-    if (is_new && block != ENTRY_BLOCK_PTR_FOR_FN(cfun))
-      found->second = held_in(get_immediate_dominator(CDI_DOMINATORS, block));
-    return found->second;
-  }
-
-  std::map<basic_block, bool> held_;  ///< so far in the block
-};
-
 /// Whether the program subtracts an operand of this addition from its result, to find the error.
 bool is_compensated(gassign* addition) {
   std::vector<tree> values{gimple_assign_lhs(addition), gimple_assign_rhs1(addition),
@@ -246,6 +218,26 @@ std::optional<Update> plain_update(gimple* store) {
 }
 
 }  // namespace
+
+bool Locks::pass(const gimple* statement) {
+  static const std::set<std::string_view> takers{"gomp_critical_start", "gomp_critical_name_start",
+                                                 "gomp_atomic_start",   "omp_set_lock",
+                                                 "omp_set_nest_lock",   "pthread_mutex_lock"};
+  static const std::set<std::string_view> releasers{"gomp_critical_end",   "gomp_critical_name_end",
+                                                    "gomp_atomic_end",     "omp_unset_lock",
+                                                    "omp_unset_nest_lock", "pthread_mutex_unlock"};
+  bool& is_held = held_in(gimple_bb(statement));
+  if (!is_gimple_call(statement)) return is_held;
+  const std::string name = callee_name(statement);
+  return is_held = takers.contains(name) || (is_held && !releasers.contains(name));
+}
+
+bool& Locks::held_in(basic_block block) {
+  const auto [found, is_new] = held_.try_emplace(block, false);
+  if (is_new && block != ENTRY_BLOCK_PTR_FOR_FN(cfun))
+    found->second = held_in(get_immediate_dominator(CDI_DOMINATORS, block));
+  return found->second;
+}
 
 std::vector<Update> find_updates(const std::vector<gimple*>& statements) {
   std::vector<Update> updates;
