@@ -36,7 +36,7 @@ bool is_merge(const gimple* statement) {
 bool comes_from_loads(tree value, int merges = 0) {
   if (TREE_CODE(value) != SSA_NAME || SSA_NAME_OCCURS_IN_ABNORMAL_PHI(value)) return false;
   gimple* const definition = SSA_NAME_DEF_STMT(value);
-  if (is_load(definition)) return may_hold_residuals(place_of(definition));
+  if (is_load(definition)) return may_hold_residuals(place_of(definition)) || is_pinned(definition);
   if (has_code(definition, SSA_NAME))
     return comes_from_loads(gimple_assign_rhs1(definition), merges);
   if (!is_merge(definition) || merges == kMostMerges) return false;

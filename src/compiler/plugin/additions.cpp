@@ -47,7 +47,7 @@ bool is_always_inline(const Treatment& treatment, const Sums& sums) {
 AdditionWriter::AdditionWriter(const Sums& sums, const Motions& motions, basic_block entry,
                                Editor& editor, Calls& calls, Carriers& carriers)
     : sums_(sums), motions_(motions), editor_(editor), calls_(calls), carriers_(carriers) {
-  for (tree value : sums.to_round) add_rounding(value, entry);
+  for (const auto& [value, gate] : sums.to_round) add_rounding(value, entry);
   for (const Addition& addition : sums.additions) {
     tree result = addition.step.result();
     const std::vector<gimple*> users = users_of(result);
@@ -85,7 +85,7 @@ void AdditionWriter::add_rounding(tree value, basic_block entry) {
   roundings_.emplace_back(copy, carriers_.define(rounded, {}));
 }
 
-void AdditionWriter::write_rounding(gassign* copy, tree residual) {
+void AdditionWriter::write_rounding(gassign* copy, tree residual, Treatment::Gate gate) {
   tree value = gimple_assign_rhs1(copy);
   Code code(editor_, copy);
   const Total total =
@@ -94,8 +94,7 @@ void AdditionWriter::write_rounding(gassign* copy, tree residual) {
   // too.
   const bool is_ordered = carriers_.origins.has(value, {kOrdered, 0});
   code.often_if(
-      both(is_sum(total.residual),
-           is_open(is_ordered ? Treatment::Gate::open : Treatment::Gate::has_layouts, calls_)),
+      both(is_sum(total.residual), is_open(is_ordered ? Treatment::Gate::open : gate, calls_)),
       [&] {
         tree how =
             size_constant(how_for(TREE_TYPE(value)) | compiled::kRounds | compiled::kIsExact);
@@ -216,7 +215,8 @@ void AdditionWriter::write() {
     tallied.contains(addition.step.statement) ? release_ssa_name(residuals_[i])
                                               : write(addition, residuals_[i]);
   }
-  for (const auto& [copy, residual] : roundings_) write_rounding(copy, residual);
+  for (std::size_t i = 0; i < roundings_.size(); ++i)
+    write_rounding(roundings_[i].first, roundings_[i].second, sums_.to_round[i].second);
   for (const auto& [update, treatment] : sums_.atomics) write_atomic(update, treatment);
 }
 

@@ -16,7 +16,7 @@ class AdditionWriter {
  private:
   void add_rounding(tree value, basic_block entry);
   void write(const Addition& addition, tree residual);
-  void write_rounding(gassign* copy, tree residual);
+  void write_rounding(gassign* copy, tree residual, Treatment::Gate gate);
   /// One call does all for a lone addition to a total that is only followed. Returns false for any
   /// other.
   bool write_tally(const Update& update, const Treatment& treatment);

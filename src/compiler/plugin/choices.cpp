@@ -116,7 +116,7 @@ class SumChooser {
     sums_.running_names.insert(chain.names.begin(), chain.names.end());
     for (tree result : results_of(chain)) {
       if (treatment->rounds && !treatment->is_row && collected.size() < chain.steps.size())
-        sums_.to_round.push_back(result);
+        sums_.to_round.emplace_back(result, Treatment::Gate::open);
       if (treatment->is_row) follow_row(result, fate.element, 0);
     }
   }

@@ -67,20 +67,20 @@ Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tr
 
 void find_values_to_round(const std::vector<gimple*>& statements, const Facts& facts, Sums& sums) {
   std::set<tree> known = sums.running_names;
-  known.insert(sums.to_round.begin(), sums.to_round.end());
+  for (const auto& [value, gate] : sums.to_round) known.insert(value);
   for (const Addition& addition : sums.additions) known.insert(addition.step.result());
   for (const LoopSum& sum : sums.loop_sums)
     for (const Update& update : sum.updates) known.insert(update.steps.back().result());
   for (tree value : facts.destinations.skipped_values)
     if (!sums.running_names.contains(value) && known.insert(value).second)
-      sums.to_round.push_back(value);
+      sums.to_round.emplace_back(value, Treatment::Gate::has_layouts);
   for (gimple* const store : statements) {
     tree value = float_stored_by(store);
     if (value == nullptr || !facts.destinations.must_round(object_of(place_of(store)))) continue;
     const bool is_element = facts.motions.of(place_of(store)).loops() != 0;
     if (is_element && !is_real_call(SSA_NAME_DEF_STMT(value))) continue;
     if (!known.contains(original_of(value)) && known.insert(value).second) {
-      sums.to_round.push_back(value);
+      sums.to_round.emplace_back(value, Treatment::Gate::has_layouts);
       if (is_real_call(SSA_NAME_DEF_STMT(value)))
         add_to_list(store, "exact: a result that is reduced, if it is a sum");
     }

@@ -87,8 +87,9 @@ struct Sums {
   std::vector<std::pair<Update, Treatment>> updates;  ///< whose steps are among the additions
   std::vector<std::pair<Update, Treatment>> atomics;
   std::set<tree> running_names;  ///< of sums in registers whose steps are among the additions
-  std::vector<tree> to_round;    ///< values that the program must see rounded
-  bool merges_arrays = false;    ///< of other ranks or threads
+  std::vector<std::pair<tree, Treatment::Gate>>
+      to_round;                ///< values that the program must see rounded
+  bool merges_arrays = false;  ///< of other ranks or threads
   /// Sums whose order may still depend on the layout, and why.
   std::vector<std::pair<gimple*, std::string>> doubts;
 };

@@ -231,12 +231,7 @@ class UpdateChooser {
   [[nodiscard]] Choice choice_for(const Subject& subject) const {
     const Motion& address = subject.address;
     if (subject.update.sharing != Update::Sharing::none) {
-      // Exactness is cheap where each thread hands in one sum, and not for each term or element.
-      const bool is_each_term =
-          subject.update.loop != nullptr &&
-          assignment_of(original_of(subject.update.steps[0].term())) != nullptr &&
-          (subject.terms.loops() & only(subject.update.loop)) != 0;
-      const bool is_element = is_each_term || address.loops() != 0 || address.is_looked_up;
+      const bool is_element = address.loops() != 0 || address.is_looked_up;
       return {"a total that threads share",
               Treatment{.words = is_element ? Words::two : Words::exact,
                         .rounds = true,
