@@ -63,7 +63,7 @@ struct Compilation {
     options.libraries = installed_file("lib");
     const std::vector<std::string> command = compiler_command(words, arguments, options);
     const std::string note = overridden_flags_note(arguments);
-    if (!note.empty() && !options.perforates) tell(note);
+    if (!note.empty() && options.makes_sums_exact()) tell(note);
     const int status = ChildProcess(command, {}).wait();
     if (status != 0) {
       const std::string cause =
@@ -104,18 +104,24 @@ Command compile_command(CommandLine options) {
       "--include GLOB", given->options.included,
       "In these files or functions, or at FILE:LINE, make the sums independent of their order, "
       "and let the program see the rounded totals");
-  options.texts("--exclude GLOB", given->options.excluded,
-                "In these files or functions, or at FILE:LINE, leave the sums or loops alone");
+  options.texts(
+      "--exclude GLOB", given->options.excluded,
+      "In these files or functions, or at FILE:LINE, leave the sums, loops or statements alone");
+  options.flag(
+      "--trace", given->options.traces,
+      "Let redscope explain name the statement at which two runs part, and leave sums alone");
   options.flag("--perforate", given->options.perforates,
                "Make loops tunable by redscope-approx tune, and leave sums alone");
   options.text("--knobs TEXT", given->options.baked_knobs,
                "With --perforate: bake in the knobs that the tuner chose");
   options.needs("--perforate", {"--knobs"});
   options.excludes("--perforate", {"--include"});
+  options.excludes("--trace", {"--include", "--perforate", "--list"});
   options.text("--plugin FILE", given->plugin,
                "A redscope_gcc.so for another GCC (default: $REDSCOPE_PLUGIN, or redscope's own)");
   options.examples(
       "  redscope compile -- mpicc -O2 app.c -o app\n"
+      "  redscope compile --trace -- mpif90 -O2 -g app.f90 -o app\n"
       "  redscope compile --perforate -- cc -O2 app.c -o app\n"
       "  make CC=redscope-mpicc FC=redscope-mpif90\n"
       "  REDSCOPE_COMPILE_OPTIONS=--list make CXX=redscope-g++");

@@ -7,11 +7,12 @@ target_compile_options(redscope_compiler_command PRIVATE -O1)  # builds faster, 
 add_subdirectory(plugin)
 add_subdirectory(runtime)
 add_subdirectory(loop_runtime)
+add_subdirectory(trace_runtime)
 
 # The plugin's source goes with the product, since users build it for their other GCCs.
 set(shipped ${PROJECT_BINARY_DIR}/share/redscope)
 foreach(header src/compiler/runtime/abi.hpp src/compiler/loop_runtime/schedule.hpp
-               reducers/include/redscope/perforate.hpp)
+               reducers/include/redscope/perforate.hpp analysis/trace/trace_format.hpp)
   configure_file(${PROJECT_SOURCE_DIR}/${header} ${shipped}/${header} COPYONLY)
 endforeach()
 add_custom_target(redscope_plugin_source

@@ -25,6 +25,7 @@ void add_plugin(CommandWords& words, const CompileOptions& options) {
   const std::string argument = "-fplugin-arg-redscope_gcc-";
   words.push_back("-fplugin=" + options.plugin.string());
   if (options.lists_sums) words.push_back(argument + "list");
+  if (options.traces) words.push_back(argument + "trace");
   if (options.perforates) {
     std::string knobs = options.baked_knobs;
     std::ranges::replace(knobs, '=', '/');  // for the same reason
@@ -71,6 +72,7 @@ void add_libraries(CommandWords& words, const CompilerArguments& arguments,
   insert(words.size(), {"-L" + folder + "/redscope"});
   // -Wl would split the folder at a comma.
   insert(words.size(), {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder});
+  if (options.traces) return insert(words.size(), shared_library("redscope_trace", true));
   // A tunable program tells the tuner of itself even if it has no loop.
   if (options.perforates)
     return insert(words.size(), shared_library("redscope_loops", options.baked_knobs.empty()));
@@ -95,7 +97,7 @@ std::vector<std::string> compiler_command(std::vector<std::string> words,
         "-Wl,-Bstatic still links single libraries statically");
   }
   add_plugin(words, options);
-  if (!options.perforates) add_float_flags(words, arguments);
+  if (options.makes_sums_exact()) add_float_flags(words, arguments);
   if (arguments.links()) add_libraries(words, arguments, options);
   turn_off_lto(words, arguments);  // last, since it moves words from their places
   return words;

@@ -17,8 +17,11 @@ struct CompileOptions {
   bool lists_sums = false;
   std::vector<std::string> included = {};
   std::vector<std::string> excluded = {};
+  bool traces = false;           ///< statements report to `explain`, and sums are left alone
   bool perforates = false;       ///< loops are made tunable, and sums are left alone
   std::string baked_knobs = {};  ///< with these, only the loops that they name are touched
+
+  [[nodiscard]] bool makes_sums_exact() const { return !traces && !perforates; }
 };
 
 /// The user's `words` with the plugin, the floating-point flags that exact sums need and, for a

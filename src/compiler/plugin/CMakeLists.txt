@@ -30,7 +30,8 @@ add_library(redscope_gcc MODULE
   scratch.cpp single_chain.cpp sinks.cpp statements.cpp sweeps.cpp unreached.cpp update_choices.cpp updates.cpp versions.cpp
   perforation/callees.cpp perforation/catalogue.cpp perforation/dependences.cpp
   perforation/flow_graph.cpp perforation/iteration.cpp perforation/loop_names.cpp
-  perforation/parts.cpp perforation/perforation.cpp perforation/skipping.cpp)
+  perforation/parts.cpp perforation/perforation.cpp perforation/skipping.cpp
+  tracing/formulas.cpp tracing/source_names.cpp tracing/tracing.cpp)
 set_target_properties(redscope_gcc PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${plugin_folder})
 target_include_directories(redscope_gcc PRIVATE ../../..)
 target_include_directories(redscope_gcc SYSTEM PRIVATE ${gcc_plugin_root}/include)

@@ -23,6 +23,7 @@
 #include <utility>
 #include <vector>
 
+#include "analysis/trace/trace_format.hpp"
 #include "src/compiler/loop_runtime/schedule.hpp"
 #include "src/compiler/runtime/abi.hpp"
 

@@ -9,6 +9,7 @@ namespace redscope::plugin {
 struct Options {
   bool lists = false;
   bool perforates = false;            ///< in place of making sums exact
+  bool traces = false;                ///< likewise
   std::string baked_knobs;            ///< if empty, every loop is made tunable
   std::vector<std::string> included;  ///< globs, each for a file, a function or FILE:LINE
   std::vector<std::string> excluded;

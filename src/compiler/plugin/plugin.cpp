@@ -8,6 +8,7 @@
 #include "src/compiler/plugin/perforation/perforation.hpp"
 #include "src/compiler/plugin/routines.hpp"
 #include "src/compiler/plugin/statements.hpp"
+#include "src/compiler/plugin/tracing/tracing.hpp"
 
 // clang-format off
 #include <plugin-version.h>
@@ -74,6 +75,11 @@ constexpr std::array kLoopPasses{
              PASS_POS_INSERT_AFTER, "adjust_alignment"},
 };
 
+constexpr std::array kTracePasses{
+    PassPlan{"redscope_trace", trace_statements, [] { return true; }, PASS_POS_INSERT_AFTER,
+             "nothrow"},
+};
+
 class Pass : public gimple_opt_pass {
  public:
   explicit Pass(const PassPlan& plan)
@@ -95,6 +101,8 @@ bool read_arguments(const plugin_name_args& plugin) {
     const char* const value = plugin.argv[i].value;
     if (key == "list") {
       options.lists = true;
+    } else if (key == "trace") {
+      options.traces = true;
     } else if (key == "perforate") {
       options.perforates = true;
       options.baked_knobs = value != nullptr ? value : "";
@@ -103,7 +111,7 @@ bool read_arguments(const plugin_name_args& plugin) {
       (key == "include" ? options.included : options.excluded).emplace_back(value);
     } else {
       error(
-          "redscope: the plugin takes list, perforate, include=GLOB and exclude=GLOB, not "
+          "redscope: the plugin takes list, trace, perforate, include=GLOB and exclude=GLOB, not "
           "%qs",
           key.data());
       return false;
@@ -155,7 +163,9 @@ int plugin_init(plugin_name_args* plugin_info, plugin_gcc_version* version) {
   register_routines(name);
   register_callback(
       name, PLUGIN_FINISH, [](void*, void*) { print_list(); }, nullptr);
-  if (options.perforates) {
+  if (options.traces) {
+    register_passes(name, kTracePasses);
+  } else if (options.perforates) {
     register_passes(name, kLoopPasses);
     register_callback(
         name, PLUGIN_FINISH_UNIT, [](void*, void*) { write_catalogue(); }, nullptr);

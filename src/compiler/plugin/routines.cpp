@@ -110,6 +110,23 @@ tree unusual_exponents() {
                         sizeof(compiled::UnusualExponents), true);
 }
 
+tree tracing_switch() {
+  tree word = distinct_type("word", size_type_node);
+  tree place = build4(ARRAY_REF, word, array_variable("is_tracing", word, 1, false), size_zero_node,
+                      nullptr, nullptr);
+  TREE_THIS_VOLATILE(place) = 1;
+  return place;
+}
+
+tree new_record(std::size_t words) {
+  tree record = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("redscope_record"),
+                           build_array_type_nelts(size_type_node, words));
+  TREE_STATIC(record) = TREE_USED(record) = TREE_ADDRESSABLE(record) = 1;
+  DECL_ARTIFICIAL(record) = DECL_IGNORED_P(record) = 1;
+  varpool_node::add(record);
+  return record;
+}
+
 tree passes_to_variable() { return thread_variable("passes_to", size_type_node); }
 tree wants_from_variable() { return thread_variable("wants_from", size_type_node); }
 tree call_site_variable() { return thread_variable("call_site", ptr_type_node); }

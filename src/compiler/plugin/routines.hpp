@@ -88,6 +88,10 @@ REDSCOPE_ROUTINE(kEnterLoop, enter_loop, ".cW R R R ");
 REDSCOPE_ROUTINE(kLeaveLoop, leave_loop, ".cW ");
 REDSCOPE_ROUTINE(kWatchParts, watch_parts, ".cW ");
 
+REDSCOPE_ROUTINE(kTrace, trace, kOwnMemory);
+REDSCOPE_ROUTINE(kTraceOperands, trace_operands, kOwnMemory);
+REDSCOPE_ROUTINE(kTraceCall, trace_call, kAnyMemory);
+
 #undef REDSCOPE_ROUTINE
 
 }  // namespace routines
@@ -102,6 +106,10 @@ bool is_own_memory(tree place);
 tree layout_word(compiled::Address compiled::Layout::*member);
 tree flag_word(compiled::Address compiled::Flags::*member);
 tree unusual_exponents();
+tree tracing_switch();
+
+/// A static array of words, in which the runtime keeps what it knows of a loop or a statement.
+tree new_record(std::size_t words);
 
 /// These belong to the thread. GCC may have proved that a callee reads no memory, so they are
 /// volatile.

@@ -69,6 +69,8 @@ inline constexpr Address kGiven = 1;
 inline constexpr std::size_t kMostPassed =
     8;  ///< floats among a call's arguments, or in its result
 
+inline constexpr std::size_t kStatementWords = 3;  ///< in a traced statement's record
+
 enum Blas : std::size_t { kDot, kAsum, kNrm2 };
 
 #pragma GCC visibility push(default)
@@ -171,6 +173,18 @@ std::uint64_t redscope_compile_enter_loop(void* record, const char* description,
 void redscope_compile_leave_loop(void* record);
 std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c, double d,
                                          double e, double f);
+
+// ../trace_runtime/probes.cpp, for --trace. Each `record` is one statement's.
+
+extern Address redscope_compile_is_tracing;
+
+/// Follows the statement. If it is recorded, returns where its operands and indices must be put.
+Address redscope_compile_trace(void* record, const char* description, std::size_t result_bits,
+                               Address stored_at);
+/// Once they are there.
+void redscope_compile_trace_operands();
+/// Before a call of MPI.
+void redscope_compile_trace_call(void* record, const char* description);
 
 }  // extern "C"
 #pragma GCC visibility pop

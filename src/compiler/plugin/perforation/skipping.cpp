@@ -21,15 +21,6 @@ tree field_of(tree word, int first_bit, int bits) {
                   (std::uint64_t{1} << bits) - 1);
 }
 
-tree new_record() {
-  tree record = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("redscope_loop"),
-                           build_array_type_nelts(size_type_node, loops::kRecordLength));
-  TREE_STATIC(record) = TREE_USED(record) = TREE_ADDRESSABLE(record) = 1;
-  DECL_ARTIFICIAL(record) = DECL_IGNORED_P(record) = 1;
-  varpool_node::add(record);
-  return record;
-}
-
 /// The record's schedule, for which the runtime is asked unless it has left a constant one there.
 tree load_schedule(Code& code, tree record, const Routine& routine, std::vector<tree> arguments) {
   tree schedule = new_variable(size_type_node);
@@ -94,7 +85,8 @@ void SkippingLoop::mark_stretches(const Iteration& iteration,
 void SkippingLoop::keep_plain_nest(const std::string& names) {
   tree answer = nullptr;
   append_code(insert_block_on(entry_), [&](Code& code) {
-    answer = load_schedule(code, new_record(), routines::kIsNestWhole, {string_constant(names)});
+    answer = load_schedule(code, new_record(loops::kRecordLength), routines::kIsNestWhole,
+                           {string_constant(names)});
   });
   keep_plain_copy(on_words(EQ_EXPR, answer, loops::kWholeRun));
 }
@@ -108,7 +100,7 @@ void SkippingLoop::keep_plain_copy(tree is_whole) {
 
 void SkippingLoop::fetch_schedule() {
   if (source_.constant) return void(schedule_ = size_constant(*source_.constant));
-  record_ = new_record();
+  record_ = new_record(loops::kRecordLength);
   append_code(insert_block_on(entry_), [&](Code& code) {
     const std::string& baked = options.baked_knobs;
     schedule_ = load_schedule(code, record_, routines::kEnterLoop,

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "src/compiler/plugin/gcc.hpp"
+
+// Puts GIMPLE's single operations together again as the source's statements.
+
+namespace redscope::plugin {
+
+using traced::StatementKind;
+
+struct Formula {
+  struct Operand {
+    tree value;
+    tree address;  ///< null unless it is read from memory
+    std::string description;
+  };
+
+  StatementKind kind = StatementKind::computes;
+  gimple* root = nullptr;
+  bool is_after_root = true;
+  tree result = nullptr;   ///< null for a test
+  tree address = nullptr;  ///< at which the result is stored
+  std::string code = {};   ///< in postfix
+  std::string target = {};
+  int running = -1;  ///< the operand that is the old value of a sum, a minimum or a maximum
+  std::vector<Operand> operands = {};
+  std::vector<std::pair<std::string, tree>> indices = {};
+
+  /// For the runtime and the comparison; analysis/trace/statement.cpp reads it.
+  [[nodiscard]] std::string description() const;
+};
+
+/// Of the function's floats and doubles, and its calls of MPI.
+std::vector<Formula> find_formulas(const std::vector<gimple*>& statements);
+
+}  // namespace redscope::plugin
