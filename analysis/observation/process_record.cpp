@@ -17,7 +17,8 @@ std::optional<ProcessRecord> read_process_record(const std::filesystem::path& pa
   std::ifstream file(path);
   file.imbue(std::locale::classic());
   ProcessRecord record;
-  file >> record.clock_reads >> record.threads >> record.has_own_rounding >> record.has_called_mpi;
+  file >> record.clock_reads >> record.threads >> record.has_own_rounding >>
+      record.has_called_mpi >> record.is_traced;
   std::getline(file.ignore(), record.program, '\0');
   return file.good() ? std::optional(record) : std::nullopt;
 }
@@ -30,9 +31,9 @@ bool write_process_record(const std::string& folder, const ProcessRecord& record
   std::string path = folder + "/process-XXXXXX";  // ids repeat, from node to node
   const int file = mkstemp(path.data());
   if (file < 0) return false;
-  const std::string text =
-      fmt::format("{} {} {:d} {:d} {}{}", record.clock_reads, record.threads,
-                  record.has_own_rounding, record.has_called_mpi, record.program, '\0');
+  const std::string text = fmt::format(
+      "{} {} {:d} {:d} {:d} {}{}", record.clock_reads, record.threads, record.has_own_rounding,
+      record.has_called_mpi, record.is_traced, record.program, '\0');
   const bool is_written = write(file, text.data(), text.size()) == std::ssize(text);
   return close(file) == 0 && is_written;
 }

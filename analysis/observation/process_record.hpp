@@ -15,6 +15,7 @@ struct ProcessRecord {
   std::uint64_t threads = 1;      ///< the most that its OpenMP or BLAS runtime would use
   bool has_own_rounding = false;  ///< at its end, its mode was not the one that we left
   bool has_called_mpi = false;
+  bool is_traced = false;  ///< it was built with `redscope compile --trace`
 
   auto operator<=>(const ProcessRecord&) const = default;
 };

@@ -93,6 +93,7 @@ void read_processes(const fs::path& folder, bool has_static_program, RunOutput& 
   RunConditions conditions;
   for (ProcessRecord record : records) {
     output.clock_reads = std::max(output.clock_reads, record.clock_reads);
+    output.is_traced = output.is_traced || record.is_traced;
     conditions.threads = std::max(conditions.threads, record.threads);
     conditions.has_own_rounding = conditions.has_own_rounding || record.has_own_rounding;
     output.make_comparable(record.program);

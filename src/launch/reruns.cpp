@@ -25,7 +25,8 @@ InterposerSettings with_real_clock(InterposerSettings how) {
 FinishedRun finished_run(Reading reading, RunOutput& output) {
   if (output.conditions) output.seen.conditions = output.conditions;
   return {std::move(reading), std::move(output.seen), std::max(output.run.ranks, 1),
-          output.ending,      output.programs,        output.clock_reads};
+          output.ending,      output.programs,        output.clock_reads,
+          output.is_traced};
 }
 
 }  // namespace

@@ -16,6 +16,7 @@ struct FinishedRun {
   std::string ending = {};
   std::vector<std::string> programs = {};
   std::uint64_t clock_reads = 0;
+  bool is_traced = false;  ///< some process was built with `redscope compile --trace`
 
   /// A failed --test is an output like any other.
   [[nodiscard]] bool has_failed() const {

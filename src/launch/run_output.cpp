@@ -75,6 +75,7 @@ void map_value(Mapping& json, RunOutput& output) {
   json("cut_short", output.is_cut_short);
   json("programs", output.programs);
   json("clock_reads", output.clock_reads);
+  json.unless_empty("traced", output.is_traced);
   json("conditions", output.conditions);
 }
 

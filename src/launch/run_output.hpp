@@ -38,6 +38,7 @@ struct RunOutput : Result {
 
   std::vector<std::string> programs;  ///< those that called MPI, or else all
   std::uint64_t clock_reads = 0;
+  bool is_traced = false;  ///< some process was built with `redscope compile --trace`
   std::optional<RunConditions> conditions;  ///< of a run without MPI, if they could be set
 
   // These are not in its document.

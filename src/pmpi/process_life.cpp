@@ -4,6 +4,7 @@
 
 #include "analysis/observation/process_record.hpp"
 #include "src/pmpi/clock/controlled_clock.hpp"
+#include "src/pmpi/host/session.hpp"
 #include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/process/process_settings.hpp"
 #include "src/pmpi/process/rounding.hpp"
@@ -36,7 +37,8 @@ constinit const std::string* records_folder = nullptr;  // outlives exit handler
                         .clock_reads = most_clock_readings(),
                         .threads = most_threads(Modules::thread_runtimes),
                         .has_own_rounding = !is_in_force(imposed_rounding),
-                        .has_called_mpi = has_started_mpi});
+                        .has_called_mpi = has_started_mpi,
+                        .is_traced = find_tracing() != nullptr});
 }
 
 }  // namespace

@@ -78,11 +78,12 @@ void bitwise_or_with_timeout(std::span<std::uint64_t> words, const InterposerSet
 }
 
 /// The same exchange gives every rank the id that rank 0 picked for the run.
-bool is_any_rank_rebuilt(InterposerSettings& settings) {
-  std::array<std::uint64_t, 2> words{find_runtime() != nullptr, settings.run_id};
+Builds builds_of_job(InterposerSettings& settings) {
+  std::array<std::uint64_t, 3> words{find_runtime() != nullptr, find_recording() != nullptr,
+                                     settings.run_id};
   bitwise_or_with_timeout(words, settings);
-  settings.run_id = words[1];
-  return words[0] != 0;
+  settings.run_id = words[2];
+  return {words[0] != 0, words[1] != 0};
 }
 
 /// A rank that has other settings would hang the first reduction.
@@ -137,13 +138,13 @@ void register_finalize_callback() {
   if (world.rank() == 0) settings.run_id = new_run_id();
   const bool knows_outputs = settings.is_mode_given && world.rank() == 0;
   if (knows_outputs) prepare_outputs();
-  const bool is_rebuilt = is_any_rank_rebuilt(settings);
-  if (!settings.is_mode_given && is_rebuilt) settings.mode = Mode::fix;
+  const Builds builds = builds_of_job(settings);
+  if (!settings.is_mode_given && builds.has_rebuilt) settings.mode = Mode::fix;
   if (!knows_outputs) prepare_outputs();
   std::array reducers{Reducer::named("exact"), reducer_from(settings.chosen_reducer()),
                       reducer_from(settings.elsewhere)};
   check_all_ranks_alike(settings);
-  return new Session(std::move(settings), std::move(reducers), is_rebuilt);
+  return new Session(std::move(settings), std::move(reducers), builds);
 }
 
 /// Before MPI_Init: ends the process, with a message, if the program uses another MPI library.

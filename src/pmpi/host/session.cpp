@@ -33,10 +33,12 @@ bool has_other_gpu_runtime() {
 
 }  // namespace
 
-Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool has_rebuilt_rank)
+Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, Builds builds)
     : settings(std::move(given)),
-      is_rebuilt(has_rebuilt_rank),
+      is_rebuilt(builds.has_rebuilt),
       runtime(find_runtime()),
+      is_recording(builds.has_recording),
+      tracing(find_recording()),
       communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
                         ? world.node_leaders()
                         : std::vector<std::uint32_t>{}),
@@ -49,6 +51,7 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool
   ledger.trace = Trace(settings.trace_from, trace_window(settings, world));
   ledger.is_rebuilt = is_rebuilt;
   if (runtime != nullptr) runtime->note_interposer();
+  if (tracing != nullptr) tracing->note_rank(settings.run_id, static_cast<int>(world.rank()));
 }
 
 Session* Session::current() {
@@ -96,6 +99,15 @@ void Session::forget_sums(std::span<const std::byte> bytes) const {
 
 const compiled::Operands* find_runtime() {
   return static_cast<const compiled::Operands*>(dlsym(RTLD_DEFAULT, compiled::kOperandsSymbol));
+}
+
+const compiled::Tracing* find_tracing() {
+  return static_cast<const compiled::Tracing*>(dlsym(RTLD_DEFAULT, compiled::kTracingSymbol));
+}
+
+const compiled::Tracing* find_recording() {
+  const compiled::Tracing* const tracing = find_tracing();
+  return tracing != nullptr && tracing->is_on() ? tracing : nullptr;
 }
 
 }  // namespace redscope::pmpi

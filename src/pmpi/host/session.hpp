@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string_view>
 
-#include "src/compiler/runtime/operands.hpp"
+#include "src/compiler/trace_runtime/tracing.hpp"
 #include "src/launch/settings.hpp"
 #include "src/pmpi/host/communicator.hpp"
 #include "src/pmpi/host/messages.hpp"
@@ -15,12 +15,18 @@
 
 namespace redscope::pmpi {
 
+/// What `redscope compile` has made of the job's programs, on any rank.
+struct Builds {
+  bool has_rebuilt = false;
+  bool has_recording = false;  ///< built with --trace, in a run that records
+};
+
 /// The interposer's state on one rank, from MPI_Init on. It is never destroyed, since a program
 /// may call MPI from its own destructors.
 class Session {
  public:
   /// The reducers come in the order of ReducerChoice. Collective.
-  Session(InterposerSettings given, std::array<Reducer, 3> reducers, bool has_rebuilt_rank);
+  Session(InterposerSettings given, std::array<Reducer, 3> reducers, Builds builds);
 
   /// Null before MPI_Init, after MPI_Finalize, and inside the interposer's own calls.
   static Session* current();
@@ -53,6 +59,8 @@ class Session {
   const InterposerSettings settings;
   const bool is_rebuilt;                    ///< by `redscope compile`, on any rank
   const compiled::Operands* const runtime;  ///< null unless this rank is one of those
+  const bool is_recording;  ///< some rank records its statements, for `redscope explain`
+  const compiled::Tracing* const tracing;  ///< null unless this rank is one of those
   const Group world{MPI_COMM_WORLD};
   const CommunicatorTable communicators;
   const std::size_t stack_depth;
@@ -78,5 +86,11 @@ class Session {
 
 /// The runtime of `redscope compile`. Null unless this rank's program was rebuilt.
 const compiled::Operands* find_runtime();
+
+/// The runtime of `redscope compile --trace`. Null unless this process has it.
+const compiled::Tracing* find_tracing();
+
+/// The same, but null too in a run that does not record.
+const compiled::Tracing* find_recording();
 
 }  // namespace redscope::pmpi

@@ -134,7 +134,7 @@ void MessageBuffer::read(Totals& totals) const {
 }
 
 void MessageBuffer::forget(std::int64_t written) const {
-  if (written == 0 || !may_have_totals(*this)) return;
+  if (written == 0 || !((has_writers && type->is_known) || may_have_totals(*this))) return;
   const auto forget_stretch = [&](const Stretch& stretch) {
     runtime->forget(stretch.first, stretch.bytes);
   };

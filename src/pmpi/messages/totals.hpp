@@ -31,6 +31,7 @@ struct MessageBuffer {
   std::int64_t count = 0;
   std::shared_ptr<const TypeMap> type = {};
   bool may_be_unreadable = false;  ///< the job has GPUs other than CUDA's
+  bool has_writers = false;  ///< the runtime is that of --trace, which is told of every receive
 
   [[nodiscard]] std::int64_t bytes() const { return count * type->size; }
 

@@ -38,12 +38,12 @@ bool learn_from(const MPI_Status& status, OpenReceive& receive) {
 }  // namespace
 
 void Transport::start(Session& session) {
-  if (session.is_rebuilt) instance_ = new Transport(session);
+  if (session.is_rebuilt || session.is_recording) instance_ = new Transport(session);
 }
 
 void Transport::finish() {
   Transport* const transport = instance_.exchange(nullptr);
-  if (transport != nullptr && !transport->companions_.finish())
+  if (transport != nullptr && !transport->companions_.finish() && transport->session_.is_rebuilt)
     transport->session_.note_doubt("",
                                    "some totals may have been received without their residuals");
 }
@@ -51,8 +51,13 @@ void Transport::finish() {
 std::optional<MessageBuffer> Transport::buffer_of(const Elements& elements) {
   const auto& [address, count, type] = elements;
   if (count < 0 || !is_usable(type)) return std::nullopt;
-  return MessageBuffer{session_.runtime, address, count, types_.find(type),
-                       session_.has_other_gpus};
+  const bool has_writers = session_.tracing != nullptr && !session_.is_rebuilt;
+  return MessageBuffer{has_writers ? &session_.tracing->operands : session_.runtime,
+                       address,
+                       count,
+                       types_.find(type),
+                       session_.has_other_gpus,
+                       has_writers};
 }
 
 std::optional<OpenReceive> Transport::resolved(const Envelope& message) {
@@ -65,6 +70,7 @@ std::optional<OpenReceive> Transport::resolved(const Envelope& message) {
 }
 
 void Transport::note_left_behind(Lock& lock, const char* call) {
+  if (!session_.is_rebuilt) return;
   lock.unlock();  // taking the stack needs the dynamic linker's lock
   session_.count_inexact(call, "it sent totals without their residuals");
   lock.lock();

@@ -66,18 +66,18 @@ struct WatchedReceive {
   bool has_failed = false;
 };
 
-/// Carries residuals with the messages of a rebuilt job. It only ever adds calls of its own, on
-/// another communicator, and passes over arguments that the library will refuse. Any thread may
-/// call it.
+/// Carries residuals with the messages of a rebuilt job, or in their place each value's writer in a
+/// job that records its statements. It only ever adds calls of its own, on another communicator,
+/// and passes over arguments that the library will refuse. Any thread may call it.
 class Transport {
  public:
-  /// Null unless the job is rebuilt, and inside the interposer's own calls.
+  /// Null unless the job is of those, and inside the interposer's own calls.
   static Transport* current() {
     Transport* const transport = instance_.load(std::memory_order_acquire);
     return transport == nullptr || ReentryGuard::is_active() ? nullptr : transport;
   }
 
-  // Both are collective, and do nothing unless the job is rebuilt.
+  // Both are collective, and do nothing in any other job.
   static void start(Session& session);
   static void finish();
 
