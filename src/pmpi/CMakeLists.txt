@@ -12,7 +12,7 @@ add_library(redscope_pmpi_code OBJECT
   reductions/blocking.cpp reductions/non_blocking.cpp reductions/observer.cpp reductions/packed_sums.cpp
   reductions/persistent.cpp reductions/program_join.cpp reductions/program_rounding.cpp
   reductions/rank_records.cpp reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp
-  reductions/reduction.cpp reductions/strategy.cpp reductions/traced_call.cpp reductions/written_bytes.cpp
+  reductions/reduction.cpp reductions/strategy.cpp reductions/recorded_call.cpp reductions/written_bytes.cpp
   arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/plain_polls.cpp
   arrivals/posted_receives.cpp
   messages/carried_calls.cpp messages/companions.cpp messages/movement.cpp messages/peers.cpp messages/totals.cpp

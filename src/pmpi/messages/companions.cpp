@@ -38,7 +38,7 @@ struct Companions::Piece {
 Channel::Channel(const Peers& peers, int rank, int tag)
     : peer(peers.in_world(rank)), key(Digest().add(peers.identity, tag % kTagsToldApart).value()) {}
 
-Companions::Companions() {
+Companions::Companions(bool drops_old) : drops_old_(drops_old) {
   PMPI_Comm_split(MPI_COMM_WORLD, 0, 0, &comm_);
   PMPI_Comm_rank(comm_, &rank_);
   int ranks = 0;
@@ -108,6 +108,17 @@ void Companions::take_in(int peer, const Piece& piece) {
   totals.residuals.reserve(piece.totals_left);
   totals.residuals.insert(totals.residuals.end(), piece.residuals.data(),
                           piece.residuals.data() + piece.totals());
+  young_totals_ += piece.totals();
+  if (drops_old_ && young_totals_ > kMostTotals) drop_old();
+}
+
+/// Drops those that were unclaimed the last time too.
+void Companions::drop_old() {
+  young_totals_ = 0;
+  for (auto& [channel, box] : inboxes_) {
+    std::erase_if(box.unclaimed, [](const auto& entry) { return entry.second.is_old; });
+    for (auto& [number, companion] : box.unclaimed) companion.is_old = true;
+  }
 }
 
 void Companions::collect(int source) {

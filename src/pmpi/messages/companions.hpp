@@ -32,6 +32,7 @@ struct Inbox {
   struct Companion {
     Totals totals;
     int misses = 0;  ///< the messages that it was tried on in vain
+    bool is_old = false;
   };
 
   std::uint64_t numbered = 0;   ///< the messages that have got a number here
@@ -50,8 +51,8 @@ struct Inbox {
 /// One thread at a time may use it.
 class Companions {
  public:
-  /// Collective.
-  Companions();
+  /// Collective. With `drops_old`, companions that nobody claims take bounded memory.
+  explicit Companions(bool drops_old);
 
   /// Call it before each of the program's messages. It never waits. Returns false if totals that
   /// matter stay behind.
@@ -94,7 +95,10 @@ class Companions {
   bool is_collecting(int peer);
   void send_piece(int peer, const Piece& piece);
   void take_in(int peer, const Piece& piece);
+  void drop_old();
 
+  const bool drops_old_;
+  std::size_t young_totals_ = 0;  // taken in since `drop_old`
   MPI_Comm comm_ = MPI_COMM_NULL;
   int rank_ = 0;
   std::unordered_map<Channel, Outbox, Hash> outboxes_;

@@ -8,6 +8,10 @@ namespace {
 
 constexpr std::chrono::milliseconds kLeastPatience{10};
 
+/// Each completion looks at the earlier open receives, and a faulty program may never wait for
+/// them. Where only writers travel, this is a chosen limit on how many it looks at.
+constexpr std::size_t kMostOpenReceives = 1024;
+
 /// Below MPI_ANY_TAG in every library, so that no receive of the program's seems to match it.
 int tag_of_lane(int lane) { return -16 - lane; }
 
@@ -93,6 +97,12 @@ std::shared_ptr<OpenReceive> Transport::open(OpenReceive receive, MPI_Request re
   auto shared = std::make_shared<OpenReceive>(std::move(receive));
   open_.emplace_hint(open_.end(), shared->order, shared);
   if (request != MPI_REQUEST_NULL) bind_locked(shared, request);
+  if (!session_.is_rebuilt && open_.size() > kMostOpenReceives) {
+    OpenReceive& oldest = *open_.begin()->second;
+    if (is_certain(oldest) && !oldest.number)
+      oldest.number = companions_.inbox({*oldest.peers, oldest.source, oldest.tag}).numbered++;
+    open_.erase(open_.begin());
+  }
   return shared;
 }
 

@@ -125,7 +125,7 @@ class Transport {
     OpenReceive message;
   };
 
-  explicit Transport(Session& session) : session_(session) {}
+  explicit Transport(Session& session) : session_(session), companions_(!session.is_rebuilt) {}
 
   std::optional<MessageBuffer> buffer_of(const Elements& elements);
   std::optional<OpenReceive> resolved(const Envelope& message);

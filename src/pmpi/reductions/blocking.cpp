@@ -54,11 +54,11 @@ int follow_strategy(Reduction& reduction, const std::function<int()>& native) {
 int run_or_abort(Session& session, const Arguments& arguments, const std::function<int()>& native) {
   const ReentryGuard guard;
   try {
-    TracedCall traced(session, arguments);
-    traced.note_operands();
+    RecordedCall recorded(session, arguments);
+    recorded.note_operands();
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
     const int code = reduction ? follow_strategy(*reduction, native) : native();
-    if (code == MPI_SUCCESS) traced.note_results();
+    if (code == MPI_SUCCESS) recorded.note_results();
     if (reduction) reduction->start_rounding_if_due();
     return code;
   } catch (const UserError& error) {  // on every rank, so the program may carry on

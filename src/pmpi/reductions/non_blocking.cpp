@@ -100,7 +100,7 @@ class PendingCall {
       case Strategy::rebuilt_sum: combine_rebuilt_sums(reduction_, records_); break;
     }
     if (reduction_.is_measured()) observe_gathered(reduction_, records_);
-    reduction_.traced.note_results();
+    reduction_.recorded.note_results();
   }
 
   /// A reducer may overwrite the gathered operands, which the observer still needs.
@@ -205,14 +205,14 @@ static int start_or_abort(Session& session, const Arguments& arguments, MPI_Requ
                           const StartNative& native) {
   const ReentryGuard guard;
   try {
-    TracedCall traced(session, arguments);
-    traced.note_operands();
+    RecordedCall recorded(session, arguments);
+    recorded.note_operands();
     std::optional<Reduction> reduction = Reduction::enter(session, arguments);
     if (!reduction) {
-      traced.forget_results();
+      recorded.forget_results();
       return native(request);
     }
-    reduction->traced = traced;
+    reduction->recorded = recorded;
     return start_pending(std::move(*reduction), nullptr, request, native,
                          [&](const RankRecords& records, MPI_Request* own) {
                            return PMPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, records.data,

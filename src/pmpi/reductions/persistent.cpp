@@ -17,7 +17,7 @@ struct PersistentCall {
   Arguments arguments;
   std::optional<Reduction> prepared;  ///< empty if the call is kept only for its output
   std::span<const std::byte> output;
-  TracedCall traced;
+  RecordedCall recorded;
   std::vector<std::byte> records = {};
   MPI_Request gather = MPI_REQUEST_NULL;
   MPI_Request active_start = MPI_REQUEST_NULL;  ///< null unless it is started
@@ -48,7 +48,7 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
     std::optional<Reduction> prepared = Reduction::prepare(*session, arguments);
     if (!prepared && session->runtime == nullptr && session->tracing == nullptr) return code;
     PersistentCall call{arguments, std::move(prepared), written_bytes(arguments),
-                        TracedCall(*session, arguments)};
+                        RecordedCall(*session, arguments)};
     if (call.prepared) {
       const std::size_t stride =
           RankRecords::stride_for(call.prepared->call, 1, call.prepared->room_for_sums);
@@ -71,9 +71,9 @@ int handle_start(MPI_Request* request) {
   PersistentCall* const call = request == nullptr ? nullptr : find_persistent(*request);
   const Session* const session = Session::current();
   if (call == nullptr || session == nullptr) return NEXT(MPI_Start)(request);
-  call->traced.note_operands();
+  call->recorded.note_operands();
   if (!call->prepared) {
-    call->traced.forget_results();
+    call->recorded.forget_results();
     session->forget_sums(call->output);
     return NEXT(MPI_Start)(request);
   }
@@ -83,7 +83,7 @@ int handle_start(MPI_Request* request) {
   int code = MPI_SUCCESS;
   try {
     Reduction started = call->prepared->start(call->arguments, call->starts++);
-    started.traced = call->traced;
+    started.recorded = call->recorded;
     session->forget_sums(call->output);
     const auto start_native = [&](MPI_Request* own) {
       *own = *request;

@@ -11,8 +11,8 @@
 #include "src/pmpi/reductions/arguments.hpp"
 #include "src/pmpi/reductions/program_join.hpp"
 #include "src/pmpi/reductions/rebuilt_operands.hpp"
+#include "src/pmpi/reductions/recorded_call.hpp"
 #include "src/pmpi/reductions/strategy.hpp"
-#include "src/pmpi/reductions/traced_call.hpp"
 
 namespace redscope::pmpi {
 
@@ -70,7 +70,7 @@ struct Reduction {
   std::uint64_t clock = 0;                       ///< the session's, when the call started
   ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
   bool is_last_before_rounding = false;
-  TracedCall traced;  ///< of a non-blocking call
+  RecordedCall recorded;  ///< of a non-blocking call
 
   // For Strategy::rebuilt_sum.
   RebuiltOperands rebuilt;

@@ -1,4 +1,4 @@
-#include "src/pmpi/reductions/traced_call.hpp"
+#include "src/pmpi/reductions/recorded_call.hpp"
 
 #include <algorithm>
 #include <optional>
@@ -63,7 +63,7 @@ RankPart part_of_rank(const Arguments& given) {
 
 }  // namespace
 
-void TracedCall::describe(const Session& session, const Arguments& given) {
+void RecordedCall::describe(const Session& session, const Arguments& given) {
   if (given.comm == MPI_COMM_NULL || given.type == MPI_DATATYPE_NULL) return;
   const std::optional<compiled::Reduced> element = reals_in(given.type);
   if (!element) return;
@@ -85,7 +85,7 @@ void TracedCall::describe(const Session& session, const Arguments& given) {
   if (is_on_host(operands_) && is_on_host(results_)) tracing_ = session.tracing;
 }
 
-void TracedCall::forget_results() const {
+void RecordedCall::forget_results() const {
   if (tracing_ != nullptr && results_.count > 0)
     tracing_->operands.forget(results_.first, results_.count * results_.stride);
 }

@@ -7,10 +7,10 @@ namespace redscope::pmpi {
 
 /// Tells the runtime of `redscope compile --trace` of a reduction. It does nothing unless this rank
 /// records, and the call has floats or doubles in host memory.
-class TracedCall {
+class RecordedCall {
  public:
-  TracedCall() = default;
-  TracedCall(const Session& session, const Arguments& given) {
+  RecordedCall() = default;
+  RecordedCall(const Session& session, const Arguments& given) {
     if (session.tracing != nullptr) describe(session, given);
   }
 
