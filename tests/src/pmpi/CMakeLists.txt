@@ -30,6 +30,12 @@ endforeach()
 set_target_properties(rebuilt PROPERTIES ENABLE_EXPORTS ON)
 target_compile_definitions(rebuilt_without_runtime PRIVATE WITHOUT_RUNTIME)
 
+add_executable(recorded recorded.cpp)
+target_compile_options(recorded PRIVATE -O1 -g)
+target_compile_definitions(recorded PRIVATE ${features})
+target_link_libraries(recorded PRIVATE redscope_exact MPI::MPI_CXX)
+set_target_properties(recorded PROPERTIES ENABLE_EXPORTS ON)
+
 add_library(carried_code OBJECT carried.cpp)
 add_library(residual_stand_in OBJECT residual_stand_in.cpp)
 foreach(target carried_code residual_stand_in)
@@ -124,5 +130,5 @@ endforeach()
 
 redscope_program_tests(test_arrivals.py test_calls.py test_conditions.py test_observe.py test_operands.py
   test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py)
-redscope_program_tests(test_carried.py)
+redscope_program_tests(test_carried.py test_recorded.py)
 redscope_program_tests(test_clock.py test_launchers.py test_processes.py test_unfinished.py)
