@@ -41,7 +41,8 @@ target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})
 add_library(redscope_verdict STATIC
   verdict/context.cpp verdict/coverage.cpp verdict/decision.cpp verdict/description.cpp
   verdict/explain_result.cpp verdict/field_values.cpp verdict/fused_code.cpp verdict/judge.cpp
-  verdict/output_values.cpp verdict/paired_calls.cpp verdict/saved_runs.cpp verdict/yardstick.cpp)
+  verdict/output_values.cpp verdict/paired_calls.cpp verdict/saved_runs.cpp verdict/yardstick.cpp
+  trace/trace_result.cpp)
 target_link_libraries(redscope_verdict PUBLIC redscope_comparison)
 
 add_subdirectory(gradient)

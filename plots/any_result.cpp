@@ -23,7 +23,10 @@ struct MakePrintable {
   void operator()(Fact& fact) const { all(fact.label, fact.value); }
   void operator()(ListedLine& line) const { all(line.number, line.text); }
   void operator()(Table& table) const { all(table.title, table.rows, table.details); }
-  void operator()(Section& s) const { all(s.title, s.facts, s.figures, s.paragraphs, s.tables); }
+  void operator()(Section& s) const {
+    all(s.title, s.facts, s.figures, s.paragraphs, s.tables, s.source);
+  }
+  void operator()(SourceLine& line) const { all(line.text); }
   void operator()(Figure& figure) const { std::visit(*this, figure); }
   void operator()(Histogram& histogram) const { all(histogram.title, histogram.series); }
   void operator()(Series& series) const { all(series.name, series.remark); }
@@ -48,9 +51,9 @@ Report finished(Report report, const Result& result) {
     maker += fmt::format(" on {} ranks of {}", run.ranks, run.mpi_library);
   }
   report.facts.push_back({"made by", maker, Shown::on_page});
-  MakePrintable().all(report.title, report.facts, report.listing, report.tables, report.figures,
-                      report.sections, report.notes, report.verdict.text, report.verdict.advice,
-                      report.data);
+  MakePrintable().all(report.title, report.leads, report.facts, report.listing, report.tables,
+                      report.figures, report.sections, report.notes, report.verdict.text,
+                      report.verdict.advice, report.data);
   return report;
 }
 

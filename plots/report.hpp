@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -36,13 +37,23 @@ struct ListedLine {
   Shown shown = Shown::everywhere;
 };
 
-/// More on one thing, for a page alone.
+/// A line of the user's program.
+struct SourceLine {
+  std::uint64_t number = 0;
+  std::string text;
+  bool is_marked = false;
+  Shown shown = Shown::everywhere;
+};
+
+/// More on one thing. It is for a page alone, unless it is one of a report's `leads`.
 struct Section {
   std::string title;
   std::vector<Fact> facts;
   std::vector<Figure> figures = {};
   std::vector<std::string> paragraphs = {};
   std::vector<Table> tables = {};
+  std::vector<SourceLine> source = {};
+  Shown shown = Shown::everywhere;  ///< of a lead
 };
 
 /// What there is to say about a result, in no particular medium. Once it is `finished`, no
@@ -50,6 +61,8 @@ struct Section {
 /// interpret.
 struct Report {
   std::string title;
+  std::vector<Section> leads;  ///< before all else; a terminal shows their source and facts
+  std::string facts_title;     ///< on a page, to part `facts` from those
   std::vector<Fact> facts;
   std::vector<ListedLine> listing;
   std::vector<Table> tables;

@@ -30,6 +30,16 @@ void map_value(Mapping& json, GapCurve& curve) {
   json("verdict_at", curve.verdict_at);
 }
 
+/// The document of a traced build has `origins`, even if there are none.
+static void map_trace(Mapping& json, ExplainResult& result) {
+  if (json.is_reading()) result.is_traced = json.has("origins");
+  std::vector<Origin> origins;
+  if (result.trace) origins = result.trace->origins;
+  json.only_if(result.is_traced || result.trace, "origins", origins);
+  json("trace", result.trace);
+  if (json.is_reading() && result.trace) result.trace->origins = std::move(origins);
+}
+
 void map_value(Mapping& json, ExplainResult& result) {
   map_reruns(json, result);
   json("over", result.over);
@@ -37,6 +47,7 @@ void map_value(Mapping& json, ExplainResult& result) {
   json("verdict_on_results", result.verdict_on_results);
   json.unless_empty("grounds", result.grounds);
   json("causes", result.causes);
+  map_trace(json, result);
   json("first", result.first);
   json.unless_empty("last_agreement", result.last_agreement);
   json.unless_empty("last_stack", result.last_stack);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/compare/vary_result.hpp"
+#include "analysis/trace/trace_result.hpp"
 #include "analysis/verdict/reasons.hpp"
 
 namespace redscope {
@@ -65,7 +66,9 @@ struct ExplainResult : RerunResult {
   std::optional<VariedData> field;      ///< the variable that `first` is in
   std::vector<std::string> set_aside;   ///< what was not judged, and why
   std::vector<GapCurve> curves;
-  std::optional<Baseline> found;  ///< for `check`, if the verdict is `same` or `rounding`
+  std::optional<Baseline> found;     ///< for `check`, if the verdict is `same` or `rounding`
+  bool is_traced = false;            ///< the program was built with `redscope compile --trace`
+  std::optional<TraceResult> trace;  ///< if its statements were compared
 };
 
 void map_value(Mapping& json, ExplainResult& result);

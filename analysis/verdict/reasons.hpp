@@ -19,6 +19,7 @@ enum class Why {
   library_uneven,
   hangs,
   crashes,
+  traced_origin,
   beyond_rounding,
   // Each of these rules out an all-clear.
   run_failed,
@@ -64,6 +65,7 @@ constexpr auto words_of(Why) {
                     "library-uneven",
                     "hangs",
                     "crashes",
+                    "traced-origin",
                     "beyond-rounding",
                     "run-failed",
                     "missing-run",

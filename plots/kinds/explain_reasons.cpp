@@ -19,6 +19,7 @@ const char* sentence_for(Why reason) {
       return "The program hangs {0}: twice it stopped after {1} reductions. Another setting ends "
              "well.";
     case Why::crashes: return "The program crashes {0}, and another run ends well.";
+    case Why::traced_origin: return "The results alone do not prove a fault; the trace does.";
     case Why::beyond_rounding: return "";
     case Why::run_failed: return "A run {0}.";
     case Why::missing_run:

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "analysis/compare/evidence.hpp"
+#include "plots/kinds/origin_report.hpp"
 #include "plots/kinds/outputs.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "plots/kinds/sites.hpp"
@@ -91,9 +92,31 @@ std::string excess_text(const Landmark& first) {
       first.is_noise ? "" : " This is a bug, or an algorithm that depends on the decomposition.");
 }
 
+bool opens_with_origin(const ExplainResult& result) {
+  return result.verdict == Explanation::not_rounding && result.trace &&
+         !result.trace->origins.empty();
+}
+
+/// Whether `first` is more than rounding makes. It need not be, if a trace gave the verdict.
+bool is_first_in_excess(const ExplainResult& result) {
+  const auto has = [&](Why why) {
+    return std::ranges::count(result.grounds, why, &Ground::reason) > 0;
+  };
+  return result.verdict == Explanation::not_rounding &&
+         (has(Why::beyond_rounding) || !has(Why::traced_origin));
+}
+
+std::string fault_text(const ExplainResult& result) {
+  if (result.trace && opens_with_origin(result))
+    return "NOT ROUNDING. " + trace_text(*result.trace);
+  return result.first && is_first_in_excess(result) ? excess_text(*result.first) : "NOT ROUNDING.";
+}
+
 Verdict verdict_of(const ExplainResult& result) {
-  const auto with_reasons = [&](const std::string& start) {
-    return result.reasons.empty() ? start : start + " " + joined(result.reasons, " ");
+  const auto with_reasons = [&](std::string text) {
+    for (const std::string& reason : result.reasons) text += " " + reason;
+    if (result.trace && !opens_with_origin(result)) text += " " + trace_text(*result.trace);
+    return text;
   };
   if (!result.obstacle.empty())
     return {Status::inconclusive, "INCONCLUSIVE: " + result.obstacle + "."};
@@ -106,8 +129,8 @@ Verdict verdict_of(const ExplainResult& result) {
       return {Status::fine, with_reasons(rounding_text(result, "ROUNDING.")),
               command_text(result.cure)};
     case Explanation::not_rounding:
-      return {Status::finding,
-              with_reasons(result.first ? excess_text(*result.first) : "NOT ROUNDING.")};
+      return {Status::finding, with_reasons(fault_text(result)),
+              result.is_traced ? "" : "redscope compile --trace -- COMPILER ARGUMENTS"};
     case Explanation::inconclusive: break;
   }
   const std::string start =
@@ -183,7 +206,7 @@ Report report_of(const ExplainResult& result) {
   for (const GapCurve& curve : result.curves) {
     constexpr std::size_t kFewestPoints = 10;  // a second panel with fewer shows no course
     if (chart.panels.empty() || curve.verdict_at || curve.points.size() >= kFewestPoints)
-      chart.panels.push_back(panel_of(curve, result.verdict == Explanation::not_rounding));
+      chart.panels.push_back(panel_of(curve, is_first_in_excess(result)));
     for (const auto& [at, gap, yardstick] : curve.points)
       report.data.push_back({curve.along, fmt::format("{}", at), fmt::format("{}", gap),
                              fmt::format("{}", yardstick)});
@@ -201,10 +224,12 @@ Report report_of(const ExplainResult& result) {
     report.sections.push_back({"Along the run", {}, {chart}});
   }
   if (const auto& first = result.first) {
-    const bool is_excess = result.verdict == Explanation::not_rounding;
-    add_place(is_excess ? "where" : "first gap", is_excess ? first->place : gap_text(*first),
-              first->stack, report);
-    if (!is_excess && first->gap > 0) report.facts.push_back({"its size", sizes_text(*first)});
+    const bool is_in_verdict = is_first_in_excess(result) && !opens_with_origin(result);
+    const char* const label = is_in_verdict                ? "where"
+                              : is_first_in_excess(result) ? "shows at"
+                                                           : "first gap";
+    add_place(label, is_in_verdict ? first->place : gap_text(*first), first->stack, report);
+    if (!is_in_verdict && first->gap > 0) report.facts.push_back({"its size", sizes_text(*first)});
   }
   if (!result.last_agreement.empty())
     add_place("last agreed", result.last_agreement, result.last_stack, report);
@@ -230,13 +255,21 @@ Report report_of(const ExplainResult& result) {
   if (!result.set_aside.empty())
     report.facts.push_back({"not judged", joined(result.set_aside, "; ")});
   describe_comparison(result, report);
+  if (result.trace) describe_trace(*result.trace, report);
   for (const Cause cause : result.causes) {
-    if (!result.has_loose_extremes && result.verdict != Explanation::inconclusive)
+    if (!result.has_loose_extremes && result.verdict != Explanation::inconclusive &&
+        !opens_with_origin(result))
       report.notes.emplace_back(cure_text(cause, result.is_rebuilt));
   }
   if (!result.cure.empty()) report.advice_heading = "The cure:";
   if (!result.suggested.empty())
     report.advice_heading = "If these are meant to differ, set them aside with:";
+  if (result.verdict == Explanation::not_rounding) {
+    report.advice_heading =
+        report.verdict.advice.empty()
+            ? ""
+            : "To have explain name the statement where the runs part, rebuild with:";
+  }
   return report;
 }
 

@@ -16,19 +16,6 @@ constexpr std::size_t kInexactSitesShown = 20;  // about one screen
 
 std::string file_name(const std::string& path) { return path.substr(path.rfind('/') + 1); }
 
-/// Without its result type, parameters and template arguments.
-std::string bare_name(const std::string& function) {
-  std::string name;
-  int depth = 0;
-  for (const char c : replaced(function, "(anonymous namespace)::", "")) {
-    if (c == '(' || c == '<') ++depth;
-    if (depth == 0) name += c;
-    if ((c == ')' || c == '>') && depth > 0) --depth;
-  }
-  if (name.ends_with(" const")) name.erase(name.rfind(' '));
-  return name.find("operator") == std::string::npos ? name.substr(name.rfind(' ') + 1) : name;
-}
-
 std::string place_of(const Frame& frame) {
   return frame.line > 0 ? fmt::format("{}:{}", file_name(frame.file), frame.line)
                         : fmt::format("{}+{:#x}", file_name(frame.module), frame.offset);
@@ -78,6 +65,18 @@ std::vector<InexactCalls> merged_by_source(const std::vector<InexactCalls>& site
 }
 
 }  // namespace
+
+std::string bare_name(const std::string& function) {
+  std::string name;
+  int depth = 0;
+  for (const char c : replaced(function, "(anonymous namespace)::", "")) {
+    if (c == '(' || c == '<') ++depth;
+    if (depth == 0) name += c;
+    if ((c == ')' || c == '>') && depth > 0) --depth;
+  }
+  if (name.ends_with(" const")) name.erase(name.rfind(' '));
+  return name.find("operator") == std::string::npos ? name.substr(name.rfind(' ') + 1) : name;
+}
 
 std::string stack_text(const CallStack& stack) { return joined(frame_texts(stack), " < "); }
 

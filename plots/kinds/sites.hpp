@@ -11,6 +11,9 @@ namespace redscope {
 
 using CallStack = std::vector<Frame>;
 
+/// Without its result type, parameters and template arguments.
+std::string bare_name(const std::string& function);
+
 /// All frames on one line, each as "dot (solver.c:41)", or "libx.so+0x1a2b" where it has no name.
 std::string stack_text(const CallStack& stack);
 

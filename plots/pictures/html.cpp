@@ -123,6 +123,25 @@ std::string listing_html(const std::vector<ListedLine>& listing) {
   return html + "</pre>\n";
 }
 
+std::string source_html(const std::vector<SourceLine>& source) {
+  std::string html;
+  for (const auto& [number, text, is_marked, shown] : source) {
+    if (shown == Shown::on_terminal) continue;
+    html += fmt::format("<i>{:>5}  </i>{}\n", number,
+                        is_marked ? "<mark>" + escaped(text) + "</mark>" : escaped(text));
+  }
+  return html.empty() ? "" : "<pre class=\"listing\">" + html + "</pre>\n";
+}
+
+std::string section_html(const Section& section, const PictureOptions& options) {
+  std::string html = "<h2>" + escaped(section.title) + "</h2>\n";
+  for (const std::string& paragraph : section.paragraphs)
+    html += "<p>" + escaped(paragraph) + "</p>\n";
+  html += source_html(section.source);
+  for (const Table& table : section.tables) html += table_html(table, "h3");
+  return html + figures_html(section.figures, options) + facts_html(section.facts);
+}
+
 }  // namespace
 
 std::string report_html(const Report& report, const PictureOptions& options) {
@@ -136,21 +155,19 @@ std::string report_html(const Report& report, const PictureOptions& options) {
   if (is_retitled) html += "<p>" + escaped(report.title) + "</p>\n";
   if (!report.verdict.text.empty())
     html += "<p class=\"verdict\">" + escaped(report.verdict.text) + "</p>\n";
+  if (!report.advice_heading.empty()) html += "<p>" + escaped(report.advice_heading) + "</p>\n";
   if (!report.verdict.advice.empty()) html += "<pre>" + escaped(report.verdict.advice) + "</pre>\n";
   for (const std::string& note : report.notes)
     html += "<p class=\"note\">" + escaped(note) + "</p>\n";
-  if (report.sections.empty()) html += figures_html(report.figures, options);
+  for (const Section& lead : report.leads) html += section_html(lead, options);
+  if (!report.facts_title.empty()) html += "<h2>" + escaped(report.facts_title) + "</h2>\n";
+  if (report.sections.empty() && report.leads.empty())
+    html += figures_html(report.figures, options);
   html += facts_html(report.facts) + listing_html(report.listing);
   for (const Table& table : report.tables) {
     if (table.shown != Shown::on_terminal) html += table_html(table, "h2");
   }
-  for (const Section& section : report.sections) {
-    html += "<h2>" + escaped(section.title) + "</h2>\n";
-    for (const std::string& paragraph : section.paragraphs)
-      html += "<p>" + escaped(paragraph) + "</p>\n";
-    for (const Table& table : section.tables) html += table_html(table, "h3");
-    html += figures_html(section.figures, options) + facts_html(section.facts);
-  }
+  for (const Section& section : report.sections) html += section_html(section, options);
   return html + "<h2>To repeat this run</h2>\n<pre>" + escaped(report.command) +
          "</pre>\n</body>\n</html>\n";
 }

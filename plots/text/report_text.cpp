@@ -30,6 +30,38 @@ void add_bold(Lines& lines, const std::string& text, const Screen& screen) {
     lines.push_back(screen.styled(line, kBold));
 }
 
+/// The leads' labels line up with the report's own.
+std::size_t label_width(const Report& report) {
+  std::size_t width = 0;
+  const auto widen = [&](const std::vector<Fact>& facts) {
+    for (const Fact& fact : facts) {
+      if (fact.shown != Shown::on_page) width = std::max(width, text_width(fact.label));
+    }
+  };
+  widen(report.facts);
+  for (const Section& lead : report.leads) {
+    if (lead.shown != Shown::on_page) widen(lead.facts);
+  }
+  return width + kGap;
+}
+
+void add_facts(Lines& lines, const std::vector<Fact>& facts, std::size_t width,
+               const Screen& screen) {
+  for (const Fact& fact : facts) {
+    if (fact.shown != Shown::on_page)
+      add_hanging(lines, fact.label + padding(fact.label, width), fact.value, screen);
+  }
+}
+
+void add_source(Lines& lines, const std::vector<SourceLine>& source, const Screen& screen) {
+  const std::size_t before = lines.size();
+  for (const SourceLine& line : source) {
+    if (line.shown != Shown::on_page)
+      add_hanging(lines, "  " + std::to_string(line.number) + " │ ", line.text, screen);
+  }
+  if (lines.size() > before) lines.emplace_back();
+}
+
 Lines heading(const Report& report, const Screen& screen) {
   Lines lines;
   add_bold(lines, report.title, screen);
@@ -37,13 +69,14 @@ Lines heading(const Report& report, const Screen& screen) {
     add_bold(lines, report.verdict.text, screen);
     lines.emplace_back();
   }
-  std::vector<Fact> facts = report.facts;
-  std::erase_if(facts, [](const Fact& fact) { return fact.shown == Shown::on_page; });
-  std::size_t width = 0;
-  for (const Fact& fact : facts) width = std::max(width, text_width(fact.label));
-  for (const Fact& fact : facts) {
-    add_hanging(lines, fact.label + padding(fact.label, width + kGap), fact.value, screen);
+  const std::size_t width = label_width(report);
+  for (const Section& lead : report.leads) {
+    if (lead.shown == Shown::on_page) continue;
+    add_source(lines, lead.source, screen);
+    add_facts(lines, lead.facts, width, screen);
+    lines.emplace_back();
   }
+  add_facts(lines, report.facts, width, screen);
   return lines;
 }
 

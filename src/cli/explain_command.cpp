@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "plots/kinds/explain_reasons.hpp"
+#include "plots/kinds/origin_report.hpp"
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/explainer.hpp"
@@ -75,13 +76,26 @@ struct ExplainOptions {
   }
 };
 
+std::vector<std::string> rebuild_including(const std::vector<SourcePlace>& sums) {
+  std::vector<std::string> words{"redscope", "compile"};
+  for (const SourcePlace& sum : sums) {
+    const std::string place = file_and_line(sum);
+    if (std::ranges::count(words, place) == 0) words.insert(words.end(), {"--include", place});
+  }
+  words.insert(words.end(), {"--", "COMPILER", "ARGUMENTS"});
+  return words;
+}
+
 /// The command that takes away every cause, where there is one.
 std::vector<std::string> cure_of_causes(const ExplainResult& result,
                                         const std::vector<std::string>& command) {
   const auto has = [&](Cause cause) { return std::ranges::count(result.causes, cause) > 0; };
-  if (result.verdict != Explanation::rounding || result.causes.empty() || result.has_loose_extremes)
-    return {};
+  if (result.verdict != Explanation::rounding || result.has_loose_extremes) return {};
   if (has(Cause::build) || has(Cause::clock)) return {};
+  if (result.trace && result.trace->outcome == TraceResult::Outcome::rounding &&
+      !result.trace->sums.empty())
+    return rebuild_including(result.trace->sums);
+  if (result.causes.empty()) return {};
   if ((has(Cause::local_sums) || has(Cause::threads)) && !has(Cause::arrival_order) &&
       !result.is_rebuilt)
     return {"redscope", "compile", "--", "COMPILER", "ARGUMENTS"};
@@ -117,7 +131,7 @@ Command explain_command(CommandLine options) {
     Explainer(given->reruns, *runs).explain(result, given->output.json);
     word_reasons(result);
     result.cure = cure_of_causes(result, given->reruns.command_for(0));
-    if (result.curves.empty() && !result.field)
+    if (report_of(result).figures.empty())
       std::erase_if(given->output.pictures, [](const std::string& name) {
         return !name.ends_with(".html") && !name.ends_with(".csv");
       });
