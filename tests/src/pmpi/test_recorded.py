@@ -22,7 +22,9 @@ def test_a_run_that_does_not_record_tells_it_nothing(under):
 
 def test_only_some_ranks_may_record(redscope, program):
     script = '[ "${OMPI_COMM_WORLD_RANK:-$PMI_RANK}" = 1 ] || export RECORDS=1; exec "$0"'
-    done = redscope("observe", "--quiet", "--", "sh", "-c", script, program("recorded").path, ranks=3)
+    done = redscope(
+        "observe", "--quiet", "--", "sh", "-c", script, program("recorded").path, ranks=3
+    )
     assert len(done.stdout.split()) == 2
 
 
