@@ -195,7 +195,7 @@ std::string when_text(const Origin& origin) {
 
 std::string reductions_text(const Origin& origin) {
   if (origin.reductions_before == 0) return "no reduction";
-  const std::string count = counted(origin.reductions_before, "reduction");
+  std::string count = counted(origin.reductions_before, "reduction");
   if (!origin.last_reduction) return count;
   return fmt::format("{}, {}at {}", count, origin.reductions_before > 1 ? "the last " : "",
                      statement_name(*origin.last_reduction));
