@@ -8,6 +8,10 @@ namespace {
 
 constexpr std::chrono::milliseconds kLeastPatience{10};
 
+/// Each completion looks at the earlier open receives, and a faulty program may never wait for
+/// them. Where only writers travel, this is a chosen limit on how many it looks at.
+constexpr std::size_t kMostOpenReceives = 1024;
+
 /// Below MPI_ANY_TAG in every library, so that no receive of the program's seems to match it.
 int tag_of_lane(int lane) { return -16 - lane; }
 
@@ -38,12 +42,12 @@ bool learn_from(const MPI_Status& status, OpenReceive& receive) {
 }  // namespace
 
 void Transport::start(Session& session) {
-  if (session.is_rebuilt) instance_ = new Transport(session);
+  if (session.is_rebuilt || session.is_recording) instance_ = new Transport(session);
 }
 
 void Transport::finish() {
   Transport* const transport = instance_.exchange(nullptr);
-  if (transport != nullptr && !transport->companions_.finish())
+  if (transport != nullptr && !transport->companions_.finish() && transport->session_.is_rebuilt)
     transport->session_.note_doubt("",
                                    "some totals may have been received without their residuals");
 }
@@ -51,8 +55,13 @@ void Transport::finish() {
 std::optional<MessageBuffer> Transport::buffer_of(const Elements& elements) {
   const auto& [address, count, type] = elements;
   if (count < 0 || !is_usable(type)) return std::nullopt;
-  return MessageBuffer{session_.runtime, address, count, types_.find(type),
-                       session_.has_other_gpus};
+  const bool has_writers = session_.tracing != nullptr && !session_.is_rebuilt;
+  return MessageBuffer{has_writers ? &session_.tracing->operands : session_.runtime,
+                       address,
+                       count,
+                       types_.find(type),
+                       session_.has_other_gpus,
+                       has_writers};
 }
 
 std::optional<OpenReceive> Transport::resolved(const Envelope& message) {
@@ -65,6 +74,7 @@ std::optional<OpenReceive> Transport::resolved(const Envelope& message) {
 }
 
 void Transport::note_left_behind(Lock& lock, const char* call) {
+  if (!session_.is_rebuilt) return;
   lock.unlock();  // taking the stack needs the dynamic linker's lock
   session_.count_inexact(call, "it sent totals without their residuals");
   lock.lock();
@@ -87,6 +97,12 @@ std::shared_ptr<OpenReceive> Transport::open(OpenReceive receive, MPI_Request re
   auto shared = std::make_shared<OpenReceive>(std::move(receive));
   open_.emplace_hint(open_.end(), shared->order, shared);
   if (request != MPI_REQUEST_NULL) bind_locked(shared, request);
+  if (!session_.is_rebuilt && open_.size() > kMostOpenReceives) {
+    OpenReceive& oldest = *open_.begin()->second;
+    if (is_certain(oldest) && !oldest.number)
+      oldest.number = companions_.inbox({*oldest.peers, oldest.source, oldest.tag}).numbered++;
+    open_.erase(open_.begin());
+  }
   return shared;
 }
 
