@@ -31,9 +31,9 @@ class Blamer {
     if (flow_.starts_late) measure_scales();
   }
 
-  void run(EventId first) {
+  void run() {
     constexpr EventId kAhead = 16;
-    for (id_ = first; id_ < flow_.events.size(); ++id_) {
+    for (id_ = 0; id_ < flow_.events.size(); ++id_) {
       if (id_ + kAhead < flow_.events.size() && flow_.events[id_ + kAhead].statement->is_compared())
         other_.prefetch(Twins::hash_of(flow_.events[id_ + kAhead]));
       event_ = &flow_.events[id_];
@@ -48,7 +48,8 @@ class Blamer {
       }
     }
     for (std::uint32_t number = 0; number < sums_.size(); ++number) {
-      if (std::ranges::any_of(rounded_sums_, [&](auto sum) { return sum_of(sum) == sum_of(number); }))
+      if (std::ranges::any_of(rounded_sums_,
+                              [&](auto sum) { return sum_of(sum) == sum_of(number); }))
         blame_.rounding_statements.insert(number);
     }
   }
@@ -63,13 +64,16 @@ class Blamer {
       std::vector<double>& scales = scales_[event.statement->number];
       scales.resize(event.statement->operands.size());
       for (std::size_t i = 0; i < scales.size(); ++i) {
-        if (std::abs(event.operand(i)) < 1e30) scales[i] = std::max(scales[i], std::abs(event.operand(i)));
+        if (std::abs(event.operand(i)) < 1e30)
+          scales[i] = std::max(scales[i], std::abs(event.operand(i)));
       }
     }
   }
 
   Noise noise_before_stretch(std::size_t i) {
-    const double size = std::max(std::abs(event_->operand(i)), scales_[statement_->number].empty() ? 0 : scales_[statement_->number][i] / 100);
+    const double size =
+        std::max(std::abs(event_->operand(i)),
+                 scales_[statement_->number].empty() ? 0 : scales_[statement_->number][i] / 100);
     return drift_ == 0 ? Noise() : rounding_.error(size * drift_);
   }
 
@@ -107,12 +111,14 @@ class Blamer {
 
   Noise noise_of_reduction() {
     Noise noise;
-    const double ranks = static_cast<double>(std::max(writers_.size(), other_.flow.processes.size()));
+    const double ranks =
+        static_cast<double>(std::max(writers_.size(), other_.flow.processes.size()));
     for (const EventId given : writers_) {
       const double value = flow_.events[given].result();
       if (statement_->kind == StatementKind::gets_sum) {
         // One rank's long sum is worse than the short ones of many.
-        noise = noise + Noise{noise_[given].scatter * std::sqrt(ranks), noise_[given].drift * ranks} +
+        noise = noise +
+                Noise{noise_[given].scatter * std::sqrt(ranks), noise_[given].drift * ranks} +
                 rounding_.error(value * ranks * unit_roundoff(statement_->is_float));
       } else if (value == event_->result() && noise_[given].size() > noise.size()) {
         noise = noise_[given];
@@ -132,7 +138,8 @@ class Blamer {
     };
     std::uint32_t best = Blame::kNone;
     for (std::size_t i = 0; i < writers_.size(); ++i) {
-      if (only < 0 || static_cast<int>(i) == only) best = std::min(best, blame_of(i), [&](auto a, auto b) { return rank(a) < rank(b); });
+      if (only < 0 || static_cast<int>(i) == only)
+        best = std::min(best, blame_of(i), [&](auto a, auto b) { return rank(a) < rank(b); });
     }
     return best;
   }
@@ -181,11 +188,13 @@ class Blamer {
     for (std::size_t i = 0; i < statement_->operands.size(); ++i) {
       const bool is_float = statement_->operands[i].is_float;
       const double roundings = statement_->operands[i].source == Operand::Source::integer ? 0
-                               : is_event(writers_[i]) || is_float ? 1
+                               : is_event(writers_[i]) || is_float                        ? 1
                                                                    : kUntracedRoundings;
       NoisyValue& operand = operands_[i];
-      operand.noise = operand.noise + rounding_.error(operand.value * roundings * unit_roundoff(is_float));
-      tolerances_[i] = blame_of(i) != Blame::kNone ? HUGE_VAL : tolerance_for(operand.noise, is_float);
+      operand.noise =
+          operand.noise + rounding_.error(operand.value * roundings * unit_roundoff(is_float));
+      tolerances_[i] =
+          blame_of(i) != Blame::kNone ? HUGE_VAL : tolerance_for(operand.noise, is_float);
     }
   }
 
@@ -233,7 +242,8 @@ class Blamer {
     const double result = event_->result();
     const double tolerance = tolerance_for(noise, statement_->is_float);
     const bool is_lost = std::isfinite(result) && tolerance > std::abs(result) / 2;
-    const Match match = is_lost ? Match() : other_.by_result({*event_, tolerances(), result, tolerance});
+    const Match match =
+        is_lost ? Match() : other_.by_result({*event_, tolerances(), result, tolerance});
     const std::uint32_t blame = weightiest_blame();
     const bool is_blamed = blame != Blame::kNone && blame < Blame::kPartOfSum;
     if (match.kind > Match::Kind::by_chance ||
@@ -246,11 +256,11 @@ class Blamer {
       return go_on_with_sum(weightiest_blame(statement_->running));
     if (is_blamed) return inherit(blame);
     if (match.kind == Match::Kind::by_chance) return;
-    const bool joins_parts =
-        statement_->is_reduction()
-            ? is_absent
-            : statement_->only_gathers && statement_->kind == StatementKind::computes &&
-                  !statement_->narrows && has_part_as_term(is_absent);
+    const bool joins_parts = statement_->is_reduction()
+                                 ? is_absent
+                                 : statement_->only_gathers &&
+                                       statement_->kind == StatementKind::computes &&
+                                       !statement_->narrows && has_part_as_term(is_absent);
     if (joins_parts) return go_on_with_sum(blame);
     blame_.sources.push_back({id_, id_});
     blame_.of[id_] = static_cast<std::uint32_t>(blame_.sources.size());
@@ -258,7 +268,8 @@ class Blamer {
 
   [[nodiscard]] bool has_part_as_term(bool is_absent) const {
     for (std::size_t i = 0; i < writers_.size(); ++i) {
-      if (static_cast<int>(i) != statement_->running && blame_of(i) >= Blame::kPartOfSum) return true;
+      if (static_cast<int>(i) != statement_->running && blame_of(i) >= Blame::kPartOfSum)
+        return true;
     }
     return is_absent && statement_->running >= 0;
   }
@@ -284,12 +295,11 @@ class Blamer {
 
 }  // namespace
 
-Blame::Blame(const Flow& run, Twins& other, const Statements& statements, double drift,
-             EventId first)
+Blame::Blame(const Flow& run, Twins& other, const Statements& statements, double drift)
     : flow(run), of(run.events.size()), share(run.events.size()) {
   Blamer blamer(*this, other, statements, drift);
-  blamer.run(first);
-  for (EventId id = first; id < share.size(); ++id) {
+  blamer.run();
+  for (EventId id = 0; id < share.size(); ++id) {
     const Noise noise = blamer.noise(id);
     if (noise.is_zero()) continue;
     const Event& event = flow.events[id];

@@ -22,15 +22,16 @@ struct Blame {
   static constexpr std::uint32_t kNone = 0;
   static constexpr std::uint32_t kPartOfSum = 1U << 31;  ///< with a statement's number
 
-  /// `drift` is the share by which values from before the stretch may differ through rounding. The
-  /// events before `first` are not in the other run's stretch.
-  Blame(const Flow& run, Twins& other, const Statements& statements, double drift, EventId first);
+  /// `drift` is the share by which values from before the stretch may differ through rounding.
+  Blame(const Flow& run, Twins& other, const Statements& statements, double drift);
 
   /// Null unless the event is foreign, or an origin.
   [[nodiscard]] const Source* source_of(EventId id) const {
     return is_event(id) && of[id] != kNone && of[id] < kPartOfSum ? &sources[of[id] - 1] : nullptr;
   }
-  [[nodiscard]] bool is_part_of_sum(EventId id) const { return is_event(id) && of[id] >= kPartOfSum; }
+  [[nodiscard]] bool is_part_of_sum(EventId id) const {
+    return is_event(id) && of[id] >= kPartOfSum;
+  }
 
   const Flow& flow;
   std::vector<std::uint32_t> of;  ///< by event: kNone, a part of a sum, or a source from 1

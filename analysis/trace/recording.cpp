@@ -30,7 +30,8 @@ RecordedProcess read_process(const fs::path& folder, Statements& statements) {
   for (std::string line; std::getline(lines, line) && !lines.eof();)
     process.statements.push_back(&statements.take(line));
   std::map<std::uint64_t, RecordedThread> threads;
-  for (const fs::path path : fs::directory_iterator(folder)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& path = entry.path();
     if (path.filename() == "stack") process.stack = path;
     if (!path.has_extension()) continue;
     const std::uint64_t number = std::stoull(path.stem());
@@ -56,7 +57,8 @@ MappedFile::~MappedFile() {
 
 Recording read_recording(const fs::path& folder, Statements& statements) {
   std::multimap<fs::file_time_type, fs::path> folders;
-  for (const fs::path path : fs::directory_iterator(folder)) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    const fs::path& path = entry.path();
     if (fs::exists(path / "process")) folders.emplace(fs::last_write_time(path / "process"), path);
   }
   Recording processes;

@@ -87,6 +87,7 @@ struct TraceResult {
   enum class Outcome {
     origin,       ///< `origins` has one or more
     rounding,     ///< whatever lasts is within rounding
+    unsure,       ///< differences last, but rounding may have led to them
     no_origin,    ///< results differ, but no floating-point statement starts that
     too_little,   ///< the runs share too few statements to compare
     vanished,     ///< the difference does not show in the recorded runs
@@ -110,7 +111,8 @@ struct TraceResult {
 };
 
 constexpr auto words_of(TraceResult::Outcome) {
-  return std::array{"origin", "rounding", "no-origin", "too-little", "vanished", "not-reached"};
+  return std::array{"origin",     "rounding", "unsure",     "no-origin",
+                    "too-little", "vanished", "not-reached"};
 }
 
 void map_value(Mapping& json, Origin& origin);

@@ -360,6 +360,8 @@ std::string trace_text(const TraceResult& trace) {
       return "In the trace, whatever lasts is within rounding" +
              (places.empty() ? "." : fmt::format(", which enters at {}.", some_of(places)));
     }
+    case TraceResult::Outcome::unsure:
+      return "The trace finds no statement that is at fault for certain.";
     case TraceResult::Outcome::too_little:
       return "The runs share too few statements for the trace to compare them.";
     case TraceResult::Outcome::vanished:
@@ -377,7 +379,7 @@ std::string trace_text(const TraceResult& trace) {
 void describe_trace(const TraceResult& trace, Report& report) {
   const bool has_origin = !trace.origins.empty();
   if (has_origin) add_origins(trace.origins, report);
-  if (trace.outcome == TraceResult::Outcome::rounding) add_sums(trace.sums, report);
+  add_sums(trace.sums, report);
   report.facts.push_back(
       {"traced",
        fmt::format("{}, of which {} compared, in {}", counted(trace.statements, "statement"),

@@ -16,7 +16,6 @@ namespace {
 
 struct ExplainOptions {
   RerunOptions reruns{"explain"};
-  std::string from;
   Output output;
 
   void check_settings() const {
@@ -37,10 +36,10 @@ struct ExplainOptions {
   void settle_from_kept(const CommandLine& options) {
     if (!reruns.command.empty())
       throw UserError("--from judges runs that are over; leave out the launch line");
-    const KeptCommand kept = read_kept_command(from);
+    const KeptCommand kept = read_kept_command(reruns.from);
     if (kept.made_by != reruns.made_by) {
       throw UserError(fmt::format("{} holds the runs of {}; --from needs those of explain --keep",
-                                  from, kept.made_by));
+                                  reruns.from, kept.made_by));
     }
     reruns.command = kept.command;
     reruns.over = kept.over;
@@ -64,15 +63,15 @@ struct ExplainOptions {
   }
 
   std::unique_ptr<RunSource> settle(const CommandLine& options) {
-    if (from.empty()) {
+    if (reruns.from.empty()) {
       reruns.settle(options);
     } else {
       settle_from_kept(options);
     }
     check_settings();
     reruns.check_output(output);
-    if (from.empty()) return std::make_unique<LiveRuns>(reruns);
-    return std::make_unique<KeptRuns>(from);
+    if (reruns.from.empty()) return std::make_unique<LiveRuns>(reruns);
+    return std::make_unique<KeptRuns>(reruns.from);
   }
 };
 
@@ -114,7 +113,10 @@ Command explain_command(CommandLine options) {
   const auto given = std::make_shared<ExplainOptions>();
   options.list("--over A,B", given->reruns.over,
                "The values that {} takes (default: a run against the next)");
-  options.text("--from DIR", given->from, "Judge the runs that --keep kept, and run nothing");
+  options.text("--from DIR", given->reruns.from,
+               "Judge the runs that --keep kept, and run nothing");
+  options.count("--trace-memory MB", given->reruns.trace_megabytes, {8, 65'536},
+                "What a rank of a traced build may take for its record (default: 1024)");
   given->reruns.declare(options);
   options.excludes("--from", {"--over", "--keep", "--test"});
   given->output.declare(options);

@@ -95,7 +95,9 @@ void Explainer::take_first_runs() {
   experiments_.reference = &reruns_->reference();
   for (std::size_t index = 0; index < options_.settings(); ++index) {
     FinishedRun first = reruns_->take_first(index);
+    ranks_.push_back(static_cast<std::uint64_t>(first.ranks));
     if (first.has_failed() && index > 0) continue;
+    is_traced_ = is_traced_ && first.is_traced;
     Setting& setting = settings_.emplace_back(
         Setting{index, options_.over.empty() ? "" : "with " + options_.shown_over()[index],
                 first.programs, first.clock_reads, traced_settings()});
@@ -302,6 +304,7 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
     grounds_.push_back({Why::missing_run, missing.what()});
   }
   add_failures();
+  add_trace(result);
   judge_->describe(judge_->decision(grounds_), result);
 
   if (library_defect(experiments_)) {

@@ -47,13 +47,20 @@ class Explainer {
   void make_experiments();
   void make_runs_for_other_rules();
 
+  // explainer_trace.cpp
+  [[nodiscard]] std::size_t setting_to_trace(const Decision& decision) const;
+  TraceResult trace(const Decision& decision);
+  void add_trace(ExplainResult& result);
+
   void add_failures();
   [[nodiscard]] Baseline baseline() const;
 
   RerunOptions options_;
   RunSource& source_;
   std::optional<Reruns> reruns_;
-  std::vector<Setting> settings_;  // whose first run ended well, as in `experiments_`
+  std::vector<Setting> settings_;     // whose first run ended well, as in `experiments_`
+  std::vector<std::uint64_t> ranks_;  // of every setting
+  bool is_traced_ = true;             // in every setting that ended well
   std::deque<JudgedRun> runs_;
   std::map<const JudgedRun*, InterposerSettings> hows_;
   std::map<std::string, std::vector<Frame>> stacks_;  // named, by site

@@ -57,6 +57,18 @@ void hide_secrets_in(RunOutput& output) {
   }
 }
 
+constexpr const char* kTraceFile = "trace.json";
+
+struct KeptTrace : Result {
+  TraceResult trace;
+};
+
+void map_value(Mapping& json, KeptTrace& kept) {
+  map_header(json, kept);
+  json("trace", kept.trace);
+  json("origins", kept.trace.origins);
+}
+
 }  // namespace
 
 void map_value(Mapping& json, KeptCommand& kept) {
@@ -110,6 +122,16 @@ KeptCommand read_kept_command(const std::string& folder) {
   if (!fs::exists(file))
     throw UserError(fmt::format("{} holds no runs; make it with explain --keep", folder));
   return Document::read(file).as<KeptCommand>();
+}
+
+void keep_trace(const std::string& folder, const TraceResult& trace) {
+  write_whole_file(fs::path(folder) / kTraceFile, Document::of(KeptTrace{{"trace"}, trace}).text());
+}
+
+std::optional<TraceResult> read_kept_trace(const std::string& folder) {
+  const fs::path file = fs::path(folder) / kTraceFile;
+  if (!fs::exists(file)) return {};
+  return Document::read(file).as<KeptTrace>().trace;
 }
 
 KeptRuns::KeptRuns(const std::string& folder) {

@@ -2,6 +2,7 @@
 
 #include <stdexcept>
 
+#include "analysis/trace/trace_result.hpp"
 #include "src/launch/rerun_options.hpp"
 #include "src/launch/run_source.hpp"
 
@@ -31,6 +32,10 @@ struct KeptCommand : Result {
 };
 
 KeptCommand read_kept_command(const std::string& folder);
+
+/// The recordings are too large to keep, so only what they showed is.
+void keep_trace(const std::string& folder, const TraceResult& trace);
+std::optional<TraceResult> read_kept_trace(const std::string& folder);
 
 /// A run is needed that was not kept. The message describes it.
 class MissingRun : public std::runtime_error {

@@ -7,6 +7,7 @@
 #include "analysis/compare/printout.hpp"
 #include "analysis/observation/process_record.hpp"
 #include "analysis/observation/run_parts.hpp"
+#include "analysis/trace/trace_format.hpp"
 #include "src/launch/guard/path.hpp"
 #include "src/launch/interposing.hpp"
 #include "src/launch/kept_runs.hpp"
@@ -156,6 +157,8 @@ LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, s
   std::optional<InterposerSettings> how = request.how;
   if (how) {
     output.how = description_of(*how);
+    if (request.variables.contains(traced::kFolderVariable))
+      output.how += " (recording statements)";
     output.run.seed = how->seed;
     how->json = reports_of(folder);
     how->process_records = records_of(folder);

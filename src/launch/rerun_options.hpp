@@ -30,6 +30,8 @@ struct RerunOptions {
   bool needs_many_orders = true;  ///< false where the runs differ in more than their order
 
   bool sets_own_dates = false;  ///< else each repeat of a run starts at another date
+  std::uint64_t trace_megabytes = 1024;
+  std::string from;  ///< the folder of kept runs that stand in for new ones
   std::string keep;
   std::string run_in;
   std::vector<std::string> written_through;

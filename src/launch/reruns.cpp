@@ -70,6 +70,12 @@ RunOutput Reruns::make(const InterposerSettings& how, std::size_t setting) {
   return output;
 }
 
+RunOutput Reruns::run_apart(RunRequest request) {
+  request.how = with_clock(*request.how);
+  if (options_.timeout > 0) request.time_limit.reset();
+  return source_.run_one(request);
+}
+
 /// Under the controlled clock, unless that twice ends the program otherwise or changes its work by
 /// half, as in a program that runs for a set time.
 RunOutput Reruns::make_first(const InterposerSettings& how, const RunOutput& real) {

@@ -79,6 +79,9 @@ class Reruns {
            const std::function<void(std::size_t, FinishedRun)>& take, std::size_t setting = 0);
   FinishedRun run(const InterposerSettings& how, std::size_t setting = 0);
 
+  /// For a run whose outputs and ending are no evidence.
+  RunOutput run_apart(RunRequest request);
+
   /// Makes such a run if there has been none, only for --keep to keep it.
   void have_made(RunRequest request);
 

@@ -1,0 +1,99 @@
+#include "analysis/trace/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+namespace redscope::traced {
+namespace {
+
+/// Of a stretch: its last part, and the shortest life that counts as long.
+constexpr double kTenth = 0.1;
+
+/// Timers live long too, but stay few.
+bool has_spread(std::uint64_t descendants, std::uint64_t events_since) {
+  return descendants >= 2000 || (descendants >= 20 && descendants >= events_since / 100);
+}
+
+struct Fate {
+  std::uint64_t birth = 0;  ///< counted in compared events
+  std::uint64_t descendants = 0;
+  std::uint64_t at_end = 0;
+  bool reaches_result = false;
+};
+
+}  // namespace
+
+std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult> results) {
+  const auto ordered = [](double value) { return std::isnan(value) ? HUGE_VAL : value; };
+  for (DifferingResult& result : results) result.value = ordered(result.value);
+  std::ranges::sort(results, {}, &DifferingResult::value);
+  std::vector<EventId> events;
+  for (EventId id = 0; id < flow.events.size() && !results.empty(); ++id) {
+    const Statement& statement = *flow.events[id].statement;
+    if (statement.kind != StatementKind::prints && !statement.is_reduction()) continue;
+    const double value = ordered(flow.events[id].result());
+    const auto is_near = [&](const DifferingResult& result) {
+      return result.value == value || std::abs(result.value - value) <= result.slack;
+    };
+    const auto above = std::ranges::lower_bound(results, value, {}, &DifferingResult::value);
+    if ((above != results.end() && is_near(*above)) ||
+        (above != results.begin() && is_near(*std::prev(above))))
+      events.push_back(id);
+  }
+  return events;
+}
+
+std::vector<Candidate> find_candidates(const Blame& blame, std::vector<DifferingResult> results,
+                                       bool is_cut_off) {
+  const Flow& flow = blame.flow;
+  const double length = static_cast<double>(blame.compared) * (is_cut_off ? kSharedPart : 1);
+  const auto tenth = static_cast<std::uint64_t>(std::ceil(length * kTenth));
+  const auto end = static_cast<std::uint64_t>(length);
+  std::vector<Fate> fates(blame.sources.size());
+  EventId last = 0;
+  for (std::uint64_t now = 0; last < flow.events.size() && now < end; ++last) {
+    if (!flow.events[last].statement->is_compared()) continue;
+    ++now;
+    const Source* const source = blame.source_of(last);
+    if (source == nullptr) continue;
+    Fate& fate = fates[blame.of[last] - 1];
+    if (source->event == last) fate.birth = now;
+    fate.descendants += source->event == last ? 0 : 1;
+    fate.at_end += now + tenth > end ? 1 : 0;
+  }
+  for (const EventId id : events_giving(flow, std::move(results))) {
+    if (id < last && blame.source_of(id) != nullptr) fates[blame.of[id] - 1].reaches_result = true;
+  }
+
+  std::map<const Statement*, Candidate> by_statement;
+  std::map<const Statement*, std::uint64_t> births;
+  for (std::size_t i = 0; i < fates.size(); ++i) {
+    const Fate& fate = fates[i];
+    if (!fate.reaches_result && (fate.at_end == 0 || fate.birth + 2 * tenth > end)) continue;
+    const EventId event = blame.sources[i].event;
+    const Statement* const statement = flow.events[event].statement;
+    Candidate& candidate = by_statement.try_emplace(statement, Candidate{event}).first->second;
+    births.try_emplace(statement, fate.birth);
+    candidate.descendants += fate.descendants;
+    candidate.reaches_result |= fate.reaches_result;
+    candidate.final_share += static_cast<double>(fate.at_end) / static_cast<double>(tenth);
+  }
+  std::vector<Candidate> candidates;
+  for (const auto& [statement, candidate] : by_statement) {
+    if (candidate.reaches_result || has_spread(candidate.descendants, end - births[statement]))
+      candidates.push_back(candidate);
+  }
+  std::ranges::sort(candidates, [](const Candidate& a, const Candidate& b) {
+    return std::pair(b.weight(), a.event) < std::pair(a.weight(), b.event);
+  });
+  // A difference that changes a branch or an index starts further ones, which may outgrow it.
+  const auto weighty = std::ranges::find_if(candidates, [&](const Candidate& candidate) {
+    return candidate.weight() < candidates[0].weight() / 20;
+  });
+  const auto earliest =
+      std::ranges::min_element(candidates.begin(), weighty, {}, &Candidate::event);
+  if (earliest != weighty) std::rotate(candidates.begin(), earliest, earliest + 1);
+  return candidates;
+}
+
+}  // namespace redscope::traced

@@ -1,0 +1,250 @@
+#include "analysis/trace/origin_evidence.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <ranges>
+
+namespace redscope::traced {
+namespace {
+
+constexpr std::size_t kLongestHistory = 12;
+
+Handover::Kind kind_of(const Statement& statement) {
+  if (statement.is_reduction()) return Handover::Kind::reduced;
+  if (statement.kind == StatementKind::receives) return Handover::Kind::received;
+  if (statement.kind == StatementKind::sets) return Handover::Kind::constant;
+  return statement.moves_value() ? Handover::Kind::copied : Handover::Kind::computed;
+}
+
+std::uint64_t clock_of(const Flow& flow, EventId id) {
+  const Stream& stream = flow.stream_of(id);
+  return stream.header.first_clock +
+         static_cast<std::uint64_t>(std::ranges::lower_bound(stream.events, id) -
+                                    stream.events.begin());
+}
+
+/// How many reductions the event's rank had made, and the statement of the last.
+std::pair<std::uint64_t, const Statement*> reductions_before(const Flow& flow, EventId id) {
+  const Stream& stream = flow.stream_of(id);
+  while (id-- > 0) {
+    const Event& event = flow.events[id];
+    if (event.statement->kind == StatementKind::contributes &&
+        flow.stream_of(id).process == stream.process)
+      return {event.index(kReductionsBefore) + 1, event.statement};
+  }
+  return {stream.header.reductions, stream.process->statement(stream.header.last_reduction)};
+}
+
+std::vector<Handover> history_of(const Flow& flow, EventId use, std::size_t operand,
+                                 SourceFiles& files) {
+  std::vector<Handover> history;
+  const Stream& own = flow.stream_of(use);
+  for (EventId reader = use; history.size() < kLongestHistory; operand = 0) {
+    const Event& event = flow.events[reader];
+    const EventId writer = flow.writers_of(reader)[operand];
+    if (!is_event(writer)) {
+      // The shadow still knows a writer from before the stretch.
+      const Stream& stream = flow.stream_of(reader);
+      if (writer != kBeforeStretch || event.statement->kind == StatementKind::receives ||
+          event.statement->operands[operand].source != Operand::Source::memory)
+        break;
+      const Stamp stamp = event.stamp(operand);
+      const Statement* const statement = stream.process->statement(stamp.statement());
+      if (statement == nullptr) break;
+      history.push_back({kind_of(*statement),
+                         files.place_of(*statement),
+                         flow.rank_of(reader),
+                         stamp.thread(),
+                         0,
+                         {},
+                         {}});
+      if (&stream == &own && stamp.thread() == own.thread)
+        history.back().statements_ago = clock_of(flow, use) - stamp.clock() - 1;
+      break;
+    }
+    const Statement& statement = *flow.events[writer].statement;
+    // A receive's visits count values, and not calls.
+    const bool is_of_mpi = statement.kind == StatementKind::receives || statement.is_reduction();
+    history.push_back({kind_of(statement),
+                       files.place_of(statement),
+                       flow.rank_of(writer),
+                       flow.stream_of(writer).header.openmp_thread,
+                       is_of_mpi ? 0 : flow.events[writer].visit(),
+                       {},
+                       reductions_before(flow, writer).first});
+    if (&flow.stream_of(writer) == &own)
+      history.back().statements_ago = clock_of(flow, use) - clock_of(flow, writer) - 1;
+    if (!statement.moves_value()) break;
+    reader = writer;
+  }
+  return history;
+}
+
+class SymptomFinder {
+ public:
+  SymptomFinder(const Sides& sides, EventId origin, const Counterpart& counterpart,
+                Origin& described)
+      : sides_(sides),
+        flow_(sides.own.flow),
+        origin_(origin),
+        counterpart_(counterpart),
+        described_(described) {}
+
+  std::vector<Symptom> run() {
+    const Statement& statement = *flow_.events[origin_].statement;
+    if (described_.operand) look_at_operand(*described_.operand, *counterpart_.wrong_operand);
+    add_if(statement.is_reduction(), Symptom::unfinished_sum);
+    const bool are_counted = std::ranges::none_of(
+        sides_.other.flow.processes, [](const auto& process) { return process.visits.empty(); });
+    const bool is_only_here = are_counted && described_.other_visits == 0;
+    add_if(is_only_here && statement.narrows, Symptom::narrowed);
+    add_if(is_only_here, Symptom::only_here);
+    add_if(are_counted && found_.empty() && !counterpart_.event &&
+               described_.visits > described_.other_visits &&
+               statement.kind == StatementKind::computes && has_no_origin_in_other(statement),
+           Symptom::more_visits);
+    return found_;
+  }
+
+ private:
+  void add_if(bool holds, Symptom symptom) {
+    if (holds) found_.push_back(symptom);
+  }
+
+  [[nodiscard]] bool has_no_origin_in_other(const Statement& statement) const {
+    return std::ranges::none_of(sides_.other.sources, [&](const Source& source) {
+      return sides_.other.flow.events[source.event].statement == &statement;
+    });
+  }
+
+  void look_at_operand(const WrongOperand& operand, std::size_t index) {
+    const EventId writer = flow_.writers_of(origin_)[index];
+    const EventId maker = maker_of(flow_, origin_, index);
+    const bool was_received =
+        std::ranges::count(operand.history, Handover::Kind::received, &Handover::kind) > 0;
+    const std::vector<EventId> right = makers_of_right_value(operand, index);
+    const auto any_right = [&](auto test) { return std::ranges::any_of(right, test); };
+    const auto is_own_rank = [&](EventId id) {
+      return flow_.rank_of(id) == flow_.rank_of(origin_);
+    };
+    if (was_received && is_event(maker)) {
+      add_if(any_right([&](EventId id) {
+               return &flow_.stream_of(id) == &flow_.stream_of(maker) && id > maker &&
+                      is_next_sweep(maker, id);
+             }),
+             Symptom::stale_halo);
+    }
+    add_if(!was_received && !right.empty() && !any_right(is_own_rank), Symptom::not_exchanged);
+    add_if(writer == kNeverWritten && !operand.other_history.empty() &&
+               flow_.events[origin_].statement->operands[index].source == Operand::Source::memory,
+           Symptom::never_set);
+    add_if(is_event(maker) && is_own_rank(maker) &&
+               &flow_.stream_of(maker) != &flow_.stream_of(origin_) && any_right([&](EventId id) {
+                 return &flow_.stream_of(id) == &flow_.stream_of(origin_) && id < origin_;
+               }),
+           Symptom::other_thread);
+    add_if(differs_between_ranks(index), Symptom::one_per_rank);
+    add_if(sides_.own.is_part_of_sum(writer) &&
+               flow_.events[origin_].statement->running != static_cast<int>(index),
+           Symptom::unfinished_sum);
+  }
+
+  /// Whether `later` has made the same element anew, and not a neighbour of it.
+  [[nodiscard]] bool is_next_sweep(EventId earlier, EventId later) const {
+    const Event& a = flow_.events[earlier];
+    const Event& b = flow_.events[later];
+    if (a.statement != b.statement) return true;
+    return !a.statement->indices.empty() &&
+           std::ranges::all_of(std::views::iota(std::size_t{0}, a.statement->indices.size()),
+                               [&](std::size_t i) { return a.index(i) == b.index(i); });
+  }
+
+  /// The events of this run that made the other run's value, in the statement that made it there.
+  [[nodiscard]] std::vector<EventId> makers_of_right_value(const WrongOperand& operand,
+                                                           std::size_t index) const {
+    if (!operand.other) return {};
+    const EventId maker = maker_of(sides_.other.flow, *counterpart_.event, index);
+    if (!is_event(maker)) return {};
+    const Event& made = sides_.other.flow.events[maker];
+    if (!is_distinctive(made.words[1], made.statement->is_float)) return {};
+    const double tolerance = std::min(sides_.other.share[maker], 1e-9F) * std::abs(made.result());
+    std::vector<EventId> found;
+    for (EventId id = 0; id < flow_.events.size(); ++id) {
+      if (flow_.events[id].statement == made.statement &&
+          std::abs(flow_.events[id].result() - made.result()) <= tolerance)
+        found.push_back(id);
+    }
+    return found;
+  }
+
+  [[nodiscard]] bool differs_between_ranks(std::size_t index) const {
+    const auto values_in = [&](const Flow& flow) {
+      const std::vector<EventId> events = same_visits(flow, flow_, origin_);
+      std::set<std::uint64_t> values;
+      for (const EventId id : events) values.insert(flow.events[id].bits(index));
+      return events.size() == flow.processes.size() ? values.size() : 0;
+    };
+    return values_in(flow_) > 1 && values_in(sides_.other.flow) == 1;
+  }
+
+  const Sides& sides_;
+  const Flow& flow_;
+  const EventId origin_;
+  const Counterpart& counterpart_;
+  const Origin& described_;
+  std::vector<Symptom> found_;
+};
+
+std::uint64_t visits_in(const Recording& recording, const Statement& statement) {
+  std::uint64_t visits = 0;
+  for (const RecordedProcess& process : recording) visits += visits_in(process, statement);
+  return visits;
+}
+
+}  // namespace
+
+EventId maker_of(const Flow& flow, EventId event, std::size_t operand) {
+  EventId writer = flow.writers_of(event)[operand];
+  while (is_event(writer) && flow.events[writer].statement->moves_value())
+    writer = flow.writers_of(writer)[0];
+  return writer;
+}
+
+Origin describe_origin(const Sides& sides, const Candidate& candidate,
+                       const Counterpart& counterpart, SourceFiles& files) {
+  const Flow& flow = sides.own.flow;
+  const Event& event = flow.events[candidate.event];
+  const Statement& statement = *event.statement;
+  Origin origin;
+  origin.place = files.place_of(statement);
+  files.add_context(statement.folder, origin);
+  origin.rank = flow.rank_of(candidate.event);
+  origin.thread = flow.stream_of(candidate.event).header.openmp_thread;
+  origin.visit = statement.is_reduction() ? event.index(kVisitOfCall) : event.visit();
+  const auto [reductions, last] = reductions_before(flow, candidate.event);
+  origin.reductions_before = reductions;
+  if (last != nullptr) origin.last_reduction = files.place_of(*last);
+  for (std::size_t i = 0; i < statement.indices.size(); ++i) {
+    if (!statement.is_reduction() || i == kElement)
+      origin.indices.emplace_back(statement.indices[i], static_cast<std::int64_t>(event.index(i)));
+  }
+  origin.result = event.result();
+  origin.descendants = candidate.descendants;
+  origin.visits = visits_in(flow.processes, statement);
+  origin.other_visits = visits_in(sides.other.flow.processes, statement);
+  if (counterpart.event) origin.other_result = sides.other.flow.events[*counterpart.event].result();
+  if (const std::optional<std::size_t> wrong = counterpart.wrong_operand) {
+    WrongOperand& operand = origin.operand.emplace();
+    operand.name = spelled_as_in(origin.place.text, statement.operands[*wrong].name);
+    operand.value = event.operand(*wrong);
+    operand.history = history_of(flow, candidate.event, *wrong, files);
+    if (counterpart.event) {
+      operand.other = sides.other.flow.events[*counterpart.event].operand(*wrong);
+      operand.other_history = history_of(sides.other.flow, *counterpart.event, *wrong, files);
+    }
+  }
+  origin.symptoms = SymptomFinder(sides, candidate.event, counterpart, origin).run();
+  return origin;
+}
+
+}  // namespace redscope::traced

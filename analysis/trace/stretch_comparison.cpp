@@ -1,0 +1,213 @@
+#include "analysis/trace/stretch_comparison.hpp"
+
+#include <algorithm>
+#include <future>
+
+#include "analysis/trace/origin_evidence.hpp"
+
+namespace redscope::traced {
+namespace {
+
+constexpr std::size_t kMostOrigins = 4;
+
+/// A stretch that starts late takes up earlier differences all through its first part.
+constexpr double kFirstPart = 0.15;
+
+/// One for each run, side by side.
+template <class Thing, class Make>
+std::array<std::unique_ptr<Thing>, 2> for_both(Make make) {
+  std::future<std::unique_ptr<Thing>> first = std::async(std::launch::async, make, 0);
+  std::unique_ptr<Thing> second = make(1);
+  return {first.get(), std::move(second)};
+}
+
+class Comparison {
+ public:
+  Comparison(const RecordedRun& reference, const RecordedRun& other, const Statements& statements,
+             double drift)
+      : runs_{&reference, &other},
+        statements_(statements),
+        flows_(for_both<Flow>([&](std::size_t run) {
+          return std::make_unique<Flow>(runs_[run]->recording, statements);
+        })),
+        twins_(for_both<Twins>(
+            [&](std::size_t run) { return std::make_unique<Twins>(*flows_[run], statements); })),
+        blames_(for_both<Blame>([&](std::size_t run) {
+          return std::make_unique<Blame>(*flows_[run], *twins_[1 - run], statements, drift);
+        })) {}
+
+  StretchFinding run() {
+    const bool is_cut_off = flows_[0]->ends_early || flows_[1]->ends_early;
+    found_.is_whole = !is_cut_off && !flows_[0]->starts_late && !flows_[1]->starts_late;
+    found_.compared = blames_[1]->compared;
+    found_.shares_too_little =
+        std::ranges::all_of(
+            blames_,
+            [](const auto& blame) { return blame->matched == 0 && blame->compared > 1000; }) ||
+        flows_[0]->events.empty() != flows_[1]->events.empty();
+    if (found_.shares_too_little) return found_;
+    for (const std::size_t run : {0U, 1U})
+      candidates_[run] = find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
+    list_sums();
+    const std::size_t run = run_at_fault();
+    if (candidates_[run].empty()) look_at_results();
+    if (candidates_[run].empty()) return found_;
+    for (const std::size_t in : {run, 1 - run}) {
+      for (const Candidate& candidate : candidates_[in]) add_origin(in, candidate);
+    }
+    return found_;
+  }
+
+ private:
+  [[nodiscard]] const Statement& statement_of(std::size_t run, const Candidate& candidate) const {
+    return *flows_[run]->events[candidate.event].statement;
+  }
+
+  [[nodiscard]] bool uses_unfinished_sum(std::size_t run, const Candidate& candidate) const {
+    return statement_of(run, candidate).is_reduction() ||
+           std::ranges::any_of(flows_[run]->writers_of(candidate.event), [&](EventId writer) {
+             return blames_[run]->is_part_of_sum(writer);
+           });
+  }
+
+  /// The reference, if the other run only lacks some of its work.
+  [[nodiscard]] std::size_t run_at_fault() const {
+    if (candidates_[0].empty()) return 1;
+    if (candidates_[1].empty()) return 0;
+    return uses_unfinished_sum(1, candidates_[1][0]) && !uses_unfinished_sum(0, candidates_[0][0])
+               ? 0
+               : 1;
+  }
+
+  /// Where both runs compute the same values, one may still print them in other places.
+  void look_at_results() {
+    if (runs_[1]->results.empty()) return;
+    const std::vector<EventId> prints = events_giving(*flows_[1], {runs_[1]->results[0]});
+    found_.has_vanished =
+        prints.empty() && !events_giving(*flows_[1], {runs_[0]->results[0]}).empty();
+    for (const EventId id : prints) {
+      const Event& event = flows_[1]->events[id];
+      const std::vector<EventId> alike = same_visits(*flows_[0], *flows_[1], id);
+      if (event.statement->kind != StatementKind::prints || alike.empty() ||
+          blames_[1]->share[id] > 1e-9 ||
+          std::abs(flows_[0]->events[alike[0]].result() / event.result() - 1) < 1e-6)
+        continue;
+      candidates_[1].push_back({id});
+      return;
+    }
+  }
+
+  void list_sums() {
+    std::set<std::pair<std::string, std::uint64_t>> listed;
+    for (const std::size_t run : {1U, 0U}) {
+      for (const std::uint32_t number : blames_[run]->rounding_statements) {
+        const Statement& statement = statements_[number];
+        if (statement.running < 0 || neutral_for(statement) != 0 ||
+            !listed.emplace(statement.file, statement.line).second)
+          continue;
+        found_.sums.push_back(files_.place_of(statement));
+        found_.sums.back().line = statement.line;  // as --include counts it
+      }
+    }
+  }
+
+  void add_origin(std::size_t run, const Candidate& candidate) {
+    const Statement& statement = statement_of(run, candidate);
+    if (found_.origins.size() == kMostOrigins ||
+        !lines_.emplace(statement.file, statement.line).second)
+      return;
+    const Sides sides{*blames_[run], *blames_[1 - run], *twins_[1 - run]};
+    const Counterpart counterpart(sides, candidate.event);
+    Origin& origin =
+        found_.origins.emplace_back(describe_origin(sides, candidate, counterpart, files_));
+    origin.run = runs_[run]->name;
+    origin.other_run = runs_[1 - run]->name;
+    if (found_.origins.size() > 1) return;
+    const Flow& flow = *flows_[run];
+    found_.first_visit = {run == 0,
+                          statement.folder,
+                          {.stack_rank = origin.rank,
+                           .stack_thread = flow.stream_of(candidate.event).thread,
+                           .stack_key = statement.key,
+                           .stack_visit = flow.events[candidate.event].visit()}};
+    found_.origin_at =
+        static_cast<double>(candidate.event) / static_cast<double>(flow.events.size());
+    found_.may_start_earlier = flow.starts_late && (found_.origin_at < kFirstPart ||
+                                                    takes_up_earlier(flow, candidate, counterpart));
+    found_.is_proof = is_proof(run, candidate, counterpart);
+    follow_descent(run, statement);
+  }
+
+  static bool takes_up_earlier(const Flow& flow, const Candidate& candidate,
+                               const Counterpart& counterpart) {
+    for (std::size_t i = 0; i < flow.events[candidate.event].statement->operands.size(); ++i) {
+      if (counterpart.wrong_operand.value_or(i) == i &&
+          maker_of(flow, candidate.event, i) == kBeforeStretch)
+        return true;
+    }
+    return false;
+  }
+
+  /// The noise is only an estimate, so this rules out all that it may have misjudged: an earlier
+  /// branch, a long sum, and a library's routine.
+  [[nodiscard]] bool is_proof(std::size_t run, const Candidate& candidate,
+                              const Counterpart& counterpart) const {
+    const Flow& flow = *flows_[run];
+    const Statement& statement = statement_of(run, candidate);
+    if (flow.starts_late || blames_[run]->first_close_call < candidate.event ||
+        uses_unfinished_sum(run, candidate) || statement.kind != StatementKind::computes)
+      return false;
+    for (std::size_t i = 0; i < statement.operands.size(); ++i) {
+      const EventId maker = maker_of(flow, candidate.event, i);
+      if (counterpart.wrong_operand.value_or(i) == i && !is_event(maker) &&
+          flow.events[candidate.event].bits(i) != 0 &&
+          statement.operands[i].source != Operand::Source::integer)
+        return false;
+    }
+    const auto is_everywhere = [](const std::vector<Candidate>& candidates) {
+      double share = 0;
+      for (const Candidate& one : candidates) share += one.final_share;
+      return share > 0.2;
+    };
+    return candidate.reaches_result || std::ranges::all_of(candidates_, is_everywhere);
+  }
+
+  void follow_descent(std::size_t run, const Statement& statement) {
+    const Flow& flow = *flows_[run];
+    const std::size_t bins = std::clamp<std::size_t>(flow.events.size() / 50, 1, 100);
+    for (std::size_t bin = 0; bin < bins; ++bin) {
+      double compared = 0;
+      double descended = 0;
+      for (auto id = static_cast<EventId>(flow.events.size() * bin / bins);
+           id < flow.events.size() * (bin + 1) / bins; ++id) {
+        if (!flow.events[id].statement->is_compared()) continue;
+        const Source* const source = blames_[run]->source_of(id);
+        ++compared;
+        descended +=
+            source != nullptr && flow.events[source->event].statement == &statement ? 1 : 0;
+      }
+      if (compared > 0)
+        found_.descent.push_back(
+            {(static_cast<double>(bin) + 0.5) / static_cast<double>(bins), descended / compared});
+    }
+  }
+
+  const std::array<const RecordedRun*, 2> runs_;
+  const Statements& statements_;
+  const std::array<std::unique_ptr<Flow>, 2> flows_;
+  const std::array<std::unique_ptr<Twins>, 2> twins_;
+  const std::array<std::unique_ptr<Blame>, 2> blames_;
+  std::array<std::vector<Candidate>, 2> candidates_;
+  std::set<std::pair<std::string, std::uint64_t>> lines_;  // of the origins
+  SourceFiles files_;
+  StretchFinding found_;
+};
+
+}  // namespace
+
+StretchFinding compare_stretches(const RecordedRun& reference, const RecordedRun& other,
+                                 const Statements& statements, double drift) {
+  return Comparison(reference, other, statements, drift).run();
+}
+
+}  // namespace redscope::traced

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "analysis/trace/candidates.hpp"
+#include "analysis/trace/trace_result.hpp"
+
+namespace redscope::traced {
+
+struct RecordedRun {
+  const Recording& recording;
+  std::string name;  ///< such as "with 4"
+  std::vector<DifferingResult> results;
+};
+
+/// What one stretch of two runs shows.
+struct StretchFinding {
+  /// The statement whose stack is wanted.
+  struct Visit {
+    bool is_in_reference = false;
+    std::string folder;
+    Plan plan;
+  };
+
+  std::vector<Origin> origins;
+  Visit first_visit;
+  bool may_start_earlier = false;  ///< the first origin may only take up what was there before
+  /// Rounding cannot have led to the first origin, and it is what makes the results differ.
+  bool is_proof = false;
+  bool shares_too_little = false;
+  bool has_vanished = false;  ///< the other run gives the reference's results
+  bool is_whole = false;
+  std::uint64_t compared = 0;
+  std::vector<SourcePlace> sums;
+  /// By the share of the stretch that has run.
+  std::vector<std::array<double, 2>> descent;
+  double origin_at = 0;
+};
+
+/// `drift` is as Blame takes it.
+StretchFinding compare_stretches(const RecordedRun& reference, const RecordedRun& other,
+                                 const Statements& statements, double drift);
+
+}  // namespace redscope::traced

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/trace/recording.hpp"
+
+namespace redscope::traced {
+
+/// Compares the samples that two runs took from start to end, to tell where a closer look is due.
+/// A time is the share of `other`'s statements that have run.
+class Survey {
+ public:
+  Survey(const Recording& reference, const Recording& other);
+
+  /// As TraceResult has it.
+  [[nodiscard]] std::vector<std::array<double, 3>> spread() const;
+
+  /// By when a difference has started that goes on to spread. Empty if there is none.
+  [[nodiscard]] std::optional<double> onset() const;
+
+  /// The share by which results differ through rounding, shortly before that time.
+  [[nodiscard]] double drift_at(double time) const;
+
+  /// By rank, for the two runs to record the same work.
+  [[nodiscard]] std::vector<Stretch> stretches_of_reference(double from, double to) const;
+  [[nodiscard]] std::vector<Stretch> stretches_of_other(double from, double to) const;
+
+  [[nodiscard]] std::uint64_t statements_of_reference() const { return totals_[0]; }
+  [[nodiscard]] std::uint64_t statements_of_other() const { return totals_[1]; }
+
+ private:
+  struct Point {
+    double time;
+    const Statement* statement;
+    double value;
+    double gap = 0;           ///< to the nearest result of the reference, as a share of the value
+    bool is_sizeable = true;  ///< among its statement's results
+  };
+
+  [[nodiscard]] double time_in_reference(double time) const;
+  [[nodiscard]] std::optional<double> onset(bool (*differs)(const Point&)) const;
+  static bool differs_widely(const Point& point);
+
+  std::array<std::vector<std::uint64_t>, 2> lengths_;  // by rank
+  std::array<std::uint64_t, 2> totals_{};
+  std::vector<Point> points_;  // of `other`, by time
+  std::vector<std::pair<double, double>>
+      landmarks_;  // a result's times in `other` and in `reference`
+};
+
+}  // namespace redscope::traced

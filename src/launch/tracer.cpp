@@ -1,0 +1,196 @@
+#include "src/launch/tracer.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "analysis/observation/frame_names.hpp"
+#include "analysis/trace/source_text.hpp"
+
+namespace redscope {
+namespace {
+
+using traced::Recording;
+using traced::Stretch;
+using Outcome = TraceResult::Outcome;
+
+/// What a typical event takes in its file, and for its comparison in each of the two runs.
+constexpr std::uint64_t kBytesPerEvent = 160;
+
+/// Enough to halve a run of 10^12 statements down to one stretch.
+constexpr std::size_t kMostLooks = 20;
+
+/// For a bug that strikes in some runs only.
+constexpr int kMostTries = 3;
+
+bool is_of_system(const std::string& file) {
+  return file.starts_with("/usr/") || file.find("/include/c++/") != std::string::npos;
+}
+
+}  // namespace
+
+Tracer::Tracer(Question question, RunSource& source, Launch launch)
+    : question_(std::move(question)), source_(source), launch_(std::move(launch)) {
+  // The simpler layout is the likelier to be right.
+  const auto workers = [](const TracedSetting& setting) { return setting.ranks * setting.threads; };
+  if (workers(question_.settings[0]) > workers(question_.settings[1]))
+    std::swap(question_.settings[0], question_.settings[1]);
+}
+
+std::uint64_t Tracer::most_events() const { return (question_.megabytes << 20) / kBytesPerEvent; }
+
+Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const Stretch> stretches) {
+  if (!folders_[side].empty()) std::filesystem::remove_all(folders_[side]);
+  folders_[side] = source_.shared_folder(fmt::format("trace-{}", ++runs_));
+  plan.shadow_bytes = (question_.megabytes << 20) / 2;
+  traced::write_plan(folders_[side], plan, stretches);
+  source_.expect(2);
+  const RunOutput output = launch_({{},
+                                    question_.settings[side].index,
+                                    {{traced::kFolderVariable, folders_[side]}},
+                                    time_limit_.value_or(HUGE_VAL)});
+  if (!time_limit_) time_limit_ = 10 * output.seconds + 10;
+  source_.release(output);
+  return traced::read_recording(folders_[side], statements_);
+}
+
+traced::StretchFinding Tracer::compare(const std::array<Recording, 2>& recordings, double drift) {
+  const auto run = [&](std::size_t side) {
+    return traced::RecordedRun{recordings[side], question_.settings[side].name,
+                               question_.settings[side].results};
+  };
+  return traced::compare_stretches(run(0), run(1), statements_, drift);
+}
+
+/// Samples both runs, and records as much of their start as fits. Empty if one left nothing.
+std::optional<Tracer::Look> Tracer::look_first() {
+  std::array<Recording, 2> recordings;
+  for (const std::size_t side : {0U, 1U}) {
+    const std::array start{Stretch{0, most_events() / question_.settings[side].ranks}};
+    recordings[side] = record(side, {.takes_samples = 1}, start);
+    if (recordings[side].empty()) return {};
+  }
+  survey_.emplace(recordings[0], recordings[1]);
+  // A run that makes only the later steps is held against the whole one.
+  const std::uint64_t of_other = survey_->statements_of_other();
+  if (question_.settings[0].ranks == question_.settings[1].ranks &&
+      question_.settings[0].threads == question_.settings[1].threads &&
+      survey_->statements_of_reference() < of_other - of_other / 4) {
+    std::swap(question_.settings[0], question_.settings[1]);
+    std::swap(recordings[0], recordings[1]);
+    std::swap(folders_[0], folders_[1]);
+    survey_.emplace(recordings[0], recordings[1]);
+  }
+  const double width =
+      static_cast<double>(most_events()) / static_cast<double>(survey_->statements_of_other());
+  return Look{0, std::min(width, 1.0), compare(recordings, 0)};
+}
+
+Tracer::Look Tracer::look_at(double from, double width) {
+  from = std::clamp(from, 0.0, 1 - width);
+  const double to = from + width < 1 - 1e-9 ? from + width : 1;
+  const std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
+                              record(1, {}, survey_->stretches_of_other(from, to))};
+  return {from, to, compare(recordings, survey_->drift_at(from))};
+}
+
+/// Starts where the samples first differ, and goes back until the difference starts in view.
+Tracer::Look Tracer::search(Look first) {
+  const double width = first.to;
+  const bool is_aligned = survey_->stretches_of_reference(0, width)[0].from == 0;
+  if (first.found.is_whole || (is_aligned && !first.found.origins.empty())) return first;
+  const std::optional<double> onset = survey_->onset();
+  if (is_aligned && !question_.is_bug) return first;
+  // The difference starts between these times.
+  double clean = is_aligned ? width / 2 : 0;
+  double tainted = 1;
+  std::optional<Look> earliest;
+  double from = std::max(clean - width / 4, onset.value_or(1) - width * 0.6);
+  double stride = width / 2;
+  for (std::size_t looks = 0; looks < kMostLooks; ++looks, stride *= 2) {
+    Look look = look_at(from, width);
+    if (look.found.origins.empty()) {
+      if (look.to == 1) break;
+      clean = look.from + width / 2;
+      from = std::min(look.from + stride, (clean + tainted - width) / 2);
+      if (!earliest) first = std::move(look);
+    } else if (look.found.may_start_earlier) {
+      tainted = look.from + width / 4;
+      from = std::max(look.from - stride, (clean + tainted - width) / 2);
+      earliest = std::move(look);
+    } else {
+      return look;
+    }
+    if (earliest && tainted - clean < width / 8) {
+      earliest->found.may_start_earlier = false;
+      break;
+    }
+    from = std::max(from, clean - width / 4);
+  }
+  return earliest ? std::move(*earliest) : std::move(first);
+}
+
+/// A statement of a system's header, such as std::accumulate's, is given by the user's call.
+void Tracer::add_stack(const traced::StretchFinding::Visit& visit, Origin& origin) {
+  std::vector<SiteSummary> sites(1);
+  const std::array nothing{Stretch{}};
+  for (const traced::RecordedProcess& process :
+       record(visit.is_in_reference ? 0 : 1, visit.plan, nothing)) {
+    if (process.stack.empty() || !sites[0].stack.empty()) continue;
+    std::ifstream lines(process.stack);
+    for (Frame frame; lines >> frame.offset >> std::ws && std::getline(lines, frame.module);)
+      sites[0].stack.push_back(frame);
+  }
+  name_frames(sites);
+  origin.stack = std::move(sites[0].stack);
+  const auto users = std::ranges::find_if(
+      origin.stack, [](const Frame& frame) { return frame.line > 0 && !is_of_system(frame.file); });
+  if (!is_of_system(origin.place.file) || users == origin.stack.end()) return;
+  traced::SourceFiles files;
+  origin.place = files.place_at(visit.folder, {users->file, users->line, users->function, ""});
+  files.add_context(visit.folder, origin);
+}
+
+TraceResult Tracer::run() {
+  TraceResult result;
+  std::optional<Look> look;
+  for (int tries = 0; tries < (question_.is_noisy && question_.is_bug ? kMostTries : 1); ++tries) {
+    look = look_first();
+    if (look) look = search(std::move(*look));
+    if (!look || !look->found.origins.empty()) break;
+  }
+  if (!look) return result.outcome = Outcome::too_little, result.runs = runs_, result;
+  traced::StretchFinding& found = look->found;
+  result.statements = survey_->statements_of_other();
+  result.compared = found.compared;
+  result.spread_run = question_.settings[1].name;
+  result.spread = survey_->spread();
+  if (found.shares_too_little) {
+    result.outcome = Outcome::too_little;
+  } else if (found.origins.empty()) {
+    result.outcome = !question_.is_bug    ? Outcome::rounding
+                     : found.has_vanished ? Outcome::vanished
+                                          : Outcome::no_origin;
+  } else if (!question_.is_bug && !found.is_proof) {
+    result.outcome = Outcome::unsure;
+  } else if (found.may_start_earlier) {
+    result.outcome = Outcome::not_reached;
+  } else {
+    result.outcome = Outcome::origin;
+    result.origins = std::move(found.origins);
+    add_stack(found.first_visit, result.origins[0]);
+    const auto position = [&](double share) {
+      return std::round((look->from + share * (look->to - look->from)) *
+                        static_cast<double>(result.statements));
+    };
+    result.origin_at = position(found.origin_at);
+    for (const auto& [time, share] : found.descent)
+      result.descent.push_back({position(time), share});
+  }
+  if (!question_.is_bug && result.origins.empty()) result.sums = std::move(found.sums);
+  result.runs = runs_;
+  return result;
+}
+
+}  // namespace redscope

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <functional>
+
+#include "analysis/trace/stretch_comparison.hpp"
+#include "analysis/trace/survey.hpp"
+#include "src/launch/run_source.hpp"
+
+namespace redscope {
+
+/// One of the two settings whose statements are compared.
+struct TracedSetting {
+  std::size_t index = 0;
+  std::string name;
+  std::uint64_t ranks = 1;
+  std::uint64_t threads = 1;
+  std::vector<traced::DifferingResult> results = {};
+};
+
+/// Makes the runs that find the statement at which two settings part. docs/trace.md has the method.
+class Tracer {
+ public:
+  using Launch = std::function<RunOutput(RunRequest)>;
+
+  /// `megabytes` bounds what a rank takes. `is_bug` if the results are known to differ by more than
+  /// rounding, and `is_noisy` if they do from run to run.
+  struct Question {
+    std::array<TracedSetting, 2> settings;
+    std::uint64_t megabytes = 0;
+    bool is_bug = false;
+    bool is_noisy = false;
+  };
+
+  Tracer(Question question, RunSource& source, Launch launch);
+
+  /// Unless `is_bug`, it has origins only if they prove one.
+  TraceResult run();
+
+ private:
+  struct Look {
+    double from = 0;  ///< as Survey counts time
+    double to = 1;
+    traced::StretchFinding found = {};
+  };
+
+  traced::Recording record(std::size_t side, traced::Plan plan,
+                           std::span<const traced::Stretch> stretches);
+  traced::StretchFinding compare(const std::array<traced::Recording, 2>& recordings, double drift);
+  std::optional<Look> look_first();
+  Look look_at(double from, double width);
+  Look search(Look first);
+  void add_stack(const traced::StretchFinding::Visit& visit, Origin& origin);
+  [[nodiscard]] std::uint64_t most_events() const;
+
+  Question question_;
+  RunSource& source_;
+  Launch launch_;
+  traced::Statements statements_;
+  std::optional<traced::Survey> survey_;
+  std::array<std::filesystem::path, 2> folders_;  // of each side's latest run
+  std::optional<double> time_limit_;
+  std::uint64_t runs_ = 0;
+};
+
+}  // namespace redscope
