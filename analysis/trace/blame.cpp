@@ -17,6 +17,13 @@ double tolerance_for(Noise noise, bool is_float) {
 /// The roundings that an untraced routine is taken to make.
 constexpr double kUntracedRoundings = 16;
 
+/// A thread's latest test of a foreign value.
+struct Test {
+  EventId event = 0;
+  std::uint32_t blame = Blame::kNone;
+  std::uint64_t age = 0;
+};
+
 class Blamer {
  public:
   Blamer(Blame& blame, Twins& other, const Statements& statements, double drift)
@@ -39,12 +46,13 @@ class Blamer {
       event_ = &flow_.events[id_];
       statement_ = event_->statement;
       writers_ = flow_.writers_of(id_);
+      ++tests_[event_->stream].age;
       if (statement_->moves_value()) {
         pass_on();
       } else if (statement_->is_compared()) {
         judge();
       } else if (statement_->kind != StatementKind::sets) {
-        note_if_close_call();
+        note_test();
       }
     }
     for (std::uint32_t number = 0; number < sums_.size(); ++number) {
@@ -101,7 +109,10 @@ class Blamer {
     return has_noise;
   }
 
-  void note_if_close_call() {
+  void note_test() {
+    const std::uint32_t blame = weightiest_blame();
+    if (blame != Blame::kNone && blame < Blame::kPartOfSum)
+      tests_[event_->stream] = {id_, blame, 0};
     if (is_event(blame_.first_close_call) || !gather_operands()) return;
     const NoisyValue found = rounding_.evaluate(*statement_, operands_, false);
     const double edge = statement_->kind == StatementKind::truncates ? std::round(found.value) : 0;
@@ -134,6 +145,7 @@ class Blamer {
       if (blame == Blame::kNone || blame >= Blame::kPartOfSum)
         return std::pair(blame == Blame::kNone ? 3 : 2, blame);
       const Source& source = blame_.sources[blame - 1];
+      if (flow_.events[source.event].statement->narrows) return std::pair(-1, blame);
       return std::pair(source.healed > source.descendants ? 1 : 0, blame);
     };
     std::uint32_t best = Blame::kNone;
@@ -145,12 +157,16 @@ class Blamer {
   }
 
   void heal(bool has_same_result) {
-    if (is_distinctive(event_->words[1], statement_->is_float)) ++blame_.matched;
+    // A factor of zero, or a term too small to count, hides any fault.
+    bool is_telling = is_distinctive(event_->words[1], statement_->is_float);
+    blame_.matched += is_telling ? 1 : 0;
+    for (std::size_t i = 0; i < statement_->operands.size(); ++i)
+      is_telling &= event_->bits(i) != event_->words[1];
     for (std::size_t i = 0; i < writers_.size(); ++i) {
       const std::uint32_t blame = blame_of(i);
       if (blame == Blame::kNone) continue;
       if (blame < Blame::kPartOfSum) {
-        ++blame_.sources[blame - 1].healed;
+        blame_.sources[blame - 1].healed += is_telling ? 1 : 0;
       } else if (!has_same_result) {
         note_part_of_sum(blame);
         rounded_sums_.insert(blame - Blame::kPartOfSum);
@@ -171,6 +187,9 @@ class Blamer {
 
   void inherit(std::uint32_t blame) {
     blame_.of[id_] = blame;
+    // Nothing holds the estimate in check here, and it must not come to excuse the blame.
+    noise_[id_] =
+        noise_[id_].at_most(std::abs(event_->result()) * (statement_->is_float ? 1e-6 : 1e-12));
     ++blame_.sources[blame - 1].descendants;
     blame_.sources[blame - 1].last = id_;
   }
@@ -219,12 +238,14 @@ class Blamer {
     ++blame_.compared;
     const bool has_noise = gather_operands();
     const EventId twin = other_.twin_of(*event_, Twins::hash_of(*event_));
-    if (!is_event(twin)) return judge_without_twin(has_noise);
+    if (!is_event(twin)) return judge_without_twin();
     const Event& other = other_.flow.events[twin];
     const bool is_same = other.words[1] == event_->words[1];
     heal(true);
+    // With many digits alike the runs do not differ here, whatever the estimate says.
+    if (is_same && is_distinctive(event_->words[1], statement_->is_float)) return;
     if (statement_->is_reduction()) {
-      noise_[id_] = statement_->kind == StatementKind::gets_sum ? noise_of_reduction() : Noise();
+      noise_[id_] = noise_of_reduction();
     } else if (has_noise || !is_same) {
       noise_[id_] = rounding_.evaluate(*statement_, operands_, true).noise;
     }
@@ -232,7 +253,7 @@ class Blamer {
     if (!is_same) noise_[id_] = noise_[id_] + rounding_.error(other.result() - event_->result());
   }
 
-  void judge_without_twin(bool has_noise) {
+  void judge_without_twin() {
     const bool is_absent = other_.events_of(*statement_).empty();
     widen_operands();
     Noise& noise = noise_[id_];
@@ -242,16 +263,20 @@ class Blamer {
     const double result = event_->result();
     const double tolerance = tolerance_for(noise, statement_->is_float);
     const bool is_lost = std::isfinite(result) && tolerance > std::abs(result) / 2;
-    const Match match =
-        is_lost ? Match() : other_.by_result({*event_, tolerances(), result, tolerance});
+    const Match match = other_.by_result({*event_, tolerances(), result, is_lost ? 0 : tolerance});
     const std::uint32_t blame = weightiest_blame();
     const bool is_blamed = blame != Blame::kNone && blame < Blame::kPartOfSum;
     if (match.kind > Match::Kind::by_chance ||
         (match.kind == Match::Kind::by_chance && !statement_->is_float)) {
-      if (match.kind == Match::Kind::same_value && !has_noise && blame != Blame::kNone) noise = {};
+      if (is_event(match.event) && is_distinctive(event_->words[1], statement_->is_float)) {
+        const double gap = std::abs(other_.flow.events[match.event].result() - result);
+        noise = noise.at_most(4 * (gap + std::abs(result) * unit_roundoff(statement_->is_float)));
+      }
       return heal(match.kind == Match::Kind::same_value);
     }
-    if (is_lost && !(statement_->running >= 0 && blame != Blame::kNone)) return;
+    if (is_lost && !is_blamed && (statement_->running < 0 || blame == Blame::kNone)) return;
+    // Its loss is far below what the parts of a sum differ by, and would be lost among them.
+    if (is_absent && statement_->narrows && !is_lost) return start_source();
     if (statement_->running >= 0 && has_known_term())
       return go_on_with_sum(weightiest_blame(statement_->running));
     if (is_blamed) return inherit(blame);
@@ -260,8 +285,23 @@ class Blamer {
                                  ? is_absent
                                  : statement_->only_gathers &&
                                        statement_->kind == StatementKind::computes &&
-                                       !statement_->narrows && has_part_as_term(is_absent);
+                                       has_part_as_term(is_absent);
     if (joins_parts) return go_on_with_sum(blame);
+    follows_foreign_test() ? inherit(tests_[event_->stream].blame) : start_source();
+  }
+
+  /// Whether a test of a foreign value has just chosen one of the operands.
+  [[nodiscard]] bool follows_foreign_test() const {
+    constexpr std::uint64_t kJustNow = 8;
+    const Test& test = tests_[event_->stream];
+    if (test.blame == Blame::kNone || test.age > kJustNow) return false;
+    const std::vector<EventId>& own = flow_.stream_of(id_).events;
+    const auto after_test = std::ranges::upper_bound(own, test.event);
+    return std::ranges::count(writers_, *after_test) > 0 &&
+           flow_.events[*after_test].statement->kind != StatementKind::computes;
+  }
+
+  void start_source() {
     blame_.sources.push_back({id_, id_});
     blame_.of[id_] = static_cast<std::uint32_t>(blame_.sources.size());
   }
@@ -280,6 +320,7 @@ class Blamer {
   const double drift_;
   Rounding rounding_;
   std::vector<Noise> noise_;
+  std::vector<Test> tests_{flow_.streams.size()};
   std::vector<std::uint32_t> sums_;  // a forest of statements
   std::set<std::uint32_t> rounded_sums_;
   std::vector<std::vector<double>> scales_;

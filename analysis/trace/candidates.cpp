@@ -9,6 +9,9 @@ namespace {
 /// Of a stretch: its last part, and the shortest life that counts as long.
 constexpr double kTenth = 0.1;
 
+/// As a share of its statement's largest result.
+constexpr double kSpeck = 1e-7;
+
 /// Timers live long too, but stay few.
 bool has_spread(std::uint64_t descendants, std::uint64_t events_since) {
   return descendants >= 2000 || (descendants >= 20 && descendants >= events_since / 100);
@@ -50,6 +53,15 @@ std::vector<Candidate> find_candidates(const Blame& blame, std::vector<Differing
   const auto tenth = static_cast<std::uint64_t>(std::ceil(length * kTenth));
   const auto end = static_cast<std::uint64_t>(length);
   std::vector<Fate> fates(blame.sources.size());
+  // Ahead of a wave all values are specks, and differ for any reason or none.
+  std::unordered_map<const Statement*, double> largest;
+  for (const Event& event : flow.events) {
+    if (event.statement->is_compared() && std::abs(event.result()) < 1e30)
+      largest[event.statement] = std::max(largest[event.statement], std::abs(event.result()));
+  }
+  const auto is_sizeable = [&](const Event& event) {
+    return !(std::abs(event.result()) < kSpeck * largest[event.statement]);
+  };
   EventId last = 0;
   for (std::uint64_t now = 0; last < flow.events.size() && now < end; ++last) {
     if (!flow.events[last].statement->is_compared()) continue;
@@ -58,7 +70,8 @@ std::vector<Candidate> find_candidates(const Blame& blame, std::vector<Differing
     if (source == nullptr) continue;
     Fate& fate = fates[blame.of[last] - 1];
     if (source->event == last) fate.birth = now;
-    fate.descendants += source->event == last ? 0 : 1;
+    if (source->event == last || !is_sizeable(flow.events[last])) continue;
+    ++fate.descendants;
     fate.at_end += now + tenth > end ? 1 : 0;
   }
   for (const EventId id : events_giving(flow, std::move(results))) {

@@ -56,7 +56,7 @@ struct Scored {
   std::size_t wrong;
 };
 
-/// Of the other run's foreign events, by the operands that they share: the rarer, the better.
+/// Of the other run's events, by the operands that they share: the rarer, the better.
 std::vector<Scored> score_candidates(const Sides& sides, EventId origin, const Operands& operands) {
   const Flow& flow = sides.other.flow;
   const std::vector<EventId>& all =
@@ -74,7 +74,7 @@ std::vector<Scored> score_candidates(const Sides& sides, EventId origin, const O
   for (const EventId id : all) {
     const Event& event = flow.events[id];
     const std::optional<std::size_t> wrong = operands.farthest_from(event);
-    if (sides.other.of[id] == Blame::kNone || !wrong) continue;
+    if (!wrong) continue;
     double shared = 0;
     for (std::size_t i = 0; i < operands.size(); ++i)
       shared += operands.agrees(event, i) ? rarity[i] : 0;
@@ -83,7 +83,9 @@ std::vector<Scored> score_candidates(const Sides& sides, EventId origin, const O
     const Source* const source = sides.other.source_of(id);
     const double its_time = static_cast<double>(id) / static_cast<double>(flow.events.size());
     scored.push_back({shared - std::log(gap) / 2 +
-                          (source != nullptr && source->event == id ? 3 : 0) -
+                          (source == nullptr     ? 0
+                           : source->event == id ? 4
+                                                 : 2) -
                           std::log(std::abs(its_time - time) + 0.01),
                       id, *wrong});
   }
@@ -138,6 +140,7 @@ std::vector<EventId> same_visits(const Flow& in, const Flow& from, EventId event
 
 Counterpart::Counterpart(const Sides& sides, EventId origin) {
   const Flow& flow = sides.other.flow;
+  if (sides.own.is_part_of_sum(origin)) return;
   const Operands operands(sides.own, origin);
   // Work that each rank repeats, or that is shared out alike in both runs.
   const std::vector<EventId> alike = same_visits(flow, sides.own.flow, origin);

@@ -47,14 +47,15 @@ class Linker {
     const auto number = static_cast<std::uint32_t>(readers_.size());
     const Stream& stream =
         flow_.streams.emplace_back(Stream{&process, thread, file.items<StreamHeader>()[0]});
-    Reader& reader =
-        readers_.emplace_back(Reader{file.items<std::uint64_t>().subspan(sizeof(StreamHeader) / 8)});
+    Reader& reader = readers_.emplace_back(
+        Reader{file.items<std::uint64_t>().subspan(sizeof(StreamHeader) / 8)});
     reader.variables.assign(statements_.variables(), kNeverWritten);
     by_rank_[{process.header.job, process.header.rank, thread}] = number;
     for (std::size_t at = 0; at < reader.words.size(); ++reader.count) {
       const Event event{&reader.words[at], process.statement(reader.words[at] >> kVisitBits), 0, 0};
       // A process that was killed may leave half an event.
-      if (event.statement == nullptr || (at += event.statement->words()) > reader.words.size()) break;
+      if (event.statement == nullptr || (at += event.statement->words()) > reader.words.size())
+        break;
       operands_ += event.statement->operands.size();
       if (event.statement->kind == StatementKind::contributes)
         ++reductions_[reduction_of(event, stream)].expected;
@@ -125,9 +126,12 @@ class Linker {
     if (operand.source == Operand::Source::memory) {
       const Stamp stamp = event.stamp(i);
       if (stamp.word > Stamp::kUntraced) return stamped(event, stamp);
-      const EventId copied =
-          is_distinctive(bits, operand.is_float) ? all_.find(bits, flow_.events) : kNeverWritten;
-      if (is_event(copied) && !operand.is_float) return copied;
+      if (!operand.is_float && is_distinctive(bits, false)) {
+        for (const Results* results : {&reader.results, &all_}) {
+          if (const EventId copied = results->find(bits, flow_.events); is_event(copied))
+            return copied;
+        }
+      }
       return stamp.word == Stamp::kNever ? kNeverWritten : kUntracedWriter;
     }
     EventId& latest = reader.variables[operand.variable];
@@ -165,10 +169,9 @@ class Linker {
     stream.events.push_back(id);
     reader.words = reader.words.subspan(statement.words());
     if (statement.variable != 0) reader.variables[statement.variable] = id;
-    const bool writes = statement.kind != StatementKind::tests &&
-                        statement.kind != StatementKind::prints &&
-                        statement.kind != StatementKind::truncates &&
-                        statement.kind != StatementKind::contributes;
+    const bool writes =
+        statement.kind != StatementKind::tests && statement.kind != StatementKind::prints &&
+        statement.kind != StatementKind::truncates && statement.kind != StatementKind::contributes;
     if (writes) reader.results.note(event.words[1], id);
     if (writes && statement.variable == 0) all_.note(event.words[1], id);
     return true;
@@ -194,16 +197,14 @@ Flow::Flow(const Recording& recording, const Statements& statements) : processes
     }
   }
   if (streams.empty()) return;
-  starts_late = std::ranges::any_of(streams, [](const Stream& stream) {
-    return stream.header.first_clock > 1;
-  });
+  starts_late = std::ranges::any_of(
+      streams, [](const Stream& stream) { return stream.header.first_clock > 1; });
   linker.link();
   std::map<const RecordedProcess*, std::uint64_t> reached;
   for (const Stream& stream : streams)
     reached[stream.process] += stream.header.first_clock - 1 + stream.events.size();
-  ends_early = std::ranges::any_of(reached, [](const auto& entry) {
-    return entry.first->header.statements != entry.second;
-  });
+  ends_early = std::ranges::any_of(
+      reached, [](const auto& entry) { return entry.first->header.statements != entry.second; });
 }
 
 }  // namespace redscope::traced

@@ -15,14 +15,21 @@ NoisyValue of_two(Code code, NoisyValue x, NoisyValue y) {
     case Code::multiply: return {x.value * y.value, x.noise * y.value + y.noise * x.value};
     case Code::divide: {
       const double ratio = x.value / y.value;
-      return {ratio, (x.noise + y.noise * -ratio) * (1 / y.value)};
+      const Noise noise = (x.noise + y.noise * -ratio) * (1 / y.value);
+      // First order says nothing of a divisor that is all noise.
+      return {ratio, 32 * y.noise.size() > std::abs(y.value)
+                         ? noise.at_most(std::max(std::abs(ratio), 1.0))
+                         : noise};
     }
     case Code::least:
     case Code::greatest: {
       const bool is_first = (x.value < y.value) == (code == Code::least);
       const Noise wider = x.noise.size() > y.noise.size() ? x.noise : y.noise;
       const bool is_close = std::abs(x.value - y.value) < 4 * wider.size();
-      return {is_first ? x.value : y.value, is_close ? wider : is_first ? x.noise : y.noise};
+      return {is_first ? x.value : y.value,
+              is_close   ? wider.at_most(std::max(std::abs(x.value), std::abs(y.value)))
+              : is_first ? x.noise
+                         : y.noise};
     }
     case Code::copy_sign: {
       const double value = std::copysign(x.value, y.value);
@@ -69,7 +76,8 @@ NoisyValue Rounding::evaluate(const Statement& statement, std::span<const NoisyV
   std::size_t depth = 0;
   for (const Operation& step : statement.formula) {
     if (step.code <= Code::constant) {
-      stack[depth++] = step.code == Code::operand ? operands[step.operand] : NoisyValue{step.constant};
+      stack[depth++] =
+          step.code == Code::operand ? operands[step.operand] : NoisyValue{step.constant};
       continue;
     }
     if (step.code < Code::negate) --depth;
@@ -78,7 +86,8 @@ NoisyValue Rounding::evaluate(const Statement& statement, std::span<const NoisyV
     const bool is_exact = (step.code >= Code::least && step.code <= Code::copy_sign) ||
                           step.code == Code::negate || step.code == Code::absolute ||
                           (step.code == Code::narrow && !narrows);
-    if (rounds && !is_exact) top.noise = top.noise + error(top.value * unit_roundoff(step.is_float));
+    if (rounds && !is_exact)
+      top.noise = top.noise + error(top.value * unit_roundoff(step.is_float));
   }
   return stack[0];
 }

@@ -16,6 +16,11 @@ struct Noise {
   [[nodiscard]] double size() const { return std::max(std::abs(scatter), std::abs(drift)); }
   [[nodiscard]] bool is_zero() const { return scatter == 0 && drift == 0; }
 
+  [[nodiscard]] Noise at_most(double most) const {
+    if (size() <= most) return *this;
+    return std::isfinite(size()) ? *this * (most / size()) : Noise{most, most};
+  }
+
   friend Noise operator+(Noise a, Noise b) { return {a.scatter + b.scatter, a.drift + b.drift}; }
   friend Noise operator*(Noise a, double factor) {
     return a.is_zero() ? a : Noise{a.scatter * factor, a.drift * factor};

@@ -93,7 +93,9 @@ class SymptomFinder {
   std::vector<Symptom> run() {
     const Statement& statement = *flow_.events[origin_].statement;
     if (described_.operand) look_at_operand(*described_.operand, *counterpart_.wrong_operand);
-    add_if(statement.is_reduction(), Symptom::unfinished_sum);
+    add_if(sides_.own.is_part_of_sum(origin_) && differs_between_ranks(origin_),
+           Symptom::one_per_rank);
+    add_if(statement.is_reduction() || sides_.own.is_part_of_sum(origin_), Symptom::unfinished_sum);
     const bool are_counted = std::ranges::none_of(
         sides_.other.flow.processes, [](const auto& process) { return process.visits.empty(); });
     const bool is_only_here = are_counted && described_.other_visits == 0;
@@ -134,29 +136,46 @@ class SymptomFinder {
              }),
              Symptom::stale_halo);
     }
-    add_if(!was_received && !right.empty() && !any_right(is_own_rank), Symptom::not_exchanged);
+    const bool is_per_rank =
+        differs_between_ranks(origin_, index) || (is_event(maker) && differs_between_ranks(maker));
+    add_if(!is_per_rank && !was_received && !right.empty() && !any_right(is_own_rank),
+           Symptom::not_exchanged);
     add_if(writer == kNeverWritten && !operand.other_history.empty() &&
                flow_.events[origin_].statement->operands[index].source == Operand::Source::memory,
            Symptom::never_set);
-    add_if(is_event(maker) && is_own_rank(maker) &&
-               &flow_.stream_of(maker) != &flow_.stream_of(origin_) && any_right([&](EventId id) {
-                 return &flow_.stream_of(id) == &flow_.stream_of(origin_) && id < origin_;
-               }),
+    add_if(is_event(writer) && &flow_.stream_of(writer) != &flow_.stream_of(origin_) &&
+               (has_just_written_like(writer) || any_right([&](EventId id) {
+                  return &flow_.stream_of(id) == &flow_.stream_of(origin_) && id < origin_;
+                })),
            Symptom::other_thread);
-    add_if(differs_between_ranks(index), Symptom::one_per_rank);
+    add_if(is_per_rank, Symptom::one_per_rank);
     add_if(sides_.own.is_part_of_sum(writer) &&
                flow_.events[origin_].statement->running != static_cast<int>(index),
            Symptom::unfinished_sum);
+  }
+
+  /// Whether the origin's thread has just run that other thread's statement, on the same element.
+  [[nodiscard]] bool has_just_written_like(EventId writer) const {
+    constexpr std::ptrdiff_t kJustNow = 200;
+    const std::vector<EventId>& own = flow_.stream_of(origin_).events;
+    const auto end = std::ranges::lower_bound(own, origin_);
+    return std::any_of(end - std::min(end - own.begin(), kJustNow), end, [&](EventId id) {
+      return are_at_same_element(flow_.events[id], flow_.events[writer]);
+    });
+  }
+
+  static bool are_at_same_element(const Event& a, const Event& b) {
+    return a.statement == b.statement &&
+           std::ranges::all_of(std::views::iota(std::size_t{0}, a.statement->indices.size()),
+                               [&](std::size_t i) { return a.index(i) == b.index(i); });
   }
 
   /// Whether `later` has made the same element anew, and not a neighbour of it.
   [[nodiscard]] bool is_next_sweep(EventId earlier, EventId later) const {
     const Event& a = flow_.events[earlier];
     const Event& b = flow_.events[later];
-    if (a.statement != b.statement) return true;
-    return !a.statement->indices.empty() &&
-           std::ranges::all_of(std::views::iota(std::size_t{0}, a.statement->indices.size()),
-                               [&](std::size_t i) { return a.index(i) == b.index(i); });
+    return a.statement != b.statement ||
+           (!a.statement->indices.empty() && are_at_same_element(a, b));
   }
 
   /// The events of this run that made the other run's value, in the statement that made it there.
@@ -177,11 +196,14 @@ class SymptomFinder {
     return found;
   }
 
-  [[nodiscard]] bool differs_between_ranks(std::size_t index) const {
+  /// Of the event's result, or of one operand.
+  [[nodiscard]] bool differs_between_ranks(EventId event,
+                                           std::optional<std::size_t> operand = {}) const {
     const auto values_in = [&](const Flow& flow) {
-      const std::vector<EventId> events = same_visits(flow, flow_, origin_);
+      const std::vector<EventId> events = same_visits(flow, flow_, event);
       std::set<std::uint64_t> values;
-      for (const EventId id : events) values.insert(flow.events[id].bits(index));
+      for (const EventId id : events)
+        values.insert(operand ? flow.events[id].bits(*operand) : flow.events[id].words[1]);
       return events.size() == flow.processes.size() ? values.size() : 0;
     };
     return values_in(flow_) > 1 && values_in(sides_.other.flow) == 1;

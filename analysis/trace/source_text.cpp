@@ -82,12 +82,17 @@ SourcePlace SourceFiles::place_at(const std::string& folder, SourcePlace place) 
     std::string_view text = lines[line - 1];
     if (is_fortran(place.file) && goes_on(line)) text = text.substr(0, text.find('!'));
     if (is_fortran(place.file) && line > place.line && is_continuation(text)) text.remove_prefix(6);
+    if (!is_fortran(place.file) && text.find('"') == std::string::npos)
+      text = text.substr(0, text.find("//"));
     text = trim(text);
     if (is_fortran(place.file) && text.ends_with('&')) text.remove_suffix(1);
     if (is_fortran(place.file) && text.starts_with('&')) text.remove_prefix(1);
     place.text += (place.text.empty() ? "" : " ") + std::string(trim(text));
     if (!goes_on(line)) break;
   }
+  place.text.erase(
+      std::ranges::unique(place.text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
+      place.text.end());
   return place;
 }
 

@@ -49,11 +49,22 @@ class Comparison {
     for (const std::size_t run : {0U, 1U})
       candidates_[run] = find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
     list_sums();
+#include "/tmp/dbg.inc"
+
     const std::size_t run = run_at_fault();
     if (candidates_[run].empty()) look_at_results();
     if (candidates_[run].empty()) return found_;
     for (const std::size_t in : {run, 1 - run}) {
-      for (const Candidate& candidate : candidates_[in]) add_origin(in, candidate);
+      // What only the longer run does, such as the steps before a restart, is no candidate.
+      if (in != run && flows_[in]->events.size() > flows_[run]->events.size() / 4 * 5) continue;
+      for (const Candidate& candidate : candidates_[in]) {
+        if (const std::optional<EventId> sum = unfinished_sum_behind(in, candidate)) {
+          Candidate at_sum = candidate;
+          at_sum.event = *sum;
+          add_origin(in, at_sum, candidate);
+        }
+        add_origin(in, candidate, candidate);
+      }
     }
     return found_;
   }
@@ -70,11 +81,31 @@ class Comparison {
            });
   }
 
+  /// The last addition to one element's sum that has other terms than in the other run. Its use is
+  /// only where that shows. A whole rank's sum is different: it was not meant to be used yet.
+  [[nodiscard]] std::optional<EventId> unfinished_sum_behind(std::size_t run,
+                                                             const Candidate& use) const {
+    if (statement_of(run, use).kind != StatementKind::computes || !uses_unfinished_sum(run, use))
+      return {};
+    const Counterpart counterpart({*blames_[run], *blames_[1 - run], *twins_[1 - run]}, use.event);
+    if (!counterpart.wrong_operand ||
+        static_cast<int>(*counterpart.wrong_operand) == statement_of(run, use).running ||
+        (flows_[run]->processes.size() > 1 &&
+         flows_[run]->processes.size() != flows_[1 - run]->processes.size() &&
+         !same_visits(*flows_[1 - run], *flows_[run], use.event).empty()))
+      return {};
+    const EventId maker = maker_of(*flows_[run], use.event, *counterpart.wrong_operand);
+    if (!blames_[run]->is_part_of_sum(maker)) return {};
+    return maker;
+  }
+
   /// The reference, if the other run only lacks some of its work.
   [[nodiscard]] std::size_t run_at_fault() const {
     if (candidates_[0].empty()) return 1;
     if (candidates_[1].empty()) return 0;
-    return uses_unfinished_sum(1, candidates_[1][0]) && !uses_unfinished_sum(0, candidates_[0][0])
+    return &statement_of(0, candidates_[0][0]) != &statement_of(1, candidates_[1][0]) &&
+                   uses_unfinished_sum(1, candidates_[1][0]) &&
+                   !uses_unfinished_sum(0, candidates_[0][0])
                ? 0
                : 1;
   }
@@ -111,7 +142,8 @@ class Comparison {
     }
   }
 
-  void add_origin(std::size_t run, const Candidate& candidate) {
+  /// The difference spreads from `use`, which is the candidate itself or the use of its sum.
+  void add_origin(std::size_t run, const Candidate& candidate, const Candidate& use) {
     const Statement& statement = statement_of(run, candidate);
     if (found_.origins.size() == kMostOrigins ||
         !lines_.emplace(statement.file, statement.line).second)
@@ -134,8 +166,8 @@ class Comparison {
         static_cast<double>(candidate.event) / static_cast<double>(flow.events.size());
     found_.may_start_earlier = flow.starts_late && (found_.origin_at < kFirstPart ||
                                                     takes_up_earlier(flow, candidate, counterpart));
-    found_.is_proof = is_proof(run, candidate, counterpart);
-    follow_descent(run, statement);
+    found_.is_proof = candidate.event == use.event && is_proof(run, candidate, counterpart);
+    follow_descent(run, statement_of(run, use));
   }
 
   static bool takes_up_earlier(const Flow& flow, const Candidate& candidate,

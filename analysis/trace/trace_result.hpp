@@ -46,7 +46,7 @@ enum class Symptom {
   stale_halo,      ///< it was received, and its sender has computed the right value since
   not_exchanged,   ///< another rank computed the right value, and this one did not come from there
   never_set,       ///< no traced statement or receive wrote it, where one did in the other run
-  other_thread,    ///< another thread wrote it, where the same thread had the right value
+  other_thread,    ///< another thread wrote it, where the same thread had its own value
   one_per_rank,    ///< it differs between ranks, and was one number in the other run
   unfinished_sum,  ///< it is a sum, minimum or maximum of other terms than the other run's
   narrowed,        ///< the statement rounds a double to a float

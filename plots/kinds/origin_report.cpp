@@ -107,7 +107,7 @@ std::string predicate_of(Symptom symptom, const Origin& origin) {
       return fmt::format("is memory that no traced statement or receive set; in {}, one did",
                          other);
     case Symptom::other_thread:
-      return "was written by another thread, where this thread had the right value";
+      return "was written by another thread, where this thread had its own";
     case Symptom::one_per_rank: return "differs between ranks, and was one number in " + other;
     case Symptom::unfinished_sum:
       return "is a sum, minimum or maximum of other terms than in " + other;

@@ -74,6 +74,10 @@ std::string bare_name(const std::string& function) {
     if (depth == 0) name += c;
     if ((c == ')' || c == '>') && depth > 0) --depth;
   }
+  // GCC's copies, such as solve._omp_fn.0, and the procedures of Fortran's modules.
+  for (const char* suffix : {" [clone ", "._omp_fn."}) name = name.substr(0, name.find(suffix));
+  if (const std::size_t at = name.find("_MOD_"); name.starts_with("__") && at != std::string::npos)
+    name.erase(0, at + 5);
   if (name.ends_with(" const")) name.erase(name.rfind(' '));
   return name.find("operator") == std::string::npos ? name.substr(name.rfind(' ') + 1) : name;
 }

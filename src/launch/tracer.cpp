@@ -24,6 +24,9 @@ constexpr std::size_t kMostLooks = 20;
 /// For a bug that strikes in some runs only.
 constexpr int kMostTries = 3;
 
+/// Their frames say nothing of the program.
+constexpr std::array kRuntimes{"libredscope_", "libc.so", "libgomp.so", "libpthread.so"};
+
 bool is_of_system(const std::string& file) {
   return file.starts_with("/usr/") || file.find("/include/c++/") != std::string::npos;
 }
@@ -50,6 +53,9 @@ Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const St
                                     question_.settings[side].index,
                                     {{traced::kFolderVariable, folders_[side]}},
                                     time_limit_.value_or(HUGE_VAL)});
+  if (getenv("DBG"))
+    fprintf(stderr, "RUN %zu %gs %s\n", side, output.seconds,
+            (output.ending + (output.ending.empty() ? "" : output.last_errors())).c_str());  // DBG
   if (!time_limit_) time_limit_ = 10 * output.seconds + 10;
   source_.release(output);
   return traced::read_recording(folders_[side], statements_);
@@ -89,6 +95,9 @@ std::optional<Tracer::Look> Tracer::look_first() {
 
 Tracer::Look Tracer::look_at(double from, double width) {
   from = std::clamp(from, 0.0, 1 - width);
+  if (getenv("DBG"))
+    fprintf(stderr, "LOOK %g width %g drift %g onset %g\n", from, width, survey_->drift_at(from),
+            survey_->onset().value_or(-1));  // DBG
   const double to = from + width < 1 - 1e-9 ? from + width : 1;
   const std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
                               record(1, {}, survey_->stretches_of_other(from, to))};
@@ -144,6 +153,12 @@ void Tracer::add_stack(const traced::StretchFinding::Visit& visit, Origin& origi
   }
   name_frames(sites);
   origin.stack = std::move(sites[0].stack);
+  std::erase_if(origin.stack, [](const Frame& frame) {
+    const std::string module = std::filesystem::path(frame.module).filename();
+    return frame.function == "_start" || std::ranges::any_of(kRuntimes, [&](const char* name) {
+             return module.starts_with(name);
+           });
+  });
   const auto users = std::ranges::find_if(
       origin.stack, [](const Frame& frame) { return frame.line > 0 && !is_of_system(frame.file); });
   if (!is_of_system(origin.place.file) || users == origin.stack.end()) return;

@@ -90,6 +90,7 @@ REDSCOPE_ROUTINE(kWatchParts, watch_parts, ".cW ");
 
 REDSCOPE_ROUTINE(kTrace, trace, kOwnMemory);
 REDSCOPE_ROUTINE(kTraceOperands, trace_operands, kOwnMemory);
+REDSCOPE_ROUTINE(kTraceBlock, trace_block, kAnyMemory);
 REDSCOPE_ROUTINE(kTraceCall, trace_call, kAnyMemory);
 
 #undef REDSCOPE_ROUTINE

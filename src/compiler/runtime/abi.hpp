@@ -69,7 +69,7 @@ inline constexpr Address kGiven = 1;
 inline constexpr std::size_t kMostPassed =
     8;  ///< floats among a call's arguments, or in its result
 
-inline constexpr std::size_t kStatementWords = 3;  ///< in a traced statement's record
+inline constexpr std::size_t kStatementWords = 4;  ///< in a traced statement's record
 
 enum Blas : std::size_t { kDot, kAsum, kNrm2 };
 
@@ -183,6 +183,10 @@ Address redscope_compile_trace(void* record, const char* description, std::size_
                                Address stored_at);
 /// Once they are there.
 void redscope_compile_trace_operands();
+/// After a copy, or a fill if `from` is null. `element_bytes` is 0 unless the block is known to
+/// hold floats or doubles alone.
+void redscope_compile_trace_block(void* record, const char* description, const void* to,
+                                  const void* from, std::size_t bytes, std::size_t element_bytes);
 /// Before a call of MPI.
 void redscope_compile_trace_call(void* record, const char* description);
 

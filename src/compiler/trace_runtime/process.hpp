@@ -24,6 +24,7 @@ struct Record {
   std::uint32_t from_memory;  ///< a bit for each operand
   std::uint32_t narrow;       ///< likewise, for floats
   std::uint64_t key;
+  struct Parts* parts;  ///< of a block or a call of MPI
 };
 
 static_assert(sizeof(Record) == compiled::kStatementWords * sizeof(Address));
@@ -62,6 +63,8 @@ struct Process {
 };
 
 inline constinit Process process;
+
+inline bool is_on() { return compiled::redscope_compile_is_tracing != 0; }
 
 /// Zeroed, and taken from the system only where it is used.
 void* reserve(std::size_t bytes);

@@ -121,6 +121,8 @@ class FormulaFinder {
         take_use(statement, StatementKind::tests, arguments_of(statement));
       } else if (has_code(statement, FIX_TRUNC_EXPR)) {
         take_use(statement, StatementKind::truncates, arguments_of(statement));
+      } else if (is_store(statement)) {
+        take_block(statement);
       } else if (is_gimple_call(statement)) {
         take_call(statement);
       }
@@ -154,7 +156,7 @@ class FormulaFinder {
   Formula& start(gimple* root) {
     names_ = {};
     target_name_.clear();
-    shared_total_ = nullptr;
+    target_place_ = shared_total_ = nullptr;
     return formulas_.emplace_back(Formula{.root = root});
   }
 
@@ -206,6 +208,9 @@ class FormulaFinder {
     } else if (is_load(definition) && is_plain_memory(place_of(definition))) {
       tree place = place_of(definition);
       add_operand(name, address_of(place), 'm', names_.of(place), is_term);
+      // The names may be unknown.
+      if (is_term && target_place_ != nullptr && operand_equal_p(place, target_place_, 0))
+        formulas_.back().running = static_cast<int>(formulas_.back().operands.size() - 1);
     } else if (shared_total_ != nullptr && has_code(definition, VIEW_CONVERT_EXPR)) {
       add_operand(name, shared_total_, 'm', target_name_, is_term);
     } else {
@@ -223,7 +228,7 @@ class FormulaFinder {
   void take_store(gimple* store) {
     Formula& formula = start(store);
     formula.result = gimple_assign_rhs1(store);
-    formula.address = address_of(place_of(store));
+    formula.address = address_of(target_place_ = place_of(store));
     formula.target = target_name_ = names_.of(place_of(store));
     if (TREE_CODE(formula.result) != SSA_NAME && TREE_CODE(formula.result) != REAL_CST)
       return formulas_.pop_back();
@@ -263,7 +268,45 @@ class FormulaFinder {
     finish();
   }
 
+  /// `from` is null for a fill.
+  void take_block(gimple* root, tree to, tree from, tree bytes) {
+    const auto element_of = [](tree pointer) {
+      tree type = TREE_TYPE(TREE_TYPE(pointer));
+      while (TREE_CODE(type) == ARRAY_TYPE) type = TREE_TYPE(type);
+      return type;
+    };
+    tree element = element_of(to);
+    if (!contains_float(element) && !VOID_TYPE_P(element) && bytes_of(element) != 1) return;
+    Formula& formula = start(root);
+    formula.kind = from != nullptr ? StatementKind::copies : StatementKind::sets;
+    formula.address = to;
+    formula.block = {from, bytes, is_float(element) ? bytes_of(element) : 0};
+    if (from == nullptr) return;
+    formula.code = "0 ";
+    formula.operands.push_back({nullptr, from, "md" + names_.of(from)});
+  }
+
+  /// Of a struct or an array.
+  void take_block(gimple* store) {
+    tree place = place_of(store);
+    tree source = gimple_assign_rhs1(store);
+    const bool is_fill = TREE_CODE(source) == CONSTRUCTOR;
+    if (gimple_clobber_p(store) || !AGGREGATE_TYPE_P(TREE_TYPE(place)) || !is_plain_memory(place) ||
+        (!is_fill && !is_plain_memory(source)) || bytes_of(TREE_TYPE(place)) < sizeof(float))
+      return;
+    tree pointer = build_pointer_type(TREE_TYPE(place));
+    if (contains_float(TREE_TYPE(place)) || TREE_CODE(TREE_TYPE(place)) == ARRAY_TYPE)
+      take_block(store, fold_convert(pointer, address_of(place)),
+                 is_fill ? nullptr : address_of(source), size_constant(bytes_of(TREE_TYPE(place))));
+  }
+
   void take_call(gimple* call) {
+    const auto argument = [&](unsigned i) { return gimple_call_arg(call, i); };
+    if (gimple_call_builtin_p(call, BUILT_IN_MEMCPY) ||
+        gimple_call_builtin_p(call, BUILT_IN_MEMMOVE))
+      return take_block(call, argument(0), argument(1), argument(2));
+    if (gimple_call_builtin_p(call, BUILT_IN_MEMSET))
+      return take_block(call, argument(0), nullptr, argument(2));
     const std::string name = callee_name(call);
     if (name.starts_with("mpi_") && name != "mpi_wtime") {
       Formula& formula = start(call);
@@ -293,6 +336,7 @@ class FormulaFinder {
   // Of the formula that is being made.
   SourceNames names_;
   std::string target_name_;
+  tree target_place_ = nullptr;
   tree shared_total_ = nullptr;
 };
 
@@ -303,7 +347,6 @@ std::string Formula::description() const {
   if (where.file == nullptr && result != nullptr && TREE_CODE(result) == SSA_NAME)
     where = expand_location(gimple_location(SSA_NAME_DEF_STMT(result)));
   if (where.file == nullptr) where = expand_location(DECL_SOURCE_LOCATION(cfun->decl));
-  const std::string function = lang_hooks.decl_printable_name(cfun->decl, 1);
   std::string index_names;
   for (const auto& [name, value] : indices) index_names += name + " ";
   std::vector<std::string> fields{
@@ -311,7 +354,7 @@ std::string Formula::description() const {
       getpwd(),
       where.file != nullptr ? where.file : main_input_filename,
       std::to_string(where.line),
-      function.substr(0, function.find('.')),  // without ._omp_fn.0
+      function_name(cfun->decl),
       code,
       (address != nullptr ? "m" : "v") + target,
       std::to_string(running),

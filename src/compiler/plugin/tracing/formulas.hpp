@@ -15,6 +15,13 @@ struct Formula {
     std::string description;
   };
 
+  /// What is copied or filled as a whole, from `address` on.
+  struct Block {
+    tree source;  ///< null for a fill
+    tree bytes;
+    std::size_t element_bytes;  ///< 0 unless it is known to hold floats or doubles alone
+  };
+
   StatementKind kind = StatementKind::computes;
   gimple* root = nullptr;
   bool is_after_root = true;
@@ -25,6 +32,7 @@ struct Formula {
   int running = -1;  ///< the operand that is the old value of a sum, a minimum or a maximum
   std::vector<Operand> operands = {};
   std::vector<std::pair<std::string, tree>> indices = {};
+  std::optional<Block> block = {};
 
   /// For the runtime and the comparison; analysis/trace/statement.cpp reads it.
   [[nodiscard]] std::string description() const;

@@ -49,6 +49,22 @@ struct SourceNames::Linear {
   }
 };
 
+std::string function_name(tree function) {
+  std::string name = DECL_NAME(function) != nullptr ? IDENTIFIER_POINTER(DECL_NAME(function)) : "";
+  const std::size_t dot = name.find('.');
+  if (dot == std::string::npos) return name;
+  name.resize(dot);
+  if (const std::size_t at = name.find("_MOD_"); at != std::string::npos)
+    return name.substr(at + 5);
+  if (lang_GNU_Fortran() && name.ends_with('_') && name != "MAIN__") name.pop_back();
+  const std::unique_ptr<char, decltype(&free)> full(
+      name.starts_with("_Z") ? abi::__cxa_demangle(name.c_str(), nullptr, nullptr, nullptr)
+                             : nullptr,
+      free);
+  if (full != nullptr) name = full.get();
+  return name.substr(0, name.find('(', 1));
+}
+
 std::string variable_name(tree name) {
   tree variable = TREE_CODE(name) == SSA_NAME ? SSA_NAME_VAR(name) : nullptr;
   return variable != nullptr ? declared_name(variable) : "";
@@ -104,7 +120,7 @@ std::string SourceNames::of_call(const gcall* call) {
     }
   }
   if (name == "move" || name == "forward") return arguments;
-  if (name == "operator*" && arguments.empty()) return "*" + object;
+  if (name == "operator*" && arguments.empty()) return object.empty() ? object : "*" + object;
   if (name.starts_with("operator[")) return object + "[" + arguments + "]";
   if (name.starts_with("operator(")) return object + "(" + arguments + ")";
   return member_of(object, ".", name) + "(" + arguments + ")";

@@ -28,6 +28,9 @@ class SourceNames {
   int steps_left_ = 400;  // keeps compile time linear
 };
 
+/// As the source has it, also for the part that GCC makes of a parallel region.
+std::string function_name(tree function);
+
 /// Of the variable that an SSA name stands for; empty for one that the compiler made up.
 std::string variable_name(tree name);
 

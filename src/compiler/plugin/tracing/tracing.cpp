@@ -22,6 +22,11 @@ void write_probe(const Formula& formula, Editor& editor) {
     tree description = string_constant(formula.description());
     if (formula.kind == StatementKind::calls_mpi)
       return void(code.call(routines::kTraceCall, {record, description}));
+    if (const auto& block = formula.block)
+      return void(code.call(routines::kTraceBlock,
+                            {record, description, formula.address,
+                             block->source != nullptr ? block->source : null_pointer_node,
+                             block->bytes, size_constant(block->element_bytes)}));
     tree address = formula.address != nullptr ? formula.address : size_constant(0);
     tree slots =
         code.call(routines::kTrace, {record, description, word_with(formula.result), address});
