@@ -152,7 +152,8 @@ std::vector<std::string> inexact_lines(const std::vector<InexactCalls>& entries,
   std::vector<InexactCalls> calls;
   for (const InexactCalls& entry : entries) (entry.is_doubt() ? doubts : calls).push_back(entry);
   calls = merged_by_source(calls);
-  std::ranges::stable_partition(doubts, [](const auto& doubt) { return doubt.where.empty(); });
+  std::stable_partition(doubts.begin(), doubts.end(),
+                        [](const auto& doubt) { return doubt.where.empty(); });
   const std::size_t all = doubts.size() + calls.size();
   // Neither kind crowds out the other.
   doubts.resize(std::min(doubts.size(), most - std::min(calls.size(), most / 2)));

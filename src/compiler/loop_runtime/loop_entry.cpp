@@ -122,11 +122,11 @@ Schedule redscope_compile_enter_loop(void* loop, const char* description, const 
   return schedule;
 }
 
-void redscope_compile_leave_loop(void* record) { end_profiled_run(record); }
+void redscope_compile_leave_loop(void* loop) { end_profiled_run(loop); }
 
-std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c, double d,
+std::size_t redscope_compile_watch_parts(void* loop, double a, double b, double c, double d,
                                          double e, double f) {
-  return watch_iteration(record, {a, b, c, d, e, f}) ? 1 : 0;
+  return watch_iteration(loop, {a, b, c, d, e, f}) ? 1 : 0;
 }
 
 }  // extern "C"

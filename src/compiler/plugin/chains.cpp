@@ -103,11 +103,11 @@ std::vector<Chain> find_chains(function* body) {
     }
   }
   // What an outer loop reads, an inner one may still only add to.
-  for (Chain& chain : std::views::reverse(chains)) {
-    if (chain.objection == nullptr) continue;
+  std::for_each(chains.rbegin(), chains.rend(), [&](Chain& chain) {
+    if (chain.objection == nullptr) return;
     std::erase_if(chain.steps,
                   [&](const Step& step) { return !taken.insert(step.result()).second; });
-  }
+  });
   std::erase_if(chains, [](const Chain& chain) { return chain.steps.empty(); });
   return chains;
 }

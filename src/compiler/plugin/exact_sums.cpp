@@ -60,8 +60,9 @@ std::vector<LoopSumWriter> loop_writers(const Sums& sums, const Facts& facts, Ed
   std::map<const Loop*, std::vector<const LoopSum*>> by_loop;
   for (const LoopSum& sum : sums.loop_sums) by_loop[sum.loop].push_back(&sum);
   std::vector<LoopSumWriter> writers;
-  const std::vector<Loop*> loops = loops_of(cfun);
-  for (const Loop* const loop : std::views::reverse(loops))
+  std::vector<Loop*> loops = loops_of(cfun);
+  std::ranges::reverse(loops);
+  for (const Loop* const loop : loops)
     if (by_loop.contains(loop))
       writers.emplace_back(by_loop[loop], facts.motions, editor, carriers);
   return writers;

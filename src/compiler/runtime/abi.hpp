@@ -161,15 +161,15 @@ std::size_t redscope_compile_environment();
 /// Those that a rounding error may have raised.
 void redscope_compile_restore_flags(std::size_t environment);
 
-// ../loop_runtime/loop_entry.cpp, for --perforate. Each `record` is one loop's.
+// ../loop_runtime/loop_entry.cpp, for --perforate. Each `loop` is a loop's record.
 
 extern __thread const char* redscope_compile_call_site;
 
-std::uint64_t redscope_compile_is_nest_whole(void* record, const char* loops);
-std::uint64_t redscope_compile_enter_loop(void* record, const char* description, const char* caller,
+std::uint64_t redscope_compile_is_nest_whole(void* loop, const char* loops);
+std::uint64_t redscope_compile_enter_loop(void* loop, const char* description, const char* caller,
                                           const char* baked);
-void redscope_compile_leave_loop(void* record);
-std::size_t redscope_compile_watch_parts(void* record, double a, double b, double c, double d,
+void redscope_compile_leave_loop(void* loop);
+std::size_t redscope_compile_watch_parts(void* loop, double a, double b, double c, double d,
                                          double e, double f);
 
 }  // extern "C"
