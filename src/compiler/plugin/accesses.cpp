@@ -113,6 +113,19 @@ std::optional<Access> access_of_call(gcall* call) {
   return Access{Kind::store, call, result};
 }
 
+/// Fortran assigns to a vector subscript through a temporary. Once its short loop is unrolled, the
+/// optimiser drops the load, and the store gets the total that went into that temporary.
+tree temporary_with(tree value, const gimple* store) {
+  if (TREE_CODE(value) != SSA_NAME) return nullptr;
+  for (const gimple* const user : users_of(value)) {
+    tree variable = is_store(user) && is_pinned(user) ? variable_of(place_of(user)) : nullptr;
+    if (variable != nullptr && VAR_P(variable) && DECL_ARTIFICIAL(variable) &&
+        dominated_by_p(CDI_DOMINATORS, gimple_bb(store), gimple_bb(user)))
+      return place_of(user);
+  }
+  return nullptr;
+}
+
 std::optional<Access> access_of_store(gimple* store) {
   tree place = place_of(store);
   tree value = gimple_assign_rhs1(store);
@@ -124,6 +137,8 @@ std::optional<Access> access_of_store(gimple* store) {
         TREE_THIS_VOLATILE(source) && is_plain_memory(source) && !is_own_memory(source);
     if (may_hold_residuals(source) || is_total) return Access{Kind::copy, store, place, source};
   }
+  if (tree source = is_float(TREE_TYPE(place)) ? temporary_with(value, store) : nullptr)
+    return Access{Kind::copy, store, place, source};
   // A loop that fills an array with one value starts no sums.
   const bool is_carried = is_float(TREE_TYPE(place)) && comes_from_loads(value) &&
                           (loop_of(store) == nullptr || loop_of(store)->inner != nullptr ||

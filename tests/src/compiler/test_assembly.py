@@ -20,7 +20,7 @@ SOURCES = {
     "scatter_adds.c": ("gcc", 22, ALONE),
     "halo_sums.c": ("mpicc", 16, RANKS_AND_THREADS),
     "assembly.cpp": ("mpicxx", 5, RANKS_AND_THREADS),
-    "assembly.F90": ("mpifort", 9, RANKS_AND_THREADS),
+    "assembly.F90": ("mpifort", 10, RANKS_AND_THREADS),
 }
 BUILDS = [("-O0", "double"), ("-O2", "double"), ("-O2", "float"), ("-O3", "float")]
 
@@ -85,7 +85,7 @@ def runs(build, folder, source, level, real):
         mesh.write(folder, seed)
         done = app(ranks=ranks, env=threads(count))
         lines = [line.split() for line in done.stdout.splitlines()]
-        assert len(lines) == cases - (name == "mpifort" and level == "-O0")
+        assert len(lines) == cases - 2 * (name == "mpifort" and level == "-O0")
         wrong = [case for case, formula, *f in lines if list(map(float, f)) != mesh.sums[formula]]
         yield wrong, done.stderr
 

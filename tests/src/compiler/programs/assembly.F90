@@ -27,6 +27,16 @@ contains
     end do
   end subroutine
 
+  subroutine connectivity(f, corners)
+    real(wp), intent(out) :: f(nodes)
+    integer, intent(in) :: corners(2, edges)
+    integer :: e
+    f = 0
+    do e = rank + 1, edges, ranks
+      f(corners(:, e)) = f(corners(:, e)) + weight(e) * [-1, 1]
+    end do
+  end subroutine
+
   subroutine atomics(f)
     real(wp), intent(out) :: f(nodes)
     integer :: e
@@ -148,6 +158,8 @@ program main
 #ifdef __OPTIMIZE__
   ! At -O0, a temporary hides the index array.
   call vector_subscripts(f); call complete('vector_subscripts flux', f, 1)
+  call connectivity(f, transpose(reshape([from, to], [edges, 2])))
+  call complete('connectivity flux', f, 1)
 #endif
   call atomics(f); call complete('atomics deposit', f, 1)
   call array_reduction(f); call complete('array_reduction deposit', f, 1)
