@@ -130,7 +130,7 @@ def noted_lines(done):
 @pytest.mark.parametrize("level", LEVELS[:2])
 def test_an_mpi_run_notes_the_lines_that_ran_and_may_differ(tmp_path, level):
     build = tmp_path, "mpicc", level, "-g", "-DWITH_MPI", PROGRAMS / "doubts.c"
-    noted = comments("doubts.c", "noted.*")
+    noted = comments("doubts.c", "noted(?: with MPI.*)?")
     app = rebuilt(*build)
     done = app(ranks=3)
     assert (noted_lines(done), done.stdout) == (list(noted), "360\n" * 3)
@@ -145,7 +145,8 @@ def test_an_mpi_run_notes_the_lines_that_ran_and_may_differ(tmp_path, level):
 def test_so_does_a_run_with_threads_alone(tmp_path, level):
     app = rebuilt(tmp_path, "gcc", level, "-fopenmp", PROGRAMS / "doubts.c")
     done = app(env=threads(3))
-    assert (noted_lines(done), done.stdout) == (list(comments("doubts.c", "noted")), "198\n")
+    noted = comments("doubts.c", "noted(?: with OpenMP)?")
+    assert (noted_lines(done), done.stdout) == (list(noted), "198\n")
     assert app(env=threads(3) | {"REDSCOPE_QUIET": "1"}).stderr == ""
 
 

@@ -81,6 +81,21 @@ def test_a_reproducible_program_stays_so(tmp_path, level):
 
 
 @pytest.mark.parametrize(
+    ("name", "source", "flags"),
+    [("mpicc", "edge_faces.c", ["-lm"]), ("mpifort", "skipped_gather.f90", ["-fno-inline"])],
+)
+def test_so_does_one_whose_ranks_take_different_paths(tmp_path, name, source, flags):
+    app = rebuilt(tmp_path, name, "-O2", HERE / source, *flags)
+    assert differing(app(ranks=3).stdout, app(ranks=1).stdout) == []
+
+
+def test_the_first_step_of_a_process_is_like_any_other(tmp_path):
+    app = rebuilt(tmp_path, "gcc", "-O2", "-fopenmp", HERE / "first_step.c", "-lm")
+    first, second = app(env=threads(2)).stdout.splitlines()
+    assert first == second
+
+
+@pytest.mark.parametrize(
     ("level", "real", "ranks"),
     [
         ("-O0", "double", 1),

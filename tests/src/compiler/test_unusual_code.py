@@ -33,3 +33,18 @@ def test_cpp(tmp_path, level):
     plain_sums = sums_in(plain(*build)())
     assert sums_in(rebuilt(*build)()) == plain_sums
     assert sums_in(rebuilt(*build, options=EVERYWHERE)()) == dict.fromkeys(plain_sums, "100")
+
+
+def test_parts_that_are_added_after_a_join(tmp_path):
+    app = rebuilt(tmp_path, "g++", "-O2", "-pthread", PROGRAMS / "joined_threads.cpp")
+    expected = dict.fromkeys(["pthreads", "threads", "futures", "buffers"], "100")
+    for count in (1, 2, 5):
+        assert sums_in(app(count)) == expected, count
+
+
+@pytest.mark.parametrize(
+    "flags", ["-O1", "-O2", "-O2 -fsanitize=undefined", "-O2 -fsanitize=thread"]
+)
+def test_awkward_code_compiles(tmp_path, flags):
+    words = *flags.split(), "-fopenmp", "-c", PROGRAMS / "awkward.cpp"
+    assert rebuilt(tmp_path, "g++", *words, output="awkward.o").said == ""

@@ -32,6 +32,16 @@ APART double threaded(int n) {
   return sum;
 }
 
+APART void tally(double* total, double term) { *total += term; }
+
+APART void locked(int n) {
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+#pragma omp critical
+    tally(f + 1, x[i]);  // noted with OpenMP
+  }
+}
+
 #ifdef WITH_MPI
 APART double tile_sum(const double* terms, int n) {
   double sum = 0;
@@ -59,6 +69,7 @@ int main(void) {
   reductions(kTiles);
   MPI_Finalize();
 #elif defined(_OPENMP)
+  locked(kLength);
   printf("%g\n", threaded(kTiles * kLength));
 #endif
 }

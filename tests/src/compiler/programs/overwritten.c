@@ -122,6 +122,17 @@ APART static void put_lost_term(double* place) {
   rebuilt_add(place, terms[0]), rebuilt_add(place, terms[1]), rebuilt_add(place, -terms[0]);
 }
 
+/* Two doubles cannot hold these partial sums, so the copy names the same exact accumulator. */
+APART static void add_to_original_of_copy(double* original, double* copy) {
+  const double huge = 0x1p130 * equal;
+  *original = 0;
+  rebuilt_add(original, huge), rebuilt_add(original, terms[0]), rebuilt_add(original, terms[1]);
+  *copy = *original;
+  rebuilt_add(original, 0x1p-55);
+  rebuilt_add(copy, -huge);
+  reduce("kept_in_copy", copy);
+}
+
 static void reuse_heap(void) {
   double* block = malloc(4096);
   put_lost_term(block + 6);
@@ -149,5 +160,6 @@ int main(void) {
   litter_stack(), reduce_parameter("by_value", equal);
   litter_stack(), reduce_member("struct_by_value", plain_big(equal));
   reuse_heap();
+  add_to_original_of_copy(&(double){0}, &(double){0});
   MPI_Finalize();
 }

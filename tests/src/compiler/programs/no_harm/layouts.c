@@ -75,6 +75,42 @@ APART static void face_fluxes(void) {
   print_smooth("face_fluxes");
 }
 
+/* The cells at a rank's edge are updated after a wait, and the others elsewhere. */
+APART static void update_edge(MPI_Request* halo, int width) {
+  MPI_Wait(halo, MPI_STATUS_IGNORE);
+  for (int i = 0; i < width; i++) smooth[i] += field[i];
+}
+
+APART static void update_interior(int first, int end) {
+  for (int i = first; i < end; i++) smooth[i] += field[i];
+}
+
+APART static void overlapped(void) {
+  MPI_Request halo = MPI_REQUEST_NULL;
+  for (int i = 0; i < n; i++) {
+    field[i] = series(rank * n + i, 15 * three);
+    smooth[i] = sin(rank * n + i);
+  }
+  update_interior(three, n);
+  update_edge(&halo, three);
+  print_smooth("overlapped");
+}
+
+/* The root adds all terms in their order. A single rank has them already. */
+APART static double ordered_total(const double* terms, int count) {
+  if (ranks == 1) return total(terms, count);
+  MPI_Gather(terms, count, MPI_DOUBLE, all, count, MPI_DOUBLE, 0, MPI_COMM_WORLD);
+  double sum = 0;
+  for (int i = 0; i < count * ranks; i++) sum += all[i];
+  return sum;
+}
+
+APART static void gathered(void) {
+  for (int i = 0; i < n; i++) smooth[i] = ldexp(cos(rank * n + i), (rank * n + i) % 20);
+  const double sum = ordered_total(smooth, n);
+  if (rank == 0) printf("gathered %a\n", sum);
+}
+
 /* Many sums that nobody reduces lie between a sum and its reduction. */
 APART static void crowded(void) {
   double terms[kCells], all_ranks = 0;
@@ -93,6 +129,8 @@ int main(void) {
   halo_of_sums();
   all_in_one_function();
   face_fluxes();
+  overlapped();
+  gathered();
   crowded();
   return MPI_Finalize();
 }
