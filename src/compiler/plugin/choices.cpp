@@ -29,6 +29,8 @@ class SumChooser {
     drop_updates_within_chains();
     note_arrays_that_threads_merge();
     note_overwritten();
+    for (const Update& update : updates_)
+      if (update.branches) stepwise_.insert(spelling_of(update.place));
     std::vector<Choice> choices = choose_for_updates(updates_, facts_);
     is_crowded_ = chains_.size() + static_cast<std::size_t>(
                                        std::ranges::count_if(choices, &Choice::is_precaution)) >
@@ -220,7 +222,8 @@ class SumChooser {
                            element_loaded_for(update.steps[0].term(), facts_.motions) != nullptr;
     if (update.sharing == Update::Sharing::atomic)
       return void(sums_.atomics.emplace_back(update, *treatment));
-    const bool is_own_total = update.sharing == Update::Sharing::none && !update.branches &&
+    const bool is_own_total = update.sharing == Update::Sharing::none &&
+                              !stepwise_.contains(spelling_of(update.place)) &&
                               (treatment->words == Treatment::Words::exact || treatment->is_row);
     if (Loop* const loop = is_own_total ? loop_of_same_total(update, facts_) : nullptr) {
       const auto [group, is_new] =
@@ -241,6 +244,9 @@ class SumChooser {
   Chosen chosen_;
   std::set<tree> row_names_;
   std::set<const gimple*> finishing_;
+  /// Totals with an update that branches. It needs their residual at each step, so no loop may
+  /// keep their other terms for its end.
+  std::set<hashval_t> stepwise_;
   std::map<std::pair<Loop*, hashval_t>, std::size_t>
       groups_;  ///< the updates of one total in one loop
   Sums sums_;

@@ -53,6 +53,11 @@ CASE(kept_by_condition, for (int i = 0; i < n; i++) if (equals[i] > 2) a[i] = eq
 CASE(kept_when_only_read, plain_read(a))
 CASE(kept_by_rebuilt_reader, rebuilt_peek(a))
 CASE(kept_by_rebuilt_struct, rebuilt_peek_pair((struct Pair*)(a + 6)))
+CASE(
+    kept_on_several_paths, a[6] = 0; for (int i = 0; i < n - 64; i++) {
+      a[6] = equals[i] > 2 ? a[6] - 1 : a[6] + 4 * (i - 1);
+      if (equals[i] < 2) a[6] += terms[i];
+    })
 CASE(constant, if (rank == 0) a[6] = 1.0)
 CASE(scalar, a[6] = equal)
 CASE(another_file, rebuilt_set(a + 6, equal))
