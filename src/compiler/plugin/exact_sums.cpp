@@ -105,6 +105,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
 unsigned make_sums_exact(function* body) {
   if (optimize == 0 || flag_no_inline) fold_moves(body);
   load_floats_directly(statements_of(body));
+  if (why_function_is_left_alone() == nullptr) narrow_on_each_path(body);
   basic_block entry = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)));
   split_edge(single_succ_edge(entry));  // so that it is no loop's preheader
   prepare_loops(body);

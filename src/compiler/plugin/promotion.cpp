@@ -109,6 +109,43 @@ void load_floats_directly(const std::vector<gimple*>& statements) {
   }
 }
 
+void narrow_on_each_path(function* body) {
+  std::vector<gimple*> copies = statements_of(body);  // and no PHIs, of which some are removed
+  std::erase_if(copies, [](gimple* statement) { return copied_by(statement) == nullptr; });
+  for (gimple* const narrowing : copies) {
+    tree wide = copied_by(narrowing);
+    tree result = gimple_assign_lhs(narrowing);
+    if (TREE_CODE(wide) != SSA_NAME || !has_single_use(wide) ||
+        SSA_NAME_OCCURS_IN_ABNORMAL_PHI(result))
+      continue;
+    tree type = TREE_TYPE(result);
+    auto* const paths = dyn_cast<gphi*>(SSA_NAME_DEF_STMT(wide));
+    if (paths == nullptr || gimple_bb(paths) != gimple_bb(narrowing) || !is_float(type) ||
+        bytes_of(type) >= bytes_of(TREE_TYPE(wide)))
+      continue;
+    bool adds_on_each = true;
+    for (unsigned i = 0; i < gimple_phi_num_args(paths); ++i) {
+      const gassign* const addition = assignment_of(gimple_phi_arg_def(paths, i));
+      basic_block path = gimple_phi_arg_edge(paths, i)->src;
+      adds_on_each &= is_addition(addition) && gimple_bb(addition) == path && single_succ_p(path) &&
+                      !stmt_ends_bb_p(gsi_stmt(gsi_last_bb(path)));
+    }
+    if (!adds_on_each) continue;
+    remove_statement(narrowing);
+    gphi* const narrow = create_phi_node(result, gimple_bb(paths));
+    for (unsigned i = 0; i < gimple_phi_num_args(paths); ++i) {
+      edge way = gimple_phi_arg_edge(paths, i);
+      gassign* const part =
+          gimple_build_assign(make_ssa_name(type), NOP_EXPR, gimple_phi_arg_def(paths, i));
+      gimple_stmt_iterator last = gsi_last_bb(way->src);
+      gsi_insert_after(&last, part, GSI_SAME_STMT);
+      add_phi_arg(narrow, gimple_assign_lhs(part), way, UNKNOWN_LOCATION);
+    }
+    gphi_iterator old = gsi_for_phi(paths);
+    remove_phi_node(&old, true);
+  }
+}
+
 bool promote_local_sums(const std::vector<gimple*>& statements) {
   const CallFreeLoops call_free(statements);
   std::vector<std::pair<tree, Loop*>> sums;

@@ -27,4 +27,8 @@ bool promote_local_sums(const std::vector<gimple*>& statements);
 /// loads the float itself.
 void load_floats_directly(const std::vector<gimple*>& statements);
 
+/// Where both branches add doubles to a float, a newer GCC narrows only after they meet. This gives
+/// each its own conversion back.
+void narrow_on_each_path(function* body);
+
 }  // namespace redscope::plugin
