@@ -60,8 +60,9 @@ std::vector<LoopSumWriter> loop_writers(const Sums& sums, const Facts& facts, Ed
   std::map<const Loop*, std::vector<const LoopSum*>> by_loop;
   for (const LoopSum& sum : sums.loop_sums) by_loop[sum.loop].push_back(&sum);
   std::vector<LoopSumWriter> writers;
-  const std::vector<Loop*> loops = loops_of(cfun);
-  for (const Loop* const loop : std::views::reverse(loops))
+  std::vector<Loop*> loops = loops_of(cfun);
+  std::ranges::reverse(loops);
+  for (const Loop* const loop : loops)
     if (by_loop.contains(loop))
       writers.emplace_back(by_loop[loop], facts.motions, editor, carriers);
   return writers;
@@ -104,6 +105,7 @@ void rewrite(function* body, Sums& sums, const Facts& facts, basic_block entry, 
 unsigned make_sums_exact(function* body) {
   if (optimize == 0 || flag_no_inline) fold_moves(body);
   load_floats_directly(statements_of(body));
+  if (why_function_is_left_alone() == nullptr) narrow_on_each_path(body);
   basic_block entry = split_edge(single_succ_edge(ENTRY_BLOCK_PTR_FOR_FN(body)));
   split_edge(single_succ_edge(entry));  // so that it is no loop's preheader
   prepare_loops(body);

@@ -53,6 +53,11 @@ CASE(kept_by_condition, for (int i = 0; i < n; i++) if (equals[i] > 2) a[i] = eq
 CASE(kept_when_only_read, plain_read(a))
 CASE(kept_by_rebuilt_reader, rebuilt_peek(a))
 CASE(kept_by_rebuilt_struct, rebuilt_peek_pair((struct Pair*)(a + 6)))
+CASE(
+    kept_on_several_paths, a[6] = 0; for (int i = 0; i < n - 64; i++) {
+      a[6] = equals[i] > 2 ? a[6] - 1 : a[6] + 4 * (i - 1);
+      if (equals[i] < 2) a[6] += terms[i];
+    })
 CASE(constant, if (rank == 0) a[6] = 1.0)
 CASE(scalar, a[6] = equal)
 CASE(another_file, rebuilt_set(a + 6, equal))
@@ -122,6 +127,17 @@ APART static void put_lost_term(double* place) {
   rebuilt_add(place, terms[0]), rebuilt_add(place, terms[1]), rebuilt_add(place, -terms[0]);
 }
 
+/* Two doubles cannot hold these partial sums, so the copy names the same exact accumulator. */
+APART static void add_to_original_of_copy(double* original, double* copy) {
+  const double huge = 0x1p130 * equal;
+  *original = 0;
+  rebuilt_add(original, huge), rebuilt_add(original, terms[0]), rebuilt_add(original, terms[1]);
+  *copy = *original;
+  rebuilt_add(original, 0x1p-55);
+  rebuilt_add(copy, -huge);
+  reduce("kept_in_copy", copy);
+}
+
 static void reuse_heap(void) {
   double* block = malloc(4096);
   put_lost_term(block + 6);
@@ -149,5 +165,6 @@ int main(void) {
   litter_stack(), reduce_parameter("by_value", equal);
   litter_stack(), reduce_member("struct_by_value", plain_big(equal));
   reuse_heap();
+  add_to_original_of_copy(&(double){0}, &(double){0});
   MPI_Finalize();
 }
