@@ -38,7 +38,7 @@ class Blamer {
     if (flow_.starts_late) measure_scales();
   }
 
-  void run() {
+  void run(std::span<const EventId> wrong) {
     constexpr EventId kAhead = 16;
     for (id_ = 0; id_ < flow_.events.size(); ++id_) {
       if (id_ + kAhead < flow_.events.size() && flow_.events[id_ + kAhead].statement->is_compared())
@@ -49,6 +49,9 @@ class Blamer {
       ++tests_[event_->stream].age;
       if (statement_->moves_value()) {
         pass_on();
+      } else if (statement_->is_compared() && is_known_to_be_wrong(wrong)) {
+        ++blame_.compared;
+        inherit(weightiest_blame());
       } else if (statement_->is_compared()) {
         judge();
       } else if (statement_->kind != StatementKind::sets) {
@@ -92,6 +95,13 @@ class Blamer {
   Noise noise_of(std::size_t i) {
     if (is_event(writers_[i])) return noise_[writers_[i]];
     return writers_[i] == kBeforeStretch ? noise_before_stretch(i) : Noise();
+  }
+
+  /// The verdict has measured rounding, which beats the estimate.
+  [[nodiscard]] bool is_known_to_be_wrong(std::span<const EventId> wrong) const {
+    if (statement_->kind == StatementKind::computes || !std::ranges::binary_search(wrong, id_))
+      return false;
+    return weightiest_blame() != Blame::kNone && weightiest_blame() < Blame::kPartOfSum;
   }
 
   void pass_on() {
@@ -308,7 +318,11 @@ class Blamer {
 
   [[nodiscard]] bool has_part_as_term(bool is_absent) const {
     for (std::size_t i = 0; i < writers_.size(); ++i) {
-      if (static_cast<int>(i) != statement_->running && blame_of(i) >= Blame::kPartOfSum)
+      if (static_cast<int>(i) == statement_->running) continue;
+      // The first rank's part is the start of the other run's sum, and so it has a twin.
+      const EventId maker = flow_.maker_of(id_, i);
+      if (blame_of(i) >= Blame::kPartOfSum || (statement_->running >= 0 && is_event(maker) &&
+                                               flow_.events[maker].statement->running >= 0))
         return true;
     }
     return is_absent && statement_->running >= 0;
@@ -336,10 +350,11 @@ class Blamer {
 
 }  // namespace
 
-Blame::Blame(const Flow& run, Twins& other, const Statements& statements, double drift)
+Blame::Blame(const Flow& run, Twins& other, const Statements& statements, double drift,
+             std::span<const EventId> wrong)
     : flow(run), of(run.events.size()), share(run.events.size()) {
   Blamer blamer(*this, other, statements, drift);
-  blamer.run();
+  blamer.run(wrong);
   for (EventId id = 0; id < share.size(); ++id) {
     const Noise noise = blamer.noise(id);
     if (noise.is_zero()) continue;

@@ -23,7 +23,9 @@ struct Blame {
   static constexpr std::uint32_t kPartOfSum = 1U << 31;  ///< with a statement's number
 
   /// `drift` is the share by which values from before the stretch may differ through rounding.
-  Blame(const Flow& run, Twins& other, const Statements& statements, double drift);
+  /// The events of `wrong`, in rising order, are known to differ by more than rounding.
+  Blame(const Flow& run, Twins& other, const Statements& statements, double drift,
+        std::span<const EventId> wrong);
 
   /// Null unless the event is foreign, or an origin.
   [[nodiscard]] const Source* source_of(EventId id) const {

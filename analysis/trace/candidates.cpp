@@ -46,6 +46,19 @@ std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult
   return events;
 }
 
+std::vector<Candidate> find_forebears(const Blame& blame, const std::vector<double>& values) {
+  std::set<const Source*> sources;
+  for (EventId id = 0; id < blame.flow.events.size() && !values.empty(); ++id) {
+    if (blame.source_of(id) != nullptr &&
+        std::ranges::count(values, blame.flow.events[id].result()) > 0)
+      sources.insert(blame.source_of(id));
+  }
+  std::vector<Candidate> candidates;
+  for (const Source* const source : sources)
+    candidates.push_back({source->event, source->descendants});
+  return candidates;
+}
+
 std::vector<Candidate> find_candidates(const Blame& blame, std::vector<DifferingResult> results,
                                        bool is_cut_off) {
   const Flow& flow = blame.flow;

@@ -30,6 +30,9 @@ inline constexpr double kSharedPart = 0.8;
 std::vector<Candidate> find_candidates(const Blame& blame, std::vector<DifferingResult> results,
                                        bool is_cut_off);
 
+/// The origins of the foreign events that give one of these values, the earliest first.
+std::vector<Candidate> find_forebears(const Blame& blame, const std::vector<double>& values);
+
 /// The events that give one of the results.
 std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult> results);
 

@@ -112,6 +112,58 @@ std::optional<std::size_t> suspect_operand(const Sides& sides, EventId origin,
   return {};
 }
 
+/// Among the nearest forebears.
+std::optional<Parting> read_of_open_receive(const Flow& flow, const Parting& parting) {
+  constexpr std::size_t kMostSearched = 2000;
+  std::vector<EventId> queue{parting.event};
+  std::set<EventId> seen;
+  for (std::size_t next = 0; next < std::min(queue.size(), kMostSearched); ++next) {
+    const EventId id = queue[next];
+    for (std::size_t i = 0; i < flow.events[id].statement->operands.size(); ++i) {
+      const EventId maker = flow.maker_of(id, i);
+      if (maker == kOpenReceive)
+        return Parting{
+            id, next == 0 && parting.wrong_operand == i ? parting.counterpart : std::nullopt, i};
+      if (is_event(maker) && (next > 0 || parting.wrong_operand.value_or(i) == i) &&
+          seen.insert(maker).second)
+        queue.push_back(maker);
+    }
+  }
+  return {};
+}
+
+/// The last addition to one element's sum. A whole rank's sum is different: it is right, and was
+/// only not meant to be used yet.
+std::optional<EventId> unfinished_sum(const Sides& sides, const Parting& use) {
+  const Flow& flow = sides.own.flow;
+  const Flow& other = sides.other.flow;
+  const Statement& statement = *flow.events[use.event].statement;
+  if (statement.kind != StatementKind::computes || !use.wrong_operand ||
+      static_cast<int>(*use.wrong_operand) == statement.running ||
+      (flow.processes.size() != other.processes.size() &&
+       !same_visits(other, flow, use.event).empty()))
+    return {};
+  const EventId maker = flow.maker_of(use.event, *use.wrong_operand);
+  return sides.own.is_part_of_sum(maker) ? std::optional(maker) : std::nullopt;
+}
+
+/// Where both runs made the wrong operand, if they did so in one statement and nearly alike.
+std::optional<Parting> faint_forerunner(const Sides& sides, const Parting& parting) {
+  constexpr double kFaint = 1e-6;
+  if (!parting.counterpart || !parting.wrong_operand) return {};
+  const EventId own = sides.own.flow.maker_of(parting.event, *parting.wrong_operand);
+  const EventId other = sides.other.flow.maker_of(*parting.counterpart, *parting.wrong_operand);
+  if (!is_event(own) || !is_event(other)) return {};
+  const Event& made = sides.own.flow.events[own];
+  const Event& made_there = sides.other.flow.events[other];
+  if (made.statement != made_there.statement || made.statement->is_float ||
+      !(std::abs(made.result() / made_there.result() - 1) < kFaint) ||
+      is_event(sides.others_events.twin_of(made, Twins::hash_of(made))))
+    return {};
+  const std::optional<std::size_t> wrong = Operands(sides.own, own).farthest_from(made_there);
+  return wrong ? std::optional(Parting{own, other, wrong}) : std::nullopt;
+}
+
 }  // namespace
 
 std::uint64_t visits_in(const RecordedProcess& process, const Statement& statement) {
@@ -138,39 +190,45 @@ std::vector<EventId> same_visits(const Flow& in, const Flow& from, EventId event
   return found;
 }
 
-Counterpart::Counterpart(const Sides& sides, EventId origin) {
+Parting parting_at(const Sides& sides, EventId origin) {
   const Flow& flow = sides.other.flow;
-  if (sides.own.is_part_of_sum(origin)) return;
   const Operands operands(sides.own, origin);
   // Work that each rank repeats, or that is shared out alike in both runs.
   const std::vector<EventId> alike = same_visits(flow, sides.own.flow, origin);
-  const bool is_shared_alike = flow.streams.size() == sides.own.flow.streams.size() &&
-                               flow.streams.size() == flow.processes.size();
-  const bool is_repeated = sides.own.flow.processes.size() == sides.own.flow.streams.size() &&
-                           flow.processes.size() == flow.streams.size();
-  if (!alike.empty() && (is_shared_alike || is_repeated)) {
+  const auto has_no_threads = [](const Flow& run) {
+    return run.streams.size() == run.processes.size();
+  };
+  if (!alike.empty() && has_no_threads(flow) && has_no_threads(sides.own.flow)) {
     const auto same_rank = std::ranges::find(alike, sides.own.flow.rank_of(origin),
                                              [&](EventId id) { return flow.rank_of(id); });
-    event = same_rank != alike.end() ? *same_rank : alike[0];
-    wrong_operand = operands.farthest_from(flow.events[*event]);
-    return;
+    const EventId same = same_rank != alike.end() ? *same_rank : alike[0];
+    return {origin, same, operands.farthest_from(flow.events[same])};
   }
   const std::vector<Scored> scored = score_candidates(sides, origin, operands);
-  wrong_operand = suspect_operand(sides, origin, operands);
-  if (scored.empty()) return;
-  const Scored& best = scored[0];
   const auto rivals =
       std::span(scored.begin(), std::ranges::find_if(scored, [&](const Scored& rival) {
-                  return rival.score < best.score - kLead;
+                  return rival.score < scored[0].score - kLead;
                 }));
-  if (std::ranges::count(rivals, best.wrong, &Scored::wrong) < std::ssize(rivals)) return;
-  wrong_operand = best.wrong;
+  if (rivals.empty() ||
+      std::ranges::count(rivals, rivals[0].wrong, &Scored::wrong) < std::ssize(rivals))
+    return {origin, {}, suspect_operand(sides, origin, operands)};
+  const Scored& best = rivals[0];
   const double right = flow.events[best.event].operand(best.wrong);
-  if (std::ranges::all_of(rivals, [&](const Scored& rival) {
-        return std::abs(flow.events[rival.event].operand(best.wrong) - right) <=
-               1e-13 * std::abs(right);
-      }))
-    event = best.event;
+  const bool do_agree = std::ranges::all_of(rivals, [&](const Scored& rival) {
+    return std::abs(flow.events[rival.event].operand(best.wrong) - right) <=
+           1e-13 * std::abs(right);
+  });
+  return {origin, do_agree ? std::optional(best.event) : std::nullopt, best.wrong};
+}
+
+Parting traced_back(const Sides& sides, const Parting& parting) {
+  if (const std::optional<Parting> early = read_of_open_receive(sides.own.flow, parting))
+    return *early;
+  if (const std::optional<EventId> sum = unfinished_sum(sides, parting)) return {*sum};
+  Parting earliest = parting;
+  while (const std::optional<Parting> earlier = faint_forerunner(sides, earliest))
+    earliest = *earlier;
+  return earliest;
 }
 
 }  // namespace redscope::traced

@@ -11,13 +11,19 @@ struct Sides {
   const Twins& others_events;
 };
 
-/// What the other run did in place of an origin.
-struct Counterpart {
-  Counterpart(const Sides& sides, EventId origin);
-
-  std::optional<EventId> event;  ///< if one stands out
-  std::optional<std::size_t> wrong_operand;
+/// An event at which the runs part, and what the other run did in its place.
+struct Parting {
+  EventId event = 0;
+  std::optional<EventId> counterpart = {};  ///< if one stands out
+  std::optional<std::size_t> wrong_operand = {};
 };
+
+Parting parting_at(const Sides& sides, EventId origin);
+
+/// The earlier event that the difference comes from, where the sets of events hid that: it read the
+/// buffer of an open receive, or it differed too little to be foreign, or it ended a sum that has
+/// other terms. Else the same.
+Parting traced_back(const Sides& sides, const Parting& parting);
 
 /// How often the process ran the statement; 0 if that is not known.
 std::uint64_t visits_in(const RecordedProcess& process, const Statement& statement);

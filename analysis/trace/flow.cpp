@@ -125,6 +125,7 @@ class Linker {
     if (operand.source == Operand::Source::integer) return kNeverWritten;
     if (operand.source == Operand::Source::memory) {
       const Stamp stamp = event.stamp(i);
+      if (stamp.is_open_receive()) return kOpenReceive;
       if (stamp.word > Stamp::kUntraced) return stamped(event, stamp);
       if (!operand.is_float && is_distinctive(bits, false)) {
         for (const Results* results : {&reader.results, &all_}) {

@@ -4,12 +4,13 @@
 
 namespace redscope::traced {
 
-/// An event by its place in a Flow, or one of the three below.
+/// An event by its place in a Flow, or one of those below.
 using EventId = std::uint32_t;
 
 inline constexpr EventId kNeverWritten = UINT32_MAX;
 inline constexpr EventId kUntracedWriter = UINT32_MAX - 1;  ///< such as a library
-inline constexpr EventId kBeforeStretch = UINT32_MAX - 2;
+inline constexpr EventId kOpenReceive = UINT32_MAX - 2;
+inline constexpr EventId kBeforeStretch = UINT32_MAX - 3;
 
 constexpr bool is_event(EventId id) { return id < kBeforeStretch; }
 
@@ -29,7 +30,9 @@ struct Event {
     return value_of(bits(i), statement->operands[i].is_float);
   }
   /// Of an operand from memory.
-  [[nodiscard]] Stamp stamp(std::size_t i) const { return {words[statement->operands[i].word + 1]}; }
+  [[nodiscard]] Stamp stamp(std::size_t i) const {
+    return {words[statement->operands[i].word + 1]};
+  }
   [[nodiscard]] std::uint64_t index(std::size_t i) const {
     return words[statement->first_index + i];
   }
@@ -53,6 +56,14 @@ struct Flow {
   [[nodiscard]] std::span<const EventId> writers_of(EventId id) const {
     const std::size_t end = id + 1 < events.size() ? events[id + 1].first_writer : writers.size();
     return {writers.data() + events[id].first_writer, end - events[id].first_writer};
+  }
+
+  /// Where the operand's value was made, through all copies and messages.
+  [[nodiscard]] EventId maker_of(EventId id, std::size_t operand) const {
+    EventId writer = writers_of(id)[operand];
+    while (is_event(writer) && events[writer].statement->moves_value())
+      writer = writers_of(writer)[0];
+    return writer;
   }
 
   [[nodiscard]] const Stream& stream_of(EventId id) const { return streams[events[id].stream]; }

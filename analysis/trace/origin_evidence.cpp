@@ -10,6 +10,7 @@ namespace {
 constexpr std::size_t kLongestHistory = 12;
 
 Handover::Kind kind_of(const Statement& statement) {
+  if (statement.kind == StatementKind::calls_mpi) return Handover::Kind::awaited;
   if (statement.is_reduction()) return Handover::Kind::reduced;
   if (statement.kind == StatementKind::receives) return Handover::Kind::received;
   if (statement.kind == StatementKind::sets) return Handover::Kind::constant;
@@ -45,7 +46,8 @@ std::vector<Handover> history_of(const Flow& flow, EventId use, std::size_t oper
     if (!is_event(writer)) {
       // The shadow still knows a writer from before the stretch.
       const Stream& stream = flow.stream_of(reader);
-      if (writer != kBeforeStretch || event.statement->kind == StatementKind::receives ||
+      if ((writer != kBeforeStretch && writer != kOpenReceive) ||
+          event.statement->kind == StatementKind::receives ||
           event.statement->operands[operand].source != Operand::Source::memory)
         break;
       const Stamp stamp = event.stamp(operand);
@@ -58,7 +60,7 @@ std::vector<Handover> history_of(const Flow& flow, EventId use, std::size_t oper
                          0,
                          {},
                          {}});
-      if (&stream == &own && stamp.thread() == own.thread)
+      if (writer == kBeforeStretch && &stream == &own && stamp.thread() == own.thread)
         history.back().statements_ago = clock_of(flow, use) - stamp.clock() - 1;
       break;
     }
@@ -82,17 +84,16 @@ std::vector<Handover> history_of(const Flow& flow, EventId use, std::size_t oper
 
 class SymptomFinder {
  public:
-  SymptomFinder(const Sides& sides, EventId origin, const Counterpart& counterpart,
-                Origin& described)
+  SymptomFinder(const Sides& sides, const Parting& parting, Origin& described)
       : sides_(sides),
         flow_(sides.own.flow),
-        origin_(origin),
-        counterpart_(counterpart),
+        origin_(parting.event),
+        parting_(parting),
         described_(described) {}
 
   std::vector<Symptom> run() {
     const Statement& statement = *flow_.events[origin_].statement;
-    if (described_.operand) look_at_operand(*described_.operand, *counterpart_.wrong_operand);
+    if (described_.operand) look_at_operand(*described_.operand, *parting_.wrong_operand);
     add_if(sides_.own.is_part_of_sum(origin_) && differs_between_ranks(origin_),
            Symptom::one_per_rank);
     add_if(statement.is_reduction() || sides_.own.is_part_of_sum(origin_), Symptom::unfinished_sum);
@@ -101,7 +102,7 @@ class SymptomFinder {
     const bool is_only_here = are_counted && described_.other_visits == 0;
     add_if(is_only_here && statement.narrows, Symptom::narrowed);
     add_if(is_only_here, Symptom::only_here);
-    add_if(are_counted && found_.empty() && !counterpart_.event &&
+    add_if(are_counted && found_.empty() && !parting_.counterpart &&
                described_.visits > described_.other_visits &&
                statement.kind == StatementKind::computes && has_no_origin_in_other(statement),
            Symptom::more_visits);
@@ -121,7 +122,8 @@ class SymptomFinder {
 
   void look_at_operand(const WrongOperand& operand, std::size_t index) {
     const EventId writer = flow_.writers_of(origin_)[index];
-    const EventId maker = maker_of(flow_, origin_, index);
+    const EventId maker = flow_.maker_of(origin_, index);
+    if (maker == kOpenReceive) return found_.push_back(Symptom::not_awaited);
     const bool was_received =
         std::ranges::count(operand.history, Handover::Kind::received, &Handover::kind) > 0;
     const std::vector<EventId> right = makers_of_right_value(operand, index);
@@ -138,7 +140,10 @@ class SymptomFinder {
     }
     const bool is_per_rank =
         differs_between_ranks(origin_, index) || (is_event(maker) && differs_between_ranks(maker));
-    add_if(!is_per_rank && !was_received && !right.empty() && !any_right(is_own_rank),
+    const bool is_local = is_event(maker)
+                              ? is_own_rank(maker) && sides_.own.of[maker] == Blame::kNone
+                              : maker == kNeverWritten;
+    add_if(!is_per_rank && is_local && !right.empty() && !any_right(is_own_rank),
            Symptom::not_exchanged);
     add_if(writer == kNeverWritten && !operand.other_history.empty() &&
                flow_.events[origin_].statement->operands[index].source == Operand::Source::memory,
@@ -182,7 +187,7 @@ class SymptomFinder {
   [[nodiscard]] std::vector<EventId> makers_of_right_value(const WrongOperand& operand,
                                                            std::size_t index) const {
     if (!operand.other) return {};
-    const EventId maker = maker_of(sides_.other.flow, *counterpart_.event, index);
+    const EventId maker = sides_.other.flow.maker_of(*parting_.counterpart, index);
     if (!is_event(maker)) return {};
     const Event& made = sides_.other.flow.events[maker];
     if (!is_distinctive(made.words[1], made.statement->is_float)) return {};
@@ -212,7 +217,7 @@ class SymptomFinder {
   const Sides& sides_;
   const Flow& flow_;
   const EventId origin_;
-  const Counterpart& counterpart_;
+  const Parting& parting_;
   const Origin& described_;
   std::vector<Symptom> found_;
 };
@@ -225,25 +230,17 @@ std::uint64_t visits_in(const Recording& recording, const Statement& statement) 
 
 }  // namespace
 
-EventId maker_of(const Flow& flow, EventId event, std::size_t operand) {
-  EventId writer = flow.writers_of(event)[operand];
-  while (is_event(writer) && flow.events[writer].statement->moves_value())
-    writer = flow.writers_of(writer)[0];
-  return writer;
-}
-
-Origin describe_origin(const Sides& sides, const Candidate& candidate,
-                       const Counterpart& counterpart, SourceFiles& files) {
+Origin describe_origin(const Sides& sides, const Parting& parting, SourceFiles& files) {
   const Flow& flow = sides.own.flow;
-  const Event& event = flow.events[candidate.event];
+  const Event& event = flow.events[parting.event];
   const Statement& statement = *event.statement;
   Origin origin;
   origin.place = files.place_of(statement);
   files.add_context(statement.folder, origin);
-  origin.rank = flow.rank_of(candidate.event);
-  origin.thread = flow.stream_of(candidate.event).header.openmp_thread;
+  origin.rank = flow.rank_of(parting.event);
+  origin.thread = flow.stream_of(parting.event).header.openmp_thread;
   origin.visit = statement.is_reduction() ? event.index(kVisitOfCall) : event.visit();
-  const auto [reductions, last] = reductions_before(flow, candidate.event);
+  const auto [reductions, last] = reductions_before(flow, parting.event);
   origin.reductions_before = reductions;
   if (last != nullptr) origin.last_reduction = files.place_of(*last);
   for (std::size_t i = 0; i < statement.indices.size(); ++i) {
@@ -251,21 +248,21 @@ Origin describe_origin(const Sides& sides, const Candidate& candidate,
       origin.indices.emplace_back(statement.indices[i], static_cast<std::int64_t>(event.index(i)));
   }
   origin.result = event.result();
-  origin.descendants = candidate.descendants;
   origin.visits = visits_in(flow.processes, statement);
   origin.other_visits = visits_in(sides.other.flow.processes, statement);
-  if (counterpart.event) origin.other_result = sides.other.flow.events[*counterpart.event].result();
-  if (const std::optional<std::size_t> wrong = counterpart.wrong_operand) {
+  if (parting.counterpart)
+    origin.other_result = sides.other.flow.events[*parting.counterpart].result();
+  if (const std::optional<std::size_t> wrong = parting.wrong_operand) {
     WrongOperand& operand = origin.operand.emplace();
     operand.name = spelled_as_in(origin.place.text, statement.operands[*wrong].name);
     operand.value = event.operand(*wrong);
-    operand.history = history_of(flow, candidate.event, *wrong, files);
-    if (counterpart.event) {
-      operand.other = sides.other.flow.events[*counterpart.event].operand(*wrong);
-      operand.other_history = history_of(sides.other.flow, *counterpart.event, *wrong, files);
+    operand.history = history_of(flow, parting.event, *wrong, files);
+    if (parting.counterpart) {
+      operand.other = sides.other.flow.events[*parting.counterpart].operand(*wrong);
+      operand.other_history = history_of(sides.other.flow, *parting.counterpart, *wrong, files);
     }
   }
-  origin.symptoms = SymptomFinder(sides, candidate.event, counterpart, origin).run();
+  origin.symptoms = SymptomFinder(sides, parting, origin).run();
   return origin;
 }
 

@@ -75,7 +75,7 @@ SourcePlace SourceFiles::place_at(const std::string& folder, SourcePlace place) 
     if (line == 0 || line >= lines.size()) return false;
     if (is_fortran(place.file))
       return is_continued(lines[line - 1]) || is_continuation(lines[line]);
-    return line >= place.line && lines[line - 1].find_first_of(";{}") == std::string::npos;
+    return line >= place.line && lines[line - 1].find_first_of(";{}#") == std::string::npos;
   };
   while (goes_on(place.line - 1)) --place.line;
   for (std::size_t line = place.line; line < place.line + kMostLinesOfStatement; ++line) {

@@ -1,6 +1,7 @@
 #include "analysis/trace/stretch_comparison.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <future>
 
 #include "analysis/trace/origin_evidence.hpp"
@@ -33,7 +34,10 @@ class Comparison {
         twins_(for_both<Twins>(
             [&](std::size_t run) { return std::make_unique<Twins>(*flows_[run], statements); })),
         blames_(for_both<Blame>([&](std::size_t run) {
-          return std::make_unique<Blame>(*flows_[run], *twins_[1 - run], statements, drift);
+          return std::make_unique<Blame>(*flows_[run], *twins_[1 - run], statements, drift,
+                                         runs_[run]->are_wrong
+                                             ? events_giving(*flows_[run], runs_[run]->results)
+                                             : std::vector<EventId>());
         })) {}
 
   StretchFinding run() {
@@ -46,25 +50,22 @@ class Comparison {
             [](const auto& blame) { return blame->matched == 0 && blame->compared > 1000; }) ||
         flows_[0]->events.empty() != flows_[1]->events.empty();
     if (found_.shares_too_little) return found_;
-    for (const std::size_t run : {0U, 1U})
-      candidates_[run] = find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
+    const bool has_leads = !runs_[0]->leads.empty() || !runs_[1]->leads.empty();
+    for (const std::size_t run : {0U, 1U}) {
+      candidates_[run] = has_leads
+                             ? find_forebears(*blames_[run], runs_[run]->leads)
+                             : find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
+    }
     list_sums();
 #include "/tmp/dbg.inc"
 
     const std::size_t run = run_at_fault();
-    if (candidates_[run].empty()) look_at_results();
+    if (candidates_[run].empty() && found_.is_whole) look_at_results();
     if (candidates_[run].empty()) return found_;
     for (const std::size_t in : {run, 1 - run}) {
       // What only the longer run does, such as the steps before a restart, is no candidate.
       if (in != run && flows_[in]->events.size() > flows_[run]->events.size() / 4 * 5) continue;
-      for (const Candidate& candidate : candidates_[in]) {
-        if (const std::optional<EventId> sum = unfinished_sum_behind(in, candidate)) {
-          Candidate at_sum = candidate;
-          at_sum.event = *sum;
-          add_origin(in, at_sum, candidate);
-        }
-        add_origin(in, candidate, candidate);
-      }
+      for (const Candidate& candidate : candidates_[in]) take(in, candidate);
     }
     return found_;
   }
@@ -79,24 +80,6 @@ class Comparison {
            std::ranges::any_of(flows_[run]->writers_of(candidate.event), [&](EventId writer) {
              return blames_[run]->is_part_of_sum(writer);
            });
-  }
-
-  /// The last addition to one element's sum that has other terms than in the other run. Its use is
-  /// only where that shows. A whole rank's sum is different: it was not meant to be used yet.
-  [[nodiscard]] std::optional<EventId> unfinished_sum_behind(std::size_t run,
-                                                             const Candidate& use) const {
-    if (statement_of(run, use).kind != StatementKind::computes || !uses_unfinished_sum(run, use))
-      return {};
-    const Counterpart counterpart({*blames_[run], *blames_[1 - run], *twins_[1 - run]}, use.event);
-    if (!counterpart.wrong_operand ||
-        static_cast<int>(*counterpart.wrong_operand) == statement_of(run, use).running ||
-        (flows_[run]->processes.size() > 1 &&
-         flows_[run]->processes.size() != flows_[1 - run]->processes.size() &&
-         !same_visits(*flows_[1 - run], *flows_[run], use.event).empty()))
-      return {};
-    const EventId maker = maker_of(*flows_[run], use.event, *counterpart.wrong_operand);
-    if (!blames_[run]->is_part_of_sum(maker)) return {};
-    return maker;
   }
 
   /// The reference, if the other run only lacks some of its work.
@@ -142,58 +125,64 @@ class Comparison {
     }
   }
 
-  /// The difference spreads from `use`, which is the candidate itself or the use of its sum.
-  void add_origin(std::size_t run, const Candidate& candidate, const Candidate& use) {
-    const Statement& statement = statement_of(run, candidate);
-    if (found_.origins.size() == kMostOrigins ||
-        !lines_.emplace(statement.file, statement.line).second)
-      return;
+  void take(std::size_t run, const Candidate& candidate) {
+    if (found_.origins.size() == kMostOrigins) return;
     const Sides sides{*blames_[run], *blames_[1 - run], *twins_[1 - run]};
-    const Counterpart counterpart(sides, candidate.event);
-    Origin& origin =
-        found_.origins.emplace_back(describe_origin(sides, candidate, counterpart, files_));
-    origin.run = runs_[run]->name;
-    origin.other_run = runs_[1 - run]->name;
-    if (found_.origins.size() > 1) return;
-    const Flow& flow = *flows_[run];
-    found_.first_visit = {run == 0,
-                          statement.folder,
-                          {.stack_rank = origin.rank,
-                           .stack_thread = flow.stream_of(candidate.event).thread,
-                           .stack_key = statement.key,
-                           .stack_visit = flow.events[candidate.event].visit()}};
-    found_.origin_at =
-        static_cast<double>(candidate.event) / static_cast<double>(flow.events.size());
-    found_.may_start_earlier = flow.starts_late && (found_.origin_at < kFirstPart ||
-                                                    takes_up_earlier(flow, candidate, counterpart));
-    found_.is_proof = candidate.event == use.event && is_proof(run, candidate, counterpart);
-    follow_descent(run, statement_of(run, use));
+    const Parting as_found = parting_at(sides, candidate.event);
+    const Parting earliest = traced_back(sides, as_found);
+    if (found_.origins.empty()) look_at_first(run, candidate, earliest);
+    for (const Parting& parting : {earliest, as_found}) {
+      const Statement& statement = *flows_[run]->events[parting.event].statement;
+      if (found_.origins.size() == kMostOrigins ||
+          !lines_.emplace(statement.file, statement.line).second)
+        continue;
+      Origin& origin = found_.origins.emplace_back(describe_origin(sides, parting, files_));
+      origin.descendants = candidate.descendants;
+      origin.run = runs_[run]->name;
+      origin.other_run = runs_[1 - run]->name;
+    }
   }
 
-  static bool takes_up_earlier(const Flow& flow, const Candidate& candidate,
-                               const Counterpart& counterpart) {
-    for (std::size_t i = 0; i < flow.events[candidate.event].statement->operands.size(); ++i) {
-      if (counterpart.wrong_operand.value_or(i) == i &&
-          maker_of(flow, candidate.event, i) == kBeforeStretch)
-        return true;
+  void look_at_first(std::size_t run, const Candidate& candidate, const Parting& parting) {
+    const Flow& flow = *flows_[run];
+    const Event& event = flow.events[parting.event];
+    found_.first_visit = {run,
+                          event.statement->folder,
+                          {.stack_rank = flow.rank_of(parting.event),
+                           .stack_thread = flow.stream_of(parting.event).thread,
+                           .stack_key = event.statement->key,
+                           .stack_visit = event.visit()}};
+    found_.origin_at = static_cast<double>(parting.event) / static_cast<double>(flow.events.size());
+    for (std::size_t i = 0; i < event.statement->operands.size(); ++i) {
+      if (parting.wrong_operand.value_or(i) == i &&
+          flow.maker_of(parting.event, i) == kBeforeStretch)
+        found_.leads.push_back(event.operand(i));
     }
-    return false;
+    found_.may_start_earlier =
+        flow.starts_late && (found_.origin_at < kFirstPart || !found_.leads.empty());
+    found_.leads.push_back(flow.events[candidate.event].result());
+    std::erase_if(found_.leads, [](double value) {
+      return value == std::ldexp(std::trunc(std::ldexp(value, 8)), -8);
+    });
+    if (found_.leads.empty())
+      found_.may_start_earlier = false;  // a round value could be any other's
+    found_.is_proof = is_proof(run, candidate, parting);
+    follow_descent(run, statement_of(run, candidate));
   }
 
   /// The noise is only an estimate, so this rules out all that it may have misjudged: an earlier
   /// branch, a long sum, and a library's routine.
   [[nodiscard]] bool is_proof(std::size_t run, const Candidate& candidate,
-                              const Counterpart& counterpart) const {
+                              const Parting& parting) const {
     const Flow& flow = *flows_[run];
-    const Statement& statement = statement_of(run, candidate);
+    const Event& event = flow.events[parting.event];
     if (flow.starts_late || blames_[run]->first_close_call < candidate.event ||
-        uses_unfinished_sum(run, candidate) || statement.kind != StatementKind::computes)
+        uses_unfinished_sum(run, candidate) || event.statement->kind != StatementKind::computes)
       return false;
-    for (std::size_t i = 0; i < statement.operands.size(); ++i) {
-      const EventId maker = maker_of(flow, candidate.event, i);
-      if (counterpart.wrong_operand.value_or(i) == i && !is_event(maker) &&
-          flow.events[candidate.event].bits(i) != 0 &&
-          statement.operands[i].source != Operand::Source::integer)
+    for (std::size_t i = 0; i < event.statement->operands.size(); ++i) {
+      const EventId maker = flow.maker_of(parting.event, i);
+      if (parting.wrong_operand.value_or(i) == i && !is_event(maker) && maker != kOpenReceive &&
+          event.bits(i) != 0 && event.statement->operands[i].source != Operand::Source::integer)
         return false;
     }
     const auto is_everywhere = [](const std::vector<Candidate>& candidates) {

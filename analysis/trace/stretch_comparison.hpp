@@ -9,13 +9,16 @@ struct RecordedRun {
   const Recording& recording;
   std::string name;  ///< such as "with 4"
   std::vector<DifferingResult> results;
+  bool are_wrong = false;  ///< they differ by more than rounding
+  /// If any, only the origin of these values is looked for.
+  std::vector<double> leads = {};
 };
 
 /// What one stretch of two runs shows.
 struct StretchFinding {
   /// The statement whose stack is wanted.
   struct Visit {
-    bool is_in_reference = false;
+    std::size_t run = 0;  ///< 0 for the reference
     std::string folder;
     Plan plan;
   };
@@ -23,6 +26,7 @@ struct StretchFinding {
   std::vector<Origin> origins;
   Visit first_visit;
   bool may_start_earlier = false;  ///< the first origin may only take up what was there before
+  std::vector<double> leads;       ///< the values to look for in an earlier stretch
   /// Rounding cannot have led to the first origin, and it is what makes the results differ.
   bool is_proof = false;
   bool shares_too_little = false;

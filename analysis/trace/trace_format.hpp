@@ -78,6 +78,9 @@ struct Stamp {
     return word & ((std::uint64_t{1} << kClockBits) - 1);
   }
 
+  /// The call of MPI that is its statement has posted a receive there, which is not over.
+  [[nodiscard]] constexpr bool is_open_receive() const { return statement() != 0 && clock() == 0; }
+
   std::uint64_t word;
 };
 

@@ -17,7 +17,7 @@ struct SourcePlace {
 
 /// One write on a value's way to the statement that used it.
 struct Handover {
-  enum class Kind { computed, constant, copied, received, reduced };
+  enum class Kind { computed, constant, copied, received, reduced, awaited };
 
   Kind kind = Kind::computed;
   SourcePlace place;
@@ -30,7 +30,7 @@ struct Handover {
 };
 
 constexpr auto words_of(Handover::Kind) {
-  return std::array{"computed", "constant", "copied", "received", "reduced"};
+  return std::array{"computed", "constant", "copied", "received", "reduced", "awaited"};
 }
 
 struct WrongOperand {
@@ -44,6 +44,7 @@ struct WrongOperand {
 /// What the evidence shows about an origin.
 enum class Symptom {
   stale_halo,      ///< it was received, and its sender has computed the right value since
+  not_awaited,     ///< it was read from the buffer of a receive that was not yet complete
   not_exchanged,   ///< another rank computed the right value, and this one did not come from there
   never_set,       ///< no traced statement or receive wrote it, where one did in the other run
   other_thread,    ///< another thread wrote it, where the same thread had its own value
@@ -55,8 +56,8 @@ enum class Symptom {
 };
 
 constexpr auto words_of(Symptom) {
-  return std::array{"stale-halo",     "not-exchanged", "never-set", "other-thread", "one-per-rank",
-                    "unfinished-sum", "narrowed",      "only-here", "more-visits"};
+  return std::array{"stale-halo",   "not-awaited",    "not-exchanged", "never-set", "other-thread",
+                    "one-per-rank", "unfinished-sum", "narrowed",      "only-here", "more-visits"};
 }
 
 /// A statement at which two runs part in a way that lasts.
@@ -91,6 +92,7 @@ struct TraceResult {
     no_origin,    ///< results differ, but no floating-point statement starts that
     too_little,   ///< the runs share too few statements to compare
     vanished,     ///< the difference does not show in the recorded runs
+    run_failed,   ///< a run that recorded ended badly, where the others did not
     not_reached,  ///< it starts before the earliest stretch that was recorded
   };
 
@@ -112,7 +114,7 @@ struct TraceResult {
 
 constexpr auto words_of(TraceResult::Outcome) {
   return std::array{"origin",     "rounding", "unsure",     "no-origin",
-                    "too-little", "vanished", "not-reached"};
+                    "too-little", "vanished", "run-failed", "not-reached"};
 }
 
 void map_value(Mapping& json, Origin& origin);

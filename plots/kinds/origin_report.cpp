@@ -102,6 +102,7 @@ std::string predicate_of(Symptom symptom, const Origin& origin) {
   const std::string other = other_run(origin);
   switch (symptom) {
     case Symptom::stale_halo: return stale_halo_text(origin);
+    case Symptom::not_awaited: return "was read before its receive was waited for";
     case Symptom::not_exchanged: return "did not come from the rank that computed the right value";
     case Symptom::never_set:
       return fmt::format("is memory that no traced statement or receive set; in {}, one did",
@@ -137,7 +138,8 @@ std::string symptoms_text(const Origin& origin) {
 
 /// `later` is the write after it, or stands for the use. A rank or thread is named as it changes.
 std::string write_text(const Handover& write, const Handover& later) {
-  constexpr std::array kVerbs{"computed", "set to a constant", "copied", "received", "reduced"};
+  constexpr std::array kVerbs{"computed", "set to a constant", "copied",
+                              "received", "reduced",           "still to come from the receive"};
   std::string text = kVerbs[static_cast<std::size_t>(write.kind)];
   if (write.place.line > 0) text += " at " + file_and_line(write.place);
   if (write.rank != later.rank) text += fmt::format(" on rank {}", write.rank);
@@ -366,6 +368,8 @@ std::string trace_text(const TraceResult& trace) {
       return "The runs share too few statements for the trace to compare them.";
     case TraceResult::Outcome::vanished:
       return "The difference does not show in the runs that the trace recorded.";
+    case TraceResult::Outcome::run_failed:
+      return "A run that recorded statements failed, so the trace is not whole.";
     case TraceResult::Outcome::not_reached:
       return "The difference starts before the earliest stretch that the trace recorded. Try a "
              "shorter run.";

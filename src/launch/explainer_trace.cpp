@@ -29,6 +29,9 @@ TraceResult Explainer::trace(const Decision& decision) {
     traced.index = side == 0 ? 0 : setting_to_trace(decision);
     if (!options_.over.empty()) traced.name = "with " + options_.shown_over()[traced.index];
     traced.ranks = ranks_[traced.index];
+    traced.ends_well = std::ranges::none_of(reruns_->endings(), [&](const RunEnding& ending) {
+      return ending.setting == traced.index && !ending.is_directed && ending.status != 0;
+    });
     const auto known = std::ranges::find(settings_, traced.index, &Setting::index);
     if (known == settings_.end()) continue;
     traced.threads = runs_of(*known).first->conditions().threads;

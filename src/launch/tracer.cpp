@@ -57,14 +57,19 @@ Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const St
     fprintf(stderr, "RUN %zu %gs %s\n", side, output.seconds,
             (output.ending + (output.ending.empty() ? "" : output.last_errors())).c_str());  // DBG
   if (!time_limit_) time_limit_ = 10 * output.seconds + 10;
+  has_failed_ = has_failed_ || (question_.settings[side].ends_well && output.status != 0);
   source_.release(output);
   return traced::read_recording(folders_[side], statements_);
 }
 
-traced::StretchFinding Tracer::compare(const std::array<Recording, 2>& recordings, double drift) {
+traced::StretchFinding Tracer::compare(const std::array<Recording, 2>& recordings, double drift,
+                                       const Look* later) {
   const auto run = [&](std::size_t side) {
     return traced::RecordedRun{recordings[side], question_.settings[side].name,
-                               question_.settings[side].results};
+                               question_.settings[side].results, question_.is_bug,
+                               later != nullptr && later->found.first_visit.run == side
+                                   ? later->found.leads
+                                   : std::vector<double>()};
   };
   return traced::compare_stretches(run(0), run(1), statements_, drift);
 }
@@ -93,7 +98,7 @@ std::optional<Tracer::Look> Tracer::look_first() {
   return Look{0, std::min(width, 1.0), compare(recordings, 0)};
 }
 
-Tracer::Look Tracer::look_at(double from, double width) {
+Tracer::Look Tracer::look_at(double from, double width, const Look* later) {
   from = std::clamp(from, 0.0, 1 - width);
   if (getenv("DBG"))
     fprintf(stderr, "LOOK %g width %g drift %g onset %g\n", from, width, survey_->drift_at(from),
@@ -101,7 +106,7 @@ Tracer::Look Tracer::look_at(double from, double width) {
   const double to = from + width < 1 - 1e-9 ? from + width : 1;
   const std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
                               record(1, {}, survey_->stretches_of_other(from, to))};
-  return {from, to, compare(recordings, survey_->drift_at(from))};
+  return {from, to, compare(recordings, survey_->drift_at(from), later)};
 }
 
 /// Starts where the samples first differ, and goes back until the difference starts in view.
@@ -131,21 +136,36 @@ Tracer::Look Tracer::search(Look first) {
     } else {
       return look;
     }
-    if (earliest && tainted - clean < width / 8) {
-      earliest->found.may_start_earlier = false;
-      break;
-    }
+    if (earliest && tainted - clean < width) break;
     from = std::max(from, clean - width / 4);
   }
-  return earliest ? std::move(*earliest) : std::move(first);
+  return earliest ? follow_back(std::move(*earliest)) : std::move(first);
+}
+
+/// A difference may start too faintly to spread within one stretch. So from here on each stretch
+/// ends just after the last one's origin, and is asked where that one's wrong values came from.
+Tracer::Look Tracer::follow_back(Look look) {
+  const double width = look.to - look.from;
+  const auto time_of_origin = [&](const Look& seen) {
+    return seen.from + seen.found.origin_at * width;
+  };
+  for (std::size_t looks = 0; looks < kMostLooks && look.found.may_start_earlier; ++looks) {
+    Look earlier = look_at(time_of_origin(look) - width * 0.85, width, &look);
+    if (earlier.found.origins.empty() ||
+        time_of_origin(earlier) > time_of_origin(look) - width / 20) {
+      look.found.may_start_earlier = false;
+      if (!earlier.found.origins.empty()) earlier.found.may_start_earlier = false;
+    }
+    if (!earlier.found.origins.empty()) look = std::move(earlier);
+  }
+  return look;
 }
 
 /// A statement of a system's header, such as std::accumulate's, is given by the user's call.
 void Tracer::add_stack(const traced::StretchFinding::Visit& visit, Origin& origin) {
   std::vector<SiteSummary> sites(1);
   const std::array nothing{Stretch{}};
-  for (const traced::RecordedProcess& process :
-       record(visit.is_in_reference ? 0 : 1, visit.plan, nothing)) {
+  for (const traced::RecordedProcess& process : record(visit.run, visit.plan, nothing)) {
     if (process.stack.empty() || !sites[0].stack.empty()) continue;
     std::ifstream lines(process.stack);
     for (Frame frame; lines >> frame.offset >> std::ws && std::getline(lines, frame.module);)
@@ -175,13 +195,17 @@ TraceResult Tracer::run() {
     if (look) look = search(std::move(*look));
     if (!look || !look->found.origins.empty()) break;
   }
-  if (!look) return result.outcome = Outcome::too_little, result.runs = runs_, result;
+  if (!look)
+    return result.outcome = has_failed_ ? Outcome::run_failed : Outcome::too_little,
+           result.runs = runs_, result;
   traced::StretchFinding& found = look->found;
   result.statements = survey_->statements_of_other();
   result.compared = found.compared;
   result.spread_run = question_.settings[1].name;
   result.spread = survey_->spread();
-  if (found.shares_too_little) {
+  if (has_failed_) {
+    result.outcome = Outcome::run_failed;
+  } else if (found.shares_too_little) {
     result.outcome = Outcome::too_little;
   } else if (found.origins.empty()) {
     result.outcome = !question_.is_bug    ? Outcome::rounding

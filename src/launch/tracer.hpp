@@ -15,6 +15,7 @@ struct TracedSetting {
   std::uint64_t ranks = 1;
   std::uint64_t threads = 1;
   std::vector<traced::DifferingResult> results = {};
+  bool ends_well = false;
 };
 
 /// Makes the runs that find the statement at which two settings part. docs/trace.md has the method.
@@ -45,10 +46,13 @@ class Tracer {
 
   traced::Recording record(std::size_t side, traced::Plan plan,
                            std::span<const traced::Stretch> stretches);
-  traced::StretchFinding compare(const std::array<traced::Recording, 2>& recordings, double drift);
+  traced::StretchFinding compare(const std::array<traced::Recording, 2>& recordings, double drift,
+                                 const Look* later = nullptr);
   std::optional<Look> look_first();
-  Look look_at(double from, double width);
+  /// With `later`, only for the origin of what that has found.
+  Look look_at(double from, double width, const Look* later = nullptr);
   Look search(Look first);
+  Look follow_back(Look look);
   void add_stack(const traced::StretchFinding::Visit& visit, Origin& origin);
   [[nodiscard]] std::uint64_t most_events() const;
 
@@ -60,6 +64,7 @@ class Tracer {
   std::array<std::filesystem::path, 2> folders_;  // of each side's latest run
   std::optional<double> time_limit_;
   std::uint64_t runs_ = 0;
+  bool has_failed_ = false;
 };
 
 }  // namespace redscope

@@ -49,6 +49,9 @@ struct Operands {
 
   /// Tells the runtime that the interposer takes part, and will report the doubts.
   void (*note_interposer)();
+
+  /// Null, or told of the buffer of a non-blocking receive when it is posted, and when it is over.
+  void (*note_open_receive)(const void* first, std::size_t bytes, bool is_open) = nullptr;
 };
 
 /// The runtime's `Operands`, for dlsym.

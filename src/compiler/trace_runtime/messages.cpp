@@ -47,6 +47,23 @@ void note_received(const void* first, const Residual& value) {
     slots[1] = std::bit_cast<std::uint64_t>(value.amount);
 }
 
+/// Only the recorded stretch needs it.
+void note_open_receive(const void* first, std::size_t bytes, bool is_open) {
+  const Thread* const thread = calling_thread();
+  if (thread == nullptr || process.phase != Phase::recording) return;
+  const auto start = reinterpret_cast<Address>(first);
+  for (Address at = start; at < start + bytes; at += sizeof(float)) {
+    for (const bool is_float : {false, true}) {
+      std::uint64_t& stamp = process.shadow_of(at, is_float).stamp;
+      if (is_open) {
+        stamp = Stamp::of(thread->call->number, thread->number, 0).word;
+      } else if (Stamp{stamp}.is_open_receive()) {
+        stamp = Stamp::kUntraced;
+      }
+    }
+  }
+}
+
 void note_rank(std::uint64_t job, int rank) {
   process.header.job = job;
   process.header.rank = static_cast<std::uint64_t>(rank);
@@ -99,7 +116,8 @@ extern "C"
                      .for_each_residual = redscope::traced::for_each_value,
                      .keep = redscope::traced::note_received,
                      .for_each_doubt = nullptr,
-                     .note_interposer = nullptr},
+                     .note_interposer = nullptr,
+                     .note_open_receive = redscope::traced::note_open_receive},
         .note_rank = redscope::traced::note_rank,
         .note_operands = redscope::traced::note_operands,
         .note_results = redscope::traced::note_results,

@@ -17,7 +17,7 @@ struct Parts {
       const char type = i % 2 == 0 ? 'd' : 'f';
       std::string& own = all[i].line =
           std::string{static_cast<char>(kind), type}.append(line.substr(2));
-      if (kind == StatementKind::copies) own[own.rfind('\t') + 2] = type;
+      if (kind == StatementKind::copies && line[0] == own[0]) own[own.rfind('\t') + 2] = type;
       if (i / 2 > 2) own += "visit element reductions ";
       if (kind == StatementKind::receives || kind == StatementKind::contributes)
         own += std::string("\tm") + type;

@@ -34,7 +34,7 @@ void for_each_written(const void* values, Address written, std::size_t bytes, Vi
       if (offset + size > bytes || offset % size != 0) continue;
       const Stamp writer{process.writer_of(written + offset, size == sizeof(float),
                                            bits_at(values, offset, size))};
-      if (writer.statement() == 0) continue;
+      if (writer.statement() == 0 || writer.is_open_receive()) continue;
       visit(offset, size, writer);
       step = size;
       break;

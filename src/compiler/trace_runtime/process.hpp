@@ -58,7 +58,8 @@ struct Process {
 
   [[nodiscard]] std::uint64_t writer_of(Address address, bool is_float, std::uint64_t bits) const {
     const Shadow& shadow = shadow_of(address, is_float);
-    return shadow.stamp == Stamp::kNever || shadow.bits == bits ? shadow.stamp : Stamp::kUntraced;
+    return Stamp{shadow.stamp}.clock() == 0 || shadow.bits == bits ? shadow.stamp
+                                                                   : Stamp::kUntraced;
   }
 };
 

@@ -142,6 +142,13 @@ void MessageBuffer::forget(std::int64_t written) const {
   for_each_stretch(*this, written, forget_stretch);
 }
 
+void MessageBuffer::note_open_receive(bool is_open) const {
+  if (runtime == nullptr || runtime->note_open_receive == nullptr || !type->is_known) return;
+  for_each_stretch(*this, bytes(), [&](const Stretch& stretch) {
+    runtime->note_open_receive(stretch.first, stretch.bytes, is_open);
+  });
+}
+
 bool MessageBuffer::can_keep() const {
   if (runtime == nullptr || !type->is_known || bytes() == 0) return false;
   const std::byte* const first = whole_span(*this).first;

@@ -41,6 +41,8 @@ struct MessageBuffer {
   /// For the first `written` bytes of a packed message.
   void forget(std::int64_t written) const;
 
+  void note_open_receive(bool is_open) const;
+
   /// False on a rank that is not rebuilt, for a device's memory, and for a type with no map.
   [[nodiscard]] bool can_keep() const;
 

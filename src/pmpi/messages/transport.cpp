@@ -111,6 +111,7 @@ void Transport::bind_locked(const std::shared_ptr<OpenReceive>& receive, MPI_Req
   const std::shared_ptr<OpenReceive> former = std::exchange(by_request_[request], receive);
   // Either another thread is about to settle it, or it was completed past the interposer.
   if (former && !former->is_watched) abandon(*former);
+  receive->buffer.note_open_receive(true);
 }
 
 void Transport::bind(const std::shared_ptr<OpenReceive>& receive, MPI_Request request) {
@@ -120,6 +121,7 @@ void Transport::bind(const std::shared_ptr<OpenReceive>& receive, MPI_Request re
 
 /// The caller must hold the receive, which the tables then no longer do.
 void Transport::close(OpenReceive& receive) {
+  if (receive.request != MPI_REQUEST_NULL) receive.buffer.note_open_receive(false);
   const auto bound = by_request_.find(std::exchange(receive.request, MPI_REQUEST_NULL));
   if (bound != by_request_.end() && bound->second.get() == &receive) by_request_.erase(bound);
   open_.erase(receive.order);
