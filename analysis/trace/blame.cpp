@@ -14,6 +14,8 @@ double tolerance_for(Noise noise, bool is_float) {
   return std::isnan(tolerance) ? HUGE_VAL : tolerance;
 }
 
+constexpr double kBenefitOfDoubt = 16;
+
 /// The roundings that an untraced routine is taken to make.
 constexpr double kUntracedRoundings = 16;
 
@@ -89,6 +91,10 @@ class Blamer {
   }
 
   [[nodiscard]] std::uint32_t blame_of(std::size_t i) const {
+    const Source* const source = blame_.source_of(writers_[i]);
+    // A value that is right wherever it has been used, such as a rank's share or its first place.
+    if (source != nullptr && source->healed > 0 && source->descendants == 0)
+      return Blame::kPartOfSum + flow_.events[source->event].statement->number;
     return is_event(writers_[i]) ? blame_.of[writers_[i]] : Blame::kNone;
   }
 
@@ -105,7 +111,7 @@ class Blamer {
   }
 
   void pass_on() {
-    blame_.of[id_] = blame_of(0);
+    blame_.of[id_] = is_event(writers_[0]) ? blame_.of[writers_[0]] : Blame::kNone;
     noise_[id_] = noise_of(0);
   }
 
@@ -123,11 +129,11 @@ class Blamer {
     const std::uint32_t blame = weightiest_blame();
     if (blame != Blame::kNone && blame < Blame::kPartOfSum)
       tests_[event_->stream] = {id_, blame, 0};
-    if (is_event(blame_.first_close_call) || !gather_operands()) return;
+    if (is_event(blame_.first_doubt) || !gather_operands()) return;
     const NoisyValue found = rounding_.evaluate(*statement_, operands_, false);
     const double edge = statement_->kind == StatementKind::truncates ? std::round(found.value) : 0;
     if (!found.noise.is_zero() && std::abs(found.value - edge) <= tolerance_for(found.noise, false))
-      blame_.first_close_call = id_;
+      blame_.first_doubt = id_;
   }
 
   Noise noise_of_reduction() {
@@ -191,7 +197,10 @@ class Blamer {
 
   /// Statements that add to each other's parts make one sum.
   void note_part_of_sum(std::uint32_t part) {
-    if (statement_->running >= 0 || statement_->is_reduction())
+    const int running = statement_->running;
+    if (statement_->is_reduction() ||
+        (running >= 0 &&
+         (statement_->only_gathers || blame_of(static_cast<std::size_t>(running)) == part)))
       sums_[sum_of(part - Blame::kPartOfSum)] = sum_of(statement_->number);
   }
 
@@ -235,9 +244,12 @@ class Blamer {
     const NoisyValue term = rounding_.evaluate(*statement_, operands_, true);
     const double tolerance = tolerance_for(term.noise, statement_->is_float);
     if (tolerance > std::abs(term.value)) return true;
-    const Match match = other_.by_term({*event_, tolerances(), term.value, tolerance});
-    return match.kind > Match::Kind::by_chance ||
-           (match.kind == Match::Kind::by_chance && !statement_->is_float);
+    const auto kind_within = [&](double factor) {
+      for (double& own : std::span(tolerances_).first(statement_->operands.size())) own *= factor;
+      return other_.by_term({*event_, tolerances(), term.value, tolerance * factor}).kind;
+    };
+    if (statement_->is_float) return kind_within(1) > Match::Kind::by_chance;
+    return kind_within(1) != Match::Kind::none || kind_within(kBenefitOfDoubt) != Match::Kind::none;
   }
 
   [[nodiscard]] std::span<const double> tolerances() const {
@@ -251,6 +263,7 @@ class Blamer {
     if (!is_event(twin)) return judge_without_twin();
     const Event& other = other_.flow.events[twin];
     const bool is_same = other.words[1] == event_->words[1];
+    if (!is_same && !is_rounded_alike(other)) return start_source();
     heal(true);
     // With many digits alike the runs do not differ here, whatever the estimate says.
     if (is_same && is_distinctive(event_->words[1], statement_->is_float)) return;
@@ -261,6 +274,45 @@ class Blamer {
     }
     // The builds differ, as where one fuses a product with a sum.
     if (!is_same) noise_[id_] = noise_[id_] + rounding_.error(other.result() - event_->result());
+  }
+
+  /// Two builds may round one formula differently, but no more than that.
+  bool is_rounded_alike(const Event& twin) {
+    const Noise own = rounding_.evaluate(*statement_, operands_, true).noise;
+    return !(std::abs(twin.result() - event_->result()) >
+             kBenefitOfDoubt * tolerance_for(own, statement_->is_float) +
+                 kBenefitOfDoubt * std::abs(twin.result()) * unit_roundoff(statement_->is_float));
+  }
+
+  /// Returns whether the match shows the event not to be foreign.
+  bool heals(const Match& match) {
+    if (match.kind < (statement_->is_float ? Match::Kind::near : Match::Kind::by_chance))
+      return false;
+    if (is_event(match.event) && is_distinctive(event_->words[1], statement_->is_float)) {
+      const double size = std::abs(event_->result());
+      const double gap = std::abs(other_.flow.events[match.event].result() - event_->result());
+      noise_[id_] = noise_[id_].at_most(4 * (gap + size * unit_roundoff(statement_->is_float)));
+      note_gap(gap > size * (statement_->is_float ? 1e-5 : 1e-12));
+    }
+    heal(match.kind == Match::Kind::same_value);
+    return true;
+  }
+
+  /// Once rounding has grown in most results, it may do anything.
+  void note_gap(bool is_wide) {
+    wide_share_ += ((is_wide ? 1 : 0) - wide_share_) / 200;
+    if (wide_share_ > 0.25) blame_.first_doubt = std::min(blame_.first_doubt, id_);
+  }
+
+  /// A match by chance may have left the estimate too low, so an origin must be well beyond it.
+  bool heals_when_widened(double tolerance) {
+    const double factor = statement_->is_float ? 2 : kBenefitOfDoubt;
+    for (double& own : std::span(tolerances_).first(statement_->operands.size())) own *= factor;
+    const Match match =
+        other_.by_result({*event_, tolerances(), event_->result(), tolerance * factor});
+    if (match.kind <= Match::Kind::by_chance) return false;
+    noise_[id_] = noise_[id_] * factor;
+    return heals(match);
   }
 
   void judge_without_twin() {
@@ -276,14 +328,7 @@ class Blamer {
     const Match match = other_.by_result({*event_, tolerances(), result, is_lost ? 0 : tolerance});
     const std::uint32_t blame = weightiest_blame();
     const bool is_blamed = blame != Blame::kNone && blame < Blame::kPartOfSum;
-    if (match.kind > Match::Kind::by_chance ||
-        (match.kind == Match::Kind::by_chance && !statement_->is_float)) {
-      if (is_event(match.event) && is_distinctive(event_->words[1], statement_->is_float)) {
-        const double gap = std::abs(other_.flow.events[match.event].result() - result);
-        noise = noise.at_most(4 * (gap + std::abs(result) * unit_roundoff(statement_->is_float)));
-      }
-      return heal(match.kind == Match::Kind::same_value);
-    }
+    if (heals(match)) return;
     if (is_lost && !is_blamed && (statement_->running < 0 || blame == Blame::kNone)) return;
     // Its loss is far below what the parts of a sum differ by, and would be lost among them.
     if (is_absent && statement_->narrows && !is_lost) return start_source();
@@ -297,6 +342,11 @@ class Blamer {
                                        statement_->kind == StatementKind::computes &&
                                        has_part_as_term(is_absent);
     if (joins_parts) return go_on_with_sum(blame);
+    if (statement_->running >= 0) {  // whose term has taken the place of its operands
+      gather_operands();
+      widen_operands();
+    }
+    if (heals_when_widened(tolerance)) return;
     follows_foreign_test() ? inherit(tests_[event_->stream].blame) : start_source();
   }
 
@@ -325,7 +375,7 @@ class Blamer {
                                                flow_.events[maker].statement->running >= 0))
         return true;
     }
-    return is_absent && statement_->running >= 0;
+    return is_absent && statement_->running >= 0 && writers_.size() > 1;
   }
 
   Blame& blame_;
@@ -333,6 +383,7 @@ class Blamer {
   Twins& other_;
   const double drift_;
   Rounding rounding_;
+  double wide_share_ = 0;  // of the recent matches
   std::vector<Noise> noise_;
   std::vector<Test> tests_{flow_.streams.size()};
   std::vector<std::uint32_t> sums_;  // a forest of statements

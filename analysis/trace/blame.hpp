@@ -41,8 +41,8 @@ struct Blame {
   std::vector<Source> sources;
   std::uint64_t compared = 0;
   std::uint64_t matched = 0;  ///< of those, the ones with a distinctive result
-  /// The first comparison that rounding may have decided, after which the runs may take other ways.
-  EventId first_close_call = kNeverWritten;
+  /// From here on the runs may go apart by rounding alone: it has decided a test, or grown large.
+  EventId first_doubt = kNeverWritten;
   std::set<std::uint32_t> rounding_statements;  ///< at which rounding enters
 };
 

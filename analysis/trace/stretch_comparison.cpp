@@ -56,6 +56,7 @@ class Comparison {
                              ? find_forebears(*blames_[run], runs_[run]->leads)
                              : find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
     }
+    for (std::size_t run = 0; run < 2 && !found_.is_whole; ++run) drop_work_done_elsewhen(run);
     list_sums();
 #include "/tmp/dbg.inc"
 
@@ -80,6 +81,22 @@ class Comparison {
            std::ranges::any_of(flows_[run]->writers_of(candidate.event), [&](EventId writer) {
              return blames_[run]->is_part_of_sum(writer);
            });
+  }
+
+  /// Where one sweep is longer than a stretch, the runs record different parts of it.
+  void drop_work_done_elsewhen(std::size_t run) {
+    const Flow& flow = *flows_[run];
+    std::map<const Statement*, std::array<int, 2>> tallies;  // of those that it lacks, and has
+    for (EventId id = 0; id < flow.events.size() && !candidates_[run].empty(); ++id) {
+      const Source* const source = blames_[run]->source_of(id);
+      if (source == nullptr || flow.events[id].statement->kind != StatementKind::computes) continue;
+      if (const std::optional<bool> is_there = runs_[run]->is_in_other_run(flow.events[id]))
+        ++tallies[flow.events[source->event].statement][*is_there ? 1 : 0];
+    }
+    std::erase_if(candidates_[run], [&](const Candidate& candidate) {
+      const auto [lacked, had] = tallies[&statement_of(run, candidate)];
+      return had >= 3 && had > 19 * lacked;
+    });
   }
 
   /// The reference, if the other run only lacks some of its work.
@@ -119,8 +136,10 @@ class Comparison {
         if (statement.running < 0 || neutral_for(statement) != 0 ||
             !listed.emplace(statement.file, statement.line).second)
           continue;
-        found_.sums.push_back(files_.place_of(statement));
-        found_.sums.back().line = statement.line;  // as --include counts it
+        SourcePlace place = files_.place_of(statement);
+        place.line = statement.line;  // as --include counts it
+        if (!place.text.starts_with('#') && !place.text.starts_with("!$"))
+          found_.sums.push_back(place);
       }
     }
   }
@@ -176,13 +195,18 @@ class Comparison {
                               const Parting& parting) const {
     const Flow& flow = *flows_[run];
     const Event& event = flow.events[parting.event];
-    if (flow.starts_late || blames_[run]->first_close_call < candidate.event ||
+    if (flow.starts_late || blames_[run]->first_doubt < candidate.event ||
         uses_unfinished_sum(run, candidate) || event.statement->kind != StatementKind::computes)
       return false;
     for (std::size_t i = 0; i < event.statement->operands.size(); ++i) {
       const EventId maker = flow.maker_of(parting.event, i);
       if (parting.wrong_operand.value_or(i) == i && !is_event(maker) && maker != kOpenReceive &&
           event.bits(i) != 0 && event.statement->operands[i].source != Operand::Source::integer)
+        return false;
+    }
+    for (const EventId writer : flow.writers_of(candidate.event)) {
+      if (is_event(writer) && flow.events[writer].result() != 0 &&
+          blames_[run]->share[writer] > (flow.events[writer].statement->is_float ? 1e-4 : 1e-10))
         return false;
     }
     const auto is_everywhere = [](const std::vector<Candidate>& candidates) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include "analysis/trace/candidates.hpp"
 #include "analysis/trace/trace_result.hpp"
 
@@ -10,6 +11,8 @@ struct RecordedRun {
   std::string name;  ///< such as "with 4"
   std::vector<DifferingResult> results;
   bool are_wrong = false;  ///< they differ by more than rounding
+  /// Whether the other run gives the event's result at any time, if its samples tell.
+  std::function<std::optional<bool>(const Event&)> is_in_other_run = {};
   /// If any, only the origin of these values is looked for.
   std::vector<double> leads = {};
 };

@@ -48,7 +48,6 @@ std::vector<Stretch> stretches_of(const std::vector<std::uint64_t>& lengths, dou
 
 Survey::Survey(const Recording& reference, const Recording& other) {
   const std::array<const Recording*, 2> runs{&reference, &other};
-  std::uint32_t level = 0;
   for (std::size_t run = 0; run < 2; ++run) {
     std::vector<std::uint64_t>& lengths = lengths_[run];
     lengths.resize(runs[run]->back().header.rank + 1, 1);
@@ -57,7 +56,7 @@ Survey::Survey(const Recording& reference, const Recording& other) {
     };
     for (const RecordedProcess& process : *runs[run]) reach(process, process.header.statements);
     for_each_sample(*runs[run], [&](const auto& process, const Statement&, const Sample& sample) {
-      level = std::max(level, sample.level);
+      level_ = std::max(level_, sample.level);
       reach(process, sample.position);
     });
     totals_[run] = std::reduce(lengths.begin(), lengths.end());
@@ -67,7 +66,7 @@ Survey::Survey(const Recording& reference, const Recording& other) {
     for_each_sample(
         *runs[run], [&](const auto& process, const Statement& statement, const Sample& sample) {
           const double value = value_of(sample.bits, statement.is_float);
-          if (is_sampled(sampling_hash(statement.key, sample.bits, statement.is_float), level))
+          if (is_sampled(sampling_hash(statement.key, sample.bits, statement.is_float), level_))
             points[run].push_back({static_cast<double>(sample.position) /
                                        static_cast<double>(lengths_[run][process.header.rank]),
                                    &statement, std::isnan(value) ? HUGE_VAL : value});
@@ -76,7 +75,10 @@ Survey::Survey(const Recording& reference, const Recording& other) {
   const auto place = [](const Point& point) {
     return std::pair(point.statement->number, point.value);
   };
-  std::ranges::sort(points[0], {}, place);
+  for (std::size_t run = 0; run < 2; ++run) {
+    std::ranges::sort(points[run], {}, place);
+    std::ranges::transform(points[run], std::back_inserter(results_[run]), place);
+  }
   points_ = std::move(points[1]);
   std::ranges::sort(points_, {}, &Point::time);
   std::map<const Statement*, double> largest;
@@ -97,6 +99,18 @@ Survey::Survey(const Recording& reference, const Recording& other) {
       if (gap < 1e-12 && end - first <= 1) landmarks_.emplace_back(point.time, near->time);
     }
   }
+}
+
+std::optional<bool> Survey::has(std::size_t run, const Statement& statement,
+                                std::uint64_t bits) const {
+  if (!is_sampled(sampling_hash(statement.key, bits, statement.is_float), level_) ||
+      !is_distinctive(bits, statement.is_float))
+    return {};
+  const double value = value_of(bits, statement.is_float);
+  const double margin = std::abs(value) * (statement.is_float ? 2e-7 : 1e-14);
+  const auto next =
+      std::ranges::lower_bound(results_[run], std::pair(statement.number, value - margin));
+  return next != results_[run].end() && *next <= std::pair(statement.number, value + margin);
 }
 
 bool Survey::differs_widely(const Point& point) {
@@ -169,10 +183,8 @@ double Survey::time_in_reference(double time) const {
       offsets.push_back(other - slope * own);
     return quantile(offsets, 0.5);
   };
-  // The slope is 1 unless one run makes only some of the other's steps.
-  const auto [shorter, longer] = std::minmax(totals_[0], totals_[1]);
-  const bool is_part = totals_[1] == shorter && longer > shorter + shorter / 4;
-  const double slope = is_part ? static_cast<double>(shorter) / static_cast<double>(longer) : 1;
+  const double slope =
+      is_partial() ? static_cast<double>(totals_[1]) / static_cast<double>(totals_[0]) : 1;
   const auto at = static_cast<std::size_t>(
       std::ranges::lower_bound(landmarks_, time, {}, &std::pair<double, double>::first) -
       landmarks_.begin());

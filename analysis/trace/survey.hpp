@@ -19,6 +19,13 @@ class Survey {
   /// The share by which results differ through rounding, shortly before that time.
   [[nodiscard]] double drift_at(double time) const;
 
+  /// Whether the reference (0) or the other run (1) has such a result; empty unless it was sampled.
+  [[nodiscard]] std::optional<bool> has(std::size_t run, const Statement& statement,
+                                        std::uint64_t bits) const;
+
+  /// Whether the other run makes only some of the reference's steps, as after a restart.
+  [[nodiscard]] bool is_partial() const { return totals_[0] > totals_[1] + totals_[1] / 4; }
+
   /// By rank, for the two runs to record the same work.
   [[nodiscard]] std::vector<Stretch> stretches_of_reference(double from, double to) const;
   [[nodiscard]] std::vector<Stretch> stretches_of_other(double from, double to) const;
@@ -41,6 +48,9 @@ class Survey {
 
   std::array<std::vector<std::uint64_t>, 2> lengths_;  // by rank
   std::array<std::uint64_t, 2> totals_{};
+  std::uint32_t level_ = 0;
+  std::array<std::vector<std::pair<std::uint32_t, double>>, 2>
+      results_;                // sorted, with their statements
   std::vector<Point> points_;  // of `other`, by time
   std::vector<std::pair<double, double>>
       landmarks_;  // a result's times in `other` and in `reference`

@@ -41,7 +41,8 @@ TraceResult Explainer::trace(const Decision& decision) {
     const bool counts = question.is_bug
                             ? value.finding > Finding::unsettled
                             : value.finding >= Finding::rounding && value.is_computed() &&
-                                  value.finding != Finding::unsettled;
+                                  value.finding != Finding::unsettled &&
+                                  value.finding != Finding::no_digits;
     if (!counts || value.kind > Value::Kind::element) continue;
     question.settings[0].results.push_back({value.reference, value.slack});
     question.settings[1].results.push_back({value.other, value.slack});

@@ -62,6 +62,7 @@ void read_reports(const fs::path& folder, RunOutput& output) {
     InterposedRun job = report.kind() == "observe" ? InterposedRun(report.as<ObserveResult>())
                                                    : report.as<PerturbResult>();
     add_parts(job, path);
+    output.run.ranks = std::max(output.run.ranks, job.run.ranks);
     output.calls += job.seen.covered_calls();
     output.is_cut_short = output.is_cut_short || job.has_ended_early();
     if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
@@ -70,7 +71,6 @@ void read_reports(const fs::path& folder, RunOutput& output) {
       for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
     }
     output.seen.merge(job.seen);
-    output.run.ranks = std::max(output.run.ranks, job.run.ranks);
     output.run.mpi_library = job.run.mpi_library;
     output.has_report = true;
   }

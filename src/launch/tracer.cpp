@@ -56,7 +56,7 @@ Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const St
   if (getenv("DBG"))
     fprintf(stderr, "RUN %zu %gs %s\n", side, output.seconds,
             (output.ending + (output.ending.empty() ? "" : output.last_errors())).c_str());  // DBG
-  if (!time_limit_) time_limit_ = 10 * output.seconds + 10;
+  if (!time_limit_) time_limit_ = (question_.settings[1].ends_well ? 10 : 2) * output.seconds + 10;
   has_failed_ = has_failed_ || (question_.settings[side].ends_well && output.status != 0);
   source_.release(output);
   return traced::read_recording(folders_[side], statements_);
@@ -65,8 +65,13 @@ Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const St
 traced::StretchFinding Tracer::compare(const std::array<Recording, 2>& recordings, double drift,
                                        const Look* later) {
   const auto run = [&](std::size_t side) {
-    return traced::RecordedRun{recordings[side], question_.settings[side].name,
-                               question_.settings[side].results, question_.is_bug,
+    return traced::RecordedRun{recordings[side],
+                               question_.settings[side].name,
+                               question_.settings[side].results,
+                               question_.is_bug,
+                               [this, side](const traced::Event& event) {
+                                 return survey_->has(1 - side, *event.statement, event.words[1]);
+                               },
                                later != nullptr && later->found.first_visit.run == side
                                    ? later->found.leads
                                    : std::vector<double>()};
@@ -112,7 +117,8 @@ Tracer::Look Tracer::look_at(double from, double width, const Look* later) {
 /// Starts where the samples first differ, and goes back until the difference starts in view.
 Tracer::Look Tracer::search(Look first) {
   const double width = first.to;
-  const bool is_aligned = survey_->stretches_of_reference(0, width)[0].from == 0;
+  const bool is_aligned =
+      !survey_->is_partial() || question_.settings[0].ranks != question_.settings[1].ranks;
   if (first.found.is_whole || (is_aligned && !first.found.origins.empty())) return first;
   const std::optional<double> onset = survey_->onset();
   if (is_aligned && !question_.is_bug) return first;

@@ -1,8 +1,9 @@
 #include "src/compiler/trace_runtime/parts.hpp"
 
 #include <algorithm>
+#include <cstdlib>
 #include <cstring>
-#include <mutex>
+#include <new>
 
 namespace redscope::traced {
 
@@ -11,16 +12,25 @@ struct Parts {
                                      StatementKind::receives, StatementKind::contributes,
                                      StatementKind::gets_sum, StatementKind::gets_extreme};
 
-  explicit Parts(std::string_view line) {
+  static constexpr std::size_t kLongestEnding = 40;
+
+  /// The lines go in `text`.
+  Parts(std::string_view line, char* text) {
     for (std::size_t i = 0; i < all.size(); ++i) {
       const StatementKind kind = kKinds[i / 2];
       const char type = i % 2 == 0 ? 'd' : 'f';
-      std::string& own = all[i].line =
-          std::string{static_cast<char>(kind), type}.append(line.substr(2));
-      if (kind == StatementKind::copies && line[0] == own[0]) own[own.rfind('\t') + 2] = type;
-      if (i / 2 > 2) own += "visit element reductions ";
+      const bool is_of_reduction = i / 2 > 2;
+      char* const own = text;
+      const auto append = [&](std::string_view more) { text += more.copy(text, more.size()); };
+      append(line);
+      own[0] = static_cast<char>(kind);
+      own[1] = type;
+      if (kind == StatementKind::copies && line[0] == own[0]) own[line.rfind('\t') + 2] = type;
+      if (is_of_reduction) append("visit element reductions ");
       if (kind == StatementKind::receives || kind == StatementKind::contributes)
-        own += std::string("\tm") + type;
+        append(type == 'd' ? "\tmd" : "\tmf");
+      all[i].line = own;
+      ++text;
     }
   }
 
@@ -30,9 +40,11 @@ struct Parts {
 Part& part_of(Record& whole, const char* line, StatementKind kind, std::size_t bytes) {
   const std::atomic_ref parts(whole.parts);
   if (parts.load() == nullptr) {
-    static std::mutex making;
-    const std::lock_guard lock(making);
-    if (parts.load() == nullptr) parts = new Parts(line);  // it lasts as long as its record
+    const std::size_t room = 2 * Parts::kKinds.size() * (std::strlen(line) + Parts::kLongestEnding);
+    auto* const memory = static_cast<char*>(reserve(sizeof(Parts) + room));
+    if (memory == nullptr) std::abort();
+    Parts* none = nullptr;
+    parts.compare_exchange_strong(none, new (memory) Parts(line, memory + sizeof(Parts)));
   }
   const auto place =
       static_cast<std::size_t>(std::ranges::find(Parts::kKinds, kind) - Parts::kKinds.begin());
@@ -53,7 +65,7 @@ std::uint64_t* trace_value(Part& part, std::uint64_t bits, Address address,
                            std::initializer_list<std::uint64_t> words) {
   // NOLINTNEXTLINE(performance-no-int-to-ptr)
   auto* const slots = reinterpret_cast<std::uint64_t*>(
-      compiled::redscope_compile_trace(&part.record, part.line.c_str(), bits, address));
+      compiled::redscope_compile_trace(&part.record, part.line, bits, address));
   if (slots == nullptr) return nullptr;
   std::ranges::copy(words, slots);
   compiled::redscope_compile_trace_operands();

@@ -11,7 +11,7 @@ namespace redscope::traced {
 
 struct Part {
   Record record{};
-  std::string line;
+  const char* line = nullptr;
 };
 
 /// `whole` is the record of the call or the block.

@@ -26,15 +26,17 @@ void save_stack_if_due(const Thread& thread, const Record& record) {
   if (record.key != plan.stack_key || thread.number != plan.stack_thread ||
       process.header.rank != plan.stack_rank)
     return;
-  save_stack();
   compiled::redscope_compile_is_tracing = 0;
+  save_stack();
 }
 
 /// All that happens rarely is here, so that the usual way needs no registers saved.
 [[gnu::noinline]] Address trace_slowly(Record& record, const char* line, std::uint64_t bits,
                                        Address address) {
   Thread* const thread = own_thread != nullptr ? own_thread : start_thread();
-  if (thread == nullptr || (!is_enrolled(record) && !enrol(record, line))) return 0;
+  if (thread == nullptr || thread->is_busy) return 0;
+  thread->is_busy = true;
+  if (!is_enrolled(record) && !enrol(record, line)) return thread->is_busy = false, 0;
   if (++thread->clock % Thread::kTick == 0) thread->tick();
   if (++thread->visits[record.number] == process.plan.stack_visit)
     save_stack_if_due(*thread, record);
@@ -43,6 +45,7 @@ void save_stack_if_due(const Thread& thread, const Record& record) {
   if (process.phase.load(std::memory_order_relaxed) == Phase::recording)
     return open_event(*thread, record, bits, address);
   if (address != 0) process.shadow_of(address, record.is_float) = {bits, thread->stamp(record)};
+  thread->is_busy = false;
   return 0;
 }
 
@@ -83,6 +86,7 @@ void redscope_compile_trace_operands() {
   thread.words_used = static_cast<std::size_t>(word - thread.words.data()) + record.indices;
   if (thread.open_address != 0)
     process.shadow_of(thread.open_address, record.is_float) = {result, thread.stamp(record)};
+  thread.is_busy = false;
 }
 
 void redscope_compile_trace_call(void* statement, const char* line) {

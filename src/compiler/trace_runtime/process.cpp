@@ -7,11 +7,13 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cerrno>
+#include <climits>
+#include <cstdio>
 #include <cstdlib>
 #include <mutex>
-#include <ranges>
 
 namespace redscope::compiled {
 
@@ -27,21 +29,26 @@ const char* run_folder = nullptr;
 
 void stop() { compiled::redscope_compile_is_tracing = 0; }
 
+using Path = std::array<char, PATH_MAX>;
+
 /// It is made on first use, so that a process without floating-point work leaves none.
-const std::string& own_folder() {
-  static const std::string* const folder = [] {  // it outlives the program's destructors
-    auto* const name = new std::string(std::string(run_folder) + "/process-XXXXXX");
-    if (mkdtemp(name->data()) == nullptr) stop();
+const Path& own_folder() {
+  static const Path folder = [] {
+    Path name{};
+    std::snprintf(name.data(), name.size(), "%s/process-XXXXXX", run_folder);
+    if (mkdtemp(name.data()) == nullptr) stop();
     return name;
   }();
-  return *folder;
+  return folder;
 }
 
-void write_file(const std::string& name, int flags, const void* data, std::size_t bytes) {
+void write_file(const char* name, int flags, const void* data, std::size_t bytes) {
   const int programs_error = errno;
-  const int file = open((own_folder() + "/" + name).c_str(), O_WRONLY | O_CREAT | flags, 0600);
+  const int folder = open(own_folder().data(), O_PATH | O_CLOEXEC);
+  const int file = openat(folder, name, O_WRONLY | O_CREAT | O_CLOEXEC | flags, 0600);
   const bool has_failed = file < 0 || write(file, data, bytes) != static_cast<ssize_t>(bytes);
-  if (file >= 0) close(file);
+  close(file);
+  close(folder);
   errno = programs_error;
   if (!has_failed) return;
   process.header.has_failed = 1;
@@ -52,7 +59,9 @@ void write_file(const std::string& name, int flags, const void* data, std::size_
 [[gnu::constructor]] void read_plan() {
   run_folder = std::getenv(kFolderVariable);
   if (run_folder == nullptr) return;
-  const int file = open((std::string(run_folder) + "/" + kPlanFile).c_str(), O_RDONLY);
+  Path name{};
+  std::snprintf(name.data(), name.size(), "%s/%s", run_folder, kPlanFile);
+  const int file = open(name.data(), O_RDONLY);
   struct stat status {};
   if (file < 0 || fstat(file, &status) != 0) return;
   const auto bytes = static_cast<std::size_t>(status.st_size);
@@ -97,8 +106,8 @@ bool enrol(Record& record, std::string_view line) {
     record.narrow |= (line[at + 2] == 'f' ? 1U : 0U) << record.operands++;
   }
   if (process.statements == 0) save_header();
-  const std::string whole = std::string(line) + "\n";
-  append("statements", whole.data(), whole.size());
+  append("statements", line.data(), line.size());
+  append("statements", "\n", 1);
   std::atomic_ref(record.number).store(++process.statements, std::memory_order_release);
   return true;
 }
@@ -118,7 +127,7 @@ void move_to(std::uint64_t position) {
     stop();
 }
 
-void append(const std::string& name, const void* data, std::size_t bytes) {
+void append(const char* name, const void* data, std::size_t bytes) {
   write_file(name, O_APPEND, data, bytes);
 }
 

@@ -2,13 +2,13 @@
 
 #include <atomic>
 #include <span>
-#include <string>
 #include <string_view>
 
 #include "analysis/trace/trace_format.hpp"
 #include "src/compiler/runtime/abi.hpp"
 
 // What all threads of a traced process share: its plan, its statements, its shadow and its folder.
+// Nothing that a statement calls may use operator new, which may be the program's own and traced.
 
 namespace redscope::traced {
 
@@ -77,7 +77,7 @@ bool enrol(Record& record, std::string_view line);
 void move_to(std::uint64_t position);
 
 /// To a file of the process's folder. If that fails, the recording ends.
-void append(const std::string& name, const void* data, std::size_t bytes);
+void append(const char* name, const void* data, std::size_t bytes);
 void save_header(std::span<const std::uint64_t> visits = {});
 
 /// Of the calling thread.

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <filesystem>
+#include <string>
 
 #include "src/compiler/trace_runtime/process.hpp"
 

@@ -1,10 +1,12 @@
 #include "src/compiler/trace_runtime/threads.hpp"
 
-#include <dlfcn.h>
 #include <pthread.h>
 
+#include <cstdio>
 #include <utility>
 #include <vector>
+
+extern "C" [[gnu::weak, gnu::visibility("default")]] int omp_get_thread_num();
 
 namespace redscope::traced {
 namespace {
@@ -18,6 +20,12 @@ struct Slot {
 };
 
 constinit std::array<Slot, kMostThreads> slots{};
+
+void append_to_own(const Thread& thread, const char* kind, const void* data, std::size_t bytes) {
+  std::array<char, 32> name{};
+  std::snprintf(name.data(), name.size(), "%u.%s", static_cast<unsigned>(thread.number), kind);
+  append(name.data(), data, bytes);
+}
 
 pthread_key_t key_that_frees_slots() {
   static const pthread_key_t key = [] {
@@ -78,19 +86,18 @@ void Thread::take_sample(const Record& record, std::uint64_t bits, std::uint64_t
 }
 
 void Thread::start_events() {
-  const auto openmp_thread = reinterpret_cast<int (*)()>(dlsym(RTLD_DEFAULT, "omp_get_thread_num"));
-  const int in_team = openmp_thread != nullptr ? openmp_thread() : 0;
+  const int in_team = omp_get_thread_num != nullptr ? omp_get_thread_num() : 0;
   const StreamHeader header{clock, process.position, process.reductions, process.last_reduction,
                             in_team > 0 ? static_cast<std::uint64_t>(in_team) : number};
-  append(std::to_string(number) + ".events", &header, sizeof header);
+  append_to_own(*this, "events", &header, sizeof header);
   has_events = true;
 }
 
 void Thread::flush() {
   if (words_used > 0)
-    append(std::to_string(number) + ".events", words.data(), words_used * sizeof(std::uint64_t));
+    append_to_own(*this, "events", words.data(), words_used * sizeof(std::uint64_t));
   if (samples_used > 0)
-    append(std::to_string(number) + ".samples", samples.data(), samples_used * sizeof(Sample));
+    append_to_own(*this, "samples", samples.data(), samples_used * sizeof(Sample));
   words_used = samples_used = 0;
 }
 

@@ -17,6 +17,9 @@ struct Thread {
   std::uint64_t position;  ///< of the process, at the last tick
   std::uint32_t level;     ///< of sampling
 
+  /// In the runtime, or filling in an event. A signal handler's statements are then passed over.
+  volatile bool is_busy;
+
   // The event whose operands the program is filling in.
   const Record* open_record;
   Address open_address;

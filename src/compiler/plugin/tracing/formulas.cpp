@@ -133,16 +133,20 @@ class FormulaFinder {
   }
 
  private:
-  /// A temporary with one use is part of the formula that uses it.
+  /// A temporary is part of the formula that uses it. Only an optimising build has one serve twice.
   bool note_if_part(tree name) {
     const gimple* const definition = SSA_NAME_DEF_STMT(name);
     const std::vector<gimple*> users = users_of(name);
     if (users.empty()) return true;
-    if (users.size() > 1 || !variable_name(name).empty() ||
+    if ((users.size() > 1 && is_gimple_call(definition)) || !variable_name(name).empty() ||
         (word_for(definition) == nullptr && !math_routine(definition).empty()))
       return false;
-    if (word_for(users[0]) == nullptr && math_routine(users[0]).empty() &&
-        !is_float_store(users[0]) && !is_test(users[0]))
+    if (std::ranges::any_of(users,
+                            [](const gimple* user) {
+                              return word_for(user) == nullptr && math_routine(user).empty() &&
+                                     !is_float_store(user) && !is_test(user);
+                            }) ||
+        (users.size() > 1 && std::ranges::any_of(users, is_float_store)))
       return false;
     std::size_t size = 1;
     if (word_for(definition) != nullptr) {
