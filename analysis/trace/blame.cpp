@@ -174,8 +174,9 @@ class Blamer {
 
   void heal(bool has_same_result) {
     // A factor of zero, or a term too small to count, hides any fault.
-    bool is_telling = is_distinctive(event_->words[1], statement_->is_float);
-    blame_.matched += is_telling ? 1 : 0;
+    bool is_telling =
+        is_distinctive(event_->words[1], statement_->is_float) || statement_->is_reduction();
+    ++blame_.matched;
     for (std::size_t i = 0; i < statement_->operands.size(); ++i)
       is_telling &= event_->bits(i) != event_->words[1];
     for (std::size_t i = 0; i < writers_.size(); ++i) {
@@ -400,6 +401,14 @@ class Blamer {
 };
 
 }  // namespace
+
+bool Blame::is_only_kept(EventId id) const {
+  const int running = flow.events[id].statement->running;
+  const std::span<const EventId> writers = flow.writers_of(id);
+  const auto is_foreign = [&](EventId writer) { return source_of(writer) != nullptr; };
+  return running >= 0 && std::ranges::count_if(writers, is_foreign) == 1 &&
+         is_foreign(writers[static_cast<std::size_t>(running)]);
+}
 
 Blame::Blame(const Flow& run, Twins& other, const Statements& statements, double drift,
              std::span<const EventId> wrong)

@@ -35,12 +35,15 @@ struct Blame {
     return is_event(id) && of[id] >= kPartOfSum;
   }
 
+  /// A sum stays wrong for good after one wrong term, and that is no spreading.
+  [[nodiscard]] bool is_only_kept(EventId id) const;
+
   const Flow& flow;
   std::vector<std::uint32_t> of;  ///< by event: kNone, a part of a sum, or a source from 1
   std::vector<float> share;       ///< by event: how much of its result rounding may account for
   std::vector<Source> sources;
   std::uint64_t compared = 0;
-  std::uint64_t matched = 0;  ///< of those, the ones with a distinctive result
+  std::uint64_t matched = 0;
   /// From here on the runs may go apart by rounding alone: it has decided a test, or grown large.
   EventId first_doubt = kNeverWritten;
   std::set<std::uint32_t> rounding_statements;  ///< at which rounding enters

@@ -17,16 +17,6 @@ bool has_spread(std::uint64_t descendants, std::uint64_t events_since) {
   return descendants >= 2000 || (descendants >= 20 && descendants >= events_since / 100);
 }
 
-/// A sum stays wrong for good after one wrong term, and that is no spreading.
-bool only_keeps_blame(const Blame& blame, EventId id) {
-  const int running = blame.flow.events[id].statement->running;
-  const std::span<const EventId> writers = blame.flow.writers_of(id);
-  return running >= 0 &&
-         std::ranges::count_if(
-             writers, [&](EventId writer) { return blame.source_of(writer) != nullptr; }) == 1 &&
-         blame.source_of(writers[static_cast<std::size_t>(running)]) != nullptr;
-}
-
 struct Fate {
   std::uint64_t birth = 0;  ///< counted in compared events
   std::uint64_t descendants = 0;
@@ -93,7 +83,7 @@ std::vector<Candidate> find_candidates(const Blame& blame, std::vector<Differing
     if (source == nullptr) continue;
     Fate& fate = fates[blame.of[last] - 1];
     if (source->event == last) fate.birth = now;
-    if (source->event == last || !is_sizeable(flow.events[last]) || only_keeps_blame(blame, last))
+    if (source->event == last || !is_sizeable(flow.events[last]) || blame.is_only_kept(last))
       continue;
     ++fate.descendants;
     fate.at_end += now + tenth > end ? 1 : 0;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <ranges>
 
 namespace redscope::traced {
 namespace {
@@ -148,10 +147,16 @@ class SymptomFinder {
     add_if(writer == kNeverWritten && !operand.other_history.empty() &&
                flow_.events[origin_].statement->operands[index].source == Operand::Source::memory,
            Symptom::never_set);
-    add_if(is_event(writer) && &flow_.stream_of(writer) != &flow_.stream_of(origin_) &&
-               (has_just_written_like(writer) || any_right([&](EventId id) {
-                  return &flow_.stream_of(id) == &flow_.stream_of(origin_) && id < origin_;
-                })),
+    const auto is_own_thread = [&](EventId id) {
+      return &flow_.stream_of(id) == &flow_.stream_of(origin_);
+    };
+    EventId outside = writer;
+    while (is_event(outside) && is_own_thread(outside) &&
+           flow_.events[outside].statement->moves_value())
+      outside = flow_.writers_of(outside)[0];
+    add_if(is_event(outside) && is_own_rank(outside) && !is_own_thread(outside) &&
+               (has_just_written_like(outside) ||
+                any_right([&](EventId id) { return is_own_thread(id) && id < origin_; })),
            Symptom::other_thread);
     add_if(is_per_rank, Symptom::one_per_rank);
     add_if(sides_.own.is_part_of_sum(writer) &&
@@ -170,9 +175,9 @@ class SymptomFinder {
   }
 
   static bool are_at_same_element(const Event& a, const Event& b) {
+    const std::size_t first = a.statement->first_index;
     return a.statement == b.statement &&
-           std::ranges::all_of(std::views::iota(std::size_t{0}, a.statement->indices.size()),
-                               [&](std::size_t i) { return a.index(i) == b.index(i); });
+           std::equal(a.words + first, a.words + a.statement->words(), b.words + first);
   }
 
   /// Whether `later` has made the same element anew, and not a neighbour of it.

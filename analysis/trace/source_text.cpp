@@ -90,9 +90,9 @@ SourcePlace SourceFiles::place_at(const std::string& folder, SourcePlace place) 
     place.text += (place.text.empty() ? "" : " ") + std::string(trim(text));
     if (!goes_on(line)) break;
   }
-  place.text.erase(
-      std::ranges::unique(place.text, [](char a, char b) { return a == ' ' && b == ' '; }).begin(),
-      place.text.end());
+  place.text.erase(std::unique(place.text.begin(), place.text.end(),
+                               [](char a, char b) { return a == ' ' && b == ' '; }),
+                   place.text.end());
   return place;
 }
 

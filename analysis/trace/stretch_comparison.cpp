@@ -28,6 +28,7 @@ class Comparison {
              double drift)
       : runs_{&reference, &other},
         statements_(statements),
+        drift_(drift),
         flows_(for_both<Flow>([&](std::size_t run) {
           return std::make_unique<Flow>(runs_[run]->recording, statements);
         })),
@@ -180,12 +181,12 @@ class Comparison {
     found_.may_start_earlier =
         flow.starts_late && (found_.origin_at < kFirstPart || !found_.leads.empty());
     found_.leads.push_back(flow.events[candidate.event].result());
+    found_.is_proof = is_proof(run, candidate, parting);
     std::erase_if(found_.leads, [](double value) {
       return value == std::ldexp(std::trunc(std::ldexp(value, 8)), -8);
     });
     if (found_.leads.empty())
       found_.may_start_earlier = false;  // a round value could be any other's
-    found_.is_proof = is_proof(run, candidate, parting);
     follow_descent(run, statement_of(run, candidate));
   }
 
@@ -195,7 +196,7 @@ class Comparison {
                               const Parting& parting) const {
     const Flow& flow = *flows_[run];
     const Event& event = flow.events[parting.event];
-    if (flow.starts_late || blames_[run]->first_doubt < candidate.event ||
+    if (drift_ > 0 || found_.may_start_earlier || blames_[run]->first_doubt < candidate.event ||
         uses_unfinished_sum(run, candidate) || event.statement->kind != StatementKind::computes)
       return false;
     for (std::size_t i = 0; i < event.statement->operands.size(); ++i) {
@@ -219,7 +220,7 @@ class Comparison {
 
   void follow_descent(std::size_t run, const Statement& statement) {
     const Flow& flow = *flows_[run];
-    const std::size_t bins = std::clamp<std::size_t>(flow.events.size() / 50, 1, 100);
+    const std::size_t bins = std::clamp<std::size_t>(flow.events.size() / 50, 1, 20);
     for (std::size_t bin = 0; bin < bins; ++bin) {
       double compared = 0;
       double descended = 0;
@@ -228,8 +229,10 @@ class Comparison {
         if (!flow.events[id].statement->is_compared()) continue;
         const Source* const source = blames_[run]->source_of(id);
         ++compared;
-        descended +=
-            source != nullptr && flow.events[source->event].statement == &statement ? 1 : 0;
+        descended += source != nullptr && flow.events[source->event].statement == &statement &&
+                             !blames_[run]->is_only_kept(id)
+                         ? 1
+                         : 0;
       }
       if (compared > 0)
         found_.descent.push_back(
@@ -239,6 +242,7 @@ class Comparison {
 
   const std::array<const RecordedRun*, 2> runs_;
   const Statements& statements_;
+  const double drift_;
   const std::array<std::unique_ptr<Flow>, 2> flows_;
   const std::array<std::unique_ptr<Twins>, 2> twins_;
   const std::array<std::unique_ptr<Blame>, 2> blames_;

@@ -89,7 +89,8 @@ Survey::Survey(const Recording& reference, const Recording& other) {
   for (Point& point : points_) {
     point.is_sizeable = std::abs(point.value) >= 1e-4 * largest[point.statement];
     point.gap = 1;
-    const auto [first, end] = std::ranges::equal_range(points[0], place(point), {}, place);
+    const auto first = std::ranges::lower_bound(points[0], place(point), {}, place);
+    const auto end = std::ranges::upper_bound(points[0], place(point), {}, place);
     for (auto near = first - (first != points[0].begin() ? 1 : 0);
          near != points[0].end() && near <= first; ++near) {
       if (near->statement != point.statement) continue;
@@ -99,6 +100,20 @@ Survey::Survey(const Recording& reference, const Recording& other) {
       if (gap < 1e-12 && end - first <= 1) landmarks_.emplace_back(point.time, near->time);
     }
   }
+  drop_parts_of_sums();
+}
+
+/// They differ on any other layout, and from their first rounds on.
+void Survey::drop_parts_of_sums() {
+  std::map<const Statement*, std::vector<bool>> do_differ;
+  for (const Point& point : points_) {
+    if (point.statement->running >= 0) do_differ[point.statement].push_back(point.gap > 1e-8);
+  }
+  std::erase_if(do_differ, [](const auto& entry) {
+    const auto first = std::ssize(entry.second) / 10 + 1;
+    return 5 * std::count(entry.second.begin(), entry.second.begin() + first, true) < first;
+  });
+  std::erase_if(points_, [&](const Point& point) { return do_differ.contains(point.statement); });
 }
 
 std::optional<bool> Survey::has(std::size_t run, const Statement& statement,
@@ -157,10 +172,13 @@ std::optional<double> Survey::onset(bool (*differs)(const Point&)) const {
   return quantile(firsts, 0.2);
 }
 
+std::optional<double> Survey::faint_onset() const {
+  return onset([](const Point& point) { return point.gap > 0; });
+}
+
 std::optional<double> Survey::onset() const {
-  const std::optional<double> of_any = onset([](const Point& point) { return point.gap > 0; });
   const std::optional<double> of_wide = onset(differs_widely);
-  return of_wide ? of_wide : of_any;
+  return of_wide ? of_wide : faint_onset();
 }
 
 double Survey::drift_at(double time) const {

@@ -15,6 +15,8 @@ class Survey {
 
   /// By when a difference has started that goes on to spread. Empty if there is none.
   [[nodiscard]] std::optional<double> onset() const;
+  /// The same for a difference of any size.
+  [[nodiscard]] std::optional<double> faint_onset() const;
 
   /// The share by which results differ through rounding, shortly before that time.
   [[nodiscard]] double drift_at(double time) const;
@@ -44,6 +46,7 @@ class Survey {
 
   [[nodiscard]] double time_in_reference(double time) const;
   [[nodiscard]] std::optional<double> onset(bool (*differs)(const Point&)) const;
+  void drop_parts_of_sums();
   static bool differs_widely(const Point& point);
 
   std::array<std::vector<std::uint64_t>, 2> lengths_;  // by rank

@@ -86,10 +86,9 @@ std::string stale_halo_text(const Origin& origin) {
     const std::vector<Handover>& history = origin.operand->history;
     const auto receive = std::ranges::find(history, Handover::Kind::received, &Handover::kind);
     if (receive != history.end() && receive->place.line > 0) {
-      since = fmt::format(
-          "{}{}; its sender has computed the right value meanwhile",
-          receive->visit > 0 ? fmt::format("visit {} to ", counted(receive->visit)) : "",
-          file_and_line(receive->place));
+      since = fmt::format("the receive at {}{}; its sender has computed the right value meanwhile",
+                          file_and_line(receive->place),
+                          age_text(*receive, origin, Shown::on_terminal));
     }
   }
   return "is a halo that was not exchanged since " + since;
@@ -359,7 +358,7 @@ std::string trace_text(const TraceResult& trace) {
     case TraceResult::Outcome::rounding: {
       std::vector<std::string> places;
       std::ranges::transform(trace.sums, std::back_inserter(places), file_and_line);
-      return "In the trace, whatever lasts is within rounding" +
+      return "In what the trace compared, whatever lasts is within rounding" +
              (places.empty() ? "." : fmt::format(", which enters at {}.", some_of(places)));
     }
     case TraceResult::Outcome::unsure:

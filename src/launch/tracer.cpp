@@ -114,38 +114,57 @@ Tracer::Look Tracer::look_at(double from, double width, const Look* later) {
   return {from, to, compare(recordings, survey_->drift_at(from), later)};
 }
 
-/// Starts where the samples first differ, and goes back until the difference starts in view.
 Tracer::Look Tracer::search(Look first) {
   const double width = first.to;
   const bool is_aligned =
       !survey_->is_partial() || question_.settings[0].ranks != question_.settings[1].ranks;
-  if (first.found.is_whole || (is_aligned && !first.found.origins.empty())) return first;
-  const std::optional<double> onset = survey_->onset();
-  if (is_aligned && !question_.is_bug) return first;
-  // The difference starts between these times.
-  double clean = is_aligned ? width / 2 : 0;
-  double tainted = 1;
+  const bool is_settled = question_.is_bug ? !first.found.origins.empty() : first.found.is_proof;
+  if (first.found.is_whole || (is_aligned && is_settled)) return first;
+  const double clean = is_aligned ? width / 2 : 0;
+  if (question_.is_bug)
+    return narrow_down(look_at(std::max(clean, survey_->onset().value_or(1) - width * 0.6), width),
+                       clean);
+  // Rounding, or a faint fault, may first enter where the samples part, or in the last results.
+  for (const double time : {survey_->faint_onset().value_or(is_aligned ? 0 : width), 1.0}) {
+    if (is_aligned && time < width) continue;
+    Look look = look_at(time - width * 0.6, width);
+    const std::vector<SourcePlace> sums = look.found.sums;
+    if (look.found.may_start_earlier && time < 1 && survey_->drift_at(look.from) == 0)
+      look = narrow_down(std::move(look), clean);
+    if (look.found.is_proof) return look;
+    for (const SourcePlace& sum : sums) {
+      if (std::ranges::none_of(first.found.sums, [&](const SourcePlace& known) {
+            return known.line == sum.line && known.file == sum.file;
+          }))
+        first.found.sums.push_back(sum);
+    }
+  }
+  return first;
+}
+
+/// Goes back or on from that look, until the difference starts in view.
+Tracer::Look Tracer::narrow_down(Look look, double clean) {
+  const double width = look.to - look.from;
+  double tainted = 1;  // it starts between `clean` and this
   std::optional<Look> earliest;
-  double from = std::max(clean - width / 4, onset.value_or(1) - width * 0.6);
   double stride = width / 2;
   for (std::size_t looks = 0; looks < kMostLooks; ++looks, stride *= 2) {
-    Look look = look_at(from, width);
+    double from = look.from;
     if (look.found.origins.empty()) {
       if (look.to == 1) break;
-      clean = look.from + width / 2;
-      from = std::min(look.from + stride, (clean + tainted - width) / 2);
-      if (!earliest) first = std::move(look);
+      clean = from + width / 2;
+      from = std::min(from + stride, (clean + tainted - width) / 2);
     } else if (look.found.may_start_earlier) {
-      tainted = look.from + width / 4;
-      from = std::max(look.from - stride, (clean + tainted - width) / 2);
-      earliest = std::move(look);
+      tainted = from + width / 4;
+      from = std::max(from - stride, (clean + tainted - width) / 2);
+      earliest = look;
     } else {
       return look;
     }
     if (earliest && tainted - clean < width) break;
-    from = std::max(from, clean - width / 4);
+    look = look_at(std::max(from, clean - width / 4), width);
   }
-  return earliest ? follow_back(std::move(*earliest)) : std::move(first);
+  return earliest ? follow_back(std::move(*earliest)) : look;
 }
 
 /// A difference may start too faintly to spread within one stretch. So from here on each stretch

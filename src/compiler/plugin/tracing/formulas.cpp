@@ -106,8 +106,24 @@ gcall* swap_of(tree value) {
 std::string variable_key(tree name) {
   const std::string declared = variable_name(name);
   if (!declared.empty()) return declared;
-  return SSA_NAME_VAR(name) != nullptr ? "#" + std::to_string(DECL_UID(SSA_NAME_VAR(name)))
-                                       : "#_" + std::to_string(SSA_NAME_VERSION(name));
+  // The names of one of the compiler's variables are those that PHIs join.
+  constexpr std::size_t kMostNames = 64;
+  std::vector<tree> names{name};
+  const auto join = [&](gimple* phi) {
+    if (gimple_code(phi) != GIMPLE_PHI) return;
+    for (unsigned i = 0; i <= gimple_phi_num_args(phi); ++i) {
+      tree other = i == 0 ? gimple_phi_result(phi) : gimple_phi_arg_def(phi, i - 1);
+      if (TREE_CODE(other) == SSA_NAME && std::ranges::count(names, other) == 0)
+        names.push_back(other);
+    }
+  };
+  unsigned first = UINT_MAX;
+  for (std::size_t i = 0; i < std::min(names.size(), kMostNames); ++i) {
+    first = std::min(first, SSA_NAME_VERSION(names[i]));
+    join(SSA_NAME_DEF_STMT(names[i]));
+    for (gimple* const user : users_of(names[i])) join(user);
+  }
+  return "#" + std::to_string(first);
 }
 
 class FormulaFinder {

@@ -145,14 +145,17 @@ std::string SourceNames::of_definition(tree name) {
 
 std::string SourceNames::behind(tree pointer, std::int64_t offset, std::size_t element_bytes) {
   Linear sum{{}, offset};
+  const auto noted_before = std::ssize(indices);
   for (const gassign* step = nullptr;
        --steps_left_ > 0 && has_code(step = hidden_assignment(pointer), POINTER_PLUS_EXPR);
        pointer = gimple_assign_rhs1(step))
     add_terms(gimple_assign_rhs2(step), 1, sum);
+  // The subscript of an array of variable length is mixed up with its sizes.
+  if (element_bytes == 0) indices.erase(indices.begin() + noted_before, indices.end());
   const std::string base = of(pointer);
   if (base.empty() || lang_GNU_Fortran() || (sum.terms.empty() && sum.constant == 0)) return base;
-  return base + "[" + sum.text(static_cast<std::int64_t>(std::max<std::size_t>(element_bytes, 1))) +
-         "]";
+  return base + "[" +
+         (element_bytes == 0 ? "..." : sum.text(static_cast<std::int64_t>(element_bytes))) + "]";
 }
 
 /// gfortran makes one index of all subscripts. Each is widened, and then multiplied by its stride,

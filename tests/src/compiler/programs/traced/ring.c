@@ -45,9 +45,9 @@ static void exchange(void) {
 static void assemble(void) {
   memset(load, 0, sizeof load);
   for (int i = 1; i <= n; i++) {
-    load[i] += 1e-3 * sin(u[i]);  // a sum
-    load[i] += 1e-3 * cos(u[i + 1]);
-    load[i + 1] += 1e-3 * sqrt(u[i]);  // lost
+    load[i] += 0.09 * sin(u[i]);  // a sum
+    load[i] += 0.07 * cos(u[i + 1]);
+    load[i + 1] += 0.05 * sqrt(u[i]);  // lost
   }
   double share = 0;
   MPI_Sendrecv(load + n + 1, 1, MPI_DOUBLE, (rank + 1) % ranks, 2, &share, 1, MPI_DOUBLE, (rank + ranks - 1) % ranks, 2, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
