@@ -295,7 +295,9 @@ class Blamer {
       noise_[id_] = noise_[id_].at_most(4 * (gap + size * unit_roundoff(statement_->is_float)));
       note_gap(gap > size * (statement_->is_float ? 1e-5 : 1e-12));
     }
-    heal(match.kind == Match::Kind::same_value);
+    // A total that differs has been rounded, even if this use hides it.
+    heal(match.kind == Match::Kind::same_value &&
+         (statement_->running >= 0 || statement_->is_reduction()));
     return true;
   }
 

@@ -46,6 +46,40 @@ std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult
   return events;
 }
 
+std::set<const Statement*> statements_feeding(const Flow& flow,
+                                              std::vector<DifferingResult> results) {
+  std::vector<bool> feeds(flow.events.size());
+  for (const EventId id : events_giving(flow, std::move(results))) feeds[id] = true;
+  std::set<const Statement*> statements;
+  for (auto id = static_cast<EventId>(flow.events.size()); id-- > 0;) {
+    if (!feeds[id]) continue;
+    statements.insert(flow.events[id].statement);
+    for (const EventId writer : flow.writers_of(id)) {
+      if (is_event(writer)) feeds[writer] = true;
+    }
+  }
+  return statements;
+}
+
+std::map<const Statement*, Visits> last_visits(const Blame& blame,
+                                               const std::vector<Candidate>& candidates) {
+  const std::vector<Event>& events = blame.flow.events;
+  std::set<const Statement*> origins;
+  for (const Candidate& candidate : candidates) origins.insert(events[candidate.event].statement);
+  const double end = static_cast<double>(events.size()) * kSharedPart;
+  std::map<const Statement*, Visits> visits;
+  for (auto id = static_cast<EventId>(end * (1 - kTenth)); id < end; ++id) {
+    if (!events[id].statement->is_compared()) continue;
+    Visits& own = visits[events[id].statement];
+    ++own.all;
+    const Source* const source = blame.source_of(id);
+    if (source != nullptr && origins.contains(events[source->event].statement) &&
+        !blame.is_only_kept(id))
+      ++own.descended;
+  }
+  return visits;
+}
+
 std::vector<Candidate> find_forebears(const Blame& blame, const std::vector<double>& values) {
   std::set<const Source*> sources;
   for (EventId id = 0; id < blame.flow.events.size() && !values.empty(); ++id) {
@@ -103,7 +137,6 @@ std::vector<Candidate> find_candidates(const Blame& blame, std::vector<Differing
     births.try_emplace(statement, fate.birth);
     candidate.descendants += fate.descendants;
     candidate.reaches_result |= fate.reaches_result;
-    candidate.final_share += static_cast<double>(fate.at_end) / static_cast<double>(tenth);
   }
   std::vector<Candidate> candidates;
   for (const auto& [statement, candidate] : by_statement) {

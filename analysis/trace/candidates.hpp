@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include "analysis/trace/blame.hpp"
 
 namespace redscope::traced {
@@ -15,7 +16,6 @@ struct Candidate {
   EventId event = 0;  ///< its first visit that starts one
   std::uint64_t descendants = 0;
   bool reaches_result = false;
-  double final_share = 0;  ///< of the stretch's last events, that are its descendants
 
   [[nodiscard]] double weight() const {
     return static_cast<double>(descendants + 1) * (reaches_result ? 10 : 1);
@@ -35,5 +35,18 @@ std::vector<Candidate> find_forebears(const Blame& blame, const std::vector<doub
 
 /// The events that give one of the results.
 std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult> results);
+
+/// The statements of those events, and of all that they were computed from.
+std::set<const Statement*> statements_feeding(const Flow& flow,
+                                              std::vector<DifferingResult> results);
+
+struct Visits {
+  std::uint64_t all = 0;
+  std::uint64_t descended = 0;  ///< from a candidate
+};
+
+/// Of each statement, in the last tenth of what the two runs share of a stretch that is cut off.
+std::map<const Statement*, Visits> last_visits(const Blame& blame,
+                                               const std::vector<Candidate>& candidates);
 
 }  // namespace redscope::traced

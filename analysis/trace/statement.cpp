@@ -21,16 +21,17 @@ std::vector<std::string> parts_of(const std::string& text, char separator) {
 
 Operation operation_for(std::string word, bool has_two_values) {
   static const std::map<std::string, Code> kCodes{
-      {"+", Code::add},        {"-", Code::subtract},   {"*", Code::multiply},
-      {"/", Code::divide},     {"min", Code::least},    {"max", Code::greatest},
-      {"neg", Code::negate},   {"abs", Code::absolute}, {"sqrt", Code::root},
+      {"+", Code::add},         {"-", Code::subtract},   {"*", Code::multiply},
+      {"/", Code::divide},      {"min", Code::least},    {"max", Code::greatest},
+      {"neg", Code::negate},    {"abs", Code::absolute}, {"sqrt", Code::root},
       {"narrow", Code::narrow}, {"@pow", Code::power},   {"copysign", Code::copy_sign}};
   static const std::map<std::string, double (*)(double)> kRoutines{
-      {"@exp", std::exp},   {"@log", std::log},     {"@log10", std::log10}, {"@sin", std::sin},
-      {"@cos", std::cos},   {"@tan", std::tan},     {"@asin", std::asin},   {"@acos", std::acos},
-      {"@atan", std::atan}, {"@tanh", std::tanh},   {"@erf", std::erf},     {"@erfc", std::erfc},
-      {"@rint", std::rint}, {"@round", std::round}, {"@floor", std::floor}, {"@ceil", std::ceil},
-      {"@trunc", std::trunc}, {"@nearbyint", std::nearbyint}};
+      {"@exp", std::exp},   {"@log", std::log},     {"@log10", std::log10},
+      {"@sin", std::sin},   {"@cos", std::cos},     {"@tan", std::tan},
+      {"@asin", std::asin}, {"@acos", std::acos},   {"@atan", std::atan},
+      {"@tanh", std::tanh}, {"@erf", std::erf},     {"@erfc", std::erfc},
+      {"@rint", std::rint}, {"@round", std::round}, {"@floor", std::floor},
+      {"@ceil", std::ceil}, {"@trunc", std::trunc}, {"@nearbyint", std::nearbyint}};
   if (word[0] == '=') return {.constant = std::strtod(word.c_str() + 1, nullptr)};
   if (std::isdigit(word[0]) != 0)
     return {.code = Code::operand, .operand = static_cast<std::uint32_t>(std::stoul(word))};
@@ -82,9 +83,9 @@ const Statement& Statements::take(const std::string& line) {
     statement.variable = variable(statement, fields[kTarget].substr(1));
   statement.first_index = 2;
   for (const std::string& field : std::span(fields).subspan(kFirstOperand)) {
-    Operand& operand = statement.operands.emplace_back(Operand{
-        static_cast<Operand::Source>(field[0]), field[1] == 'f', field.substr(2),
-        statement.first_index});
+    Operand& operand = statement.operands.emplace_back(
+        Operand{static_cast<Operand::Source>(field[0]), field[1] == 'f', field.substr(2),
+                statement.first_index});
     statement.first_index += operand.source == Operand::Source::memory ? 2 : 1;
     if (operand.source == Operand::Source::variable)
       operand.variable = variable(statement, operand.name);

@@ -59,7 +59,7 @@ class Comparison {
     }
     for (std::size_t run = 0; run < 2 && !found_.is_whole; ++run) drop_work_done_elsewhen(run);
     list_sums();
-#include "/tmp/dbg.inc"
+    if (!flows_[1]->ends_early) found_.feeders = statements_feeding(*flows_[1], runs_[1]->results);
 
     const std::size_t run = run_at_fault();
     if (candidates_[run].empty() && found_.is_whole) look_at_results();
@@ -181,7 +181,11 @@ class Comparison {
     found_.may_start_earlier =
         flow.starts_late && (found_.origin_at < kFirstPart || !found_.leads.empty());
     found_.leads.push_back(flow.events[candidate.event].result());
-    found_.is_proof = is_proof(run, candidate, parting);
+    if (is_beyond_rounding(run, candidate, parting)) {
+      found_.is_proof = candidate.reaches_result;
+      for (const std::size_t in : {0U, 1U})
+        found_.last_visits[in] = last_visits(*blames_[in], candidates_[in]);
+    }
     std::erase_if(found_.leads, [](double value) {
       return value == std::ldexp(std::trunc(std::ldexp(value, 8)), -8);
     });
@@ -192,8 +196,8 @@ class Comparison {
 
   /// The noise is only an estimate, so this rules out all that it may have misjudged: an earlier
   /// branch, a long sum, and a library's routine.
-  [[nodiscard]] bool is_proof(std::size_t run, const Candidate& candidate,
-                              const Parting& parting) const {
+  [[nodiscard]] bool is_beyond_rounding(std::size_t run, const Candidate& candidate,
+                                        const Parting& parting) const {
     const Flow& flow = *flows_[run];
     const Event& event = flow.events[parting.event];
     if (drift_ > 0 || found_.may_start_earlier || blames_[run]->first_doubt < candidate.event ||
@@ -210,12 +214,7 @@ class Comparison {
           blames_[run]->share[writer] > (flow.events[writer].statement->is_float ? 1e-4 : 1e-10))
         return false;
     }
-    const auto is_everywhere = [](const std::vector<Candidate>& candidates) {
-      double share = 0;
-      for (const Candidate& one : candidates) share += one.final_share;
-      return share > 0.2;
-    };
-    return candidate.reaches_result || std::ranges::all_of(candidates_, is_everywhere);
+    return true;
   }
 
   void follow_descent(std::size_t run, const Statement& statement) {
@@ -253,6 +252,18 @@ class Comparison {
 };
 
 }  // namespace
+
+bool StretchFinding::takes_over(const std::set<const Statement*>& statements) const {
+  return std::ranges::all_of(last_visits, [&](const auto& of_run) {
+    Visits total;
+    for (const auto& [statement, visits] : of_run) {
+      if (!statements.contains(statement)) continue;
+      total.all += visits.all;
+      total.descended += visits.descended;
+    }
+    return total.descended > total.all / 5;
+  });
+}
 
 StretchFinding compare_stretches(const RecordedRun& reference, const RecordedRun& other,
                                  const Statements& statements, double drift) {

@@ -40,6 +40,13 @@ struct StretchFinding {
   /// By the share of the stretch that has run.
   std::vector<std::array<double, 2>> descent;
   double origin_at = 0;
+  /// If the stretch ends the run, the statements that lead to a result that differs.
+  std::set<const Statement*> feeders;
+  /// Of each run. Empty if rounding may have led to the first origin.
+  std::array<std::map<const Statement*, Visits>, 2> last_visits;
+
+  /// Whether the origins have spread to a fifth of those statements' visits, in both runs.
+  [[nodiscard]] bool takes_over(const std::set<const Statement*>& statements) const;
 };
 
 /// `drift` is as Blame takes it.

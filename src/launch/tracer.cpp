@@ -31,6 +31,15 @@ bool is_of_system(const std::string& file) {
   return file.starts_with("/usr/") || file.find("/include/c++/") != std::string::npos;
 }
 
+void add_new(const std::vector<SourcePlace>& places, std::vector<SourcePlace>& known) {
+  for (const SourcePlace& place : places) {
+    if (std::ranges::none_of(known, [&](const SourcePlace& other) {
+          return other.line == place.line && other.file == place.file;
+        }))
+      known.push_back(place);
+  }
+}
+
 }  // namespace
 
 Tracer::Tracer(Question question, RunSource& source, Launch launch)
@@ -53,9 +62,6 @@ Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const St
                                     question_.settings[side].index,
                                     {{traced::kFolderVariable, folders_[side]}},
                                     time_limit_.value_or(HUGE_VAL)});
-  if (getenv("DBG"))
-    fprintf(stderr, "RUN %zu %gs %s\n", side, output.seconds,
-            (output.ending + (output.ending.empty() ? "" : output.last_errors())).c_str());  // DBG
   if (!time_limit_) time_limit_ = (question_.settings[1].ends_well ? 10 : 2) * output.seconds + 10;
   has_failed_ = has_failed_ || (question_.settings[side].ends_well && output.status != 0);
   source_.release(output);
@@ -105,9 +111,6 @@ std::optional<Tracer::Look> Tracer::look_first() {
 
 Tracer::Look Tracer::look_at(double from, double width, const Look* later) {
   from = std::clamp(from, 0.0, 1 - width);
-  if (getenv("DBG"))
-    fprintf(stderr, "LOOK %g width %g drift %g onset %g\n", from, width, survey_->drift_at(from),
-            survey_->onset().value_or(-1));  // DBG
   const double to = from + width < 1 - 1e-9 ? from + width : 1;
   const std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
                               record(1, {}, survey_->stretches_of_other(from, to))};
@@ -120,26 +123,32 @@ Tracer::Look Tracer::search(Look first) {
       !survey_->is_partial() || question_.settings[0].ranks != question_.settings[1].ranks;
   const bool is_settled = question_.is_bug ? !first.found.origins.empty() : first.found.is_proof;
   if (first.found.is_whole || (is_aligned && is_settled)) return first;
+  if (!question_.is_bug) return look_for_proof(std::move(first), is_aligned);
   const double clean = is_aligned ? width / 2 : 0;
-  if (question_.is_bug)
-    return narrow_down(look_at(std::max(clean, survey_->onset().value_or(1) - width * 0.6), width),
-                       clean);
-  // Rounding, or a faint fault, may first enter where the samples part, or in the last results.
-  for (const double time : {survey_->faint_onset().value_or(is_aligned ? 0 : width), 1.0}) {
-    if (is_aligned && time < width) continue;
-    Look look = look_at(time - width * 0.6, width);
-    const std::vector<SourcePlace> sums = look.found.sums;
-    if (look.found.may_start_earlier && time < 1 && survey_->drift_at(look.from) == 0)
-      look = narrow_down(std::move(look), clean);
-    if (look.found.is_proof) return look;
-    for (const SourcePlace& sum : sums) {
-      if (std::ranges::none_of(first.found.sums, [&](const SourcePlace& known) {
-            return known.line == sum.line && known.file == sum.file;
-          }))
-        first.found.sums.push_back(sum);
-    }
+  const double from = std::max(clean, survey_->onset().value_or(1) - width * 0.6);
+  return narrow_down(look_at(from, width), clean);
+}
+
+/// Rounding, or a faint fault, may first enter at the start, where the samples part, or in the last
+/// results. Without a proof it gives the first look, with the sums of all.
+Tracer::Look Tracer::look_for_proof(Look first, bool is_aligned) {
+  const double width = first.to;
+  const Look last = look_at(1, width);
+  const auto is_proof = [&](Look& look) {
+    look.found.is_proof = look.found.is_proof || look.found.takes_over(last.found.feeders);
+    return look.found.is_proof;
+  };
+  if (is_aligned && is_proof(first)) return first;
+  const double onset = survey_->faint_onset().value_or(is_aligned ? 0 : width);
+  if (!is_aligned || onset >= width) {
+    Look look = look_at(onset - width * 0.6, width);
+    add_new(look.found.sums, first.found.sums);
+    if (look.found.may_start_earlier && survey_->drift_at(look.from) == 0)
+      look = narrow_down(std::move(look), is_aligned ? width / 2 : 0);
+    if (is_proof(look)) return look;
   }
-  return first;
+  add_new(last.found.sums, first.found.sums);
+  return last.found.is_proof ? last : first;
 }
 
 /// Goes back or on from that look, until the difference starts in view.
@@ -220,9 +229,11 @@ TraceResult Tracer::run() {
     if (look) look = search(std::move(*look));
     if (!look || !look->found.origins.empty()) break;
   }
-  if (!look)
-    return result.outcome = has_failed_ ? Outcome::run_failed : Outcome::too_little,
-           result.runs = runs_, result;
+  if (!look) {
+    result.outcome = has_failed_ ? Outcome::run_failed : Outcome::too_little;
+    result.runs = runs_;
+    return result;
+  }
   traced::StretchFinding& found = look->found;
   result.statements = survey_->statements_of_other();
   result.compared = found.compared;

@@ -52,6 +52,7 @@ class Tracer {
   /// With `later`, only for the origin of what that has found.
   Look look_at(double from, double width, const Look* later = nullptr);
   Look search(Look first);
+  Look look_for_proof(Look first, bool is_aligned);
   Look narrow_down(Look look, double clean);
   Look follow_back(Look look);
   void add_stack(const traced::StretchFinding::Visit& visit, Origin& origin);

@@ -124,8 +124,11 @@ def test_a_fault_below_the_yardstick_is_not_rounding(redscope, ring, tmp_path):
     assert result["grounds"][0]["reason"] == "traced-origin"
 
 
-def test_ghost_cells_and_other_formulas_are_no_culprits(redscope, ring):
-    result, _ = over_ranks(redscope, ring, "ghosts", "offset", "assembly", over="1,5", status=0)
+@pytest.mark.parametrize("megabytes", [1024, 8], ids=["whole", "in stretches"])
+def test_ghost_cells_and_other_formulas_are_no_culprits(redscope, ring, megabytes):
+    words = "ghosts", "offset", "assembly"
+    options = "--trace-memory", megabytes
+    result, _ = over_ranks(redscope, ring, *words, over="1,5", options=options, status=0)
     assert (result["verdict"], result["origins"]) == ("rounding", [])
 
 

@@ -23,7 +23,7 @@ static double over_ranks(double value, MPI_Op op) {
   return value;
 }
 
-static void exchange(void) {
+static void exchange(int step) {
   if (ranks == 1) {
     u[0] = u[n], u[n + 1] = u[1];
     return;
@@ -31,7 +31,7 @@ static void exchange(void) {
   const int left = (rank + ranks - 1) % ranks, right = (rank + 1) % ranks;
   double last = u[n];
   if (has("float")) last = (float)u[n];  // float
-  if (has("faint")) last += 1e-13;  // faint
+  if (has("faint") && step == 10) last += 1e-11;  // faint
   MPI_Sendrecv(u + 1, 1, MPI_DOUBLE, left, 1, u + n + 1, 1, MPI_DOUBLE, right, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   if (has("short") && rank == 1) return (void)MPI_Send(&last, 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD);
   MPI_Request request;
@@ -69,7 +69,7 @@ int main(int argc, char** argv) {
   double seconds = 0;
   for (int step = 0; step < steps; step++) {
     const double start = MPI_Wtime();
-    if (step < fault_at || !has("stale") || ranks == 1) exchange();
+    if (step < fault_at || !has("stale") || ranks == 1) exchange(step);
     double top = 0;
     for (int i = 1; i <= n; i++) top = fmax(top, u[i]);
     if (!has("unreduced")) top = over_ranks(top, MPI_MAX);
