@@ -24,6 +24,20 @@ struct Fate {
   bool reaches_result = false;
 };
 
+/// Adds the ranks' parts of each result, since a faint fault may be lost in their total's rounding.
+std::set<EventId> with_their_parts(const Flow& flow, std::vector<EventId> results) {
+  std::set<EventId> all;
+  while (!results.empty()) {
+    const EventId id = results.back();
+    results.pop_back();
+    if (!is_event(id) || !all.insert(id).second ||
+        flow.events[id].statement->kind == StatementKind::computes)
+      continue;
+    std::ranges::copy(flow.writers_of(id), std::back_inserter(results));
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<EventId> events_giving(const Flow& flow, std::vector<DifferingResult> results) {
@@ -122,7 +136,7 @@ std::vector<Candidate> find_candidates(const Blame& blame, std::vector<Differing
     ++fate.descendants;
     fate.at_end += now + tenth > end ? 1 : 0;
   }
-  for (const EventId id : events_giving(flow, std::move(results))) {
+  for (const EventId id : with_their_parts(flow, events_giving(flow, std::move(results)))) {
     if (id < last && blame.source_of(id) != nullptr) fates[blame.of[id] - 1].reaches_result = true;
   }
 

@@ -45,7 +45,7 @@ struct Visits {
   std::uint64_t descended = 0;  ///< from a candidate
 };
 
-/// Of each statement, in the last tenth of what the two runs share of a stretch that is cut off.
+/// Of each statement, in the last tenth of the stretch's kSharedPart.
 std::map<const Statement*, Visits> last_visits(const Blame& blame,
                                                const std::vector<Candidate>& candidates);
 

@@ -182,9 +182,9 @@ class Comparison {
         flow.starts_late && (found_.origin_at < kFirstPart || !found_.leads.empty());
     found_.leads.push_back(flow.events[candidate.event].result());
     if (is_beyond_rounding(run, candidate, parting)) {
-      found_.is_proof = candidate.reaches_result;
       for (const std::size_t in : {0U, 1U})
         found_.last_visits[in] = last_visits(*blames_[in], candidates_[in]);
+      found_.is_proof = candidate.reaches_result || found_.takes_over(found_.feeders);
     }
     std::erase_if(found_.leads, [](double value) {
       return value == std::ldexp(std::trunc(std::ldexp(value, 8)), -8);

@@ -195,12 +195,6 @@ double Survey::drift_at(double time) const {
 double Survey::time_in_reference(double time) const {
   constexpr std::size_t kNeighbours = 200;
   if (landmarks_.size() < kNeighbours) return time;
-  const auto middle_of = [&](std::size_t first, std::size_t count, double slope) {
-    std::vector<double> offsets;
-    for (const auto& [own, other] : std::span(landmarks_).subspan(first, count))
-      offsets.push_back(other - slope * own);
-    return quantile(offsets, 0.5);
-  };
   const double slope =
       is_partial() ? static_cast<double>(totals_[1]) / static_cast<double>(totals_[0]) : 1;
   const auto at = static_cast<std::size_t>(
@@ -208,7 +202,13 @@ double Survey::time_in_reference(double time) const {
       landmarks_.begin());
   const std::size_t first =
       std::min(at - std::min(at, kNeighbours / 2), landmarks_.size() - kNeighbours);
-  return middle_of(first, kNeighbours, slope) + slope * time;
+  std::vector<double> offsets;
+  for (const auto& [own, other] : std::span(landmarks_).subspan(first, kNeighbours))
+    offsets.push_back(other - slope * own);
+  // Values that recur all through a run, such as a field's background, mark no time.
+  constexpr double kMostScatter = 0.05;
+  if (quantile(offsets, 0.7) - quantile(offsets, 0.3) > kMostScatter) return 1 - slope * (1 - time);
+  return quantile(offsets, 0.5) + slope * time;
 }
 
 std::vector<Stretch> Survey::stretches_of_reference(double from, double to) const {

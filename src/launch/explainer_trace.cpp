@@ -37,6 +37,16 @@ TraceResult Explainer::trace(const Decision& decision) {
     traced.threads = runs_of(*known).first->conditions().threads;
     question.is_noisy = question.is_noisy || runs_of(*known).is_noisy;
   }
+  if (question.is_bug && decision.at != nullptr && decision.at->kind == Value::Kind::call &&
+      decision.at->finding == Finding::beyond) {
+    const std::vector<SequencedCall>& calls = judge_->calls().sequence().calls;
+    const SequencedCall* const partner =
+        judge_->calls().partners_in(*decision.at->farthest).of[decision.at->place];
+    question.first_gap = {
+        std::max(calls[decision.at->place].number, partner->number),
+        static_cast<double>(decision.at->place + 1) /
+            static_cast<double>(calls.size() + judge_->calls().sequence().left_out)};
+  }
   for (const Value& value : judge_->values()) {
     const bool counts = question.is_bug
                             ? value.finding > Finding::unsettled

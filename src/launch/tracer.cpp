@@ -125,8 +125,10 @@ Tracer::Look Tracer::search(Look first) {
   if (first.found.is_whole || (is_aligned && is_settled)) return first;
   if (!question_.is_bug) return look_for_proof(std::move(first), is_aligned);
   const double clean = is_aligned ? width / 2 : 0;
-  const double from = std::max(clean, survey_->onset().value_or(1) - width * 0.6);
-  return narrow_down(look_at(from, width), clean);
+  // The samples miss a difference while it is in few values.
+  const double onset = std::min(survey_->onset().value_or(1),
+                                is_aligned ? question_.first_gap.value_or(FirstGap()).share : 1);
+  return narrow_down(look_at(std::max(clean, onset - width * 0.6), width), clean);
 }
 
 /// Rounding, or a faint fault, may first enter at the start, where the samples part, or in the last
@@ -221,6 +223,12 @@ void Tracer::add_stack(const traced::StretchFinding::Visit& visit, Origin& origi
   files.add_context(visit.folder, origin);
 }
 
+/// A rank may make more reductions than those that were numbered, hence the margin.
+bool Tracer::is_too_late(const Origin& origin) const {
+  return question_.first_gap && !question_.is_noisy &&
+         origin.reductions_before > 2 * question_.first_gap->number + 10;
+}
+
 TraceResult Tracer::run() {
   TraceResult result;
   std::optional<Look> look;
@@ -249,7 +257,7 @@ TraceResult Tracer::run() {
                                           : Outcome::no_origin;
   } else if (!question_.is_bug && !found.is_proof) {
     result.outcome = Outcome::unsure;
-  } else if (found.may_start_earlier) {
+  } else if (found.may_start_earlier || is_too_late(found.origins[0])) {
     result.outcome = Outcome::not_reached;
   } else {
     result.outcome = Outcome::origin;

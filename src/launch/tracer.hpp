@@ -18,6 +18,12 @@ struct TracedSetting {
   bool ends_well = false;
 };
 
+/// The first reduction that differs by more than rounding. The origin comes before it.
+struct FirstGap {
+  std::uint64_t number = 0;
+  double share = 1;  ///< of the run's reductions
+};
+
 /// Makes the runs that find the statement at which two settings part. docs/trace.md has the method.
 class Tracer {
  public:
@@ -30,6 +36,7 @@ class Tracer {
     std::uint64_t megabytes = 0;
     bool is_bug = false;
     bool is_noisy = false;
+    std::optional<FirstGap> first_gap = {};
   };
 
   Tracer(Question question, RunSource& source, Launch launch);
@@ -56,6 +63,7 @@ class Tracer {
   Look narrow_down(Look look, double clean);
   Look follow_back(Look look);
   void add_stack(const traced::StretchFinding::Visit& visit, Origin& origin);
+  [[nodiscard]] bool is_too_late(const Origin& origin) const;
   [[nodiscard]] std::uint64_t most_events() const;
 
   Question question_;

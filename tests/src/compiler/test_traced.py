@@ -144,7 +144,7 @@ def test_nor_is_a_test_that_rounding_decides(redscope, tmp_path, kind):
 def test_the_sums_that_it_names_finish_a_rebuild(redscope, ring, tmp_path):
     result, _ = over_ranks(redscope, ring, "assembly", over="1,3,5", status=0)
     named = {sum["line"] for sum in result["trace"]["sums"]}
-    assert {line_of("ring.c", "the energy"), line_of("ring.c", "lost")} <= named
+    assert {line_of("ring.c", "the energy"), line_of("ring.c", "a sum")} <= named
     options = result["cure"][2 : result["cure"].index("--")]
     app = rebuilt(tmp_path, "mpicc", "-O2", HERE / "ring.c", "-lm", options=options)
     assert len({app("assembly", ranks=ranks).stdout.split()[1] for ranks in (1, 3, 5)}) == 1
@@ -211,12 +211,17 @@ def test_a_difference_that_recording_ends_is_told(redscope, ring):
 def test_it_prints_what_the_plain_build_does(tmp_path, name, source, flags, level):
     """Also while it records."""
     words = name, level, "-fopenmp", *flags.split(), PROGRAMS / source
-    expected = plain(tmp_path, *words, "-lm")(env=threads(1)).stdout
+
+    def steady_lines(app, **variables):
+        lines = app(env=threads(1) | variables).stdout.splitlines()
+        return [line for line in lines if "with_pthreads" not in line]  # in any order of threads
+
+    expected = steady_lines(plain(tmp_path, *words, "-lm"))
     app = Program(traced(tmp_path, *words), tmp_path)
-    assert app(env=threads(1)).stdout == expected
+    assert steady_lines(app) == expected
     folder = tmp_path / "trace"
     folder.mkdir()
     plan = [1 << 24, 1, 0, 0, 0, 0, 0, 10**6]  # as trace_format.hpp has it
     (folder / "plan").write_bytes(b"".join(word.to_bytes(8, "little") for word in plan))
-    assert app(env=threads(1) | {"REDSCOPE_TRACE_FOLDER": str(folder)}).stdout == expected
+    assert steady_lines(app, REDSCOPE_TRACE_FOLDER=str(folder)) == expected
     assert any(file.stat().st_size > 100 for file in folder.glob("*/*.events"))

@@ -31,7 +31,7 @@ static void exchange(int step) {
   const int left = (rank + ranks - 1) % ranks, right = (rank + 1) % ranks;
   double last = u[n];
   if (has("float")) last = (float)u[n];  // float
-  if (has("faint") && step == 10) last += 1e-11;  // faint
+  if (has("faint") && step == 10) last += 1e-9;  // faint
   MPI_Sendrecv(u + 1, 1, MPI_DOUBLE, left, 1, u + n + 1, 1, MPI_DOUBLE, right, 1, MPI_COMM_WORLD, MPI_STATUS_IGNORE);
   if (has("short") && rank == 1) return (void)MPI_Send(&last, 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD);
   MPI_Request request;
@@ -81,7 +81,7 @@ int main(int argc, char** argv) {
     for (int i = 0; i < kPadding && has("ghosts"); i++) padding[i] = cos(padding[i] + u[1]) * ranks;
     seconds += MPI_Wtime() - start;
   }
-  double energy = 0;
+  double energy = has("faint") && rank == 0 ? 1e6 : 0;
   for (int i = 1; i <= n; i++) energy += u[i] * u[i];  // the energy
   const int extra = has("dropped") ? 1000 : 0;
   for (int i = rank * (extra / ranks); i < (rank + 1) * (extra / ranks); i++)
