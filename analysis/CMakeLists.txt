@@ -35,6 +35,7 @@ add_library(redscope_comparison STATIC
   compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
   compare/reading.cpp compare/reference_run.cpp compare/variation.cpp compare/vary_result.cpp
   compare/call_matching.cpp compare/clock_effects.cpp compare/evidence.cpp observation/frame_names.cpp)
+target_sources(redscope_comparison PRIVATE compare/restarted_text.cpp compare/resumption.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
 target_include_directories(redscope_comparison SYSTEM PRIVATE ${DW_INCLUDE_DIR})
 

@@ -36,10 +36,10 @@ struct Block {
 };
 
 struct AlignedSide {
-  explicit AlignedSide(const Printout& text)
+  AlignedSide(const Printout& text, const LineFilter& takes)
       : printout(text), partners(text.lines().size(), kNoLine) {
     for (std::uint32_t line = 0; line < partners.size(); ++line) {
-      if (!text.lines()[line].is_left_out) lines.push_back(line);
+      if (!text.lines()[line].is_left_out && (!takes || takes(text, line))) lines.push_back(line);
     }
     for (std::size_t first = 0, end = 0; first < lines.size(); first = end) {
       while (end < lines.size() && skeleton(lines[end]) == skeleton(lines[first])) ++end;
@@ -146,9 +146,10 @@ std::pair<std::size_t, std::size_t> next_match(std::span<const Block> a, std::sp
 
 }  // namespace
 
-std::vector<std::uint32_t> align(const Printout& reference, const Printout& other) {
-  AlignedSide a(reference);
-  AlignedSide b(other);
+std::vector<std::uint32_t> align(const Printout& reference, const Printout& other,
+                                 const LineFilter& takes) {
+  AlignedSide a(reference, takes);
+  AlignedSide b(other, takes);
   // First the lines that both runs have, which ranks may have printed in another order.
   for (const Likeness likeness : {Likeness::all_numbers, Likeness::label})
     pair_up(a, balanced_lines(a, a.lines, b, likeness), b, b.lines, likeness);

@@ -25,7 +25,8 @@ std::string source_name(const SiteSummary& site) {
 auto time_of(const SequencedCall& call) { return std::pair(call.row->clock, call.rank); }
 
 /// Numbers the sites of two runs alike, and returns each call's number.
-std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, const CallSequence& b) {
+std::array<std::vector<std::uint64_t>, 2> site_numbers(const CallSequence& a,
+                                                       const CallSequence& b) {
   std::array<std::set<std::string>, 2> ids;
   for (const SequencedCall& call : a.calls) ids[0].insert(call.site->id);
   for (const SequencedCall& call : b.calls) ids[1].insert(call.site->id);
@@ -42,7 +43,7 @@ std::array<std::vector<std::size_t>, 2> site_numbers(const CallSequence& a, cons
   const bool by_rank = a.tells_ranks_apart && b.tells_ranks_apart;
   std::map<std::pair<std::string, std::uint64_t>, std::size_t> by_name;
   std::map<std::pair<const SiteSummary*, std::uint64_t>, std::size_t> known;
-  std::array<std::vector<std::size_t>, 2> numbers;
+  std::array<std::vector<std::uint64_t>, 2> numbers;
   for (std::size_t side = 0; side < 2; ++side) {
     for (const SequencedCall& call : (side == 0 ? a : b).calls) {
       const std::uint64_t rank = by_rank ? call.rank : call.groups;
@@ -65,28 +66,79 @@ bool can_pair(const TraceRow& a, const TraceRow& b) {
   return a.count == b.count && totals_of(a).size() == totals_of(b).size();
 }
 
-/// Whether the shorter run makes only the last calls of the longer, as after a restart.
-bool starts_later(const CallSequence& a, const CallSequence& b,
-                  const std::array<std::vector<std::size_t>, 2>& sites) {
-  constexpr std::size_t kCallsCompared = 8;
-  const std::size_t shared = std::min(a.calls.size(), b.calls.size());
-  if (a.calls.size() == b.calls.size() || shared == 0 ||
-      !std::equal(sites[0].rbegin(), sites[0].rbegin() + static_cast<std::ptrdiff_t>(shared),
-                  sites[1].rbegin())) {
-    return false;
+/// Some calls of a run in a row, with the numbers of their sites.
+struct CallRange {
+  std::span<const SequencedCall> calls;
+  std::span<const std::uint64_t> sites;
+
+  [[nodiscard]] CallRange before(std::size_t end) const {
+    return {calls.first(end), sites.first(end)};
   }
-  const auto distance_from = [&](std::size_t ours, std::size_t theirs) {
-    double sum = 0;
-    for (std::size_t i = 0; i < std::min(shared, kCallsCompared); ++i) {
-      const auto [x, y] = std::pair(a.calls[ours + i].row->total, b.calls[theirs + i].row->total);
-      if (x != y) sum += std::abs(x - y) / std::max(std::abs(x), std::abs(y));
-    }
-    return sum;
+  [[nodiscard]] CallRange from(std::size_t start) const {
+    return {calls.subspan(start), sites.subspan(start)};
+  }
+};
+
+/// Fills in the partner of each of our calls. Returns the first after a loop of another length.
+std::optional<std::size_t> pair_in_order(CallRange ours, CallRange theirs,
+                                         std::span<const SequencedCall*> of) {
+  struct SiteCalls {
+    std::size_t ours = 0;
+    std::vector<const SequencedCall*> theirs;
+    std::size_t paired = 0;
+    bool is_given_up = false;
   };
-  const double from_start = distance_from(0, 0);
-  constexpr double kAboveRounding = 1e-9;
-  return from_start > kAboveRounding &&
-         distance_from(a.calls.size() - shared, b.calls.size() - shared) < from_start / 2;
+  std::map<std::size_t, SiteCalls> sites;
+  for (const std::size_t site : ours.sites) ++sites[site].ours;
+  for (std::size_t j = 0; j < theirs.sites.size(); ++j)
+    sites[theirs.sites[j]].theirs.push_back(&theirs.calls[j]);
+  for (auto& [number, site] : sites) site.is_given_up = site.ours == 0 || site.theirs.empty();
+
+  std::optional<std::size_t> branch;
+  std::set<std::size_t> uneven;  // sites under way that the runs call unequally often
+  const auto part_ways = [&](std::size_t at) {
+    for (const std::size_t site : uneven) {
+      sites[site].is_given_up = true;
+      if (!branch && sites[site].paired >= kCallsInLoop) branch = at;
+    }
+    uneven.clear();
+  };
+  std::size_t j = 0;
+  const auto their_next = [&] {
+    while (j < theirs.sites.size() && sites[theirs.sites[j]].is_given_up) ++j;
+    return j < theirs.sites.size() ? theirs.sites[j] : SIZE_MAX;
+  };
+  for (std::size_t i = 0; i < ours.sites.size(); ++i) {
+    SiteCalls& site = sites[ours.sites[i]];
+    if (!site.is_given_up && their_next() != ours.sites[i]) part_ways(i);
+    if (site.is_given_up || site.paired == site.theirs.size()) continue;
+    if (their_next() != SIZE_MAX) ++j;
+    const SequencedCall* const partner = site.theirs[site.paired++];
+    if (can_pair(*partner->row, *ours.calls[i].row)) of[i] = partner;
+    if (site.ours != site.theirs.size()) uneven.insert(ours.sites[i]);
+  }
+  part_ways(ours.sites.size());
+  return branch;
+}
+
+/// The first call of the last launch that has the unbroken run's busiest site. Later ones, such as
+/// for post-processing, belong to it.
+std::size_t start_of_last_launch(const CallSequence& restart,
+                                 std::span<const std::uint64_t> own_sites,
+                                 std::span<const std::uint64_t> unbroken_sites) {
+  std::map<std::uint64_t, std::size_t> counts;
+  for (const std::uint64_t site : unbroken_sites) ++counts[site];
+  std::size_t last = 0;
+  for (std::size_t j = 0; j < own_sites.size(); ++j) {
+    if (counts[own_sites[j]] >= counts[own_sites[last]]) last = j;
+  }
+  std::size_t start = 0;
+  for (const std::uint64_t clock : restart.later_launches) {
+    std::size_t first = start;
+    while (first < restart.calls.size() && restart.calls[first].row->clock < clock) ++first;
+    if (first <= last) start = first;
+  }
+  return start;
 }
 
 }  // namespace
@@ -130,7 +182,7 @@ DescribedCall SequencedCall::describe(std::size_t value) const {
 }
 
 CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
-    : tells_ranks_apart(!only_over_all_ranks) {
+    : later_launches(run.seen.later_launches), tells_ranks_apart(!only_over_all_ranks) {
   std::map<std::string_view, const SiteSummary*> sites;
   for (const SiteSummary& site : run.seen.sites) sites[site.id] = &site;
   for (const RankTrace& trace : run.seen.traces) {
@@ -180,51 +232,48 @@ void CallSequence::add_groups(const InterposedRun& run) {
   std::ranges::stable_sort(calls, {}, time_of);
 }
 
-CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs)
-    : of(ours.calls.size()) {
-  const auto numbers = site_numbers(ours, theirs);
-  const auto& [our_sites, their_sites] = numbers;
-  if (starts_later(ours, theirs, numbers)) {
-    for (std::size_t i = of.size(), j = theirs.calls.size(); i-- > 0 && j-- > 0;) {
-      if (can_pair(*ours.calls[i].row, *theirs.calls[j].row)) of[i] = &theirs.calls[j];
-    }
-    return;
-  }
-  struct SiteCalls {
-    std::size_t ours = 0;
-    std::vector<const SequencedCall*> theirs;
-    std::size_t paired = 0;
-    bool is_given_up = false;
+std::optional<Resumption> resumption_in(const CallSequence& unbroken, const CallSequence& restart) {
+  const auto sites = site_numbers(unbroken, restart);
+  const std::size_t start = start_of_last_launch(restart, sites[1], sites[0]);
+  const auto has_value = [&](std::size_t i) {
+    return unbroken.calls[i].site->kind != JoinKind::integer;
   };
-  std::map<std::size_t, SiteCalls> sites;
-  for (const std::size_t site : our_sites) ++sites[site].ours;
-  for (std::size_t j = 0; j < their_sites.size(); ++j)
-    sites[their_sites[j]].theirs.push_back(&theirs.calls[j]);
-  for (auto& [number, site] : sites) site.is_given_up = site.ours == 0 || site.theirs.empty();
+  const auto digits = [&](std::size_t i, std::size_t j) {
+    return shared_digits(unbroken.calls[i].row->total, restart.calls[start + j].row->total);
+  };
+  std::optional<Resumption> found =
+      find_resumption({sites[0], std::span(sites[1]).subspan(start), has_value, digits});
+  if (found) found->in_restart += start;
+  return found;
+}
 
-  std::set<std::size_t> uneven;  // sites under way that the runs call unequally often
-  const auto part_ways = [&](std::size_t at) {
-    for (const std::size_t site : uneven) {
-      sites[site].is_given_up = true;
-      if (!branch && sites[site].paired >= kCallsInLoop) branch = at;
-    }
-    uneven.clear();
-  };
-  std::size_t j = 0;
-  const auto their_next = [&, &their_sites = their_sites] {
-    while (j < their_sites.size() && sites[their_sites[j]].is_given_up) ++j;
-    return j < their_sites.size() ? their_sites[j] : SIZE_MAX;
-  };
-  for (std::size_t i = 0; i < our_sites.size(); ++i) {
-    SiteCalls& site = sites[our_sites[i]];
-    if (!site.is_given_up && their_next() != our_sites[i]) part_ways(i);
-    if (site.is_given_up || site.paired == site.theirs.size()) continue;
-    if (their_next() != SIZE_MAX) ++j;
-    const SequencedCall* const partner = site.theirs[site.paired++];
-    if (can_pair(*partner->row, *ours.calls[i].row)) of[i] = partner;
-    if (site.ours != site.theirs.size()) uneven.insert(our_sites[i]);
+Restart evident_restart(const CallSequence& reference, const CallSequence& other) {
+  if (const auto found = resumption_in(reference, other); found && found->is_evident())
+    return {Restart::Side::other, found->share};
+  if (const auto found = resumption_in(other, reference); found && found->is_evident())
+    return {Restart::Side::reference, found->share};
+  return {};
+}
+
+CallPartners::CallPartners(const CallSequence& ours, const CallSequence& theirs,
+                           const Restart& restart)
+    : of(ours.calls.size()) {
+  const auto sites = site_numbers(ours, theirs);
+  const std::array runs{CallRange{ours.calls, sites[0]}, CallRange{theirs.calls, sites[1]}};
+  const std::size_t later = restart.side == Restart::Side::other ? 1 : 0;
+  const std::array sequences{&ours, &theirs};
+  if (const auto found =
+          restart ? resumption_in(*sequences[1 - later], *sequences[later]) : std::nullopt) {
+    shared_from[later] = found->in_restart;
+    shared_from[1 - later] = found->in_unbroken;
+    // The first launch repeats the unbroken run. The set-up of the last is of a later time.
+    std::array heads = shared_from;
+    heads[later] = start_of_last_launch(*sequences[later], sites[later], sites[1 - later]);
+    pair_in_order(runs[0].before(heads[0]), runs[1].before(heads[1]), of);
   }
-  part_ways(our_sites.size());
+  branch = pair_in_order(runs[0].from(shared_from[0]), runs[1].from(shared_from[1]),
+                         std::span(of).subspan(shared_from[0]));
+  if (branch) *branch += shared_from[0];
 }
 
 }  // namespace redscope

@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "analysis/compare/resumption.hpp"
 #include "analysis/observation/interposed_run.hpp"
 
 namespace redscope {
@@ -42,18 +43,28 @@ struct CallSequence {
 
   std::vector<SequencedCall> calls;
   std::deque<TraceRow> group_rows;
-  std::uint64_t left_out = 0;  ///< calls on fewer ranks, or past the window
-  bool tells_ranks_apart;      ///< whether its calls are matched only with those of the same rank
+  std::vector<std::uint64_t> later_launches;  ///< as in Observations
+  std::uint64_t left_out = 0;                 ///< calls on fewer ranks, or past the window
+  bool tells_ranks_apart;  ///< whether its calls are matched only with those of the same rank
 };
 
 /// Holds the k-th call of each site against its k-th in another run. Once the runs part ways, as
 /// when a solver takes one step more, that no longer holds for the sites of the loop.
 struct CallPartners {
-  CallPartners(const CallSequence& ours, const CallSequence& theirs);
+  /// The calls before and after a restart are paired apart. `ours` is the reference.
+  CallPartners(const CallSequence& ours, const CallSequence& theirs, const Restart& restart = {});
 
   std::vector<const SequencedCall*> of;  ///< by our calls; null where there is none
   std::optional<std::size_t> branch;     ///< our first call after a loop of another length
+  /// The first calls, ours and theirs, of the steps that a restart shares with the unbroken run.
+  std::array<std::size_t, 2> shared_from{};
 };
+
+/// Where the last launch of a restart joins the unbroken run, if that is not at its start.
+std::optional<Resumption> resumption_in(const CallSequence& unbroken, const CallSequence& restart);
+
+/// As far as the reductions alone show it.
+Restart evident_restart(const CallSequence& reference, const CallSequence& other);
 
 /// The exact totals that a row keeps; only the first in a document of the first release.
 std::vector<double> totals_of(const TraceRow& row);

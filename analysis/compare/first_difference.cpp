@@ -311,7 +311,7 @@ FirstDifference first_difference(const ObserveResult& a, const ObserveResult& b)
     std::erase_if(ours.calls, is_other);
     std::erase_if(theirs.calls, is_other);
   }
-  const CallPartners partners(ours, theirs);
+  const CallPartners partners(ours, theirs, evident_restart(ours, theirs));
   FirstDifference found = same_ranks && same_release
                               ? difference_on_same_ranks(a, b)
                               : difference_by_sites(ours, theirs, partners, same_ranks);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -85,7 +86,11 @@ class Printout {
 
 inline constexpr std::uint32_t kNoLine = UINT32_MAX;
 
+using LineFilter = std::function<bool(const Printout& text, std::size_t line)>;
+
 /// For each line of `reference`, the line of `other` that says the same but for its numbers.
-std::vector<std::uint32_t> align(const Printout& reference, const Printout& other);
+/// With `takes`, only the lines of either for which that holds are paired.
+std::vector<std::uint32_t> align(const Printout& reference, const Printout& other,
+                                 const LineFilter& takes = {});
 
 }  // namespace redscope

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "analysis/compare/field_gap.hpp"
+#include "analysis/compare/resumption.hpp"
 
 namespace redscope {
 
@@ -36,6 +37,13 @@ struct ExtraOutput {
 
 inline void map_value(Mapping& json, ExtraOutput& extra) { json.as_list(extra.source, extra.text); }
 
+/// The lines of a stream or file that come before the steps which it shares with a restart.
+struct TextHead {
+  std::string source;
+  std::size_t end = 0;            ///< the reference's first line after them
+  bool has_first_launch = false;  ///< else the restart has only its set-up there
+};
+
 /// What a run has wherever it differs from the reference run, as a text for each spot.
 class Reading {
  public:
@@ -47,6 +55,10 @@ class Reading {
 
   std::map<std::uint64_t, FieldGap> fields;     ///< by key, of every variable that was compared
   std::map<std::uint64_t, ExtraOutput> extras;  ///< by key
+
+  // Only `explain` has these, and they are not saved.
+  Restart restart;
+  std::vector<TextHead> heads;
 
   friend void map_value(Mapping& json, Reading& reading);
 

@@ -6,6 +6,7 @@
 #include <cfloat>
 
 #include "analysis/compare/printed_number.hpp"
+#include "analysis/compare/restarted_text.hpp"
 #include "support/counts.hpp"
 #include "support/digest.hpp"
 
@@ -112,7 +113,9 @@ std::string ReferenceRun::name_of(const DataItem& item) const {
 }
 
 void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& reading) const {
-  std::vector<std::uint32_t> partners = align(text(), other);
+  std::vector<std::uint32_t> partners =
+      reading.restart ? align_restart(text(), other, reading.restart, reading.heads)
+                      : align(text(), other);
   std::vector<std::uint32_t> matches(other.lines().size(), kNoLine);
   for (std::size_t line = 0; line < partners.size(); ++line) {
     if (partners[line] == kNoLine) continue;
@@ -194,6 +197,7 @@ void ReferenceRun::read_data(const std::vector<DataFile>& files, const Allowance
 Reading ReferenceRun::read(const Outputs& other, const Allowance& allows) const {
   const bool has_failed = other.ending != outputs_.ending && !other.ending.empty();
   Reading reading;
+  reading.restart = other.restart;
   read_text(other.text, has_failed, reading);
   if (!has_failed) read_data(other.data, allows, reading);  // a failed run may leave half a file
   if (other.ending != outputs_.ending) reading.add({SpotKind::ending}, other.ending);

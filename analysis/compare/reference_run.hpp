@@ -23,6 +23,7 @@ struct Outputs {
   std::string ending;  ///< empty for success, and else such as "exit status 1"
   Printout text = {};
   std::vector<DataFile> data = {};
+  Restart restart = {};  ///< against the reference
 };
 
 /// A variable of a file, or a whole binary file.

@@ -283,6 +283,7 @@ void map_value(Mapping& json, Observations& seen) {
   json.unless_empty("rebuilt", seen.is_rebuilt);
   json.unless_empty("inexact", seen.inexact);
   json.unless_empty("last_site", seen.last_site);
+  json.unless_empty("later_launches", seen.later_launches);
 }
 
 }  // namespace redscope

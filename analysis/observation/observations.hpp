@@ -142,6 +142,8 @@ struct Observations {
   bool is_rebuilt = false;  ///< by `redscope compile`, so that its sums across ranks were exact
   std::vector<InexactCalls> inexact = {};
   std::string last_site = {};  ///< in an unfinished run: that of the last call that it saved
+  /// Of a script that launched several jobs: the first `clock` of each but the first.
+  std::vector<std::uint64_t> later_launches = {};
 
   /// Adds what another rank, or another run, saw.
   void merge(const Observations& other);

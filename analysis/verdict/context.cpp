@@ -52,18 +52,41 @@ class Context {
     }
   }
 
+  /// A printed number that no rounding moves, and that changes by the same factor as a reduced
+  /// count, is that count in other units: neighbours for each atom, say.
+  void mark_scaled_counts() {
+    std::set<double> factors;
+    for (const Value& value : values_) {
+      if (value.kind == Kind::call && value.is_exact && value.reference * value.other > 0 &&
+          value.differs())
+        factors.insert(value.other / value.reference);
+    }
+    for (Value& value : values_) {
+      constexpr double kFewestUnits = 100;  // in a smaller gap, some factor would fit by chance
+      const double error = std::max(value.slack, value.floor);
+      if (value.kind != Kind::number || value.drift > 2 * value.floor ||
+          value.gap() < kFewestUnits * error)
+        continue;
+      const auto fit = factors.lower_bound(value.other / value.reference - error / value.size);
+      if (fit != factors.end() && *fit <= value.other / value.reference + error / value.size)
+        value.may_be_layout = true;
+    }
+  }
+
+  /// A restart lacks the lines of the first steps, or has those of another launch's end and set-up.
+  void mark_heads() {
+    for (Value& value : values_) {
+      if ((value.kind != Kind::number && value.kind != Kind::lines) || !is_open(value)) continue;
+      for (const TextHead& head : value.farthest->reading.heads) {
+        if (is_before(value, head.end) && source_of_value(value) == head.source)
+          value.is_unused = value.kind == Kind::lines || !head.has_first_launch;
+      }
+    }
+  }
+
   /// Counts and lines before the first result of their stream or file.
   void mark_set_up() {
     if (reference_ == nullptr) return;
-    const Printout& text = reference_->text();
-    const auto line_of = [&](const Value& value) {
-      return value.kind == Kind::number ? text.numbers()[value.place].line : value.place;
-    };
-    const auto source_of_value = [&](const Value& value) {
-      const bool is_extra = value.spot.kind == Spot::Kind::extra_line;
-      return is_extra ? value.farthest->reading.extras.at(value.spot.key).source
-                      : source_of(text.sources(), line_of(value)).name;
-    };
     // Best is a result that is known to be computed. A set-up may print its parameters in full.
     std::map<std::string, std::size_t> first_computed;
     std::set<std::pair<double, double>> of_set_up;
@@ -79,9 +102,7 @@ class Context {
       Value& value = values_[i];
       if ((value.kind != Kind::number && value.kind != Kind::lines) || !is_open(value)) continue;
       const auto result = first_computed.find(source_of_value(value));
-      const bool is_extra = value.spot.kind == Spot::Kind::extra_line;
-      if (result == first_computed.end() || line_of(value) >= result->second + (is_extra ? 1 : 0))
-        continue;
+      if (result == first_computed.end() || !is_before(value, result->second)) continue;
       const bool is_count =
           value.kind == Kind::lines || (std::trunc(value.reference) == value.reference &&
                                         std::trunc(value.other) == value.other);
@@ -175,6 +196,22 @@ class Context {
   }
 
  private:
+  /// Of a printed number, or of lines that one run lacks.
+  [[nodiscard]] std::size_t line_of(const Value& value) const {
+    return value.kind == Kind::number ? reference_->text().numbers()[value.place].line
+                                      : value.place;
+  }
+
+  [[nodiscard]] bool is_before(const Value& value, std::size_t line) const {
+    return line_of(value) < line + (value.spot.kind == Spot::Kind::extra_line ? 1 : 0);
+  }
+
+  [[nodiscard]] const std::string& source_of_value(const Value& value) const {
+    return value.spot.kind == Spot::Kind::extra_line
+               ? value.farthest->reading.extras.at(value.spot.key).source
+               : source_of(reference_->text().sources(), line_of(value)).name;
+  }
+
   /// Finds the printed numbers that are a reduction's result, in both runs.
   void match_printed_calls() {
     constexpr std::size_t kDigitsToMatch = 3;
@@ -246,6 +283,8 @@ void set_context(const Experiments& experiments, const PairedCalls& calls, Value
   }
   Context context(experiments, values);
   context.doubt_tipped_digits();
+  context.mark_scaled_counts();
+  context.mark_heads();
   context.mark_set_up();
   context.mark_late_counts();
   context.mark_unused_calls();

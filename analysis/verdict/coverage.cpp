@@ -42,14 +42,15 @@ Uncompared::Uncompared(const Experiments& experiments, const PairedCalls& calls,
     const std::set<const SequencedCall*> paired(partners.of.begin(), partners.of.end());
     std::set<const SiteSummary*> compared;
     std::vector<const SequencedCall*> alone;
-    const auto take = [&](const SequencedCall& call, bool has_partner) {
+    const auto take = [&](const SequencedCall& call, bool has_partner, bool is_shared) {
       if (has_partner) compared.insert(call.site);
-      if (!has_partner) alone.push_back(&call);
+      if (!has_partner && is_shared) alone.push_back(&call);
+      if (!has_partner && !is_shared) ++before_restart;
     };
     for (std::size_t i = 0; i < partners.of.size(); ++i)
-      take(calls.sequence().calls[i], partners.of[i] != nullptr);
-    for (const SequencedCall& call : calls.sequence_of(run).calls)
-      take(call, paired.contains(&call));
+      take(calls.sequence().calls[i], partners.of[i] != nullptr, i >= partners.shared_from[0]);
+    for (std::size_t j = 0; const SequencedCall& call : calls.sequence_of(run).calls)
+      take(call, paired.contains(&call), j++ >= partners.shared_from[1]);
     for (const SequencedCall* call : alone) {
       // Arrays of counts often have an element for each rank.
       if (call->site->kind == JoinKind::integer) continue;

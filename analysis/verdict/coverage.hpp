@@ -15,6 +15,7 @@ struct Uncompared {
       unpaired_sites;                        ///< that some setting has, and another never reaches
   std::vector<std::string> uncovered_names;  ///< of calls that can round
   std::uint64_t past_window = 0;
+  std::uint64_t before_restart = 0;  ///< that only one run makes
 };
 
 /// A wrong result from the MPI library, in any ordinary run.

@@ -234,11 +234,19 @@ void Description::count(const Uncompared& uncompared, ExplainResult& result) con
   std::set<std::size_t> variables;
   std::size_t timings = 0;
   std::size_t without_digits = 0;
+  // Not only with the first setting's repeats.
+  const auto is_shared = [&](std::size_t call) {
+    return experiments_.settings.size() == 1 ||
+           std::ranges::any_of(std::span(experiments_.settings).subspan(1),
+                               [&](const SettingRuns& runs) {
+                                 return calls_.partners_in(*runs.first).of[call] != nullptr;
+                               });
+  };
   for (const Value& value : values_) {
     timings += value.follows_clock ? 1 : 0;
     without_digits += value.finding == Finding::no_digits ? 1 : 0;
     if (value.follows_clock) continue;
-    if (value.kind == ValueKind::call) calls.insert(value.place);
+    if (value.kind == ValueKind::call && is_shared(value.place)) calls.insert(value.place);
     if (value.kind == ValueKind::element) variables.insert(value.place);
     if (value.kind == ValueKind::number) ++result.judged_numbers;
     const bool is_within =
@@ -263,6 +271,7 @@ void Description::count(const Uncompared& uncompared, ExplainResult& result) con
   note(timings, "value", " that the clock alone changes");
   note(without_digits, "value", " in which rounding leaves no digit");
   note(uncompared.coverage.unpaired_calls, "reduction", " with no partner in the other run");
+  note(uncompared.before_restart, "reduction", " that only one run makes, before the restart");
   note(uncompared.past_window, "reduction", " past those that are kept in full");
 }
 

@@ -65,6 +65,7 @@ void map_value(Mapping& json, ExplainResult& result) {
   json.unless_empty("unsettled", result.unsettled);
   json.unless_empty("unused", result.unused);
   json.only_if(result.verdict_on_results.has_value(), "suggested", result.suggested);
+  json.unless_empty("needed", result.needed);
   json("field", result.field);
   json("set_aside", result.set_aside);
   json("curves", result.curves);

@@ -63,8 +63,9 @@ struct ExplainResult : RerunResult {
   std::vector<Landmark> unsettled;      ///< what differs, and may describe the layout or be wrong
   std::vector<Landmark> unused;         ///< what differs in the set-up, or never reaches a result
   std::vector<std::string> suggested;   ///< the arguments that set `unsettled` aside
-  std::optional<VariedData> field;      ///< the variable that `first` is in
-  std::vector<std::string> set_aside;   ///< what was not judged, and why
+  std::vector<std::vector<std::string>> needed;  ///< the commands of the planned runs to be made
+  std::optional<VariedData> field;               ///< the variable that `first` is in
+  std::vector<std::string> set_aside;            ///< what was not judged, and why
   std::vector<GapCurve> curves;
   std::optional<Baseline> found;     ///< for `check`, if the verdict is `same` or `rounding`
   bool is_traced = false;            ///< the program was built with `redscope compile --trace`

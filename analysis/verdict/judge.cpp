@@ -92,6 +92,33 @@ void Judge::add_grounds_of_runs(std::vector<Ground>& grounds) const {
                      Description(experiments_, calls_, values_).landmark_of(*noisy).place});
 }
 
+/// Whether the runs differ from the first of a value's kind after a restart on, and not before.
+bool Judge::parts_at_restart(const Value& value) const {
+  const JudgedRun& run = *value.farthest;
+  const auto is_after = [&](const Value& one) {
+    if (one.kind == Value::Kind::call) {
+      const std::array<std::size_t, 2>& from = calls_.partners_in(run).shared_from;
+      return from[0] + from[1] > 0 && one.place >= from[0];
+    }
+    const Printout& text = experiments_.reference->text();
+    const std::size_t line = text.numbers()[one.place].line;
+    return std::ranges::any_of(run.reading.heads, [&](const TextHead& head) {
+      return line >= head.end && source_of(text.sources(), line).name == head.source;
+    });
+  };
+  if (value.kind > Value::Kind::number || value.noise > 0 || !is_after(value)) return false;
+  const auto is_alike = [&](const Value& one) {
+    return one.kind == value.kind && one.column == value.column && is_after(one);
+  };
+  if (std::none_of(&value + 1, values_.data() + values_.size(), is_alike))
+    return false;  // a summary
+  const auto earlier = std::count_if(values_.data(), &value, is_alike);
+  // Many programs print the checkpoint's own step again.
+  const bool is_printed_again = value.kind == Value::Kind::number && earlier == 1 &&
+                                std::ranges::any_of(run.reading.heads, &TextHead::has_first_launch);
+  return earlier == 0 || is_printed_again;
+}
+
 /// What the deciding value itself shows.
 void Judge::add_remarks(Decision& decision) const {
   const auto add = [&](Ground ground) { decision.grounds.push_back(std::move(ground)); };
@@ -113,6 +140,8 @@ void Judge::add_remarks(Decision& decision) const {
     add({Why::grows_with_ranks});
   if (theirs != ours && std::abs(growth * theirs / ours - 1) < kSameRatio)
     add({Why::shrinks_with_ranks});
+  if (value.finding == Finding::beyond && parts_at_restart(value))
+    add({Why::parts_at_restart, value.kind == Value::Kind::call ? "step" : "output"});
   if (value.finding == Finding::beyond && value.kind != Value::Kind::call &&
       !calls_.sequence().calls.empty())
     add({Why::only_in_output});

@@ -37,6 +37,7 @@ class Judge {
 
  private:
   void add_grounds_of_runs(std::vector<Ground>& grounds) const;
+  [[nodiscard]] bool parts_at_restart(const Value& value) const;
   void add_remarks(Decision& decision) const;
 
   const Experiments& experiments_;

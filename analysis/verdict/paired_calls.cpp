@@ -74,7 +74,7 @@ const PairedCalls::Paired& PairedCalls::paired(const JudgedRun& run) const {
   auto found = paired_.find(&run);
   if (found == paired_.end()) {
     found = paired_.emplace(&run, Paired{calls_of(run), std::nullopt}).first;
-    found->second.partners.emplace(sequence_, found->second.sequence);
+    found->second.partners.emplace(sequence_, found->second.sequence, run.reading.restart);
   }
   return found->second;
 }

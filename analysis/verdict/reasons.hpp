@@ -40,6 +40,8 @@ enum class Why {
   uncovered_calls,
   unsettled,
   // These only add to a verdict.
+  restart,
+  parts_at_restart,
   grows_with_ranks,
   shrinks_with_ranks,
   only_in_output,
@@ -84,6 +86,8 @@ constexpr auto words_of(Why) {
                     "unpaired-calls",
                     "uncovered-calls",
                     "unsettled",
+                    "restart",
+                    "parts-at-restart",
                     "grows-with-ranks",
                     "shrinks-with-ranks",
                     "only-in-output",

@@ -75,7 +75,7 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
   Experiments experiments;
   std::vector<Ground> grounds;
   for (const std::string& file : files) {
-    const JudgedRun& run = runs.emplace_back(read_run(file));
+    JudgedRun& run = runs.emplace_back(read_run(file));
     const RoundingMode mode = run.conditions().rounding;
     if (mode == RoundingMode::nearest && run.observed.has_ended_early())
       grounds.push_back({Why::run_failed, "ended without MPI_Finalize"});
@@ -83,10 +83,16 @@ ExplainResult explain_saved(const std::vector<std::string>& files, const RunReco
       if (mode != RoundingMode::nearest)
         throw UserError(file +
                         " was rounded in another direction; give the two ordinary runs first");
+      run.reading.restart = evident_restart({runs[0].observed, true}, {run.observed, true});
+      if (run.reading.restart)
+        grounds.push_back(
+            {Why::restart,
+             "in " + files[run.reading.restart.side == Restart::Side::other ? 1 : 0]});
       experiments.settings.push_back({.first = &run, .rounded = {&run}});
       continue;
     }
     SettingRuns& setting = experiments.settings[setting_of(run, runs, file)];
+    run.reading.restart = setting.first->reading.restart;
     if (mode == RoundingMode::nearest) {
       setting.repeats.push_back(&run);
     } else if (run.observed.has_ended_early()) {

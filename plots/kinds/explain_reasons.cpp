@@ -77,6 +77,11 @@ const char* sentence_for(Why reason) {
     case Why::unsettled:
       return "What is listed below differs too, and no experiment tells whether it describes the "
              "layout or is wrong.";
+    case Why::restart:
+      return "The run {0} is a restart, and was held against the same steps of the other.";
+    case Why::parts_at_restart:
+      return "They part at the first {0} after the restart, so the checkpoint lacks some state, "
+             "unless it is of another run.";
     case Why::grows_with_ranks:
       return "It grows in proportion to the rank count, as if every rank added the whole.";
     case Why::shrinks_with_ranks:

@@ -80,16 +80,21 @@ std::string sizes_text(const Landmark& at) {
                      brief(*at.yardstick));
 }
 
-std::string excess_text(const Landmark& first) {
+bool has(const ExplainResult& result, Why reason) {
+  return std::ranges::count(result.grounds, reason, &Ground::reason) > 0;
+}
+
+std::string excess_text(const Landmark& first, bool is_restart) {
   if (!first.ratio) return fmt::format("NOT ROUNDING, at {}.", gap_text(first));
   const std::string size =
       first.gap ? sizes_text(first)
       : std::isinf(*first.ratio)
           ? "which no rounding mode changes"
           : fmt::format("which is {} times what rounding does there", brief(*first.ratio));
-  return fmt::format(
-      "NOT ROUNDING. It starts at {}, {}.{}", gap_text(first), size,
-      first.is_noise ? "" : " This is a bug, or an algorithm that depends on the decomposition.");
+  return fmt::format("NOT ROUNDING. It starts at {}, {}.{}", gap_text(first), size,
+                     first.is_noise || is_restart
+                         ? ""
+                         : " This is a bug, or an algorithm that depends on the decomposition.");
 }
 
 bool opens_with_origin(const ExplainResult& result) {
@@ -99,17 +104,16 @@ bool opens_with_origin(const ExplainResult& result) {
 
 /// Whether `first` is more than rounding makes. It need not be, if a trace gave the verdict.
 bool is_first_in_excess(const ExplainResult& result) {
-  const auto has = [&](Why why) {
-    return std::ranges::count(result.grounds, why, &Ground::reason) > 0;
-  };
   return result.verdict == Explanation::not_rounding &&
-         (has(Why::beyond_rounding) || !has(Why::traced_origin));
+         (has(result, Why::beyond_rounding) || !has(result, Why::traced_origin));
 }
 
 std::string fault_text(const ExplainResult& result) {
   if (result.trace && opens_with_origin(result))
     return "NOT ROUNDING. " + trace_text(*result.trace);
-  return result.first && is_first_in_excess(result) ? excess_text(*result.first) : "NOT ROUNDING.";
+  return result.first && is_first_in_excess(result)
+             ? excess_text(*result.first, has(result, Why::restart))
+             : "NOT ROUNDING.";
 }
 
 Verdict verdict_of(const ExplainResult& result) {
@@ -262,6 +266,12 @@ Report report_of(const ExplainResult& result) {
       report.notes.emplace_back(cure_text(cause, result.is_rebuilt));
   }
   if (!result.cure.empty()) report.advice_heading = "The cure:";
+  for (const std::vector<std::string>& words : result.needed)
+    report.to_run.push_back(command_text(words));
+  if (!report.to_run.empty())
+    report.advice_heading = "Submit these from this folder, in any order:";
+  if (joined(report.to_run, " ").find("***") != std::string::npos)
+    report.notes.emplace_back("Put the launch line's secrets back in place of ***.");
   if (!result.suggested.empty())
     report.advice_heading = "If these are meant to differ, set them aside with:";
   if (result.verdict == Explanation::not_rounding) {

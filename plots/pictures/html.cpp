@@ -157,6 +157,7 @@ std::string report_html(const Report& report, const PictureOptions& options) {
     html += "<p class=\"verdict\">" + escaped(report.verdict.text) + "</p>\n";
   if (!report.advice_heading.empty()) html += "<p>" + escaped(report.advice_heading) + "</p>\n";
   if (!report.verdict.advice.empty()) html += "<pre>" + escaped(report.verdict.advice) + "</pre>\n";
+  if (!report.to_run.empty()) html += "<pre>" + escaped(joined(report.to_run, "\n")) + "</pre>\n";
   for (const std::string& note : report.notes)
     html += "<p class=\"note\">" + escaped(note) + "</p>\n";
   for (const Section& lead : report.leads) html += section_html(lead, options);

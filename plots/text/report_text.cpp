@@ -129,6 +129,7 @@ Lines ending(const Report& report, const Screen& screen) {
   for (const std::string& note : report.notes) add_hanging(lines, "Note: ", note, screen);
   add_bold(lines, report.is_verdict_first ? report.advice_heading : report.verdict.text, screen);
   if (!report.verdict.advice.empty()) lines.push_back("  " + report.verdict.advice);
+  for (const std::string& command : report.to_run) lines.push_back("  " + command);
   return lines;
 }
 

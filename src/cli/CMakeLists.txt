@@ -1,7 +1,7 @@
 add_executable(redscope
   blame_command.cpp check_command.cpp compile_command.cpp diff_command.cpp explain_command.cpp
   gradient_command.cpp growth_command.cpp
-  launch_commands.cpp main.cpp plot_command.cpp report_command.cpp reveal_command.cpp sample_command.cpp
+  launch_commands.cpp main.cpp plot_command.cpp report_command.cpp reveal_command.cpp run_command.cpp sample_command.cpp
   sample_data.cpp selftest_command.cpp trees_command.cpp vary_command.cpp)
 add_dependencies(redscope redscope_pmpi redscope_compile redscope_guard redscope_start_rank)
 if(TARGET redscope_gcc)

@@ -33,6 +33,7 @@ class BaselineCheck {
     options.count("--timeout SECONDS", options_.timeout, {1, 10'000'000},
                   "For the run (default: none)");
     options_.declare_folders(options);
+    options_.declare_keep(options);
     output_.declare(options);
     options.examples(
         "  redscope vary --json baseline.json -- mpirun -np 4 ./app ARGS\n"

@@ -21,6 +21,7 @@ Command vary_command(CommandLine options);
 Command blame_command(CommandLine options);
 Command check_command(CommandLine options);
 Command explain_command(CommandLine options);
+Command run_command(CommandLine options);
 Command diff_command(CommandLine options);
 Command report_command(CommandLine options);
 Command plot_command(CommandLine options);

@@ -10,6 +10,8 @@
 #include "src/launch/explainer.hpp"
 #include "src/launch/kept_runs.hpp"
 #include "src/launch/live_runs.hpp"
+#include "src/launch/planned_runs.hpp"
+#include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
@@ -17,6 +19,8 @@ namespace {
 struct ExplainOptions {
   RerunOptions reruns{"explain"};
   Output output;
+  std::string plan;
+  std::vector<std::string> launch_options;
 
   void check_settings() const {
     const auto has_braces = [](const std::string& word) {
@@ -43,6 +47,8 @@ struct ExplainOptions {
     }
     reruns.command = kept.command;
     reruns.over = kept.over;
+    reruns.is_planned = kept.is_planned;
+    launch_options = kept.launch_options;
     reruns.settle(options);
     const Selection given = std::exchange(reruns.selection, kept.selection);
     Selection& rules = reruns.selection;
@@ -69,9 +75,38 @@ struct ExplainOptions {
       settle_from_kept(options);
     }
     check_settings();
+    if (!plan.empty()) reruns.keep = plan;
     reruns.check_output(output);
+    if (!plan.empty()) start_plan();
     if (reruns.from.empty()) return std::make_unique<LiveRuns>(reruns);
+    if (reruns.is_planned) return std::make_unique<PlannedRuns>(reruns.from);
     return std::make_unique<KeptRuns>(reruns.from);
+  }
+
+  void start_plan() {
+    reruns.is_planned = true;
+    start_keeping(reruns);
+    reruns.from = std::exchange(reruns.keep, "");
+    launch_options = reruns.launch_options();
+  }
+
+  /// A verdict on some of the runs could be wrong, so there is none until all have been made.
+  void ask_for_runs(const PlannedRuns& runs, ExplainResult& result) const {
+    ExplainResult waiting;
+    for (const auto& [folder, setting] : runs.plan()) {
+      std::vector<std::string> words{"redscope", "run", folder};
+      std::ranges::copy(launch_options, std::back_inserter(words));
+      words.emplace_back("--");
+      std::ranges::copy(without_secrets(reruns.command_for(setting)), std::back_inserter(words));
+      waiting.needed.push_back(std::move(words));
+    }
+    if (waiting.needed.empty()) return;
+    waiting.run = result.run;
+    waiting.command = reruns.command;
+    waiting.over = result.over;
+    waiting.obstacle = fmt::format("it waits for {}. Then go on with --from {}",
+                                   counted(waiting.needed.size(), "run"), reruns.from);
+    result = std::move(waiting);
   }
 };
 
@@ -114,16 +149,20 @@ Command explain_command(CommandLine options) {
   options.list("--over A,B", given->reruns.over,
                "The values that {} takes (default: a run against the next)");
   options.text("--from DIR", given->reruns.from,
-               "Judge the runs that --keep kept, and run nothing");
+               "Judge the runs of --keep or --plan, and run nothing");
+  options.text("--plan DIR", given->plan,
+               "Print the runs as commands for a batch queue, and keep them in this new folder");
   options.count("--trace-memory MB", given->reruns.trace_megabytes, {8, 65'536},
                 "What a rank of a traced build may take for its record (default: 1024)");
   given->reruns.declare(options);
   options.excludes("--from", {"--over", "--keep", "--test"});
+  options.excludes("--plan", {"--from", "--keep", "--test"});
   given->output.declare(options);
   options.examples(
       "  redscope explain --over 3,4 -- mpirun -np {} ./app ARGS\n"
       "  redscope explain --over 1,4 -- mpirun -np 2 env OMP_NUM_THREADS={} ./app ARGS\n"
       "  redscope explain --keep runs -- mpirun -np 4 ./app ARGS\n"
+      "  redscope explain --plan runs --over 64,128 -- srun -n {} ./app ARGS\n"
       "  redscope explain --from runs --ignore '^host'");
   return [given, options](const Job& job) {
     const std::unique_ptr<RunSource> runs = given->settle(options);
@@ -131,6 +170,8 @@ Command explain_command(CommandLine options) {
     result.run = job.record(0);
     result.over = given->reruns.shown_over();
     Explainer(given->reruns, *runs).explain(result, given->output.json);
+    if (const auto* const planned = dynamic_cast<PlannedRuns*>(runs.get()))
+      given->ask_for_runs(*planned, result);
     word_reasons(result);
     result.cure = cure_of_causes(result, given->reruns.command_for(0));
     if (report_of(result).figures.empty())

@@ -8,6 +8,7 @@ namespace {
 constexpr std::array kCommands{
     CommandEntry{"explain", "Is a gap between runs rounding or a bug, and where does it start?",
                  explain_command, false},
+    CommandEntry{"run", "Make one of the runs that explain --plan asks for", run_command, false},
     CommandEntry{"sample", "How far a sum can move under the orders that MPI allows",
                  sample_command},
     CommandEntry{"growth", "How a sum's error grows with n, and with the condition number",

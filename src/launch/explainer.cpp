@@ -103,15 +103,31 @@ void Explainer::take_first_runs() {
                 first.programs, first.clock_reads, traced_settings()});
     setting.base = &keep(std::move(first), traced_settings());
     experiments_.settings.push_back({setting.base});
+    if (const Restart restart = setting.base->reading.restart)
+      grounds_.push_back(
+          {Why::restart, restart.side == Restart::Side::other ? setting.name : settings_[0].name});
   }
   if (std::optional<FinishedRun> real = reruns_->take_real(); real && !real->has_failed())
     experiments_.settings[0].real = &keep(std::move(*real), {});
 }
 
+/// The ordinary runs of a setting after its first, but for those under other ticks.
+std::vector<InterposerSettings> Explainer::repeats_of(const Setting& setting) {
+  std::uint64_t repeats = options_.over.empty() ? kRepeatsWithoutOver : kRepeats;
+  std::vector<InterposerSettings> hows;
+  if (setting.clock_reads > 0) {
+    repeats -= kRepeats;
+    if (setting.index > 0) hows.emplace_back(traced_settings()).clock_tick = 0;
+  } else if (runs_of(setting).real != nullptr && !options_.over.empty()) {
+    --repeats;
+  }
+  hows.insert(hows.end(), repeats, traced_settings());
+  return hows;
+}
+
 /// Under other ticks and dates, if the program reads the clock.
 void Explainer::repeat(const Setting& setting) {
   SettingRuns& runs = runs_of(setting);
-  std::uint64_t repeats = options_.over.empty() ? kRepeatsWithoutOver : kRepeats;
   if (setting.clock_reads > 0) {
     const auto calls = runs.first->observed.seen.covered_calls();
     Reruns::Retimed retimed =
@@ -121,16 +137,27 @@ void Explainer::repeat(const Setting& setting) {
       if (retimed.runs[i].has_failed()) continue;
       runs.retimed.push_back(&keep(std::move(retimed.runs[i]), retimed.hows[i]));
     }
-    repeats -= kRepeats;
-    InterposerSettings real = traced_settings();
-    real.clock_tick = 0;
-    if (runs.real == nullptr && setting.index > 0) runs.real = run(setting, real);
-  } else if (runs.real != nullptr && !options_.over.empty()) {
-    --repeats;
   }
-  for (; repeats > 0; --repeats) {
-    if (const JudgedRun* const again = run(setting, traced_settings()))
+  for (const InterposerSettings& how : repeats_of(setting)) {
+    const JudgedRun* const again = run(setting, how);
+    if (how.clock_tick == 0) {
+      runs.real = again;
+    } else if (again != nullptr) {
       runs.repeats.push_back(again);
+    }
+  }
+}
+
+/// Those that a program without noise takes.
+void Explainer::foresee_runs() {
+  const bool has_gap = std::ranges::any_of(judge_->values(), &Value::differs);
+  for (const Setting& setting : settings_) {
+    if (setting.clock_reads > 0)
+      reruns_->foresee_retimed(traced_settings(), setting.index, setting.clock_reads);
+    for (const InterposerSettings& how : repeats_of(setting)) reruns_->foresee(how, setting.index);
+    if (!has_gap) continue;
+    for (const InterposerSettings& how : experiments_on(setting, traced_settings()))
+      reruns_->foresee(how, setting.index);
   }
 }
 
@@ -227,6 +254,7 @@ void Explainer::add_failures() {
 
 void Explainer::make_experiments() {
   if (settings_.size() < options_.settings() || !reruns_->first_ending().empty()) return;
+  foresee_runs();
   for (const Setting& setting : settings_) repeat(setting);
   judge_->weigh();
   const auto is_open = [](const Value& value) { return value.differs() || value.follows_clock; };
@@ -249,24 +277,30 @@ void Explainer::make_experiments() {
   }
 }
 
+/// The yardstick's runs, and those that take one cause away after another.
+std::vector<InterposerSettings> Explainer::experiments_on(const Setting& setting,
+                                                          InterposerSettings how) {
+  const JudgedRun& first = *runs_of(setting).first;
+  std::vector hows{how, how};
+  hows[0].rounding = RoundingMode::up;
+  hows[1].rounding = RoundingMode::down;
+  if (first.conditions().threads > 1) {
+    how.has_one_thread = true;
+    hows.push_back(how);
+  }
+  if (!first.observed.seen.sites.empty()) hows.push_back(with_exact_sums(how));
+  return hows;
+}
+
 /// Makes the runs that --from may need to judge these under other rules.
 void Explainer::make_runs_for_other_rules() {
   for (const Setting& setting : settings_) {
     const SettingRuns& runs = runs_of(setting);
     const InterposerSettings held =
         runs.rounded.nearest == nullptr ? traced_settings() : hows_.at(runs.rounded.nearest);
-    for (InterposerSettings how : {traced_settings(), held}) {
-      for (const RoundingMode mode : {RoundingMode::up, RoundingMode::down}) {
-        InterposerSettings directed = how;
-        directed.rounding = mode;
-        reruns_->have_made({directed, setting.index});
-      }
-      if (runs.first->conditions().threads > 1) {
-        how.has_one_thread = true;
+    for (const InterposerSettings& base : {traced_settings(), held}) {
+      for (const InterposerSettings& how : experiments_on(setting, base))
         reruns_->have_made({how, setting.index});
-      }
-      if (!runs.first->observed.seen.sites.empty())
-        reruns_->have_made({with_exact_sums(how), setting.index});
     }
   }
 }
@@ -279,6 +313,7 @@ Baseline Explainer::baseline() const {
     return value.has_leapt || value.jumped != nullptr;
   });
   for (const SettingRuns& runs : experiments_.settings) {
+    if (runs.first->reading.restart) continue;  // the lines that it lacks must not become optional
     const std::size_t order = variation.add_order(runs.first->reading);
     for (const JudgedRun* run : runs.ordinary()) variation.add_repeat(order, run->reading);
     for (const JudgedRun* run : {runs.rounded.up, runs.rounded.down}) {
@@ -294,7 +329,13 @@ void Explainer::explain(ExplainResult& result, const std::string& json) {
   for (std::size_t index = 0; index < options_.settings(); ++index)
     firsts.push_back(recording(index));
   source_.expect(6 * firsts.size() + 1);
-  reruns_.emplace(options_, source_, firsts);
+  try {
+    reruns_.emplace(options_, source_, firsts);
+  } catch (const MissingRun& missing) {
+    result.command = options_.command;
+    result.obstacle = fmt::format("the kept runs lack {}", missing.what());
+    return;
+  }
   if (!reruns_->obstacle().empty()) return reruns_->describe(result);
   take_first_runs();
   judge_.emplace(experiments_, options_.selection.ignored);

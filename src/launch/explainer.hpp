@@ -31,6 +31,9 @@ class Explainer {
   const JudgedRun& keep(FinishedRun finished, const InterposerSettings& how);
   const JudgedRun* run(const Setting& setting, const InterposerSettings& how);
   const JudgedRun* run_directed(const Setting& setting, const InterposerSettings& how);
+  std::vector<InterposerSettings> repeats_of(const Setting& setting);
+  std::vector<InterposerSettings> experiments_on(const Setting& setting, InterposerSettings how);
+  void foresee_runs();
   [[nodiscard]] bool has_noise(const SettingRuns& runs) const;
 
   // The experiments, in their order. explainer_causes.cpp has those that find a cause.

@@ -77,13 +77,15 @@ void map_value(Mapping& json, KeptCommand& kept) {
   map_command(json, "command", kept.command);
   json("over", kept.over);
   json("compared", kept.selection);
+  json.unless_empty("planned", kept.is_planned);
+  json.unless_empty("launch_options", kept.launch_options);
 }
 
 void require_room_to_keep(const std::string& folder) {
   std::error_code ignored;
   if (!fs::exists(folder, ignored) || (fs::is_directory(folder) && fs::is_empty(folder))) return;
   throw UserError(fmt::format(
-      "{} is there already, and --keep overwrites nothing; remove it, or give another name",
+      "{} is there already, and redscope overwrites nothing; remove it, or give another name",
       folder));
 }
 
@@ -96,12 +98,16 @@ void start_keeping(const RerunOptions& options) {
   kept.command = options.command;
   kept.over = shown_settings(options.over, options.command);
   kept.selection = options.selection;
+  kept.is_planned = options.is_planned;
+  if (options.is_planned) kept.launch_options = options.launch_options();
   write_whole_file(fs::path(options.keep) / kCommandFile, Document::of(kept).text());
 }
 
 fs::path kept_run_folder(const fs::path& folder, std::size_t number) {
   return fs::absolute(folder) / fmt::format("run-{:03}", number);
 }
+
+bool is_finished_run(const fs::path& folder) { return fs::exists(folder / kRunFile); }
 
 void keep_run(RunOutput& output) {
   hide_secrets_in(output);
@@ -136,8 +142,7 @@ std::optional<TraceResult> read_kept_trace(const std::string& folder) {
 
 KeptRuns::KeptRuns(const std::string& folder) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    // A run that was interrupted has no document.
-    if (!entry.is_directory() || !fs::exists(entry.path() / kRunFile)) continue;
+    if (!entry.is_directory() || !is_finished_run(entry.path())) continue;
     unused_.push_back(Document::read(entry.path() / kRunFile).as<RunOutput>());
     unused_.back().folder = entry.path();
   }

@@ -18,6 +18,9 @@ void start_keeping(const RerunOptions& options);
 /// Of the run with this number, from 1.
 std::filesystem::path kept_run_folder(const std::filesystem::path& folder, std::size_t number);
 
+/// A run that was interrupted has no document.
+bool is_finished_run(const std::filesystem::path& folder);
+
 /// Adds a run's documents to its folder, and hides the launch line's secrets in its texts.
 void keep_run(RunOutput& output);
 
@@ -29,6 +32,8 @@ struct KeptCommand : Result {
   std::vector<std::string> command;
   std::vector<std::string> over;
   Selection selection;
+  bool is_planned = false;
+  std::vector<std::string> launch_options;  ///< for the runs that are still to be made
 };
 
 KeptCommand read_kept_command(const std::string& folder);

@@ -67,8 +67,9 @@ void read_reports(const fs::path& folder, RunOutput& output) {
     output.is_cut_short = output.is_cut_short || job.has_ended_early();
     if (job.is_unfinished && !job.only_rank) continue;  // its errors and counts depend on timing
     const std::uint64_t start = clock;
+    if (output.launches++ > 0) output.seen.later_launches.push_back(start);
     for (RankTrace& trace : job.seen.traces) {
-      for (TraceRow& row : trace.window) clock = std::max(clock, row.clock += start);
+      for (TraceRow& row : trace.window) clock = std::max(clock, (row.clock += start) + 1);
     }
     output.seen.merge(job.seen);
     output.run.mpi_library = job.run.mpi_library;
@@ -100,6 +101,7 @@ void read_processes(const fs::path& folder, bool has_static_program, RunOutput& 
     output.make_comparable(record.program);
     if (record.has_called_mpi || !has_mpi) programs.insert(record.program);
   }
+  if (!output.has_report) output.launches = records.size();
   output.programs = {programs.begin(), programs.end()};
   if (!output.has_report && !has_static_program) output.conditions = conditions;
 }
@@ -115,7 +117,7 @@ LiveRuns::LiveRuns(const RerunOptions& options)
     if (!find_program(program))
       throw UserError(fmt::format("cannot run {}: no such program", program));
   }
-  if (!options.keep.empty()) start_keeping(options);
+  if (!options.keep.empty() && !options.is_planned) start_keeping(options);
 }
 
 fs::path LiveRuns::shared_folder(const std::string& name) const {
@@ -153,6 +155,7 @@ LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, s
   output.ran_in = folder.path;
   output.folder =
       kept_run_folder(options_.keep.empty() ? store_.path() : fs::path(options_.keep), ++started_);
+  if (!request.folder.empty()) output.folder = request.folder;
   fs::create_directory(output.folder);
   std::optional<InterposerSettings> how = request.how;
   if (how) {
@@ -217,6 +220,7 @@ void LiveRuns::keep_files(const std::vector<Write>& writes, GuardNotes& notes,
     move_file(place, output.folder / file.copy);
     output.files.push_back(std::move(file));
   }
+  output.inputs = {notes[Note::input].begin(), notes[Note::input].end()};
   for (const std::string& name : notes[Note::created]) {
     if (status_of(name).value_or(FileStatus()).is_file())
       output.not_kept.push_back(name + " (a temporary file)");
@@ -281,7 +285,7 @@ void LiveRuns::release(const RunOutput& output) {
 
 std::vector<std::string> LiveRuns::remarks() const {
   std::vector<std::string> remarks = harm_check_.remarks();
-  if (!options_.keep.empty())
+  if (!options_.keep.empty() && !options_.is_planned)
     remarks.push_back(fmt::format("What each run wrote is in {}.", options_.keep));
   return remarks;
 }

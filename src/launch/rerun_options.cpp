@@ -22,17 +22,34 @@ void RerunOptions::declare_orders(CommandLine& options) {
 
 void RerunOptions::declare_folders(CommandLine& options) {
   options.heading("Where it runs (each time in a copy of this folder)");
-  options.text("--keep DIR", keep, "Keep what each run wrote, in this new folder");
   options.text("--run-in DIR", run_in, "Make the copies here (default: beside this folder)");
   options.texts("--write-through PATH", written_through,
                 "Let the runs change this file or folder itself; it is not compared");
 }
 
-void RerunOptions::declare(CommandLine& options) {
+void RerunOptions::declare_launch(CommandLine& options) {
   options.rest("COMMAND", command, "The whole launch line, after --");
   options.count("--timeout SECONDS", timeout, {1, 10'000'000},
                 "For a run (default: 10 times the first, plus 10)");
   declare_folders(options);
+}
+
+std::vector<std::string> RerunOptions::launch_options() const {
+  std::vector<std::string> words;
+  if (timeout > 0) words.insert(words.end(), {"--timeout", std::to_string(timeout)});
+  if (!run_in.empty()) words.insert(words.end(), {"--run-in", run_in});
+  for (const std::string& path : written_through)
+    words.insert(words.end(), {"--write-through", path});
+  return words;
+}
+
+void RerunOptions::declare_keep(CommandLine& options) {
+  options.text("--keep DIR", keep, "Keep what each run wrote, in this new folder");
+}
+
+void RerunOptions::declare(CommandLine& options) {
+  declare_launch(options);
+  declare_keep(options);
   options.heading("What to compare (default: both streams, and every file that it writes)");
   options.texts("--file FILE", selection.files, "Only this file, glob or folder; may be repeated");
   options.flag("--stdout", selection.has_stdout, "Only standard output, and any --file");

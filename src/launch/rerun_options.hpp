@@ -33,19 +33,25 @@ struct RerunOptions {
   std::uint64_t trace_megabytes = 1024;
   std::string from;  ///< the folder of kept runs that stand in for new ones
   std::string keep;
+  bool is_planned = false;  ///< each run in `keep` is made by a command of its own
   std::string run_in;
   std::vector<std::string> written_through;
   std::vector<std::string> results;  ///< the files that --json and --plot will replace
 
   void declare_orders(CommandLine& options);
   void declare_folders(CommandLine& options);
-  void declare(CommandLine& options);  ///< those of the folders too
+  void declare_keep(CommandLine& options);
+  void declare_launch(CommandLine& options);  ///< those of the folders too
+  void declare(CommandLine& options);         ///< all of these, and what to compare
 
   /// After parsing. Throws a UserError for options that do not go together.
   void settle(const CommandLine& options);
 
   /// Refuses a --json or --plot that would replace an input, a program or an output of the run.
   void check_output(const Output& output, std::vector<std::string> inputs = {});
+
+  /// The options of `declare_launch` that were given.
+  [[nodiscard]] std::vector<std::string> launch_options() const;
 
   [[nodiscard]] std::size_t settings() const { return std::max<std::size_t>(over.size(), 1); }
   [[nodiscard]] std::vector<std::string> command_for(std::size_t setting) const;

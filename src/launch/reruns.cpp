@@ -22,6 +22,20 @@ InterposerSettings with_real_clock(InterposerSettings how) {
   return how;
 }
 
+/// Long enough for a timer of whole seconds to show, and short of most reports of progress.
+std::uint64_t long_tick(std::uint64_t reads) {
+  constexpr std::uint64_t kWholeRun = 2'500'000'000;
+  return std::max(3 * kClockTick, kWholeRun / reads);
+}
+
+std::vector<InterposerSettings> at_two_dates(InterposerSettings how, std::uint64_t tick) {
+  how.clock_tick = tick;
+  std::vector hows{how, how};
+  hows[0].clock_date = kDateStep;
+  hows[1].clock_date = 2 * kDateStep;
+  return hows;
+}
+
 FinishedRun finished_run(Reading reading, RunOutput& output) {
   if (output.conditions) output.seen.conditions = output.conditions;
   return {std::move(reading), std::move(output.seen), std::max(output.run.ranks, 1),
@@ -34,6 +48,8 @@ FinishedRun finished_run(Reading reading, RunOutput& output) {
 Reruns::Reruns(const RerunOptions& options, RunSource& source,
                const std::vector<InterposerSettings>& firsts)
     : options_(options), source_(source), ordinary_(firsts[0]) {
+  for (std::size_t setting = 0; setting < firsts.size(); ++setting)
+    source.foresee({firsts[setting], setting});
   RunOutput real = make(with_real_clock(ordinary_), 0);
   first_ending_ = real.ending;
   const std::string missing = select(real).missing;
@@ -51,6 +67,7 @@ Reruns::Reruns(const RerunOptions& options, RunSource& source,
       source_.release(make(with_real_clock(firsts[setting]), setting));
   }
   make_reference(outputs);
+  find_restarts(outputs);
   firsts_.push_back(finished_run({}, outputs[0]));
   for (RunOutput& output : std::span(outputs).subspan(1))
     firsts_.push_back(read(std::move(output)));
@@ -173,6 +190,29 @@ void Reruns::make_reference(const std::vector<RunOutput>& firsts) {
   std::ranges::copy(reference_->left_out(), std::back_inserter(not_compared_));
 }
 
+void Reruns::find_restarts(std::vector<RunOutput>& firsts) {
+  for (const RunOutput& output : std::span(firsts).subspan(1)) {
+    if (!firsts[0].ending.empty() || !output.ending.empty()) continue;
+    FoundRestart found = find_restart(firsts[0], reference_->text(), output,
+                                      [&] { return outputs_of(output).text; });
+    restarts_[output.setting] = static_cast<const Restart&>(found);
+    if (options_.selection.has_all_files) checkpoints_.merge(found.checkpoints);
+  }
+  if (checkpoints_.empty()) return;
+  for (RunOutput& output : firsts) leave_out_checkpoints(output);
+  appended_.clear();
+  not_compared_.clear();
+  make_reference(firsts);
+}
+
+void Reruns::leave_out_checkpoints(RunOutput& output) const {
+  std::erase_if(output.files, [&](const WrittenFile& file) {
+    if (checkpoints_.contains(file.origin))
+      output.not_kept.push_back(file.name + " (a checkpoint)");
+    return checkpoints_.contains(file.origin);
+  });
+}
+
 void Reruns::list_what_is_left_out(const RunOutput& output, const SelectedFiles& selected) {
   const Selection& selection = options_.selection;
   if (!selection.test.empty()) return;
@@ -186,17 +226,24 @@ void Reruns::list_what_is_left_out(const RunOutput& output, const SelectedFiles&
                        [&](const std::string& name) { return !listed.contains(name); });
 }
 
-Reading Reruns::compare(RunOutput& output) {
-  const Selection& selection = options_.selection;
+Outputs Reruns::outputs_of(const RunOutput& output) const {
   const SelectedFiles selected = select(output);
   const std::vector<std::string> known = file_names_in(reference_->outputs());
   const std::vector<PairedFile> files = paired_files(selected, names_in(selected, output), known);
+  Outputs outputs = read_outputs(output, files, options_.selection, &reference_->outputs());
+  if (restarts_.contains(output.setting)) outputs.restart = restarts_.at(output.setting);
+  return outputs;
+}
+
+Reading Reruns::compare(RunOutput& output) {
+  const Selection& selection = options_.selection;
+  leave_out_checkpoints(output);
   // A file that the user asked for must be there. Any other that is missing is a difference.
   if (output.ending.empty() && !selection.has_all_files && selection.test.empty()) {
-    if (!selected.missing.empty()) output.ending = "no new " + selected.missing;
+    const std::string missing = select(output).missing;
+    if (!missing.empty()) output.ending = "no new " + missing;
   }
-  Reading reading =
-      reference_->read(read_outputs(output, files, selection, &reference_->outputs()));
+  Reading reading = reference_->read(outputs_of(output));
   source_.release(output);
   return reading;
 }
@@ -259,19 +306,22 @@ void Reruns::have_made(RunRequest request) {
   if (made_[{request.setting, description_of(*request.how)}]++ == 0) source_.run_one(request);
 }
 
-Reruns::Retimed Reruns::retime(InterposerSettings how, std::size_t setting, std::uint64_t reads,
-                               std::uint64_t calls) {
-  // Long enough for a timer of whole seconds to show, and short of most reports of progress.
-  constexpr std::uint64_t kWholeRun = 2'500'000'000;
+void Reruns::foresee(const InterposerSettings& how, std::size_t setting) {
+  source_.foresee({with_clock(how), setting});
+}
+
+void Reruns::foresee_retimed(const InterposerSettings& how, std::size_t setting,
+                             std::uint64_t reads) {
+  for (const InterposerSettings& one : at_two_dates(how, long_tick(reads))) foresee(one, setting);
+}
+
+Reruns::Retimed Reruns::retime(const InterposerSettings& how, std::size_t setting,
+                               std::uint64_t reads, std::uint64_t calls) {
   const std::optional<FailedRun> failed_before = failed_run_;
   const std::size_t endings_before = endings_.size();
-  for (const std::uint64_t tick : {std::max(3 * kClockTick, kWholeRun / reads), 2 * kClockTick}) {
-    Retimed retimed;
-    for (how.clock_tick = tick, how.clock_date = kDateStep; how.clock_date <= 2 * kDateStep;
-         how.clock_date += kDateStep) {
-      retimed.hows.push_back(how);
-      retimed.runs.push_back(run(how, setting));
-    }
+  for (const std::uint64_t tick : {long_tick(reads), 2 * kClockTick}) {
+    Retimed retimed{at_two_dates(how, tick), {}};
+    for (const InterposerSettings& one : retimed.hows) retimed.runs.push_back(run(one, setting));
     const auto calls_in = [&](std::size_t run) { return retimed.runs[run].seen.covered_calls(); };
     const bool do_both_fail =
         first_ending_.empty() && std::ranges::all_of(retimed.runs, &FinishedRun::has_failed);

@@ -7,6 +7,7 @@
 #include "analysis/compare/vary_result.hpp"
 #include "src/launch/outputs/read_outputs.hpp"
 #include "src/launch/rerun_options.hpp"
+#include "src/launch/restarts.hpp"
 #include "src/launch/run_journal.hpp"
 #include "src/launch/run_source.hpp"
 #include "support/progress.hpp"
@@ -56,8 +57,12 @@ class Reruns {
 
   /// Two runs under a longer tick, each at another date. None if the program then does other work
   /// than the `calls` of its first run, which read the clock `reads` times.
-  Retimed retime(InterposerSettings how, std::size_t setting, std::uint64_t reads,
+  Retimed retime(const InterposerSettings& how, std::size_t setting, std::uint64_t reads,
                  std::uint64_t calls);
+
+  /// As RunSource has it, and for the runs that `retime` usually makes.
+  void foresee(const InterposerSettings& how, std::size_t setting);
+  void foresee_retimed(const InterposerSettings& how, std::size_t setting, std::uint64_t reads);
 
   /// Tells a Variation what the clock changes, and gives it those runs as repeats of the first.
   /// `same_ticks` are runs under the first run's clock.
@@ -104,6 +109,9 @@ class Reruns {
   [[nodiscard]] SelectedFiles select(const RunOutput& output) const;
   [[nodiscard]] NamesOfRun names_in(const SelectedFiles& selected, const RunOutput& output) const;
   void make_reference(const std::vector<RunOutput>& firsts);
+  void find_restarts(std::vector<RunOutput>& firsts);
+  void leave_out_checkpoints(RunOutput& output) const;
+  [[nodiscard]] Outputs outputs_of(const RunOutput& output) const;
   void list_what_is_left_out(const RunOutput& output, const SelectedFiles& selected);
   Reading compare(RunOutput& output);
   FinishedRun read(RunOutput output);
@@ -121,6 +129,8 @@ class Reruns {
   std::string first_ending_;
   std::string obstacle_;
   std::optional<ReferenceRun> reference_;
+  std::map<std::size_t, Restart> restarts_;  // by setting
+  std::set<std::string> checkpoints_;
   std::optional<RunJournal> journal_;
   std::optional<FailedRun> failed_run_;
   std::vector<std::string> output_names_;

@@ -69,6 +69,8 @@ void map_value(Mapping& json, RunOutput& output) {
   json("ran_in", output.ran_in);
   json("files", output.files);
   json("not_kept", output.not_kept);
+  json.unless_empty("inputs", output.inputs);
+  json.unless_empty("launches", output.launches);
   json("intercepted", output.has_report);
   json("status", output.status);
   json("calls", output.calls);

@@ -30,6 +30,8 @@ struct RunOutput : Result {
   std::string ran_in;         ///< the RunFolder
   std::vector<WrittenFile> files;
   std::vector<std::string> not_kept;  ///< caches and temporary files
+  std::vector<std::string> inputs;    ///< in the user's folder, by their origins
+  std::uint64_t launches = 0;         ///< its MPI jobs, or else its processes
   bool has_report = false;            ///< from the interposer
 
   std::optional<int> status;  ///< none if it was stopped

@@ -12,6 +12,7 @@ struct RunRequest {
   std::size_t setting = 0;                ///< which of the values of --over it takes
   Variables variables = {};
   std::optional<double> time_limit = {};  ///< in place of that of the options
+  std::filesystem::path folder = {};      ///< for what it leaves, in place of the next one
 };
 
 /// Where runs come from: the program itself, or a folder that --keep made.
@@ -32,6 +33,9 @@ class RunSource {
 
   /// A run's files are no longer needed.
   virtual void release(const RunOutput&) {}
+
+  /// It will likely be asked for, so a batch queue can make it along with others.
+  virtual void foresee(const RunRequest&) {}
 
   /// For the progress line.
   virtual void expect(std::size_t /*more_runs*/) {}

@@ -91,14 +91,25 @@ struct Writer {
 
 }  // namespace
 
-InterposerSettings InterposerSettings::from_environment() {
+InterposerSettings InterposerSettings::from(const Variables& variables) {
   InterposerSettings settings;
-  for_each_variable(settings, [](const char* variable, auto& value, auto... how) {
-    if (is_set(variable)) Reader::read(std::getenv(variable), variable, value, how...);
+  for_each_variable(settings, [&](const char* variable, auto& value, auto... how) {
+    const auto given = variables.find(variable);
+    if (given != variables.end() && !given->second.empty())
+      Reader::read(given->second, variable, value, how...);
   });
-  settings.is_mode_given = is_set("REDSCOPE_MODE");
+  settings.is_mode_given = variables.contains("REDSCOPE_MODE");
   settings.check_flip();
   return settings;
+}
+
+InterposerSettings InterposerSettings::from_environment() {
+  Variables variables;
+  const InterposerSettings defaults;
+  for_each_variable(defaults, [&](const char* variable, const auto&...) {
+    if (is_set(variable)) variables[variable] = std::getenv(variable);
+  });
+  return from(variables);
 }
 
 void InterposerSettings::check_flip() const {

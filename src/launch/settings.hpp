@@ -63,6 +63,7 @@ struct InterposerSettings {
   bool lists_sites = false;  ///< stacks are taken even though no site is named
 
   /// Throws a UserError that names a bad variable.
+  static InterposerSettings from(const Variables& variables);
   static InterposerSettings from_environment();
 
   /// Throws a UserError if a flip is asked for that cannot be made.

@@ -42,6 +42,7 @@ enum class Note : char {
   appended = 'a',   ///< opened to append
   cut = 'c',        ///< truncated, removed or replaced
   read = 'r',       ///< a watched file
+  input = 'i',      ///< opened for reading, in the user's folder
   created = 'n',    ///< a temporary file, in its real place
   changed = 'x',    ///< a temporary file that was there already, in its real place
   unguarded = 'u',  ///< a program that does not load the guard

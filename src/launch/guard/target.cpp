@@ -1,5 +1,6 @@
 #include "src/launch/guard/target.hpp"
 
+#include <atomic>
 #include "src/launch/guard/kernel.hpp"
 #include "src/launch/guard/own_version.hpp"
 #include "src/launch/guard/temporary.hpp"
@@ -108,6 +109,11 @@ bool Target::find(const Run& run, int folder, std::string_view given, Use use) {
   if (use.kind == Kind::read || (use.kind == Kind::write && (use.flags & O_TRUNC) == 0)) {
     if (run.has(Setting::watched, [&](std::string_view path) { return path == name.view(); }))
       run.note(Note::read, name.view());
+    // Enough to find a checkpoint among them, and too few to slow a program down.
+    constexpr std::uint64_t kMostInputs = 1000;
+    static constinit std::atomic<std::uint64_t> inputs = 0;
+    if (zone == Zone::home && (use.flags & O_ACCMODE) != O_WRONLY && inputs++ < kMostInputs)
+      run.note(Note::input, name.view());
   }
   if (zone == Zone::outside && use.kind == Kind::enter) {
     // Programs without the guard, and the loader, find the user's files from these places.

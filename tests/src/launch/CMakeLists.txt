@@ -10,5 +10,11 @@ if(NOT REDSCOPE_CAN_LINK_STATICALLY)
   set_target_properties(static_writer PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
+add_executable(resumable resumable.c)
+target_link_libraries(resumable PRIVATE MPI::MPI_CXX m)
+add_executable(resumable_serial resumable.c)
+target_compile_definitions(resumable_serial PRIVATE SERIAL)
+target_link_libraries(resumable_serial PRIVATE m)
+
 redscope_program_tests(test_check.py test_guard.py test_kept_runs.py test_paired_files.py
-  test_run_folders.py test_vary.py test_verdicts.py)
+  test_planned_runs.py test_restarts.py test_run_folders.py test_vary.py test_verdicts.py)
