@@ -100,7 +100,8 @@ class SymptomFinder {
         sides_.other.flow.processes, [](const auto& process) { return process.visits.empty(); });
     const bool is_only_here = are_counted && described_.other_visits == 0;
     add_if(is_only_here && statement.narrows, Symptom::narrowed);
-    add_if(is_only_here, Symptom::only_here);
+    add_if(is_only_here && sides_.others_events.other_forms_of(statement).empty(),
+           Symptom::only_here);
     add_if(are_counted && found_.empty() && !parting_.counterpart &&
                described_.visits > described_.other_visits &&
                statement.kind == StatementKind::computes && has_no_origin_in_other(statement),

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
+#include <filesystem>
 #include <sstream>
 
 #include "support/user_error.hpp"
@@ -60,6 +61,11 @@ void read_formula(const std::string& code, Statement& statement) {
 std::uint32_t Statements::variable(const Statement& statement, const std::string& name) {
   const auto next = static_cast<std::uint32_t>(variables());
   return variables_.try_emplace({statement.function, name}, next).first->second;
+}
+
+bool Statement::shares_line_with(const Statement& other) const {
+  return line == other.line &&
+         std::filesystem::path(file).filename() == std::filesystem::path(other.file).filename();
 }
 
 const Statement& Statements::take(const std::string& line) {

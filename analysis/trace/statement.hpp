@@ -78,6 +78,9 @@ struct Statement {
   [[nodiscard]] bool is_reduction() const {
     return kind == StatementKind::gets_sum || kind == StatementKind::gets_extreme;
   }
+  /// Whether both stand on one line of one file, whatever folders their builds had.
+  [[nodiscard]] bool shares_line_with(const Statement& other) const;
+
   /// Whether its events are looked for in the other run.
   [[nodiscard]] bool is_compared() const {
     return kind == StatementKind::computes || kind == StatementKind::prints || is_reduction();

@@ -203,6 +203,10 @@ class Comparison {
     if (drift_ > 0 || found_.may_start_earlier || blames_[run]->first_doubt < candidate.event ||
         uses_unfinished_sum(run, candidate) || event.statement->kind != StatementKind::computes)
       return false;
+    for (const Statement* const form : twins_[1 - run]->other_forms_of(*event.statement)) {
+      if (twins_[run]->events_of(*form).empty())
+        return false;  // the builds split that line otherwise
+    }
     for (std::size_t i = 0; i < event.statement->operands.size(); ++i) {
       const EventId maker = flow.maker_of(parting.event, i);
       if (parting.wrong_operand.value_or(i) == i && !is_event(maker) && maker != kOpenReceive &&

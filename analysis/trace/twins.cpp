@@ -25,6 +25,7 @@ double ordered(double value) { return std::isnan(value) ? HUGE_VAL : value; }
 
 double term_of(const Event& event) {
   const Statement& statement = *event.statement;
+  if (statement.running < 0) return event.result();
   std::array<NoisyValue, kMostOperands> operands;
   for (std::size_t i = 0; i < statement.operands.size(); ++i) operands[i] = {event.operand(i)};
   operands[static_cast<std::size_t>(statement.running)] = {neutral_for(statement)};
@@ -53,7 +54,8 @@ Twins::Twins(const Flow& run, const Statements& statements)
       mask_(table_.size() - 1),
       distinct_(statements.size()),
       by_result_(statements.size()),
-      by_term_(statements.size()) {
+      by_term_(statements.size()),
+      other_forms_(statements.size()) {
   constexpr std::size_t kAhead = 16;
   std::array<std::uint64_t, kAhead> hashes{};
   for (std::size_t next = 0; next < flow.events.size() + kAhead; ++next) {
@@ -128,13 +130,38 @@ Match Twins::search(Sorted& sorted, const Likeness& likeness, Value value_of_eve
                                                                  : best;
 }
 
+const std::vector<const Statement*>& Twins::other_forms_of(const Statement& statement) const {
+  std::optional<std::vector<const Statement*>>& forms = other_forms_[statement.number];
+  if (forms) return *forms;
+  forms.emplace();
+  if (!events_of(statement).empty()) return *forms;
+  for (const std::vector<EventId>& events : distinct_) {
+    const Statement* const other = events.empty() ? nullptr : flow.events[events[0]].statement;
+    if (other != nullptr && other->kind == statement.kind && other->shares_line_with(statement))
+      forms->push_back(other);
+  }
+  return *forms;
+}
+
+template <class Value>
+Match Twins::search_all_forms(std::vector<Sorted>& sorted, const Likeness& likeness,
+                              Value value_of_event) {
+  Match best = search(sorted[likeness.event.statement->number], likeness, value_of_event);
+  for (const Statement* const form : other_forms_of(*likeness.event.statement)) {
+    const Likeness by_value{
+        flow.events[events_of(*form)[0]], {}, likeness.value, likeness.tolerance};
+    const Match match = search(sorted[form->number], by_value, value_of_event);
+    if (match.kind > best.kind) best = match;
+  }
+  return best;
+}
+
 Match Twins::by_result(const Likeness& likeness) {
-  return search(by_result_[likeness.event.statement->number], likeness,
-                [](const Event& event) { return event.result(); });
+  return search_all_forms(by_result_, likeness, [](const Event& event) { return event.result(); });
 }
 
 Match Twins::by_term(const Likeness& likeness) {
-  return search(by_term_[likeness.event.statement->number], likeness, term_of);
+  return search_all_forms(by_term_, likeness, term_of);
 }
 
 }  // namespace redscope::traced

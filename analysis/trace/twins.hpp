@@ -46,6 +46,10 @@ class Twins {
     return distinct_[statement.number];
   }
 
+  /// If it has no event of that statement: those that it computes on the same line. Another build
+  /// may keep a variable in memory, or fold a formula otherwise.
+  const std::vector<const Statement*>& other_forms_of(const Statement& statement) const;
+
   const Flow& flow;
 
  private:
@@ -58,6 +62,9 @@ class Twins {
   [[nodiscard]] std::size_t slot_for(const Event& event, std::uint64_t hash) const;
   template <class Value>
   Match search(Sorted& sorted, const Likeness& likeness, Value value_of_event);
+  template <class Value>
+  Match search_all_forms(std::vector<Sorted>& sorted, const Likeness& likeness,
+                         Value value_of_event);
 
   std::vector<Slot> table_;
   std::size_t mask_;
@@ -65,6 +72,7 @@ class Twins {
   std::vector<std::vector<EventId>> distinct_;
   std::vector<Sorted> by_result_;
   std::vector<Sorted> by_term_;
+  mutable std::vector<std::optional<std::vector<const Statement*>>> other_forms_;
 };
 
 /// What the statement would give if its running sum were zero, or had no bearing on its extreme.

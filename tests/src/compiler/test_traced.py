@@ -172,9 +172,9 @@ def test_a_restart_that_lacks_some_state(redscope, columns, tmp_path):
 def test_two_builds_in_cpp(redscope, tmp_path):
     builds = {"a": ["-O0"], "b": ["-O3", "-march=native"], "c": ["-O3", "-march=native", "-DSLIP"]}
     for name, flags in builds.items():
-        traced(tmp_path, "g++", *flags, HERE / "bodies.cpp", output=name)
-    assert explain(redscope, "--over", "a,b", "--", "./{}", status=0)[0]["origins"] == []
-    result, _ = explain(redscope, "--over", "a,c", "--", "./{}", status=1)
+        traced(tmp_path, "g++", "-fopenmp", *flags, HERE / "bodies.cpp", output=name)
+    assert explain(redscope, "--over", "a,b", "--", "./{}", status=0, env=threads(1))[0]["origins"] == []
+    result, _ = explain(redscope, "--over", "a,c", "--", "./{}", status=1, env=threads(1))
     operand = first_origin(result, "bodies.cpp", "slip")["operand"]
     assert (operand["name"], operand["value"], operand["other"]) == ("damping", 0.0100001, 0.01)
 

@@ -15,6 +15,15 @@ const volatile double kDamping = 0.0100001;
 const volatile double kDamping = 0.01;
 #endif
 
+// An optimised build keeps this sum in a register, and another in memory.
+double norm(const std::vector<Body>& bodies) {
+  double sum = 0;
+#pragma omp parallel for reduction(+ : sum)
+  for (const Body& body : bodies) sum += body.place * body.place;
+  const volatile double* const kept = &sum;
+  return std::sqrt(*kept);
+}
+
 int main() {
   std::vector<Body> bodies;
   for (int i = 0; i < 50; ++i) bodies.push_back({std::sin(i * 0.7), 0.1 * std::cos(i)});
@@ -31,5 +40,5 @@ int main() {
   std::cout << "energy "
             << std::accumulate(bodies.begin(), bodies.end(), 0.0,
                                [](double sum, Body body) { return sum + body.speed * body.speed; })
-            << "\n";
+            << " norm " << norm(bodies) << "\n";
 }
