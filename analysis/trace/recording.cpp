@@ -71,6 +71,21 @@ Recording read_recording(const fs::path& folder, Statements& statements) {
   return processes;
 }
 
+void take_visits(const Recording& whole, Recording& recording) {
+  for (std::size_t i = 0; i < recording.size(); ++i) {
+    RecordedProcess& process = recording[i];
+    process.visits.clear();
+    if (whole.size() != recording.size() || whole[i].visits.empty()) continue;
+    // These numbers are in no event, and its own ones count nothing.
+    process.visits.resize(process.statements.size());
+    const std::size_t counted = std::min(whole[i].visits.size(), whole[i].statements.size());
+    for (std::size_t number = 1; number < counted; ++number) {
+      process.statements.push_back(whole[i].statements[number]);
+      process.visits.push_back(whole[i].visits[number]);
+    }
+  }
+}
+
 void write_plan(const fs::path& folder, const Plan& plan, std::span<const Stretch> stretches) {
   std::string bytes(sizeof plan + stretches.size_bytes(), '\0');
   std::memcpy(bytes.data(), &plan, sizeof plan);

@@ -33,6 +33,9 @@ using Recording = std::vector<RecordedProcess>;
 
 Recording read_recording(const std::filesystem::path& folder, Statements& statements);
 
+/// A run stops counting at the end of its stretch, so it takes the visits of one that went on.
+void take_visits(const Recording& whole, Recording& recording);
+
 void write_plan(const std::filesystem::path& folder, const Plan& plan,
                 std::span<const Stretch> stretches);
 

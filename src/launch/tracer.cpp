@@ -104,6 +104,7 @@ std::optional<Tracer::Look> Tracer::look_first() {
     std::swap(folders_[0], folders_[1]);
     survey_.emplace(recordings[0], recordings[1]);
   }
+  whole_runs_ = recordings;
   const double width =
       static_cast<double>(most_events()) / static_cast<double>(survey_->statements_of_other());
   return Look{0, std::min(width, 1.0), compare(recordings, 0)};
@@ -112,8 +113,9 @@ std::optional<Tracer::Look> Tracer::look_first() {
 Tracer::Look Tracer::look_at(double from, double width, const Look* later) {
   from = std::clamp(from, 0.0, 1 - width);
   const double to = from + width < 1 - 1e-9 ? from + width : 1;
-  const std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
-                              record(1, {}, survey_->stretches_of_other(from, to))};
+  std::array recordings{record(0, {}, survey_->stretches_of_reference(from, to)),
+                        record(1, {}, survey_->stretches_of_other(from, to))};
+  for (const std::size_t side : {0U, 1U}) traced::take_visits(whole_runs_[side], recordings[side]);
   return {from, to, compare(recordings, survey_->drift_at(from), later)};
 }
 

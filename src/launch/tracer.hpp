@@ -71,6 +71,7 @@ class Tracer {
   Launch launch_;
   traced::Statements statements_;
   std::optional<traced::Survey> survey_;
+  std::array<traced::Recording, 2> whole_runs_;   // only for their counts of visits
   std::array<std::filesystem::path, 2> folders_;  // of each side's latest run
   std::optional<double> time_limit_;
   std::uint64_t runs_ = 0;

@@ -113,6 +113,7 @@ def test_a_late_fault_is_found_through_rounding_in_a_run_too_long_to_hold(redsco
     origin = result["origins"][0]
     assert origin["line"] in (line_of("ring.c", "stale"), line_of("ring.c", "a sum") + 1)
     assert origin["reductions_before"] == 1101
+    assert origin["visits"] == origin["other_visits"] == 1500 * 120
     assert result["trace"]["compared"] < result["trace"]["statements"] / 20
 
 
