@@ -48,7 +48,7 @@ target_link_libraries(redscope_verdict PUBLIC redscope_comparison)
 add_library(redscope_trace_analysis STATIC
   trace/blame.cpp trace/candidates.cpp trace/counterpart.cpp trace/flow.cpp trace/noise.cpp
   trace/origin_evidence.cpp trace/recording.cpp trace/source_text.cpp trace/statement.cpp
-  trace/stretch_comparison.cpp trace/survey.cpp trace/twins.cpp)
+  trace/stretch_comparison.cpp trace/survey.cpp trace/timeline.cpp trace/twins.cpp)
 target_link_libraries(redscope_trace_analysis PUBLIC redscope_verdict PRIVATE Threads::Threads)
 
 add_subdirectory(gradient)

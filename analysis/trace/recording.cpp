@@ -33,6 +33,9 @@ RecordedProcess read_process(const fs::path& folder, Statements& statements) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& path = entry.path();
     if (path.filename() == "stack") process.stack = path;
+    if (path.filename() == kReductionsFile)
+      std::ranges::copy(MappedFile(path).items<std::uint64_t>(),
+                        std::back_inserter(process.reductions));
     if (!path.has_extension()) continue;
     const std::uint64_t number = std::stoull(path.stem());
     threads[number].number = number;

@@ -19,6 +19,7 @@ struct RecordedProcess {
   ProcessHeader header;
   std::vector<const Statement*> statements;  ///< by its own numbers
   std::vector<std::uint64_t> visits;         ///< likewise; empty if it did not end well
+  std::vector<std::uint64_t> reductions;     ///< as kReductionsFile has them
   std::vector<RecordedThread> threads;
   std::filesystem::path stack;
 

@@ -32,25 +32,12 @@ double quantile(std::vector<double> values, double share) {
   return *at;
 }
 
-std::vector<Stretch> stretches_of(const std::vector<std::uint64_t>& lengths, double from,
-                                  double to) {
-  std::vector<Stretch> stretches;
-  for (const std::uint64_t length : lengths) {
-    const auto at = [&](double time) {
-      return static_cast<std::uint64_t>(std::max(time, 0.0) * static_cast<double>(length));
-    };
-    stretches.push_back({at(from), to >= 1 ? UINT64_MAX : at(to)});
-  }
-  return stretches;
-}
-
 }  // namespace
 
 Survey::Survey(const Recording& reference, const Recording& other) {
   const std::array<const Recording*, 2> runs{&reference, &other};
   for (std::size_t run = 0; run < 2; ++run) {
-    std::vector<std::uint64_t>& lengths = lengths_[run];
-    lengths.resize(runs[run]->back().header.rank + 1, 1);
+    std::vector<std::uint64_t> lengths(runs[run]->back().header.rank + 1, 1);
     const auto reach = [&](const RecordedProcess& process, std::uint64_t position) {
       lengths[process.header.rank] = std::max(lengths[process.header.rank], position);
     };
@@ -60,6 +47,7 @@ Survey::Survey(const Recording& reference, const Recording& other) {
       reach(process, sample.position);
     });
     totals_[run] = std::reduce(lengths.begin(), lengths.end());
+    timelines_.emplace_back(*runs[run], lengths);
   }
   std::array<std::vector<Point>, 2> points;
   for (std::size_t run = 0; run < 2; ++run) {
@@ -67,8 +55,7 @@ Survey::Survey(const Recording& reference, const Recording& other) {
         *runs[run], [&](const auto& process, const Statement& statement, const Sample& sample) {
           const double value = value_of(sample.bits, statement.is_float);
           if (is_sampled(sampling_hash(statement.key, sample.bits, statement.is_float), level_))
-            points[run].push_back({static_cast<double>(sample.position) /
-                                       static_cast<double>(lengths_[run][process.header.rank]),
+            points[run].push_back({timelines_[run].time_at(process.header.rank, sample.position),
                                    &statement, std::isnan(value) ? HUGE_VAL : value});
         });
   }
@@ -193,6 +180,8 @@ double Survey::drift_at(double time) const {
 }
 
 double Survey::time_in_reference(double time) const {
+  if (const auto in_step = timelines_[1].time_in(timelines_[0], time); in_step && !is_partial())
+    return *in_step;
   constexpr std::size_t kNeighbours = 200;
   if (landmarks_.size() < kNeighbours) return time;
   const double slope =
@@ -214,12 +203,12 @@ double Survey::time_in_reference(double time) const {
 std::vector<Stretch> Survey::stretches_of_reference(double from, double to) const {
   // A little more, so that it holds all that the other's stretch does.
   const double margin = (to - from) / 20;
-  return stretches_of(lengths_[0], time_in_reference(from) - margin,
-                      to >= 1 ? 1 : time_in_reference(to) + margin);
+  return timelines_[0].stretches(time_in_reference(from) - margin,
+                                 to >= 1 ? 1 : time_in_reference(to) + margin);
 }
 
 std::vector<Stretch> Survey::stretches_of_other(double from, double to) const {
-  return stretches_of(lengths_[1], from, to);
+  return timelines_[1].stretches(from, to);
 }
 
 }  // namespace redscope::traced

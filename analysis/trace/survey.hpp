@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/trace/recording.hpp"
+#include "analysis/trace/timeline.hpp"
 
 namespace redscope::traced {
 
@@ -49,7 +49,7 @@ class Survey {
   void drop_parts_of_sums();
   static bool differs_widely(const Point& point);
 
-  std::array<std::vector<std::uint64_t>, 2> lengths_;  // by rank
+  std::vector<Timeline> timelines_;
   std::array<std::uint64_t, 2> totals_{};
   std::uint32_t level_ = 0;
   std::array<std::vector<std::pair<std::uint32_t, double>>, 2>

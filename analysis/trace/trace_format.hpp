@@ -22,6 +22,10 @@ inline constexpr const char* kFolderVariable = "REDSCOPE_TRACE_FOLDER";
 /// In that folder: a Plan, and then a Stretch for each rank.
 inline constexpr const char* kPlanFile = "plan";
 
+/// In a process's folder, if it takes samples: its position at each of its first reductions.
+inline constexpr const char* kReductionsFile = "reductions";
+inline constexpr std::uint64_t kMostMarkedReductions = 100'000;
+
 enum class StatementKind : char {
   computes = 'a',
   copies = 'c',

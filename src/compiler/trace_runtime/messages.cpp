@@ -76,6 +76,10 @@ std::uint64_t note_operands(const Reduced& operands, bool is_sum) {
   Part& part =
       part_of(*thread->call, thread->call_line, StatementKind::contributes, operands.bytes);
   const std::uint64_t before = process.reductions++;
+  if (process.plan.takes_samples != 0 && before < kMostMarkedReductions) {
+    const std::uint64_t position = process.position + thread->clock % Thread::kTick;
+    append(kReductionsFile, &position, sizeof position);
+  }
   reductions[before % reductions.size()] = {thread->call, thread->call_line, thread->call_visit,
                                             is_sum};
   for (std::size_t i = 0; i < operands.count; ++i) {
