@@ -33,6 +33,9 @@ RecordedProcess read_process(const fs::path& folder, Statements& statements) {
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     const fs::path& path = entry.path();
     if (path.filename() == "stack") process.stack = path;
+    if (path.filename() == kReductionsFile)
+      std::ranges::copy(MappedFile(path).items<std::uint64_t>(),
+                        std::back_inserter(process.reductions));
     if (!path.has_extension()) continue;
     const std::uint64_t number = std::stoull(path.stem());
     threads[number].number = number;
@@ -69,6 +72,21 @@ Recording read_recording(const fs::path& folder, Statements& statements) {
   }
   std::ranges::stable_sort(processes, {}, [](const auto& process) { return process.header.rank; });
   return processes;
+}
+
+void take_visits(const Recording& whole, Recording& recording) {
+  for (std::size_t i = 0; i < recording.size(); ++i) {
+    RecordedProcess& process = recording[i];
+    process.visits.clear();
+    if (whole.size() != recording.size() || whole[i].visits.empty()) continue;
+    // These numbers are in no event, and its own ones count nothing.
+    process.visits.resize(process.statements.size());
+    const std::size_t counted = std::min(whole[i].visits.size(), whole[i].statements.size());
+    for (std::size_t number = 1; number < counted; ++number) {
+      process.statements.push_back(whole[i].statements[number]);
+      process.visits.push_back(whole[i].visits[number]);
+    }
+  }
 }
 
 void write_plan(const fs::path& folder, const Plan& plan, std::span<const Stretch> stretches) {

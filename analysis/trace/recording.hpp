@@ -19,6 +19,7 @@ struct RecordedProcess {
   ProcessHeader header;
   std::vector<const Statement*> statements;  ///< by its own numbers
   std::vector<std::uint64_t> visits;         ///< likewise; empty if it did not end well
+  std::vector<std::uint64_t> reductions;     ///< as kReductionsFile has them
   std::vector<RecordedThread> threads;
   std::filesystem::path stack;
 
@@ -32,6 +33,9 @@ struct RecordedProcess {
 using Recording = std::vector<RecordedProcess>;
 
 Recording read_recording(const std::filesystem::path& folder, Statements& statements);
+
+/// A run stops counting at the end of its stretch, so it takes the visits of one that went on.
+void take_visits(const Recording& whole, Recording& recording);
 
 void write_plan(const std::filesystem::path& folder, const Plan& plan,
                 std::span<const Stretch> stretches);

@@ -113,6 +113,7 @@ def test_a_late_fault_is_found_through_rounding_in_a_run_too_long_to_hold(redsco
     origin = result["origins"][0]
     assert origin["line"] in (line_of("ring.c", "stale"), line_of("ring.c", "a sum") + 1)
     assert origin["reductions_before"] == 1101
+    assert origin["visits"] == origin["other_visits"] == 1500 * 120
     assert result["trace"]["compared"] < result["trace"]["statements"] / 20
 
 
@@ -172,9 +173,9 @@ def test_a_restart_that_lacks_some_state(redscope, columns, tmp_path):
 def test_two_builds_in_cpp(redscope, tmp_path):
     builds = {"a": ["-O0"], "b": ["-O3", "-march=native"], "c": ["-O3", "-march=native", "-DSLIP"]}
     for name, flags in builds.items():
-        traced(tmp_path, "g++", *flags, HERE / "bodies.cpp", output=name)
-    assert explain(redscope, "--over", "a,b", "--", "./{}", status=0)[0]["origins"] == []
-    result, _ = explain(redscope, "--over", "a,c", "--", "./{}", status=1)
+        traced(tmp_path, "g++", "-fopenmp", *flags, HERE / "bodies.cpp", output=name)
+    assert explain(redscope, "--over", "a,b", "--", "./{}", status=0, env=threads(1))[0]["origins"] == []
+    result, _ = explain(redscope, "--over", "a,c", "--", "./{}", status=1, env=threads(1))
     operand = first_origin(result, "bodies.cpp", "slip")["operand"]
     assert (operand["name"], operand["value"], operand["other"]) == ("damping", 0.0100001, 0.01)
 
