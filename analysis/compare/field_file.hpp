@@ -12,7 +12,14 @@ namespace redscope {
 
 using Shape64 = std::vector<std::uint64_t>;
 
-/// A named array in an HDF5, NetCDF or npy file. A member of a compound or complex type is
+/// What a file of raw binary or of Fortran records does not say of itself.
+struct RawFormat {
+  std::string type;        ///< such as "f32"; if it is empty, such files are not read
+  std::string byte_order;  ///< "little" or "big"; empty for the records' own, or else little
+  std::uint64_t skip_bytes = 0;
+};
+
+/// A named array in a file such as HDF5 or VTK. A member of a compound or complex type is
 /// "name.member", and a numeric attribute is "name@attribute". Text attributes are not listed.
 struct FieldVariable {
   enum class Content {
@@ -25,7 +32,9 @@ struct FieldVariable {
   Shape64 shape;  ///< as users index it; empty for a scalar
   Content content = Content::real;
   FloatType type = FloatType::f64;
-  bool fits_double = true;  ///< false for 64-bit integers, long double and `other`
+  bool fits_double = true;      ///< false for 64-bit integers, long double and `other`
+  bool is_secondary = false;    ///< a mesh, a boundary or a setting, beside the file's results
+  bool has_components = false;  ///< its last index counts those of a vector or a tensor
 };
 
 /// A block of an array.
@@ -54,6 +63,19 @@ class FieldFile {
 
   /// Of all stored values, whatever their chunking or byte order; for what does not fit a double.
   virtual std::uint64_t digest(std::size_t variable) = 0;
+
+  /// Call it before a variable is compared with the reference's, and then take its shape and
+  /// values. A mesh's points have no order of their own, so this pairs them with the reference's.
+  /// Returns nothing, or why that cannot be done, in words that follow "the variable is".
+  virtual std::string match(std::size_t /*variable*/, FieldFile& /*reference*/,
+                            std::size_t /*its_variable*/) {
+    return "";
+  }
+
+  /// Sentences on what was assumed or left out in reading a variable.
+  [[nodiscard]] virtual std::vector<std::string> notes(std::size_t /*variable*/) const {
+    return {};
+  }
 };
 
 }  // namespace redscope

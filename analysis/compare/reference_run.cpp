@@ -43,6 +43,8 @@ bool is_same_number(std::string_view a, std::string_view b, const Selection& sel
 /// Empty if the variable is the same.
 std::string compare_variables(OpenVariable ours, OpenVariable theirs, double abs_tol,
                               const std::function<bool(const ElementGap&)>& allows, FieldGap& gap) {
+  if (std::string why = theirs.file.match(theirs.index, ours.file, ours.index); !why.empty())
+    return why;
   const FieldVariable& a = ours.file.variables()[ours.index];
   const FieldVariable& b = theirs.file.variables()[theirs.index];
   if (a.shape != b.shape) return "of the shape " + index_text(b.shape);

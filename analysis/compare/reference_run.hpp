@@ -13,8 +13,8 @@ namespace redscope {
 struct DataFile {
   std::string name;
   std::vector<std::string> paths;  ///< one, or one for each rank
-  /// For HDF5, NetCDF and npy. Any other file is compared by its bytes.
-  std::unique_ptr<FieldFile> (*open)(const std::vector<std::string>& paths) = nullptr;
+  /// For a file of variables. Any other is compared by its bytes.
+  std::function<std::unique_ptr<FieldFile>(const std::vector<std::string>& paths)> open = nullptr;
   std::string digest = {};  ///< of the bytes
 };
 

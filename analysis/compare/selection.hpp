@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "analysis/compare/field_file.hpp"
 #include "support/mapping.hpp"
 #include "support/secrets.hpp"
 
@@ -21,6 +22,7 @@ struct Selection {
   double abs_tol = 0;                ///< a difference up to this is none
   std::string test;                  ///< if given, only this command's status is compared
   bool tells_zeros_apart = false;    ///< 0 from -0; it is not saved
+  RawFormat raw = {};                ///< of binary files that have no format of their own
 };
 
 inline void map_value(Mapping& json, Selection& selection) {
@@ -32,6 +34,9 @@ inline void map_value(Mapping& json, Selection& selection) {
   json.unless_empty("number", selection.number);
   json.unless_empty("ignore", selection.ignored);
   json.unless_empty("decimal", selection.decimal);
+  json.unless_empty("raw", selection.raw.type);
+  json.unless_empty("byte_order", selection.raw.byte_order);
+  json.unless_empty("skip_bytes", selection.raw.skip_bytes);
   json.unless_empty("abs_tol", selection.abs_tol);
   std::string test = json.is_reading() ? "" : without_secrets({"--test", selection.test})[1];
   json.unless_empty("test", json.is_reading() ? selection.test : test);

@@ -130,7 +130,7 @@ class BaselineCheck {
         throw unfit(
             fmt::format("{}, its copy of {}, is missing or has changed", copy.string(), kept.file));
       if (files.empty() || files.back().name != kept.file)
-        files.push_back({kept.file, {}, open_joined_fields});
+        files.push_back({kept.file, {}, opener_of_fields(selection_.raw)});
       files.back().paths.push_back(copy);
     }
     for (const VariedData& data : baseline_.data) {

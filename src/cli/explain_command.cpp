@@ -59,6 +59,7 @@ struct ExplainOptions {
     }
     if (options.was_given("--abs-tol")) rules.abs_tol = given.abs_tol;
     if (options.was_given("--decimal")) rules.decimal = given.decimal;
+    if (options.was_given("--raw")) rules.raw = given.raw;
     rules.ignored.insert(rules.ignored.end(), given.ignored.begin(), given.ignored.end());
   }
 

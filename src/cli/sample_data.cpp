@@ -6,6 +6,7 @@
 #include "analysis/data/generators.hpp"
 #include "analysis/observation/run_parts.hpp"
 #include "reducers/trees/tree.hpp"
+#include "src/program/raw_options.hpp"
 #include "support/document.hpp"
 #include "support/memory_limit.hpp"
 #include "support/names.hpp"
@@ -147,10 +148,10 @@ LoadedProblem captured(const SampleData& data) {
 }  // namespace
 
 void SampleData::declare(CommandLine& options) {
-  options.texts("FILE", files, "Text, CSV, .npy, HDF5, NetCDF, Matrix Market or raw; - is stdin");
+  options.texts("FILE", files, "Text, a log, .npy, HDF5, NetCDF, VTK, OpenFOAM or raw; - is stdin");
   options.heading("Data");
   options.texts("--column NAME|N", reading.columns, "A table's column; twice for a dot product");
-  options.texts("--variable NAME", reading.variables, "An array of an HDF5, NetCDF or .npy file");
+  options.texts("--variable NAME", reading.variables, "An array of a file such as HDF5 or VTK");
   options.text("--site ID", site, "A site of a result of observe (default: the worst)");
   options.text("--dist FORM", distribution, "Generate the data, such as 'uniform(0,1)'");
   options.count("--count N", count, {1, kMostLeaves}, "How many values to generate");
@@ -164,12 +165,13 @@ void SampleData::declare(CommandLine& options) {
   options.text("--decimal MARK", reading.decimal, "point or comma");
   options.text("--comments MARKS", reading.comments, "What starts a comment line, or none");
   options.count("--skip-lines N", reading.skip_lines, {}, "Pass over the first lines of text");
-  options.text("--raw TYPE", reading.raw, "The file is raw binary of this type");
-  options.text("--byte-order ORDER", reading.byte_order, "little (default) or big, with --raw");
-  options.count("--skip-bytes N", reading.skip_bytes, {}, "Pass over a header, with --raw");
+  options.count("--table N", reading.table, {1, UINT32_MAX},
+                "Only the N-th table of a log that has the column");
+  declare_raw_format(options, reading.raw,
+                     "The file is raw binary or Fortran records of this type");
   options.excludes("--dist", {"FILE", "--site", "--column", "--variable", "--all-columns",
-                              "--delimiter", "--decimal", "--comments", "--skip-lines", "--raw",
-                              "--byte-order", "--skip-bytes"});
+                              "--delimiter", "--decimal", "--comments", "--skip-lines", "--table",
+                              "--raw", "--byte-order", "--skip-bytes"});
 }
 
 LoadedProblem SampleData::load(std::uint64_t seed) const {

@@ -1,12 +1,17 @@
 #include "src/input/byte_source.hpp"
 
 #include <fmt/core.h>
+#include <sys/stat.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <cstring>
 #include <new>
 #include <utility>
+
+#include "support/characters.hpp"
+#include "support/memory_limit.hpp"
 
 namespace redscope {
 namespace {
@@ -30,11 +35,16 @@ struct ByteSource::Gzip : z_stream {
   bool is_between_members = false;
 };
 
-ByteSource::ByteSource(const std::string& path)
+ByteSource::ByteSource(const std::string& path, std::uint64_t offset)
     : name_(path == "-" ? "standard input" : path),
       file_(path == "-" ? stdin : std::fopen(path.c_str(), "rb"),
             [](std::FILE* file) { return file == stdin ? 0 : std::fclose(file); }) {
   if (!file_) throw unreadable();
+  struct stat status {};
+  if (path != "-" && fstat(fileno(file_.get()), &status) == 0 && S_ISREG(status.st_mode))
+    stored_size_ = status.st_size;
+  if (offset > 0 && fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0)
+    throw unreadable();
   read_onto(buffer_, kGzipMagic.size());
   if (buffer_ != kGzipMagic) return;
   gzip_ = std::make_shared<Gzip>();
@@ -47,6 +57,22 @@ UserError ByteSource::error(std::string_view cause) const {
 
 UserError ByteSource::unreadable() const {
   return error(fmt::format("cannot be read: {}", std::strerror(errno)));
+}
+
+std::string ByteSource::take_rest(std::uint64_t most) {
+  buffer_.erase(0, std::exchange(start_, 0));
+  const std::uint64_t expected = std::min(stored_size_.value_or(0), most);
+  while (!ended_ && buffer_.size() < most) {
+    if (buffer_.size() + kChunk > buffer_.capacity()) {
+      const std::size_t room = std::max(expected, 2 * buffer_.size()) + 2 * kChunk;
+      require_memory(static_cast<double>(room + buffer_.size()), name_ + ": reading it whole");
+      buffer_.reserve(room);
+    }
+    fill(buffer_.size() + 1);
+  }
+  if (buffer_.size() > most) buffer_.resize(most);
+  ended_ = true;
+  return std::exchange(buffer_, {});
 }
 
 void ByteSource::fill(std::size_t count) {
@@ -88,6 +114,12 @@ bool ByteSource::unpack_more() {
   buffer_.resize(buffer_.size() - gzip.avail_out);
   gzip.is_between_members = status == Z_STREAM_END;
   return true;
+}
+
+bool starts_as_binary(ByteSource& bytes) {
+  return std::ranges::any_of(bytes.peek(kChunk).substr(0, kChunk), [](unsigned char byte) {
+    return byte < ' ' && !contains("\a\b\t\n\v\f\r\x1b", static_cast<char>(byte));
+  });
 }
 
 }  // namespace redscope

@@ -1,8 +1,10 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <cstdio>
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -10,10 +12,11 @@
 
 namespace redscope {
 
-/// The bytes of a file or of standard input ("-"), unpacked if they are gzip. Never seeks.
+/// The bytes of a file or of standard input ("-"), unpacked if they are gzip. Never goes back.
 class ByteSource {
  public:
-  explicit ByteSource(const std::string& path);
+  /// `offset` passes over so many bytes of a regular file as it is stored.
+  explicit ByteSource(const std::string& path, std::uint64_t offset = 0);
 
   /// At least the next `count` bytes, unless the input ends first. Valid until a longer peek,
   /// and followed by a null character.
@@ -25,7 +28,15 @@ class ByteSource {
   /// Moves past bytes that `peek` has shown.
   void consume(std::size_t count) { start_ += count; }
 
+  /// All that is left, but at most `most` bytes. Refuses what memory cannot hold.
+  std::string take_rest(std::uint64_t most = UINT64_MAX);
+
   [[nodiscard]] const std::string& name() const { return name_; }
+  [[nodiscard]] bool is_gzip() const { return gzip_ != nullptr; }
+
+  /// Whether the file can be read in any order, and once more, by its name.
+  [[nodiscard]] bool is_plain_file() const { return stored_size_ && !is_gzip(); }
+  [[nodiscard]] bool can_be_reopened() const { return stored_size_.has_value(); }
 
   /// "NAME: cause"
   [[nodiscard]] UserError error(std::string_view cause) const;
@@ -41,10 +52,14 @@ class ByteSource {
 
   std::string name_;
   std::unique_ptr<std::FILE, int (*)(std::FILE*)> file_;
-  std::shared_ptr<Gzip> gzip_;  ///< null for a plain file
+  std::shared_ptr<Gzip> gzip_;                ///< null for a plain file
+  std::optional<std::uint64_t> stored_size_;  ///< of a regular file
   std::string buffer_;
   std::size_t start_ = 0;
   bool ended_ = false;
 };
+
+/// Whether the first bytes have a control character that no text has.
+bool starts_as_binary(ByteSource& bytes);
 
 }  // namespace redscope

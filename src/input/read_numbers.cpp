@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "src/input/fields/open_fields.hpp"
+#include "src/input/fields/raw_arrays.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/matrix_market.hpp"
 #include "src/input/number_parser.hpp"
@@ -22,17 +23,15 @@ void check_options(const ReadOptions& options) {
   if (!options.decimal.empty() && options.decimal != "point" && options.decimal != "comma") {
     throw UserError("--decimal is point or comma");
   }
-  if (options.byte_order != "little" && options.byte_order != "big") {
-    throw UserError("--byte-order is little or big");
-  }
-  if (options.raw.empty() && (options.skip_bytes > 0 || options.byte_order != "little")) {
-    throw UserError("--skip-bytes and --byte-order are for raw binary; give --raw TYPE too");
-  }
+  check_raw_format(options.raw);
 }
 
 void refuse_text_options(const ByteSource& bytes, const ReadOptions& options) {
-  if (options.skip_lines > 0 || !options.delimiter.empty() || !options.decimal.empty()) {
-    throw bytes.error("it is binary, so --skip-lines, --delimiter and --decimal do not apply");
+  if (options.skip_lines > 0 || !options.delimiter.empty() || !options.decimal.empty() ||
+      options.table > 0) {
+    throw bytes.error(
+        "it is binary or has a format of its own, so --skip-lines, --delimiter, --decimal and "
+        "--table do not apply");
   }
 }
 
@@ -45,31 +44,58 @@ void refuse_piped_fields(ByteSource& bytes) {
   }
 }
 
+LineReader lines_to_read(ByteSource& bytes, const ReadOptions& options) {
+  LineReader lines(bytes);
+  for (std::size_t i = 0; i < options.skip_lines; ++i) {
+    if (!lines.next()) throw bytes.error(fmt::format("--skip-lines passes all its {} lines", i));
+  }
+  return lines;
+}
+
+/// A text that is no plain table may be a log that has one inside it.
+Numbers read_table_or_log(ByteSource& bytes, const ReadOptions& options) {
+  const bool is_known_log = starts_as_known_log(head_of(bytes));
+  LineReader lines = lines_to_read(bytes, options);
+  if (is_known_log || options.table > 0) {
+    if (auto numbers = read_log_tables(lines, options, is_known_log)) return std::move(*numbers);
+    throw bytes.error("--table needs --column, with a name from the heading of a table");
+  }
+  if (matrix_market::has_banner(lines)) return read_matrix_market(lines, options);
+  try {
+    return read_text(lines, options);
+  } catch (const UserError&) {
+    if (options.columns.empty() || !bytes.can_be_reopened()) throw;
+    ByteSource again(bytes.name());
+    LineReader log = lines_to_read(again, options);
+    if (auto numbers = read_log_tables(log, options, false)) return std::move(*numbers);
+    throw;
+  }
+}
+
 }  // namespace
 
 Numbers read_numbers(const std::string& path, const ReadOptions& options) {
   check_options(options);
   ByteSource bytes(path);
   const bool is_npy = bytes.peek(kNpyMagic.size()).starts_with(kNpyMagic);
-  if (!options.variables.empty() ||
-      (!is_npy && options.raw.empty() && path != "-" && is_field_file(path))) {
+  const bool is_raw = !options.raw.type.empty();
+  if (is_npy && is_raw && options.raw.skip_bytes == 0)
+    throw bytes.error("it is a .npy file; leave out --raw");
+  // Given the lines to skip, a text of any format is read as a table.
+  const bool has_variables =
+      !is_npy && is_field_file(bytes) && (options.skip_lines == 0 || starts_as_binary(bytes));
+  if (has_variables || is_raw || !options.variables.empty()) {
     refuse_text_options(bytes, options);
     return read_variables(bytes, options);
   }
-  if (is_npy || !options.raw.empty()) {
+  if (is_npy) {
     refuse_text_options(bytes, options);
-    if (options.raw.empty()) return read_npy(bytes, options);
-    if (is_npy && options.skip_bytes == 0) throw bytes.error("it is a .npy file; leave out --raw");
-    return read_raw(bytes, options);
+    return read_npy(bytes, options);
   }
   refuse_piped_fields(bytes);
+  refuse_untyped_records(bytes);
   require_text(bytes, "a text of numbers, or --raw f64, f32, f16 or bf16 for raw binary");
-  LineReader lines(bytes);
-  for (std::size_t i = 0; i < options.skip_lines; ++i) {
-    if (!lines.next()) throw bytes.error(fmt::format("--skip-lines passes all its {} lines", i));
-  }
-  if (matrix_market::has_banner(lines)) return read_matrix_market(lines, options);
-  return read_text(lines, options);
+  return read_table_or_log(bytes, options);
 }
 
 double parse_number(std::string_view text, FloatType type) {

@@ -6,6 +6,7 @@
 #include <string_view>
 #include <vector>
 
+#include "analysis/compare/field_file.hpp"
 #include "reducers/numbers/float_type.hpp"
 
 namespace redscope {
@@ -15,18 +16,17 @@ namespace redscope {
 struct ReadOptions {
   FloatType type = FloatType::f64;     ///< text is rounded once, straight to this type
   std::vector<std::string> columns;    ///< names, or numbers from 1; none, or one for each array
-  std::vector<std::string> variables;  ///< of HDF5, NetCDF or npy; none, or one for each array
+  std::vector<std::string> variables;  ///< of a file such as HDF5; none, or one for each array
   std::size_t wanted = 1;              ///< arrays to return: 2 for a dot product from one file
   bool all_columns = false;            ///< every number of a table, row by row
   std::string delimiter;               ///< a character, "tab" or "space"
   std::string decimal;                 ///< "point" or "comma"
-  std::string raw;                     ///< the type of a raw binary file, such as "f32"
-  std::string byte_order = "little";   ///< or "big"; raw only
-  std::size_t skip_bytes = 0;          ///< raw only
-  std::size_t skip_lines = 0;          ///< text only
-  std::string comments;                ///< the marks that start a comment line, or "none"
-  bool keeps_unrounded = false;        ///< fills `Numbers::unrounded`, unless `type` is f64
-  bool keeps_shape = false;            ///< set by `read_matrix`
+  RawFormat raw;
+  std::size_t table = 0;         ///< of those in a log that have the columns, from 1; 0 for all
+  std::size_t skip_lines = 0;    ///< text only
+  std::string comments;          ///< the marks that start a comment line, or "none"
+  bool keeps_unrounded = false;  ///< fills `Numbers::unrounded`, unless `type` is f64
+  bool keeps_shape = false;      ///< set by `read_matrix`
 };
 
 struct Numbers {
@@ -39,7 +39,7 @@ struct Numbers {
   std::vector<std::size_t> shape;  ///< with `keeps_shape`; the values are then in row order
 };
 
-/// Reads text, CSV, .npy, Matrix Market or raw binary, gzipped or not; "-" is standard input.
+/// Reads any format of docs/input.md; "-" is standard input.
 /// Throws a UserError with the file, the line and the cause.
 Numbers read_numbers(const std::string& path, const ReadOptions& options);
 

@@ -6,8 +6,10 @@
 #include <filesystem>
 
 #include "analysis/trees/reducer_file.hpp"
+#include "src/input/fields/raw_arrays.hpp"
 #include "src/launch/kept_runs.hpp"
 #include "src/launch/named_files.hpp"
+#include "src/program/raw_options.hpp"
 #include "support/characters.hpp"
 #include "support/patterns.hpp"
 
@@ -44,6 +46,7 @@ void RerunOptions::declare(CommandLine& options) {
   options.real("--abs-tol X", selection.abs_tol, {.includes_lower = true},
                "Take numbers that are within X for the same");
   options.text("--decimal MARK", selection.decimal, "point or comma (default: told from the text)");
+  declare_raw_format(options, selection.raw);
   options.text("--test COMMAND", selection.test,
                "Only the exit status of this, run by sh after each run");
   options.excludes("--test", {"--match", "--number", "--ignore", "--stderr", "--abs-tol"});
@@ -56,6 +59,7 @@ void RerunOptions::settle(const CommandLine& options) {
   selection.has_stdout = selection.files.empty() || options.was_given("--stdout");
   selection.has_stderr = selection.has_stderr || selection.has_all_files;
   const Patterns checked(selection.ignored);
+  check_raw_format(selection.raw);
   if (!selection.decimal.empty() && selection.decimal != "point" && selection.decimal != "comma")
     throw UserError(fmt::format("--decimal is point or comma, not \"{}\"", selection.decimal));
   if (reducer_from(reducer).kind() != Reducer::Kind::tree)

@@ -1,5 +1,7 @@
 target_sources(redscope_input PRIVATE
-  boxes.cpp classic_netcdf.cpp npy_arrays.cpp number_decoder.cpp open_fields.cpp stored_fields.cpp)
+  boxes.cpp classic_netcdf.cpp foam_fields.cpp fortran_records.cpp held_array.cpp held_fields.cpp
+  npy_arrays.cpp number_decoder.cpp open_fields.cpp paged_file.cpp raw_arrays.cpp stored_fields.cpp
+  text_cursor.cpp)
 target_link_libraries(redscope_input PRIVATE ${CMAKE_DL_LIBS})
 
 # Each library is behind a module that is loaded on first use, so that redscope starts without it.

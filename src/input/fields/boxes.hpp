@@ -6,6 +6,11 @@
 
 namespace redscope {
 
+/// The most elements in one of FieldFile's boxes.
+inline constexpr std::uint64_t kBoxElements = 1 << 20;
+
+inline FieldBox whole_box(const Shape64& shape) { return {Shape64(shape.size()), shape}; }
+
 /// Visits boxes of at most `limit` elements that cover `whole` once. Each is made of whole chunks,
 /// as far as `whole` allows, or else lies in one chunk; the boxes of one chunk come in a row.
 void cover_with_boxes(const FieldBox& whole, const Shape64& chunk, std::uint64_t limit,

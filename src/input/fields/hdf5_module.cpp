@@ -111,6 +111,7 @@ class Hdf5Lister {
         visit(name, is_hard);
       } catch (const UserError& error) {
         add_unreadable(name, error.what());
+        is_beyond_netcdf_ = true;
       }
     }
     for (const hid_t type : user_types_) {  // NetCDF gives each of its own a name

@@ -1,5 +1,7 @@
 #include "src/input/fields/hdf5_types.hpp"
 
+#include <fmt/core.h>
+
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -84,6 +86,12 @@ void throw_hdf5_error() {
     return lacks_filter ? 1 : 0;  // 1 ends the walk
   };
   H5Ewalk2(H5E_DEFAULT, H5E_WALK_DOWNWARD, keep_innermost, &cause);
+  if (cause.starts_with("bad ") && cause.find("version") != std::string::npos) {
+    throw UserError(fmt::format(
+        "it is too new for the installed HDF5 {}.{}.{} ({}); build redscope with a newer HDF5, or "
+        "convert the file with a newer h5repack --high=1",
+        H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, cause));
+  }
   throw UserError(cause.empty() ? "it is damaged" : cause);
 }
 

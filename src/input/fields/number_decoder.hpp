@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 #include <span>
 
@@ -22,6 +23,9 @@ class NumberDecoder {
 
   StoredMember member;
   std::optional<Packing> packing;
+  /// A stored number outside these stands for no data.
+  long double least_valid = -HUGE_VALL;
+  long double most_valid = HUGE_VALL;
 
   explicit NumberDecoder(StoredMember stored) : member(std::move(stored)) {}
 

@@ -8,20 +8,22 @@
 #include <fstream>
 #include <optional>
 
+#include "src/input/fields/foam_fields.hpp"
 #include "src/input/fields/own_formats.hpp"
+#include "src/input/fields/raw_arrays.hpp"
 #include "src/input/fields/stored_fields.hpp"
 #include "src/input/formats.hpp"
+#include "src/input/vtk/vtk_fields.hpp"
 #include "support/characters.hpp"
 #include "support/files.hpp"
 
 namespace redscope {
 namespace {
 
-enum class FieldFormat { none, npy, classic_netcdf, hdf5 };
+enum class FieldFormat { none, npy, classic_netcdf, hdf5, vtk, foam };
 
-FieldFormat field_format(const std::string& path) {
-  std::error_code error;
-  if (!std::filesystem::is_regular_file(path, error)) return FieldFormat::none;
+/// Of the formats that are read in any order, and so only from a plain file.
+FieldFormat signature_of(const std::string& path) {
   std::ifstream file(path, std::ios::binary);
   std::string head(8, '\0');
   // HDF5's signature is at 0, or after a user block of 512, 1024, 2048, ... bytes.
@@ -33,6 +35,13 @@ FieldFormat field_format(const std::string& path) {
     if (head.starts_with("CDF") && contains("\1\2\5", head[3])) return FieldFormat::classic_netcdf;
   }
   return FieldFormat::none;
+}
+
+FieldFormat field_format(ByteSource& bytes) {
+  const std::string_view head = head_of(bytes);
+  if (starts_as_vtk(head)) return FieldFormat::vtk;
+  if (starts_as_foam(head)) return FieldFormat::foam;
+  return bytes.is_plain_file() ? signature_of(bytes.name()) : FieldFormat::none;
 }
 
 /// Turns off HDF5's file locks, which some file systems lack and a writer may still hold. NetCDF
@@ -101,19 +110,46 @@ StoredFile list_hdf5_or_netcdf4(const std::string& path) {
 
 }  // namespace
 
-bool is_field_file(const std::string& path) { return field_format(path) != FieldFormat::none; }
+bool is_field_file(ByteSource& bytes) { return field_format(bytes) != FieldFormat::none; }
 
-std::unique_ptr<FieldFile> open_fields(const std::string& path) {
-  switch (field_format(path)) {
+bool is_field_file(const std::string& path, const RawFormat& raw) {
+  std::error_code error;
+  if (path == "-" || !std::filesystem::is_regular_file(path, error)) return false;
+  try {
+    ByteSource bytes(path);
+    return is_field_file(bytes) || (!raw.type.empty() && starts_as_binary(bytes));
+  } catch (const UserError&) {
+    return false;
+  }
+}
+
+std::unique_ptr<FieldFile> open_fields(ByteSource& bytes, const FieldOptions& options) {
+  const std::string& path = bytes.name();
+  // A header that is to be skipped does not count.
+  const bool is_forced = options.is_for_summing && options.raw.skip_bytes > 0;
+  switch (is_forced ? FieldFormat::none : field_format(bytes)) {
     case FieldFormat::npy: return fields_of(path, list_npy(path));
     case FieldFormat::hdf5: return fields_of(path, list_hdf5_or_netcdf4(path));
     case FieldFormat::classic_netcdf:
       require_whole_classic_netcdf(path);
       return fields_of(path, list_with("NetCDF", path));
+    case FieldFormat::foam: return open_foam(bytes);
+    case FieldFormat::vtk:
+      if (auto fields = open_vtk(bytes, {}, options.is_for_summing)) return fields;
+      throw bytes.error("its pieces do not fit together into one grid");
     case FieldFormat::none: break;
   }
+  if (!options.raw.type.empty())
+    return fields_of(path, list_raw(bytes, options.raw, options.is_for_summing));
+  refuse_untyped_records(bytes);
+  throw bytes.error("it is not an HDF5, NetCDF, npy, VTK or OpenFOAM file");
+}
+
+std::unique_ptr<FieldFile> open_fields(const std::string& path, const FieldOptions& options) {
   const Descriptor readable(path, O_RDONLY | O_NONBLOCK);  // or throws with the cause
-  throw UserError(fmt::format("{}: it is not an HDF5, NetCDF or npy file", path));
+  if (!std::filesystem::is_regular_file(path)) throw UserError(path + ": it is not a regular file");
+  ByteSource bytes(path);
+  return open_fields(bytes, options);
 }
 
 }  // namespace redscope

@@ -27,6 +27,11 @@ inline Shape64 dense_strides(const Shape64& shape, std::uint64_t element,
   return strides;
 }
 
+/// Whether numbers of this byte order are not in this machine's.
+constexpr bool needs_swap(bool is_big_endian) {
+  return is_big_endian != (std::endian::native == std::endian::big);
+}
+
 /// A part of an element that has no named parts of its own.
 struct StoredMember {
   enum class Kind {
@@ -105,6 +110,7 @@ struct StoredArray {
   StoredType type;
   Shape64 chunk;  ///< empty if it is contiguous
   bool is_column_major = false;
+  std::vector<std::string> notes;  ///< as FieldFile gives them
   std::vector<char> fill;  ///< the element that stands for no data, unless _FillValue names one
 
   /// Loads a box that is not empty; an attribute loads all of itself. A UserError has only the

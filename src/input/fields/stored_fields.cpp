@@ -17,13 +17,10 @@ namespace {
 
 using MemberKind = StoredMember::Kind;
 
-constexpr std::uint64_t kBoxElements = 1 << 20;
 // Chosen limits on one load, which keep its memory small.
 constexpr std::uint64_t kLoadBytes = 4 << 20;
 constexpr std::uint64_t kLoadChunks = 1024;    // HDF5 keeps a selection for each
 constexpr std::uint64_t kLoadPointers = 4096;  // each has an allocation of unknown size
-
-FieldBox whole_box(const Shape64& shape) { return {Shape64(shape.size()), shape}; }
 
 Shape64 joined_axes(Shape64 outer, std::span<const std::uint64_t> inner) {
   outer.insert(outer.end(), inner.begin(), inner.end());
@@ -70,6 +67,36 @@ bool marks_unsigned(const StoredArray& attribute) {
   return lower_case(text) == "true";
 }
 
+/// Applies valid_range, or else valid_min and valid_max. As in Python's netCDF4, a limit counts
+/// only if the stored type holds it exactly. Reals beside packed integers are in the unpacked
+/// units, and do not count either.
+void apply_valid_range(const StoredMember& member, std::span<StoredArray> attributes,
+                       const std::function<long double(long double)>& as_stored,
+                       NumberDecoder& decoder) {
+  const bool is_real = member.kind == MemberKind::real;
+  const auto is_held = [&](long double limit) {
+    if (is_real)
+      return member.size > 8 || round_to(member.type, static_cast<double>(limit)) == limit;
+    const long double span = std::ldexp(1.0L, 8 * static_cast<int>(member.size));
+    const long double least = member.kind == MemberKind::signed_integer ? -span / 2 : 0;
+    return limit == std::floor(limit) && limit >= least && limit < least + span;
+  };
+  for (const std::string_view name : {"valid_min", "valid_max", "valid_range"}) {
+    const auto attribute = std::ranges::find(attributes, name, &StoredArray::attribute);
+    if (attribute == attributes.end() || !is_plain_number(attribute->type) ||
+        element_count(attribute->shape) != (name == "valid_range" ? 2U : 1U)) {
+      continue;
+    }
+    if (decoder.packing && !is_real && attribute->type.members[0].kind == MemberKind::real)
+      continue;
+    const std::vector<long double> limits = attribute_numbers(*attribute);
+    if (!std::ranges::all_of(limits, is_held)) continue;
+    if (name != "valid_max") decoder.least_valid = as_stored(limits.front());
+    if (name != "valid_min") decoder.most_valid = as_stored(limits.back());
+    attribute->type.members.clear();
+  }
+}
+
 /// Empties the type of each attribute that it applies, so that no variable is made of it.
 NumberDecoder decoder_for(const StoredArray& array, const StoredMember& member,
                           std::span<StoredArray> attributes) {
@@ -79,11 +106,12 @@ NumberDecoder decoder_for(const StoredArray& array, const StoredMember& member,
   const bool is_made_unsigned =
       member.kind == MemberKind::signed_integer && std::ranges::any_of(attributes, marks_unsigned);
   if (is_made_unsigned) decoder.member.kind = MemberKind::unsigned_integer;
-  const auto add_fill = [&](long double fill) {
-    decoder.add_fill(is_made_unsigned && fill < 0
-                         ? fill + std::ldexp(1.0L, 8 * static_cast<int>(member.size))
-                         : fill);
+  const auto as_stored = [&](long double number) {
+    return is_made_unsigned && number < 0
+               ? number + std::ldexp(1.0L, 8 * static_cast<int>(member.size))
+               : number;
   };
+  const auto add_fill = [&](long double fill) { decoder.add_fill(as_stored(fill)); };
 
   bool has_fill_attribute = false;
   bool is_single = member.size <= 2 || member.type == FloatType::f32;  // a float holds it
@@ -106,6 +134,7 @@ NumberDecoder decoder_for(const StoredArray& array, const StoredMember& member,
     }
     attribute.type.members.clear();
   }
+  apply_valid_range(member, attributes, as_stored, decoder);
   if (!has_fill_attribute && !array.fill.empty()) {
     const long double fill = stored_number(member, array.fill.data() + member.offset);
     if (fill != 0) add_fill(fill);  // zero is HDF5's default, and is also data
@@ -224,6 +253,10 @@ class StoredFields final : public FieldFile {
                 }
               });
     return sum;
+  }
+
+  [[nodiscard]] std::vector<std::string> notes(std::size_t variable) const override {
+    return sources_.at(variable).array->notes;
   }
 
  private:

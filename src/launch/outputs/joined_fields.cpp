@@ -4,6 +4,8 @@
 #include <numeric>
 
 #include "src/input/fields/open_fields.hpp"
+#include "src/input/formats.hpp"
+#include "src/input/vtk/vtk_fields.hpp"
 #include "support/digest.hpp"
 #include "support/user_error.hpp"
 
@@ -97,11 +99,16 @@ class JoinedFields : public FieldFile {
   std::vector<FieldVariable> joined_;
 };
 
-}  // namespace
-
-std::unique_ptr<FieldFile> open_joined_fields(const std::vector<std::string>& paths) {
+std::unique_ptr<FieldFile> open_joined(const std::vector<std::string>& paths,
+                                       const RawFormat& raw) {
+  if (paths.size() > 1) {
+    ByteSource first(paths[0]);
+    auto whole = starts_as_vtk(head_of(first)) ? open_vtk(first, std::span(paths).subspan(1), false)
+                                               : nullptr;
+    if (whole) return whole;
+  }
   FieldFiles files;
-  for (const std::string& path : paths) files.push_back(open_fields(path));
+  for (const std::string& path : paths) files.push_back(open_fields(path, {raw}));
   FieldFile& first = *files[0];
   bool are_same = true;
   for (const auto& file : std::span(files).subspan(1)) {
@@ -114,6 +121,19 @@ std::unique_ptr<FieldFile> open_joined_fields(const std::vector<std::string>& pa
   }
   if (are_same) return std::move(files[0]);
   return std::make_unique<JoinedFields>(std::move(files));
+}
+
+}  // namespace
+
+std::unique_ptr<FieldFile> open_joined_fields(const std::vector<std::string>& paths) {
+  return open_joined(paths, {});
+}
+
+std::function<std::unique_ptr<FieldFile>(const std::vector<std::string>&)> opener_of_fields(
+    RawFormat raw) {
+  return [raw = std::move(raw)](const std::vector<std::string>& paths) {
+    return open_joined(paths, raw);
+  };
 }
 
 }  // namespace redscope

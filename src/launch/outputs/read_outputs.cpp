@@ -5,6 +5,7 @@
 
 #include "analysis/compare/printed_number.hpp"
 #include "src/input/fields/open_fields.hpp"
+#include "src/input/fields/raw_arrays.hpp"
 #include "src/launch/outputs/joined_fields.hpp"
 #include "support/characters.hpp"
 #include "support/digest.hpp"
@@ -17,10 +18,17 @@ namespace {
 /// Open MPI's own lines on standard error start with the node and the process id.
 constexpr const char* kLinesOfOthers = R"(^\[[^] ]+:[0-9]+\] |^redscope: )";
 
-bool is_binary(std::string_view bytes) {
-  return std::ranges::any_of(bytes, [](unsigned char byte) {
-    return byte < ' ' && !contains("\a\b\t\n\v\f\r\x1b", static_cast<char>(byte));
-  });
+/// Nothing if it is binary, or gzip that is damaged. A text that is too long is cut just past the
+/// limit.
+std::optional<std::string> unpacked_text(const std::filesystem::path& path, std::uint64_t offset) {
+  ByteSource bytes(path, offset);
+  try {
+    if (starts_as_binary(bytes)) return std::nullopt;
+    return bytes.take_rest(kMostTextBytes + 1);
+  } catch (const UserError&) {
+    if (!bytes.is_gzip()) throw;
+    return std::nullopt;
+  }
 }
 
 /// Drops a byte-order mark, and ends each line in LF. A lone CR ends a line too, or a pattern that
@@ -65,10 +73,16 @@ class OutputReader {
     std::vector<std::string> paths;
     for (const WrittenFile& part : file.parts) paths.push_back(run_.folder / part.copy);
     const bool is_read = file.has_partner && !by_bytes_.contains(file.name);
-    if (is_read && is_field_file(paths[0])) {
-      if (has_readable_fields(paths))
-        return outputs_.data.push_back({file.name, paths, open_joined_fields});
-    } else if (std::optional<std::string> text = is_read ? text_of(file) : std::nullopt) {
+    // What the reference has as text is text here too, whatever could be made of it.
+    if (is_read && !has_commas_.contains(file.name) && is_field_file(paths[0], selection_.raw)) {
+      const std::vector<std::string> whole = with_pieces(file, paths);
+      if (has_readable_fields(file, whole))
+        return outputs_.data.push_back({file.name, whole, opener_of_fields(selection_.raw)});
+      paths = whole;
+    }
+    // The pieces that a parallel file names are compared with it, or not at all.
+    const bool may_be_text = is_read && paths.size() == file.parts.size();
+    if (std::optional<std::string> text = may_be_text ? text_of(file) : std::nullopt) {
       text_bytes_ += text->size() + file.name.size() + kTitleBytes;
       return outputs_.text.add({file.name, takes_commas(file.name, *text)}, *text, ignored,
                                is_titled);
@@ -82,12 +96,24 @@ class OutputReader {
  private:
   static constexpr std::size_t kTitleBytes = 16;
 
-  /// One that the user did not ask for by name is compared by its bytes if it cannot be read.
-  [[nodiscard]] bool has_readable_fields(const std::vector<std::string>& paths) const {
-    if (!selection_.has_all_files && paths.size() == 1) return true;
+  [[nodiscard]] std::vector<std::string> with_pieces(const PairedFile& file,
+                                                     std::vector<std::string> paths) const {
+    if (paths.size() > 1) return paths;
+    for (const WrittenFile& piece : pieces_of(run_, file.parts[0]))
+      paths.push_back(run_.folder / piece.copy);
+    return paths;
+  }
+
+  /// One that the user did not ask for by name is compared as text or by its bytes if it cannot be
+  /// read.
+  [[nodiscard]] bool has_readable_fields(const PairedFile& file,
+                                         const std::vector<std::string>& paths) const {
+    if (!selection_.has_all_files && file.parts.size() == 1) return true;
     try {
-      open_joined_fields(paths);
+      opener_of_fields(selection_.raw)(paths);
       return true;
+    } catch (const MisreadError&) {
+      throw;
     } catch (const UserError&) {
       return false;
     }
@@ -95,17 +121,16 @@ class OutputReader {
 
   /// Empty if it is binary, or if it is too long and the user did not ask for it by name.
   [[nodiscard]] std::optional<std::string> text_of(const PairedFile& file) const {
-    constexpr std::uint64_t kSniffedBytes = 1 << 16;
+    const bool may_give_up = selection_.has_all_files && file.name != kStdout;
     std::vector<std::string> texts;
     std::uint64_t bytes = text_bytes_;
     for (const WrittenFile& part : file.parts) {
       const std::filesystem::path path = run_.folder / part.copy;
       const std::uint64_t offset = part.appended_at.value_or(0);
-      if (is_binary(contents_of(path, offset, kSniffedBytes))) return std::nullopt;
-      bytes += file_size(path) - offset;
-      if (bytes > kMostTextBytes && selection_.has_all_files && file.name != kStdout)
-        return std::nullopt;
-      std::string& text = texts.emplace_back(contents_of(path, offset, kMostTextBytes + 1));
+      if (may_give_up && bytes + file_size(path) - offset > kMostTextBytes) return std::nullopt;
+      std::optional<std::string> whole = unpacked_text(path, offset);
+      if (!whole || (may_give_up && (bytes += whole->size()) > kMostTextBytes)) return std::nullopt;
+      std::string& text = texts.emplace_back(std::move(*whole));
       if (contains(text, '\0')) return std::nullopt;         // a text header before binary data
       if (text.size() <= kMostTextBytes) unify_lines(text);  // a longer one is cut, and refused
       if (!run_.ending.empty()) text.erase(text.rfind('\n') + 1);  // half a line may be lost

@@ -1,5 +1,6 @@
 #include "src/launch/outputs/selected_files.hpp"
 
+#include "src/input/vtk/vtk_fields.hpp"
 #include "src/launch/outputs/file_names.hpp"
 #include "support/characters.hpp"
 #include "support/patterns.hpp"
@@ -27,6 +28,15 @@ SelectedFiles::SelectedFiles(const RunOutput& output, const Selection& selection
   }
   for (const WrittenFile& file : output.files) {
     if (selection.has_all_files && !ignored.is_any_in(file.name)) take(file.name, file);
+  }
+  // A parallel file stands for its pieces, whose number differs from run to run.
+  std::set<std::string> pieces;
+  for (const auto& [name, file] : files) {
+    for (const WrittenFile& piece : pieces_of(output, file)) pieces.insert(piece.origin);
+  }
+  std::erase_if(files, [&](const auto& entry) { return pieces.contains(entry.second.origin); });
+  taken.merge(pieces);
+  for (const WrittenFile& file : output.files) {
     if (!taken.contains(file.origin)) left_out.push_back(file.name);
   }
 }
@@ -35,6 +45,24 @@ std::vector<std::string> SelectedFiles::names() const {
   std::vector<std::string> names;
   for (const auto& [name, file] : files) names.push_back(name);
   return names;
+}
+
+std::vector<WrittenFile> pieces_of(const RunOutput& output, const WrittenFile& file) {
+  namespace fs = std::filesystem;
+  std::vector<std::string> names = vtk_pieces_named_by(output.folder / file.copy);
+  if (names.empty()) return {};
+  std::map<std::string, const WrittenFile*> written;  // by origin
+  for (const WrittenFile& one : output.files) written[one.origin] = &one;
+  std::vector<WrittenFile> pieces;
+  for (std::string& name : names) {
+    output.make_comparable(name);
+    std::error_code error;
+    const fs::path origin = fs::weakly_canonical(fs::path(file.origin).parent_path() / name, error);
+    const auto found = written.find(origin);
+    if (found == written.end() && !fs::is_regular_file(origin, error)) return {};
+    pieces.push_back(found == written.end() ? WrittenFile{name, origin, origin} : *found->second);
+  }
+  return pieces;
 }
 
 }  // namespace redscope

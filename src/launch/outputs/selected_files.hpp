@@ -18,4 +18,8 @@ struct SelectedFiles {
   std::string missing;  ///< the first value of --file that names none of them
 };
 
+/// The pieces that a parallel VTK file names: those that the run wrote, or else those that lie
+/// where it says. None for any other file, or if one is missing.
+std::vector<WrittenFile> pieces_of(const RunOutput& output, const WrittenFile& file);
+
 }  // namespace redscope

@@ -51,9 +51,9 @@ inline ReadOptions flags(const std::vector<std::string>& words) {
     if (flag == "--delimiter") options.delimiter = words[++i];
     if (flag == "--decimal") options.decimal = words[++i];
     if (flag == "--comments") options.comments = words[++i];
-    if (flag == "--raw") options.raw = words[++i];
-    if (flag == "--byte-order") options.byte_order = words[++i];
-    if (flag == "--skip-bytes") options.skip_bytes = std::stoul(words[++i]);
+    if (flag == "--raw") options.raw.type = words[++i];
+    if (flag == "--byte-order") options.raw.byte_order = words[++i];
+    if (flag == "--skip-bytes") options.raw.skip_bytes = std::stoul(words[++i]);
     if (flag == "--skip-lines") options.skip_lines = std::stoul(words[++i]);
   }
   return options;

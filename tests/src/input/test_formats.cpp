@@ -164,7 +164,8 @@ TEST_CASE("raw binary") {
   check_refused(doubles(values) + "x", "17 bytes", {"--raw", "f64"});
 
   const std::string record = encode(16, 4, false) + doubles(values) + encode(16, 4, false);
-  check_refused(record, "Fortran records", {"--raw", "f64"});
+  check_refused(record, "give --raw f64 or --raw f32");
+  CHECK(values_of(record, {"--raw", "f64"}) == values);
   check_refused(record + record, "Fortran records", {"--raw", "f64", "--skip-bytes", "4"});
   CHECK(values_of(record, {"--raw", "f64", "--skip-bytes", "4"}) == values);
 }

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "src/input/binary_words.hpp"
 #include "src/input/collector.hpp"
 #include "src/input/columns.hpp"
 #include "src/input/fields/number_decoder.hpp"
@@ -37,16 +36,6 @@ StoredMember plain_real(const NpyHeader& header, const ByteSource& bytes) {
       excerpt(header.dtype)));
 }
 
-StoredMember raw_real(const ReadOptions& options) {
-  const auto* type =
-      std::ranges::find_if(kFloatTypes, [&](auto t) { return name(t) == options.raw; });
-  if (type == kFloatTypes.end()) throw UserError("--raw is f64, f32, f16 or bf16");
-  const std::size_t size = *type == FloatType::f64 ? 8 : *type == FloatType::f32 ? 4 : 2;
-  const bool is_swapped =
-      (options.byte_order == "big") != (std::endian::native == std::endian::big);
-  return {StoredMember::Kind::real, size, *type, is_swapped};
-}
-
 std::vector<double> in_row_order(const std::vector<double>& by_column, const Shape64& shape) {
   require_memory(16 * static_cast<double>(by_column.size()), "reordering the array");
   std::vector<double> by_row(by_column.size());
@@ -60,15 +49,6 @@ std::vector<double> in_row_order(const std::vector<double>& by_column, const Sha
     by_row[to] = by_column[from];
   }
   return by_row;
-}
-
-void skip(ByteSource& bytes, std::size_t count) {
-  while (count > 0) {
-    const std::size_t step = std::min(count, bytes.peek(1).size());
-    if (step == 0) throw bytes.error("--skip-bytes passes its end");
-    bytes.consume(step);
-    count -= step;
-  }
 }
 
 }  // namespace
@@ -117,55 +97,6 @@ Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
     numbers.arrays[0] = in_row_order(numbers.arrays[0], shape);
     for (auto& unrounded : numbers.unrounded) unrounded = in_row_order(unrounded, shape);
   }
-  return numbers;
-}
-
-Numbers read_raw(ByteSource& bytes, const ReadOptions& options) {
-  const NumberDecoder decoder(raw_real(options));
-  if (options.wanted > 1 || !options.columns.empty()) {
-    throw bytes.error("raw binary has no columns; for columns, save it as .npy");
-  }
-  const std::size_t size = decoder.member.size;
-  const bool is_big_endian = options.byte_order == "big";
-  Collector values(bytes, options);
-  // Fortran's sequential files frame each record with its length, in four bytes at either end.
-  const std::uint64_t record = to_integer(bytes.peek(4).substr(0, 4), is_big_endian);
-  const bool may_be_record = record > 0 && record % size == 0;
-  skip(bytes, options.skip_bytes);
-  const std::string_view head = bytes.peek(256).substr(0, 256);
-  if (head.size() >= 8 && std::ranges::any_of(head, is_digit) &&
-      std::ranges::all_of(head,
-                          [](char c) { return (c >= ' ' && c <= '~') || contains("\t\r\n", c); })) {
-    values.note("The file looks like text, but was read as raw binary because of --raw.");
-  }
-
-  for (std::size_t at = options.skip_bytes;; at += size) {
-    // The closing length starts 4 + record bytes in, which may be inside the next value.
-    if (may_be_record && options.skip_bytes <= 4 && at <= record + 4 && record + 4 < at + size) {
-      const std::size_t gap = record + 4 - at;
-      const std::string_view rest = bytes.peek(gap + 5);
-      if (rest.size() >= gap + 4 && to_integer(rest.substr(gap, 4), is_big_endian) == record) {
-        if (options.skip_bytes != 4 || rest.size() > gap + 4) {
-          throw bytes.error(
-              "it holds Fortran records; give --skip-bytes 4 for a single record, or "
-              "write it with access='stream'");
-        }
-        bytes.consume(4);
-        values.note("The length that closes the Fortran record was left out.");
-      }
-    }
-    double value = 0;
-    if (read_stored(bytes, decoder, {&value, 1}) == 0) break;
-    values.add(0, round_checked(value, options.type));
-  }
-  if (const std::size_t left = bytes.peek(1).size(); left > 0) {
-    throw bytes.error(
-        fmt::format("its {} bytes of data are not a multiple of the {} in an {}; "
-                    "check --raw and --skip-bytes",
-                    values.size() * size + left, size, options.raw));
-  }
-  Numbers numbers = values.finish();
-  numbers.stored_type = decoder.member.type;
   return numbers;
 }
 
