@@ -1,6 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <bit>
+#include <climits>
+#include <cmath>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -19,6 +22,20 @@ struct RawFormat {
   std::uint64_t skip_bytes = 0;
 };
 
+/// How finely the numbers of an array were printed, in a format that is text.
+struct PrintedPrecision {
+  int digits = 0;            ///< the most significant digits of any; 0 if they were not printed
+  int last_place = INT_MAX;  ///< the lowest power of ten that any shows
+
+  /// The last digit of the smaller of two numbers; 0 if there are too few for it to be a small part.
+  [[nodiscard]] double unit_of(double x, double y) const {
+    constexpr int kFewestDigits = 4;
+    if (digits < kFewestDigits || !std::isfinite(x - y)) return 0;
+    const double first_place = std::floor(std::log10(std::min(std::abs(x), std::abs(y))));
+    return std::pow(10.0, std::max<double>(last_place, first_place - digits + 1));
+  }
+};
+
 /// A named array in a file such as HDF5 or VTK. A member of a compound or complex type is
 /// "name.member", and a numeric attribute is "name@attribute". Text attributes are not listed.
 struct FieldVariable {
@@ -35,6 +52,7 @@ struct FieldVariable {
   bool fits_double = true;      ///< false for 64-bit integers, long double and `other`
   bool is_secondary = false;    ///< a mesh, a boundary or a setting, beside the file's results
   bool has_components = false;  ///< its last index counts those of a vector or a tensor
+  PrintedPrecision printed = {};
 };
 
 /// A block of an array.

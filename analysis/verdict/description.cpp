@@ -135,6 +135,9 @@ Landmark Description::landmark_of(const Value& value) const {
     const DataItem& item = reference_->items()[spot.key];
     found.place = reference_->name_of(item) + index_text(value.index);
     found.file = reference_->outputs().data[item.file].name;
+    // Why its elements were not compared, such as "of the shape [3]".
+    const auto why = value.farthest == nullptr ? std::nullopt : value.farthest->reading.at(spot);
+    if (why && !why->empty() && is_letter(why->front())) found.place += fmt::format(", {}", *why);
   } else if (spot.kind == Spot::Kind::extra_data) {
     found.place = found.file = line_of(value);
   } else if (spot.kind == Spot::Kind::extra_line) {

@@ -113,7 +113,8 @@ class FieldValues {
     const bool is_all_noise = moved.widest.absolute() >= value.size / 10;
     const FloatType type = reference_.items()[value.place].variable->type;
     if (!value.is_exact && type == FloatType::f64)
-      value.slack = kUlpsOfBackground * ulp(is_all_noise ? 1 : value.size, type);
+      value.slack =
+          std::max(value.slack, kUlpsOfBackground * ulp(is_all_noise ? 1 : value.size, type));
   }
 
   Value& add_element(std::size_t key, const ElementGap& element, double largest,
@@ -137,6 +138,10 @@ class FieldValues {
     value.floor = !value.is_exact && std::isfinite(element.reference)
                       ? ulp(element.reference, variable.type)
                       : 0;
+    // The least rounding can tip the last digit that was printed.
+    const double unit = variable.printed.unit_of(element.reference, element.value);
+    if (unit > 0 && std::abs(element.absolute() - unit) <= unit / 1000 + 2 * value.floor)
+      value.slack = 1.5 * unit;
     return value;
   }
 

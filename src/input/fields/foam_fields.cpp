@@ -177,9 +177,10 @@ class FoamReader {
 
   std::unique_ptr<FieldFile> read() {
     if (const FoamItem* item = header_.listed_item()) {
+      // As OpenFOAM does, it passes over a damaged closing comment.
       do {
         fields_->add(list_of("list", *item), nullptr, false);
-      } while (!tokens_.peek().empty());
+      } while (all_digits(tokens_.peek()));
     } else {
       read_dictionary("", 0);
       require_entries();
@@ -190,10 +191,10 @@ class FoamReader {
  private:
   /// A file that was cut between two entries would pass for whole.
   void require_entries() const {
-    const bool is_internal =
-        header_.kind.ends_with("Internal") || header_.kind.ends_with("InternalField");
-    if (is_internal ? fields_->variables().size() < 2 : !has_boundary_ && !has_directives_)
-      throw UserError("the file is cut short, since an entry such as boundaryField is missing");
+    const bool has_value =
+        std::ranges::count(fields_->variables(), "value", &FieldVariable::name) > 0;
+    if (!has_boundary_ && !has_directives_ && !has_value)
+      throw UserError("the file is cut short, since it has neither boundaryField nor value");
   }
 
   void read_dictionary(const std::string& prefix, int depth) {
@@ -210,6 +211,8 @@ class FoamReader {
         tokens_.next();
         has_boundary_ |= name == "boundaryField";
         read_dictionary(name + "/", depth + 1);
+      } else if (key.starts_with('$') && tokens_.peek() == "}") {
+        add_words(name, "");  // a macro needs no semicolon
       } else {
         read_entry(name);
       }
@@ -251,8 +254,8 @@ class FoamReader {
       if (contains("([{)]}", token[0])) {
         open += contains("([{", token[0]) ? 1 : -1;
         if (open < 0) throw UserError(fmt::format("{} lacks its \";\"", excerpt(name)));
-      } else if (const std::optional<Rounded> number = parse_real(token, numbers.type)) {
-        numbers.values.push_back(number->value);
+      } else if (parse_real(token)) {
+        numbers.add_number(token);
       } else {
         has_words = true;
       }

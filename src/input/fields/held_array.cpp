@@ -9,6 +9,24 @@
 #include "support/memory_limit.hpp"
 
 namespace redscope {
+namespace {
+
+void take_precision(std::string_view number, PrintedPrecision& printed) {
+  const std::string_view mantissa = number.substr(0, number.find_first_not_of("+-.0123456789"));
+  const std::size_t first = mantissa.find_first_of("123456789");
+  if (first == std::string_view::npos || mantissa.size() > 1000) return;
+  std::string_view power = number.substr(std::min(mantissa.size() + 1, number.size()));
+  if (power.starts_with('+')) power.remove_prefix(1);
+  std::int16_t exponent = 0;
+  std::from_chars(power.data(), power.data() + power.size(), exponent);
+  const std::size_t decimals =
+      mantissa.size() - std::min(mantissa.find('.'), mantissa.size() - 1) - 1;
+  printed.digits = std::max(
+      printed.digits, static_cast<int>(std::ranges::count_if(mantissa.substr(first), is_digit)));
+  printed.last_place = std::min(printed.last_place, exponent - static_cast<int>(decimals));
+}
+
+}  // namespace
 
 void HeldArray::store_as(const StoredMember& member) {
   content = member.kind == StoredMember::Kind::real ? FieldVariable::Content::real
@@ -45,6 +63,9 @@ void HeldArray::add_number(std::string_view word) {
                     : is_overflow ? why_not_a_number(word)
                                   : fmt::format("\"{}\" is not a number", excerpt(word)));
   }
+  // A sample is enough, since one format prints them all.
+  if (content == FieldVariable::Content::real && (values.size() < 1000 || values.size() % 31 == 0))
+    take_precision(word, printed);
   if (content != FieldVariable::Content::real && std::abs(number->value) >= 0x1p53) {
     add_text(word);
   } else {

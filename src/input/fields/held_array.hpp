@@ -15,6 +15,7 @@ struct HeldArray {
   /// A digest stands for a text, or for an integer that no double holds. The content is then
   /// `other`.
   std::vector<double> values = {};
+  PrintedPrecision printed = {};
 
   /// Takes its content and type from how the numbers are stored.
   void store_as(const StoredMember& member);

@@ -81,7 +81,8 @@ void HeldFields::add(HeldArray array, std::shared_ptr<const Places> places, bool
                         .type = array.type,
                         .fits_double = array.content != FieldVariable::Content::other,
                         .is_secondary = is_secondary,
-                        .has_components = array.components > 1});
+                        .has_components = array.components > 1,
+                        .printed = array.printed});
   if (!places) places = std::make_shared<Places>(Shape64{array.tuples()});
   held_.push_back({std::move(array), nullptr, std::move(notes)});
   place(held_.size() - 1, std::move(places));

@@ -18,6 +18,8 @@ void append_array(HeldArray& whole, HeldArray part) {
   if (whole.components != part.components)
     throw UserError(fmt::format("the pieces differ in the components of {}", excerpt(whole.name)));
   whole.content = std::max(whole.content, part.content);
+  whole.printed = {std::max(whole.printed.digits, part.printed.digits),
+                   std::min(whole.printed.last_place, part.printed.last_place)};
   if (whole.type != part.type) whole.type = FloatType::f64;
   whole.values.insert(whole.values.end(), part.values.begin(), part.values.end());
 }

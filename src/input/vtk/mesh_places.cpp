@@ -221,12 +221,13 @@ bool MeshPlaces::has_ids_of(const MeshPlaces& reference) const {
   return true;
 }
 
-/// Groups the points of both files together, ever more loosely, until each group is one pair.
+/// Groups the points of both files together, ever more loosely, until each group has one of the
+/// reference's and one or more of ours.
 bool MeshPlaces::match_by_position(const MeshPlaces& reference, const std::vector<double>& ours,
                                    const std::vector<double>& theirs) {
   constexpr double kLooser = 30;
   const PointSpread spread(theirs);
-  const std::size_t count = points->count();
+  const std::size_t count = theirs.size() / 3;
   std::vector<double> both = theirs;
   both.insert(both.end(), ours.begin(), ours.end());
   for (double share = 1e-13; share < 1 && share * spread.size <= kMostMovement * spread.spacing;
@@ -236,11 +237,15 @@ bool MeshPlaces::match_by_position(const MeshPlaces& reference, const std::vecto
     if (pairs.count != count) continue;
     std::vector<std::uint32_t> partners(count, kNoPlace);
     for (std::uint32_t place = 0; place < count; ++place) partners[pairs.group_of[place]] = place;
-    std::vector<std::uint32_t> moved(count);
-    for (std::size_t place = 0; place < count; ++place)
-      moved[place] = std::exchange(partners[pairs.group_of[count + place]], kNoPlace);
-    if (std::ranges::count(moved, kNoPlace) > 0) continue;
-    Grouping grouping = point_groups_;
+    if (std::ranges::count(partners, kNoPlace) > 0) continue;
+    std::vector<std::uint32_t> moved;
+    std::vector<bool> is_paired(count);
+    for (const std::uint32_t group : std::span(pairs.group_of).subspan(count)) {
+      moved.push_back(partners[group]);
+      is_paired[group] = true;
+    }
+    if (std::ranges::count(is_paired, false) > 0) continue;
+    Grouping grouping{point_groups_.group_of, pairs.count};
     for (std::uint32_t& group : grouping.group_of)
       group = group == kNoPlace ? kNoPlace : moved[group];
     settle(std::move(grouping));
@@ -270,7 +275,7 @@ void MeshPlaces::match(const MeshPlaces& reference) {
   // Ids may be numbered rank by rank. They are believed unless the positions speak against them.
   const bool is_matched =
       are_near(ours, theirs, kMostMovement * PointSpread(theirs).spacing) ||
-      (ours.size() == theirs.size() && match_by_position(reference, ours, theirs)) || has_ids ||
+      (ours.size() >= theirs.size() && match_by_position(reference, ours, theirs)) || has_ids ||
       match_in_order(reference);
   points_obstacle =
       is_matched ? ""

@@ -128,8 +128,10 @@ class VtkXmlReader {
     if (const auto points = arrays_in(node.child("Points")); !points.empty())
       piece.points = array_of(points[0], piece.point_count, "points");
     const auto axes = arrays_in(node.child("Coordinates"));
-    for (std::size_t axis = 0; axis < std::min<std::size_t>(3, axes.size()); ++axis)
-      piece.axes[axis] = array_of(axes[axis], piece.extent.points(axis), piece.axes[axis].name);
+    for (std::size_t axis = 0; axis < std::min<std::size_t>(3, axes.size()); ++axis) {
+      piece.axes[axis] = array_of(axes[axis], std::nullopt, piece.axes[axis].name);
+      if (piece.axes[axis].values.empty()) piece.axes[axis].values = {0};  // of a flat grid
+    }
     for (const pugi::xml_node array : arrays_in(node.child("PointData")))
       piece.point_data.push_back(array_of(array, piece.point_count));
     for (const pugi::xml_node array : arrays_in(node.child("CellData")))

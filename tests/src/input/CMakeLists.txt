@@ -5,4 +5,4 @@ redscope_unit_tests(input SOURCES test_formats.cpp test_text.cpp
 add_executable(dump_fields dump_fields.cpp)
 target_link_libraries(dump_fields PRIVATE redscope_input)
 set_target_properties(dump_fields PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-redscope_program_tests(test_fields.py)
+redscope_program_tests(test_fields.py test_foam.py test_logs.py test_records.py test_vtk.py)

@@ -10,5 +10,8 @@ if(NOT REDSCOPE_CAN_LINK_STATICALLY)
   set_target_properties(static_writer PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-redscope_program_tests(test_check.py test_guard.py test_kept_runs.py test_paired_files.py
-  test_run_folders.py test_vary.py test_verdicts.py)
+add_executable(mesh_writer mesh_writer.cpp)
+target_link_libraries(mesh_writer PRIVATE MPI::MPI_CXX)
+
+redscope_program_tests(test_check.py test_formats_in_runs.py test_guard.py test_kept_runs.py
+  test_paired_files.py test_run_folders.py test_vary.py test_verdicts.py)
