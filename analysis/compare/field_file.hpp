@@ -27,7 +27,8 @@ struct PrintedPrecision {
   int digits = 0;            ///< the most significant digits of any; 0 if they were not printed
   int last_place = INT_MAX;  ///< the lowest power of ten that any shows
 
-  /// The last digit of the smaller of two numbers; 0 if there are too few for it to be a small part.
+  /// The last digit of the smaller of two numbers; 0 if there are too few for it to be a small
+  /// part.
   [[nodiscard]] double unit_of(double x, double y) const {
     constexpr int kFewestDigits = 4;
     if (digits < kFewestDigits || !std::isfinite(x - y)) return 0;

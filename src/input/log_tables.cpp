@@ -36,13 +36,12 @@ class LogReader {
       if (is_rule(line->text)) continue;
       split(line->text);
       const bool is_numbers = is_all_numbers(cells_);
-      if (is_numbers && cells_.size() == heading_.size() && !is_inside_known_table()) {
-        if (!start_table()) return std::nullopt;
-      }
+      if (is_numbers && cells_.size() == heading_.size() && !start_table()) return std::nullopt;
       if (is_numbers && cells_.size() == table_.count) {
         add_row(*line);
       } else if (table_.count > 0) {
         pass_over(*line);
+        if (is_known_ && table_.count > 0) continue;  // no heading comes before the table's end
       }
       has_other_text_ |= !heading_.empty() && table_.count == 0;
       heading_.clear();
@@ -67,8 +66,6 @@ class LogReader {
     return !cells_.empty() && !cells_[0].ends_with(':') && cells_.back() != "=" &&
            std::ranges::none_of(cells_, [](auto cell) { return parse_real(cell).has_value(); });
   }
-
-  [[nodiscard]] bool is_inside_known_table() const { return is_known_ && table_.count > 0; }
 
   /// Returns false for a plain table, which has nothing above it and is held to stricter rules.
   bool start_table() {
@@ -118,16 +115,17 @@ class LogReader {
       return;
     }
     if (text.empty() || chosen_.empty()) return;
-    const bool is_broken_row = std::ranges::all_of(cells_, is_meant_as_number) && !cells_.empty();
-    if (is_broken_row && waiting_ == 0) {
+    const bool has_values = !cells_.empty() && std::ranges::all_of(cells_, is_meant_as_number);
+    if (has_values && cells_.size() == table_.count) {
       const auto bad = std::ranges::find_if(cells_, [](auto cell) { return !parse_real(cell); });
-      throw lines_.error(
-          line.number,
-          bad != cells_.end()
-              ? why_not_a_number(*bad)
-              : fmt::format("\"{}\" has {} where the table has {}; if the log was cut short, "
-                            "delete the line",
-                            excerpt(text), counted(cells_.size(), "field"), table_.count));
+      throw lines_.error(line.number, why_not_a_number(*bad));
+    }
+    // LAMMPS's fix print may put numbers of its own between the rows.
+    if (has_values && waiting_ == 0) {
+      const std::string cause = fmt::format(
+          "\"{}\" has {} where the table has {}; if the log was cut short, delete the line",
+          excerpt(text), counted(cells_.size(), "field"), table_.count);
+      if (!is_known_ || lines_.look_ahead(1).empty()) throw lines_.error(line.number, cause);
     }
     ++waiting_;
   }
@@ -149,6 +147,8 @@ class LogReader {
                                    "--table N takes one.",
                                    tables_, first_line_, last_line_)
                      : fmt::format("The table is on lines {} to {}.", first_line_, last_line_));
+    if (is_known_ && !chosen_.empty())
+      values_.note("The log ends inside the table, so its run did not finish.");
     if (skipped_ > 0)
       values_.note(fmt::format("{} of text between the rows {} left out.",
                                counted(skipped_, "line"), skipped_ == 1 ? "was" : "were"));

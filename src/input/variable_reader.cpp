@@ -42,6 +42,13 @@ std::string list_of_variables(const std::vector<std::string>& names) {
              : list;
 }
 
+/// What the library could not list stands as a scalar of no type, and reading it throws the cause.
+void require_listed(FieldFile& file, std::size_t index) {
+  const FieldVariable& variable = file.variables()[index];
+  if (variable.content == FieldVariable::Content::other && variable.shape.empty())
+    file.digest(index);
+}
+
 std::size_t find_variable(FieldFile& file, std::string_view name, const ByteSource& bytes) {
   if (name.starts_with('/')) name.remove_prefix(1);
   const auto found = std::ranges::find(file.variables(), name, &FieldVariable::name);
@@ -51,8 +58,7 @@ std::size_t find_variable(FieldFile& file, std::string_view name, const ByteSour
   }
   const auto index = static_cast<std::size_t>(found - file.variables().begin());
   if (found->content == FieldVariable::Content::other) {
-    if (found->shape.empty())
-      file.digest(index);  // throws the cause, if the library could not list it
+    require_listed(file, index);
     throw bytes.error(fmt::format("variable {} is not an array of numbers", excerpt(name)));
   }
   return index;
@@ -149,6 +155,8 @@ struct ChosenVariables {
       }
     }
     if (names.size() != options.wanted) {
+      for (std::size_t i = 0; names.size() < options.wanted && i < file.variables().size(); ++i)
+        require_listed(file, i);
       throw bytes.error(fmt::format("give --variable NAME {}; {}",
                                     options.wanted == 1 ? "once" : "twice for a dot product",
                                     list_of_variables(variables_on_offer(file))));

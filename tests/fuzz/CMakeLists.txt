@@ -7,6 +7,6 @@ else()
   target_sources(fuzz_parsers PRIVATE replay.cpp)
 endif()
 
-file(GLOB inputs CONFIGURE_DEPENDS findings/* seeds/* ../fixtures/*)
+file(GLOB inputs CONFIGURE_DEPENDS findings/* seeds/* ../fixtures/* ../src/input/written/*/*)
 add_test(NAME fuzz_findings COMMAND fuzz_parsers ${inputs})
 set_tests_properties(fuzz_findings PROPERTIES TIMEOUT 60)

@@ -26,6 +26,19 @@ struct Input {
   std::string text;
 };
 
+class MemoryFile {
+ public:
+  /// Returns its path.
+  [[nodiscard]] std::string with(std::string_view bytes) const {
+    if (ftruncate(number_, 0) != 0 || pwrite(number_, bytes.data(), bytes.size(), 0) < 0)
+      std::abort();
+    return "/proc/self/fd/" + std::to_string(number_);
+  }
+
+ private:
+  int number_ = memfd_create("input", 0);
+};
+
 template <class Error = UserError, class Parse>
 void attempt(Parse parse) {
   try {
@@ -64,16 +77,49 @@ void parse_numbers(const Input& input) {
   options.type = FloatType::f16;
   attempt([&] { read_numbers(input.path, options); });
   options = {};
-  options.columns = {"2"};
-  attempt([&] { read_numbers(input.path, options); });
+  for (const char* column : {"2", "Step"}) {
+    options.columns = {column};
+    attempt([&] { read_numbers(input.path, options); });
+  }
 }
 
+bool is_for_a_library(std::string_view text) {
+  return text.starts_with("CDF") || text.find("\x89HDF") != std::string_view::npos;
+}
+
+void read_variable(FieldFile& file, std::size_t variable) {
+  file.digest(variable);
+  if (file.variables()[variable].content == FieldVariable::Content::other) return;
+  for (const FieldBox& box : file.boxes(variable)) {
+    std::vector<double> values(element_count(box.count));
+    file.read(variable, box, values);
+  }
+}
+
+/// A text with a form feed in it is two files, of which the second is matched with the first.
 void parse_fields(const Input& input) {
   attempt([&] { require_whole_classic_netcdf(input.path); });
-  if (!input.text.starts_with("\x93NUMPY")) return;
+  if (is_for_a_library(input.text)) return;
+  const auto read_both = [](FieldFile& a, FieldFile& b) {
+    for (std::size_t i = 0; i < std::min(a.variables().size(), b.variables().size()); ++i) {
+      b.match(i, a, i);
+      read_variable(a, i);
+      read_variable(b, i);
+    }
+  };
   attempt([&] {
-    const auto fields = open_fields(input.path);
-    for (std::size_t i = 0; i < fields->variables().size(); ++i) fields->digest(i);
+    const auto summed = open_fields(input.path, {{"f32", ""}, true});
+    for (std::size_t i = 0; i < summed->variables().size(); ++i) read_variable(*summed, i);
+  });
+  const std::size_t cut = input.text.find("\n\f\n");
+  const std::string first = input.text.substr(0, cut);
+  const std::string second = cut == std::string::npos ? first : input.text.substr(cut + 3);
+  if (is_for_a_library(second)) return;
+  static const MemoryFile a;
+  static const MemoryFile b;
+  const FieldOptions options{{"f64", ""}};
+  attempt([&] {
+    read_both(*open_fields(a.with(first), options), *open_fields(b.with(second), options));
   });
 }
 
@@ -121,9 +167,9 @@ constexpr std::array<std::pair<std::string_view, void (*)(const Input&)>, 7> kPa
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   static const char* const chosen = std::getenv("FUZZ_PARSER");
-  static const int file = memfd_create("input", 0);
-  if (ftruncate(file, 0) != 0 || pwrite(file, data, size, 0) < 0) std::abort();
-  const redscope::Input input{"/proc/self/fd/" + std::to_string(file), {data, data + size}};
+  static const redscope::MemoryFile file;
+  const std::string text(data, data + size);
+  const redscope::Input input{file.with(text), text};
   for (const auto& [name, parse] : redscope::kParsers) {
     if (chosen == nullptr || name == chosen) parse(input);
   }

@@ -89,7 +89,7 @@ void throw_hdf5_error() {
   if (cause.starts_with("bad ") && cause.find("version") != std::string::npos) {
     throw UserError(fmt::format(
         "it is too new for the installed HDF5 {}.{}.{} ({}); build redscope with a newer HDF5, or "
-        "convert the file with a newer h5repack --high=1",
+        "have the program write an older format (H5Pset_libver_bounds)",
         H5_VERS_MAJOR, H5_VERS_MINOR, H5_VERS_RELEASE, cause));
   }
   throw UserError(cause.empty() ? "it is damaged" : cause);

@@ -71,15 +71,7 @@ void NumberDecoder::add_fill(long double fill) {
 }
 
 void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
-  const bool has_range = least_valid > -HUGE_VALL || most_valid < HUGE_VALL;
   with_loader(member, [&](auto load) {
-    if (fills_.empty() && !is_nan_fill_ && !has_range) {
-      for (double& value : values) {
-        value = static_cast<double>(load(bytes));
-        bytes += stride;
-      }
-      return;
-    }
     for (std::size_t i = 0; i < values.size(); ++i) {
       const auto stored = load(bytes + i * stride);
       const auto value = static_cast<double>(stored);
@@ -87,13 +79,18 @@ void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<doub
       for (const Fill& fill : fills_) {
         is_absent |= value == fill.rounded && static_cast<long double>(stored) == fill.exact;
       }
-      if (has_range) {
-        const auto exact = static_cast<long double>(stored);
-        is_absent |= exact < least_valid || exact > most_valid;
-      }
       values[i] = is_absent ? std::bit_cast<double>(kFillBits) : value;
     }
   });
+  if (least_valid > -HUGE_VALL || most_valid < HUGE_VALL) {
+    with_loader(member, [&](auto load) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto stored = static_cast<long double>(load(bytes + i * stride));
+        if (stored < least_valid || stored > most_valid)
+          values[i] = std::bit_cast<double>(kFillBits);
+      }
+    });
+  }
   if (!packing) return;
   for (double& value : values) {
     if (is_fill(value)) continue;

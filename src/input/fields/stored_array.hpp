@@ -106,11 +106,12 @@ using UseElements = std::function<void(const char*)>;
 struct StoredArray {
   std::string name;       ///< of the array, or of the attribute's owner
   std::string attribute;  ///< empty unless this is one
+  /// As FieldFile gives them.
+  std::vector<std::string> notes;
   Shape64 shape;
   StoredType type;
   Shape64 chunk;  ///< empty if it is contiguous
   bool is_column_major = false;
-  std::vector<std::string> notes;  ///< as FieldFile gives them
   std::vector<char> fill;  ///< the element that stands for no data, unless _FillValue names one
 
   /// Loads a box that is not empty; an attribute loads all of itself. A UserError has only the

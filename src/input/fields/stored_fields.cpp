@@ -202,6 +202,10 @@ class StoredFields final : public FieldFile {
 
   [[nodiscard]] const std::vector<FieldVariable>& variables() const override { return variables_; }
 
+  [[nodiscard]] std::vector<std::string> notes(std::size_t variable) const override {
+    return sources_.at(variable).array->notes;
+  }
+
   [[nodiscard]] std::vector<FieldBox> boxes(std::size_t variable) const override {
     const auto& [array, decoder] = sources_.at(variable);
     const Shape64 chunk =
@@ -253,10 +257,6 @@ class StoredFields final : public FieldFile {
                 }
               });
     return sum;
-  }
-
-  [[nodiscard]] std::vector<std::string> notes(std::size_t variable) const override {
-    return sources_.at(variable).array->notes;
   }
 
  private:

@@ -53,11 +53,12 @@ std::vector<WrittenFile> pieces_of(const RunOutput& output, const WrittenFile& f
   if (names.empty()) return {};
   std::map<std::string, const WrittenFile*> written;  // by origin
   for (const WrittenFile& one : output.files) written[one.origin] = &one;
+  const fs::path folder = fs::absolute(file.origin.empty() ? file.copy : file.origin).parent_path();
   std::vector<WrittenFile> pieces;
   for (std::string& name : names) {
     output.make_comparable(name);
     std::error_code error;
-    const fs::path origin = fs::weakly_canonical(fs::path(file.origin).parent_path() / name, error);
+    const fs::path origin = fs::weakly_canonical(folder / name, error);
     const auto found = written.find(origin);
     if (found == written.end() && !fs::is_regular_file(origin, error)) return {};
     pieces.push_back(found == written.end() ? WrittenFile{name, origin, origin} : *found->second);

@@ -1,16 +1,16 @@
 """The readers of HDF5, NetCDF and npy, against files that h5py, netCDF4 and NumPy wrote."""
 
 import gzip
-import json
-import math
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from conftest import BUILD, Program
+from conftest import BUILD, ROOT, Program
 
-FILL_BITS = 0x7FF8F111F111F111
+pytest_plugins = ["reading"]
+pytestmark = pytest.mark.usefixtures("in_own_folder")
+
 CLASSIC = ["NETCDF3_CLASSIC", "NETCDF3_64BIT_OFFSET", "NETCDF3_64BIT_DATA"]
 NUMBERS = "<f2 >f2 <f4 >f4 <f8 >f8 g i1 u1 >i2 <u2 <i4 >u4 >i8 <u8 ?".split()
 RECORD = np.dtype(
@@ -32,44 +32,6 @@ def h5py():
 @pytest.fixture
 def netcdf():
     return writer("netCDF4", "hdf5", "netcdf").Dataset
-
-
-@pytest.fixture(autouse=True)
-def in_own_folder(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-@pytest.fixture
-def dump(tmp_path):
-    return Program(BUILD / "tests/dump_fields", tmp_path)
-
-
-@pytest.fixture
-def fields(dump):
-    """The variables of a file by name, each with its values put together from its boxes."""
-
-    def read(path):
-        done = dump(path)
-        assert done.stderr == ""
-        found = {}
-        for number, line in enumerate(done.stdout.splitlines()):
-            variable = json.loads(line)
-            assert found.setdefault(variable["name"], variable) is variable
-            if "error" in variable or variable["content"] == "other":
-                continue
-            flat = np.fromfile(f"{number}.f64")
-            values, times = np.zeros(variable["shape"]), np.zeros(variable["shape"], int)
-            for start, count in variable["boxes"]:
-                size = math.prod(count)
-                assert size <= 2**20
-                box = tuple(slice(a, a + n) for a, n in zip(start, count, strict=True))
-                values[box], flat = flat[:size].reshape(count), flat[size:]
-                times[box] += 1
-            assert (times == 1).all()
-            variable["values"] = np.ma.array(values, mask=values.view("u8") == FILL_BITS)
-        return found
-
-    return read
 
 
 @pytest.fixture(params=["npy", "hdf5"])
@@ -376,10 +338,43 @@ def test_sample_takes_a_variable(netcdf, redscope):
         ((), "give --variable NAME once; it has x, default, nan"),
         (("--variable", "y"), 'no variable "y"; it has x,'),
         (("--variable", "label"), "not an array of numbers"),
-        (("--column", "1"), "--column"),
+        (("--variable", "x", "--column", "1"), "--column"),
+        (("--column", "1"), "give --variable"),
         (("a.nc", *dot), "cannot be paired"),
     ]:
         assert message in redscope("sample", "a.nc", *options, status=2).stderr
+
+
+@pytest.mark.filterwarnings("ignore:WARNING. valid_")
+@pytest.mark.parametrize("form", ["NETCDF3_CLASSIC", "NETCDF4"])
+def test_values_outside_the_valid_range_are_missing(netcdf, fields, summed, form):
+    cases = {
+        "range": ("f8", {"valid_range": [0.0, 3.0]}),
+        "least": ("f4", {"valid_min": np.float32(2)}),
+        "most": ("i2", {"valid_max": np.int16(2)}),
+        "both": ("i4", {"valid_min": np.int32(3), "valid_range": np.int32([1, 2])}),
+        "packed": ("i2", {"valid_range": np.int16([1, 3]), "scale_factor": 100.0}),
+        "unsigned": ("i2", {"valid_range": np.int16([2, -20000]), "_Unsigned": "true"}),
+        "not_held": ("f4", {"valid_max": 2.1}),
+    }
+    with netcdf("a.nc", "w", format=form) as file:
+        file.createDimension("n", 6)
+        for name, (kind, attributes) in cases.items():
+            variable = file.createVariable(name, kind, "n")
+            variable[:] = [1, 2, 3, -9999, -30000, 4]
+            variable.setncatts(attributes)
+    found = fields("a.nc")
+    with netcdf("a.nc") as file:
+        for name in cases:
+            assert found[name]["values"].tolist() == file[name][:].tolist(), name
+    assert summed("a.nc", "--variable", "range")[:2] == (3, 6)
+
+
+def test_a_file_that_is_too_new_is_called_that(h5py, redscope):
+    """HDF5 2.2 wrote it, with h5py's libver="latest": a gzipped dataset of 0, 1, 2 and 3."""
+    for options in [(), ("--variable", "a")]:
+        done = redscope("sample", ROOT / "tests/src/input/written/latest.h5", *options, status=None)
+        assert "too new for the installed HDF5" in done.stderr or "Sum of 4 f64" in done.stdout
 
 
 def test_sample_finds_the_only_array(h5py, redscope, tmp_path):

@@ -1,6 +1,6 @@
 """Writes vtk/ with VTK's own writers (9.7). test_vtk.py knows the formulas.
 
-    cd tests/src/input/written && python write_vtk.py
+cd tests/src/input/written && python write_vtk.py
 """
 
 import os
