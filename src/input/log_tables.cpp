@@ -33,21 +33,22 @@ class LogReader {
 
   std::optional<Numbers> read() {
     while (const auto line = lines_.next()) {
-      if (is_rule(line->text)) continue;
+      if (is_rule(line->text) || (is_known_ && take_pairs(*line))) continue;
       split(line->text);
       const bool is_numbers = is_all_numbers(cells_);
       if (is_numbers && cells_.size() == heading_.size() && !start_table()) return std::nullopt;
       if (is_numbers && cells_.size() == table_.count) {
-        add_row(*line);
+        add_row(line->number);
       } else if (table_.count > 0) {
         pass_over(*line);
-        if (is_known_ && table_.count > 0) continue;  // no heading comes before the table's end
+        if (is_known_ && !chosen_.empty()) continue;  // no heading comes before the table's end
       }
       has_other_text_ |= !heading_.empty() && table_.count == 0;
       heading_.clear();
       if (!is_numbers && may_be_heading()) heading_.assign(cells_.begin(), cells_.end());
       has_other_text_ |= heading_.empty() && table_.count == 0 && !holds_no_data(line->text);
     }
+    close_block();
     return finish();
   }
 
@@ -59,6 +60,50 @@ class LogReader {
       if (*cell != "|") cells_.push_back(*cell);
       if (cells_.size() > kMostColumns) return cells_.clear();
     }
+  }
+
+  /// LAMMPS's style "multi" has a block for each step: "---- Step 50 ---- CPU = 1.2 (sec) ----",
+  /// and then lines of NAME = VALUE. Returns whether the line is part of one.
+  bool take_pairs(const Line& line) {
+    const bool is_start =
+        line.text.starts_with("---") && line.text.find("- Step ") != std::string_view::npos;
+    if (is_start) close_block();
+    if (!is_start && block_.empty()) return false;
+    split(line.text);
+    const std::size_t before = block_.size();
+    for (std::size_t i = 1; i + 1 < cells_.size(); ++i) {
+      const bool is_step = is_start && cells_[i] == "Step";
+      if ((!is_step && cells_[i] != "=") || (!is_start && i != 3 * (block_.size() - before) + 1))
+        continue;
+      if (!parse_real(cells_[i + 1]))
+        throw lines_.error(line.number, why_not_a_number(cells_[i + 1]));
+      block_.emplace_back(cells_[is_step ? i : i - 1], cells_[i + 1]);
+    }
+    const bool has_pairs = block_.size() > before;
+    if (has_pairs) block_line_ = line.number;
+    if (!has_pairs || block_.size() == table_.count || block_.size() > kMostColumns) {
+      close_block();
+    }
+    return has_pairs;
+  }
+
+  void close_block() {
+    if (block_.empty()) return;
+    const auto block = std::exchange(block_, {});
+    heading_.clear();
+    cells_.clear();
+    for (const auto& [name, value] : block) {
+      heading_.push_back(name);
+      cells_.emplace_back(value);
+    }
+    if (table_.count == 0) start_table();
+    if (heading_ != table_.names)
+      throw lines_.error(
+          block_line_,
+          "this step has other values than the first; if the log was cut short, delete it");
+    add_row(block_line_);
+    heading_.clear();
+    cells_.clear();
   }
 
   /// A label with a colon starts a message, such as a warning.
@@ -97,12 +142,12 @@ class LogReader {
     return true;
   }
 
-  void add_row(const Line& line) {
+  void add_row(std::size_t line) {
     if (chosen_.empty()) return;
     for (std::size_t i = 0; i < chosen_.size(); ++i)
       values_.add(options_.all_columns ? 0 : i, *parse_real(cells_[chosen_[i]], options_.type));
-    if (first_line_ == 0) first_line_ = line.number;
-    last_line_ = line.number;
+    if (first_line_ == 0) first_line_ = line;
+    last_line_ = line;
     skipped_ += std::exchange(waiting_, 0);
   }
 
@@ -133,7 +178,8 @@ class LogReader {
   std::optional<Numbers> finish() {
     if (tables_ == 0 && !is_known_) return std::nullopt;
     if (!first_table_) {
-      throw lines_.source().error("this log has no table; with LAMMPS, use thermo_modify line one");
+      throw lines_.source().error(
+          "this log has no table that is read; with LAMMPS, use thermo_modify line one or multi");
     }
     if (tables_ == 0) {
       (void)first_table_->choose(options_, lines_.source());  // throws, and lists the columns
@@ -160,8 +206,10 @@ class LogReader {
   bool is_known_;
   Collector values_;
   LogCells cells_;
-  std::vector<std::string> heading_;  // of the line before, if it may be one
-  Columns table_;                     // none between tables
+  std::vector<std::string> heading_;                        // of the line before, if it may be one
+  Columns table_;                                           // none between tables
+  std::vector<std::pair<std::string, std::string>> block_;  // the names and values of one step
+  std::size_t block_line_ = 0;
   std::optional<Columns> first_table_;
   std::vector<std::size_t> chosen_;  // none unless the table is taken
   std::string description_;

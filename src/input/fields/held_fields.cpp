@@ -104,9 +104,6 @@ std::vector<FieldBox> HeldFields::boxes(std::size_t variable) const {
 }
 
 void HeldFields::read(std::size_t variable, const FieldBox& box, std::span<double> values) {
-  const Held& held = held_.at(variable);
-  const Places& places = *held.places;
-  const std::size_t width = held.array.components;
   const Shape64 strides = dense_strides(variables_[variable].shape, 1);
   // Axes that the box takes whole make one row with the axis before them.
   Shape64 rows = box.count;
@@ -115,26 +112,28 @@ void HeldFields::read(std::size_t variable, const FieldBox& box, std::span<doubl
     rows.pop_back();
   }
   const std::uint64_t length = rows.empty() ? 1 : rows.back();
-  for_each_box_row(rows, strides, dense_strides(rows, 1),
-                   [&](std::uint64_t from, std::uint64_t to) {
-                     const std::uint64_t first = offset_of(box.start, strides) + from;
-                     const std::span<double> row = values.subspan(to, length);
-                     std::size_t place = first / width;
-                     std::size_t component = first % width;
-                     for (double& value : row) {
-                       value = places.copies(place) == 0
-                                   ? std::bit_cast<double>(kFillBits)
-                                   : held.array.values[places.tuple(place) * width + component];
-                       if (++component < width) continue;
-                       component = 0;
-                       ++place;
-                     }
-                     for (auto one = std::ranges::lower_bound(
-                              held.chosen, first, {}, &std::pair<std::uint64_t, double>::first);
-                          one != held.chosen.end() && one->first < first + length; ++one) {
-                       row[one->first - first] = one->second;
-                     }
-                   });
+  const std::uint64_t start = offset_of(box.start, strides);
+  for_each_box_row(rows, strides, dense_strides(rows, 1), [&](auto from, auto to) {
+    held_.at(variable).read(start + from, values.subspan(to, length));
+  });
+}
+
+void HeldFields::Held::read(std::uint64_t first, std::span<double> row) const {
+  const std::size_t width = array.components;
+  if (places->is_plain()) {
+    std::copy_n(&array.values[first], row.size(), row.begin());
+  } else {
+    for (std::size_t i = 0, place = first / width, component = first % width; i < row.size(); ++i) {
+      row[i] = places->copies(place) == 0 ? std::bit_cast<double>(kFillBits)
+                                          : array.values[places->tuple(place) * width + component];
+      if (++component < width) continue;
+      component = 0;
+      ++place;
+    }
+  }
+  auto one = std::ranges::lower_bound(chosen, first, {}, &std::pair<std::uint64_t, double>::first);
+  for (; one != chosen.end() && one->first < first + row.size(); ++one)
+    row[one->first - first] = one->second;
 }
 
 void HeldFields::Held::copies_of(std::size_t place, std::size_t component,

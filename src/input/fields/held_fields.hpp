@@ -80,6 +80,9 @@ class HeldFields : public FieldFile {
     /// What `match` chose in place of the first copy, by the element's index.
     std::vector<std::pair<std::uint64_t, double>> chosen = {};
 
+    /// The elements from `first` on, as if the variable had one index.
+    void read(std::uint64_t first, std::span<double> row) const;
+
     /// In the order of their ties, and then of their values.
     void copies_of(std::size_t place, std::size_t component, std::vector<double>& values) const;
   };

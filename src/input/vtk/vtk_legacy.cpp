@@ -154,7 +154,8 @@ class LegacyVtkReader {
     VtkCells stored;
     stored.add(cells_.ends, cells_.points);
     if (stored.size() != types.size()) throw UserError("CELL_TYPES does not fit CELLS");
-    for (std::size_t cell = 0; cell < types.size(); ++cell) {
+    const bool has_faces = std::ranges::count(types, VtkCells::kPolyhedron) > 0;
+    for (std::size_t cell = 0; has_faces && cell < types.size(); ++cell) {
       std::span<const double> points =
           std::span(cells_.points).subspan(stored.starts[cell], stored[cell].size());
       std::vector<double> corners;
@@ -164,9 +165,9 @@ class LegacyVtkReader {
         points = corners;
       }
       piece_.cells.add(std::array{static_cast<double>(points.size())}, points);
-      piece_.cells.types.push_back(
-          types[cell] >= 0 && types[cell] < 256 ? static_cast<std::uint8_t>(types[cell]) : 0);
     }
+    if (!has_faces) piece_.cells = std::move(stored);
+    piece_.cells.add_types(types);
     cells_ = {};
   }
 

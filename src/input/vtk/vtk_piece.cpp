@@ -31,6 +31,7 @@ VtkExtent VtkExtent::from(std::span<const double> numbers) {
 
 void VtkCells::add(std::span<const double> ends, std::span<const double> connectivity) {
   const auto before = static_cast<double>(points.size());
+  if (points.empty()) points.reserve(connectivity.size());
   for (const double end : ends) {
     if (vtk_index(before + end) < starts.back()) throw UserError("the cells' offsets do not rise");
     starts.push_back(vtk_index(before + end));
@@ -38,6 +39,13 @@ void VtkCells::add(std::span<const double> ends, std::span<const double> connect
   for (const double point : connectivity) points.push_back(vtk_index(point));
   if (starts.back() != points.size())
     throw UserError("the cells' offsets do not fit their connectivity");
+}
+
+void VtkCells::add_types(std::span<const double> numbers) {
+  for (const double type : numbers) {
+    if (!(type >= 0 && type < 256)) throw UserError(fmt::format("a cell has the type {}", type));
+    types.push_back(static_cast<std::uint8_t>(type));
+  }
 }
 
 void VtkPiece::set_extent(const VtkExtent& box) {

@@ -44,6 +44,7 @@ struct VtkCells {
 
   /// Adds cells that end at these places in `connectivity`. The caller adds their types.
   void add(std::span<const double> ends, std::span<const double> connectivity);
+  void add_types(std::span<const double> numbers);
 };
 
 /// One rank's part of a data set, or all of it.

@@ -158,9 +158,7 @@ class VtkXmlReader {
       if (i < VtkCells::kPolygonal.size()) {
         piece.cells.types.resize(piece.cells.size(), VtkCells::kPolygonal[i]);
       } else {
-        for (const double type : part("types", count))
-          piece.cells.types.push_back(type >= 0 && type < 256 ? static_cast<std::uint8_t>(type)
-                                                              : 0);
+        piece.cells.add_types(part("types", count));
       }
       piece.cell_count += count;
     }

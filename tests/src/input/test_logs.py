@@ -24,6 +24,7 @@ fix 1 all nve
 fix 2 all print 10 "$(etotal:%.17g)" file energy.txt screen no
 fix 3 all print 20 "hello from step $(step)"
 thermo 10
+thermo_style STYLE
 thermo_modify format float %.17g
 run 50
 run 30
@@ -44,19 +45,20 @@ done in 3 s
 """
 
 
-def test_lammps(system_mpi, summed, refusal, tmp_path):
+@pytest.mark.parametrize("style", ["one", "multi"])
+def test_lammps(style, system_mpi, summed, refusal, tmp_path):
     if not shutil.which("lmp"):
         pytest.skip("LAMMPS is not installed")
-    Program("lmp", tmp_path)(stdin=DECK)
+    Program("lmp", tmp_path)(stdin=DECK.replace("STYLE", style))
     energies = [float(line) for line in Path("energy.txt").read_text().splitlines()[1:]]
     count, total, notes = summed("log.lammps", "--column", "TotEng", "--table", 1)
     assert (count, total) == (6, math.fsum(energies[:6])) and "left out" in notes
     log = Path("log.lammps").read_text()
     assert summed("-", "--column", "step", stdin=log)[:2] == (10, 150 + 260)
-    assert '5 "TotEng"' in refusal("log.lammps")
+    assert ' "TotEng", ' in refusal("log.lammps")
     assert 'no column "Energy"' in refusal("log.lammps", "--column", "Energy")
     assert "there is no table 3" in refusal("log.lammps", "--column", "Step", "--table", 3)
-    Path("cut").write_text(log[: log.index("Loop time") - 50])
+    Path("cut").write_text(log[: log.index("Loop time")].rsplit(maxsplit=3)[0])
     assert "cut short" in refusal("cut", "--column", "Step")
 
 

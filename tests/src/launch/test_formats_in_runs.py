@@ -1,5 +1,6 @@
 """explain, vary and check on VTK's pieces, gzip, OpenFOAM's fields and Fortran's records."""
 
+import shlex
 import sys
 
 import pytest
@@ -47,11 +48,12 @@ open("fort.10", "wb").write(struct.pack(">i2di", 16, *u, 16))
 """
 
 
-def test_gzip_and_records_are_compared_by_value(redscope, tmp_path):
+def test_gzip_and_records_are_compared_by_value(redscope, script, tmp_path):
     (tmp_path / "writer.py").write_text(WRITER)
     launch = "--", sys.executable, "-S", "writer.py"
-    redscope("vary", "--runs", 2, "--raw", "f64", "--json", "b.json", *launch, 0, status=None)
+    options = "--runs", 2, "--raw", "f64", "--json", "b.json"
+    redscope("vary", *options, *script(shlex.join(launch[1:]) + " 0"), status=None)
     redscope("check", "b.json", *launch, 0)  # the baseline remembers the type
     report = words(redscope("check", "b.json", *launch, 1, status=1))
     assert "FAILED in 3 places" in report
-    assert "p.gz:internalField[1]" in report and "fort.10:record1[1]" in report and "peak" in report
+    assert "p.gz:internalField[1]" in report and "fort.10:record1[1]" in report and "log.gz:1" in report
