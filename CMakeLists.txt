@@ -76,6 +76,7 @@ if(NOT REDSCOPE_LIBRARY_ONLY)
   find_library(DW_LIBRARY dw REQUIRED)  # its pkg-config file asks for all that static linking would need
   find_path(DW_INCLUDE_DIR elfutils/libdwfl.h REQUIRED)
   pkg_check_modules(MPFR REQUIRED IMPORTED_TARGET mpfr)
+  pkg_check_modules(VtkCodecs REQUIRED IMPORTED_TARGET pugixml liblz4 liblzma)
 endif()
 
 if(NOT REDSCOPE_LIBRARY_ONLY)

@@ -16,9 +16,12 @@ dependencies:
   - hdf5
   - libboost-devel
   - libhwy
+  - liblzma-devel
   - libnetcdf
+  - lz4-c
   - mpfr
   - nlohmann_json
+  - pugixml
   - zlib
   # For the Python package.
   - mpi4py

@@ -87,8 +87,13 @@ class VtkFields final : public HeldFields {
     }
     const GridPlaces grid(pieces);
     if (!grid.fits_together()) return false;
-    const auto points = std::make_shared<const Places>(grid.of_points(joined));
-    add_data(joined, points, std::make_shared<const Places>(grid.of_cells(joined)));
+    // A grid without arrays may declare any size, so its places are not listed.
+    const bool has_points = !joined.point_data.empty() || kind == VtkPiece::Kind::curvilinear;
+    const auto points =
+        has_points ? std::make_shared<const Places>(grid.of_points(joined)) : nullptr;
+    add_data(
+        joined, points,
+        joined.cell_data.empty() ? nullptr : std::make_shared<const Places>(grid.of_cells(joined)));
     if (kind == VtkPiece::Kind::curvilinear) add(std::move(joined.points), points, true);
     for (std::size_t axis = 0; kind == VtkPiece::Kind::rectilinear && axis < 3; ++axis)
       add(std::move(joined.axes[axis]), std::make_shared<const Places>(grid.along(axis)), true);

@@ -99,7 +99,7 @@ class OutputReader {
   [[nodiscard]] std::vector<std::string> with_pieces(const PairedFile& file,
                                                      std::vector<std::string> paths) const {
     if (paths.size() > 1) return paths;
-    for (const WrittenFile& piece : pieces_of(run_, file.parts[0]))
+    for (const WrittenFile& piece : finder_.pieces_of(file.parts[0]))
       paths.push_back(run_.folder / piece.copy);
     return paths;
   }
@@ -147,6 +147,7 @@ class OutputReader {
 
   const RunOutput& run_;
   const Selection& selection_;
+  const PieceFinder finder_{run_};
   Outputs outputs_;
   std::map<std::string, bool> has_commas_;  // of the reference's texts
   std::set<std::string> by_bytes_;

@@ -30,9 +30,10 @@ SelectedFiles::SelectedFiles(const RunOutput& output, const Selection& selection
     if (selection.has_all_files && !ignored.is_any_in(file.name)) take(file.name, file);
   }
   // A parallel file stands for its pieces, whose number differs from run to run.
+  const PieceFinder finder(output);
   std::set<std::string> pieces;
   for (const auto& [name, file] : files) {
-    for (const WrittenFile& piece : pieces_of(output, file)) pieces.insert(piece.origin);
+    for (const WrittenFile& piece : finder.pieces_of(file)) pieces.insert(piece.origin);
   }
   std::erase_if(files, [&](const auto& entry) { return pieces.contains(entry.second.origin); });
   taken.merge(pieces);
@@ -47,21 +48,23 @@ std::vector<std::string> SelectedFiles::names() const {
   return names;
 }
 
-std::vector<WrittenFile> pieces_of(const RunOutput& output, const WrittenFile& file) {
+PieceFinder::PieceFinder(const RunOutput& output) : output_(output) {
+  for (const WrittenFile& file : output.files) written_[file.origin] = &file;
+}
+
+std::vector<WrittenFile> PieceFinder::pieces_of(const WrittenFile& file) const {
   namespace fs = std::filesystem;
-  std::vector<std::string> names = vtk_pieces_named_by(output.folder / file.copy);
+  std::vector<std::string> names = vtk_pieces_named_by(output_.folder / file.copy);
   if (names.empty()) return {};
-  std::map<std::string, const WrittenFile*> written;  // by origin
-  for (const WrittenFile& one : output.files) written[one.origin] = &one;
   const fs::path folder = fs::absolute(file.origin.empty() ? file.copy : file.origin).parent_path();
   std::vector<WrittenFile> pieces;
   for (std::string& name : names) {
-    output.make_comparable(name);
+    output_.make_comparable(name);
     std::error_code error;
     const fs::path origin = fs::weakly_canonical(folder / name, error);
-    const auto found = written.find(origin);
-    if (found == written.end() && !fs::is_regular_file(origin, error)) return {};
-    pieces.push_back(found == written.end() ? WrittenFile{name, origin, origin} : *found->second);
+    const auto found = written_.find(origin);
+    if (found == written_.end() && !fs::is_regular_file(origin, error)) return {};
+    pieces.push_back(found == written_.end() ? WrittenFile{name, origin, origin} : *found->second);
   }
   return pieces;
 }

@@ -18,8 +18,18 @@ struct SelectedFiles {
   std::string missing;  ///< the first value of --file that names none of them
 };
 
-/// The pieces that a parallel VTK file names: those that the run wrote, or else those that lie
-/// where it says. None for any other file, or if one is missing.
-std::vector<WrittenFile> pieces_of(const RunOutput& output, const WrittenFile& file);
+/// Finds the pieces of a run's parallel VTK files.
+class PieceFinder {
+ public:
+  explicit PieceFinder(const RunOutput& output);
+
+  /// Those that the run wrote, or else those that lie where the file says. None for any other file,
+  /// or if one is missing.
+  [[nodiscard]] std::vector<WrittenFile> pieces_of(const WrittenFile& file) const;
+
+ private:
+  const RunOutput& output_;
+  std::map<std::string, const WrittenFile*> written_;  // by origin
+};
 
 }  // namespace redscope

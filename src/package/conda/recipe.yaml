@@ -32,12 +32,15 @@ requirements:
     - hdf5
     - libboost-devel
     - libhwy
+    - liblzma-devel
     - libnetcdf
+    - lz4-c
     - mpfr
     - mpi4py  # not for building: it keeps Python to a version that has it
     - nlohmann_json
     - openmpi
     - pip
+    - pugixml
     - pybind11
     - python
     - scikit-build-core

@@ -24,9 +24,12 @@ class Redscope(CMakePackage):
     depends_on("fmt")
     depends_on("hdf5@1.10.3:")
     depends_on("highway")
+    depends_on("lz4")
     depends_on("mpfr")
     depends_on("mpi")
     depends_on("netcdf-c@4.6:")
+    depends_on("pugixml")
+    depends_on("xz")
     depends_on("zlib-api")
     depends_on("gnuplot@5.4:+cairo", type="run")
 
