@@ -109,6 +109,7 @@ void keep_component(std::vector<double>& values, std::size_t component, std::siz
 
 std::unique_ptr<FieldFile> open_for_summing(ByteSource& bytes, const ReadOptions& options) {
   const bool is_raw = !options.raw.type.empty();
+  if (bytes.peek(1).empty()) throw bytes.error("it is empty, so there are no numbers in it");
   if (!is_raw && !is_field_file(bytes)) {
     refuse_untyped_records(bytes);
     throw bytes.error(

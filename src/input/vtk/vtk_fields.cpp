@@ -15,7 +15,8 @@ namespace {
 
 VtkFile parse_vtk(ByteSource& bytes) {
   const std::string_view head = head_of(bytes);
-  if (!starts_as_vtk(head)) throw bytes.error("it is not a VTK file");
+  if (!starts_as_vtk(head))
+    throw bytes.error(head.empty() ? "it is empty" : "it is not a VTK file");
   const bool is_legacy = starts_as_legacy_vtk(head);
   std::string text = bytes.take_rest();
   try {

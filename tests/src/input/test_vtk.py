@@ -87,10 +87,13 @@ def test_a_file_that_is_cut_short_is_refused(name, dump):
         assert "cut: cannot be read as VTK" in dump("cut", status=2).stderr
 
 
-def test_a_missing_piece_is_named(refusal):
+def test_a_missing_or_empty_piece_is_named(refusal):
     for name in ("two.pvtu", "two_0.vtu"):
         shutil.copy(VTK / name, name)
     assert "its piece two_1.vtu is missing" in refusal("two.pvtu")
+    Path("two_1.vtu").touch()
+    assert "two_1.vtu: it is empty" in refusal("two.pvtu")
+    assert "two_1.vtu: it is empty" in refusal("two_1.vtu", "--variable", "p")
 
 
 def image(array, extent="0 2 0 0 0 0", settings=""):

@@ -56,4 +56,8 @@ def test_gzip_and_records_are_compared_by_value(redscope, script, tmp_path):
     redscope("check", "b.json", *launch, 0)  # the baseline remembers the type
     report = words(redscope("check", "b.json", *launch, 1, status=1))
     assert "FAILED in 3 places" in report
-    assert "p.gz:internalField[1]" in report and "fort.10:record1[1]" in report and "log.gz:1" in report
+    assert (
+        "p.gz:internalField[1]" in report
+        and "fort.10:record1[1]" in report
+        and "log.gz:1" in report
+    )
