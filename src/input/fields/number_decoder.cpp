@@ -82,6 +82,15 @@ void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<doub
       values[i] = is_absent ? std::bit_cast<double>(kFillBits) : value;
     }
   });
+  if (least_valid > -HUGE_VALL || most_valid < HUGE_VALL) {
+    with_loader(member, [&](auto load) {
+      for (std::size_t i = 0; i < values.size(); ++i) {
+        const auto stored = static_cast<long double>(load(bytes + i * stride));
+        if (stored < least_valid || stored > most_valid)
+          values[i] = std::bit_cast<double>(kFillBits);
+      }
+    });
+  }
   if (!packing) return;
   for (double& value : values) {
     if (is_fill(value)) continue;

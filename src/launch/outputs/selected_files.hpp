@@ -18,4 +18,18 @@ struct SelectedFiles {
   std::string missing;  ///< the first value of --file that names none of them
 };
 
+/// Finds the pieces of a run's parallel VTK files.
+class PieceFinder {
+ public:
+  explicit PieceFinder(const RunOutput& output);
+
+  /// Those that the run wrote, or else those that lie where the file says. None for any other file,
+  /// or if one is missing.
+  [[nodiscard]] std::vector<WrittenFile> pieces_of(const WrittenFile& file) const;
+
+ private:
+  const RunOutput& output_;
+  std::map<std::string, const WrittenFile*> written_;  // by origin
+};
+
 }  // namespace redscope

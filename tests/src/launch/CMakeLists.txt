@@ -15,6 +15,9 @@ target_link_libraries(resumable PRIVATE MPI::MPI_CXX m)
 add_executable(resumable_serial resumable.c)
 target_compile_definitions(resumable_serial PRIVATE SERIAL)
 target_link_libraries(resumable_serial PRIVATE m)
+add_executable(mesh_writer mesh_writer.cpp)
+target_link_libraries(mesh_writer PRIVATE MPI::MPI_CXX)
 
-redscope_program_tests(test_check.py test_guard.py test_kept_runs.py test_paired_files.py
-  test_planned_runs.py test_restarts.py test_run_folders.py test_vary.py test_verdicts.py)
+redscope_program_tests(test_check.py test_formats_in_runs.py test_guard.py test_kept_runs.py
+  test_paired_files.py test_planned_runs.py test_restarts.py test_run_folders.py
+  test_vary.py test_verdicts.py)
