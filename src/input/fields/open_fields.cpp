@@ -117,7 +117,8 @@ bool is_field_file(const std::string& path, const RawFormat& raw) {
   if (path == "-" || !std::filesystem::is_regular_file(path, error)) return false;
   try {
     ByteSource bytes(path);
-    return is_field_file(bytes) || (!raw.type.empty() && starts_as_binary(bytes));
+    return is_field_file(bytes) ||
+           (raw.type.empty() ? has_records_of_doubles(bytes) : starts_as_binary(bytes));
   } catch (const UserError&) {
     return false;
   }
@@ -141,6 +142,8 @@ std::unique_ptr<FieldFile> open_fields(ByteSource& bytes, const FieldOptions& op
   }
   if (!options.raw.type.empty())
     return fields_of(path, list_raw(bytes, options.raw, options.is_for_summing));
+  if (!options.is_for_summing && has_records_of_doubles(bytes))
+    return fields_of(path, list_raw(bytes, {"f64", ""}, false));
   refuse_untyped_records(bytes);
   throw bytes.error("it is not an HDF5, NetCDF, npy, VTK or OpenFOAM file");
 }

@@ -15,8 +15,8 @@ struct FieldOptions {
   bool is_for_summing = false;
 };
 
-/// Whether this is a regular file of HDF5, NetCDF, npy, VTK or an OpenFOAM field; or any binary
-/// file, if `raw` has a type. The last three may be gzipped.
+/// Whether this is a regular file of HDF5, NetCDF, npy, VTK, an OpenFOAM field or Fortran's records
+/// of doubles; or any binary file, if `raw` has a type.
 bool is_field_file(const std::string& path, const RawFormat& raw = {});
 bool is_field_file(ByteSource& bytes);
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <utility>
 
 #include "src/input/fields/fortran_records.hpp"
 #include "src/input/fields/number_decoder.hpp"
@@ -218,6 +219,30 @@ StoredFile list_raw(ByteSource& bytes, const RawFormat& format, bool trusts_type
   } catch (const UserError& error) {
     throw bytes.error(error.what());
   }
+}
+
+bool has_records_of_doubles(ByteSource& bytes) {
+  constexpr std::size_t kFewestWild = 4;
+  if (!bytes.is_plain_file() || !starts_as_binary(bytes)) return false;
+  PagedFile file(bytes);
+  const std::optional<FortranRecords> records = find_fortran_records(file);
+  if (!records) return false;
+  std::size_t wild_halves = 0;
+  for (std::uint64_t end = 0; const std::uint64_t length : records->lengths) {
+    const ReadBytes read = [&, start = std::exchange(end, end + length)](std::uint64_t at,
+                                                                         std::span<char> into) {
+      records->data.read(file, start + at, into);
+    };
+    const ValueSurvey doubles(read, length, raw_real("f64", records->is_big_endian));
+    if (length % 8 != 0 || doubles.has_integers()) continue;  // it must then match exactly
+    const ValueSurvey floats(read, length, raw_real("f32", records->is_big_endian));
+    // Pairs of floats make ordinary doubles too. But a double's lower half is wild, or zero.
+    const bool may_be_floats =
+        length > 32 && floats.nonzero > doubles.nonzero && 16 * floats.wild < floats.nonzero;
+    if (may_be_floats || 8 * doubles.wild > doubles.nonzero) return false;
+    wild_halves += floats.wild;
+  }
+  return wild_halves >= kFewestWild;
 }
 
 void refuse_untyped_records(ByteSource& bytes) {

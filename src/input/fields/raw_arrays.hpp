@@ -20,6 +20,9 @@ void check_raw_format(const RawFormat& format);
 /// is.
 StoredFile list_raw(ByteSource& bytes, const RawFormat& format, bool trusts_type);
 
+/// Whether this is a file of Fortran records whose reals make sense only as doubles.
+bool has_records_of_doubles(ByteSource& bytes);
+
 /// Throws a UserError that asks for the type, if this is a file of Fortran records.
 void refuse_untyped_records(ByteSource& bytes);
 

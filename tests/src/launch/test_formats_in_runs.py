@@ -1,6 +1,8 @@
 """explain, vary and check on VTK's pieces, gzip, OpenFOAM's fields and Fortran's records."""
 
+import math
 import shlex
+import struct
 import sys
 
 import pytest
@@ -61,3 +63,15 @@ def test_gzip_and_records_are_compared_by_value(redscope, script, tmp_path):
         and "fort.10:record1[1]" in report
         and "log.gz:1" in report
     )
+
+
+@pytest.mark.parametrize(("code", "status"), [("d", 1), ("f", 3)], ids=["doubles", "floats"])
+def test_records_that_can_only_be_doubles_need_no_type(redscope, tmp_path, code, status):
+    """Read as doubles, the lower of two floats would seem to differ in its last digits only."""
+    for setting in (0, 1):
+        values = [math.sin(i + 1) + (0.01 * setting if i == 6 else 0) for i in range(40)]
+        data = struct.pack(f"40{code}", *values)
+        marker = struct.pack("i", len(data))
+        (tmp_path / f"in{setting}").write_bytes(marker + data + marker)
+    found = redscope("explain", "--over", "0,1", "--", "cp", "in{}", "out", status=status)
+    assert ("at out:record1[6]" in words(found)) == (code == "d")

@@ -311,3 +311,11 @@ def test_a_failed_run_shows_the_end_of_its_errors(redscope, script, program, nat
         assert (
             "with exit status 7" in said and "999 1000 no such deck" in said and " 900 " not in said
         )
+
+
+def test_what_open_mpi_leaves_in_a_folder_of_other_jobs_is_no_output(redscope, case, tmp_path):
+    shared = tmp_path / "scratch/ompi.node.0"
+    shared.mkdir()
+    launch = "--", "sh", "-c", f"echo 1.5; echo $$ > {shared}/contact"
+    report = words(redscope("explain", *launch, env={"TMPDIR": str(shared.parent)}))
+    assert "SAME" in report and (shared / "contact").exists()
