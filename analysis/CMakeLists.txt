@@ -33,6 +33,7 @@ target_link_libraries(redscope_analysis
 add_library(redscope_comparison STATIC
   compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp
   compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
+  compare/noise_level.cpp compare/text_lines.cpp
   compare/reading.cpp compare/reference_run.cpp compare/variation.cpp compare/vary_result.cpp
   compare/call_matching.cpp compare/clock_effects.cpp compare/evidence.cpp observation/frame_names.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})
@@ -42,7 +43,7 @@ add_library(redscope_verdict STATIC
   verdict/context.cpp verdict/coverage.cpp verdict/decision.cpp verdict/description.cpp
   verdict/explain_result.cpp verdict/field_values.cpp verdict/fused_code.cpp verdict/judge.cpp
   verdict/output_values.cpp verdict/paired_calls.cpp verdict/saved_runs.cpp verdict/yardstick.cpp
-  trace/trace_result.cpp)
+  verdict/numbers_to_judge.cpp trace/trace_result.cpp)
 target_link_libraries(redscope_verdict PUBLIC redscope_comparison)
 
 add_library(redscope_trace_analysis STATIC
@@ -51,5 +52,6 @@ add_library(redscope_trace_analysis STATIC
   trace/stretch_comparison.cpp trace/survey.cpp trace/twins.cpp)
 target_link_libraries(redscope_trace_analysis PUBLIC redscope_verdict PRIVATE Threads::Threads)
 
+add_subdirectory(files)
 add_subdirectory(gradient)
 add_subdirectory(growth)

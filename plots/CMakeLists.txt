@@ -15,10 +15,10 @@ target_compile_options(redscope_sample_report PRIVATE -O1)
 
 # The reports on the results of `redscope` itself.
 add_library(redscope_kinds STATIC
-  kinds/blame_report.cpp kinds/diff_report.cpp kinds/kinds.cpp kinds/observe_report.cpp
+  kinds/blame_report.cpp kinds/diff_report.cpp kinds/files_report.cpp kinds/kinds.cpp kinds/observe_report.cpp
   kinds/perturb_report.cpp kinds/reveal_report.cpp kinds/selftest_report.cpp kinds/sites.cpp
   kinds/check_report.cpp kinds/explain_reasons.cpp kinds/explain_report.cpp kinds/outputs.cpp kinds/trees_report.cpp kinds/vary_report.cpp
   kinds/gradient_report.cpp kinds/growth_report.cpp kinds/origin_report.cpp kinds/overlay.cpp kinds/overlay_samples.cpp)
 target_link_libraries(redscope_kinds PUBLIC
-  redscope_verdict redscope_gradient redscope_growth redscope_probing redscope_sample_report)
+  redscope_files redscope_verdict redscope_gradient redscope_growth redscope_probing redscope_sample_report)
 target_compile_options(redscope_kinds PRIVATE -O1)

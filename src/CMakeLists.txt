@@ -1,4 +1,5 @@
 add_subdirectory(compiler)
+add_subdirectory(diff)
 add_subdirectory(input)
 add_subdirectory(launch)
 add_subdirectory(pmpi)

@@ -55,10 +55,11 @@ void add_numbers(const Variation& variation, const std::vector<Spot>& differing,
   for (std::size_t id = 0; id < reference.text().numbers().size(); ++id) {
     const Spot spot{Spot::Kind::number, id};
     if (!reference.selects_number(id)) continue;
-    const bool is_listed = found.numbers.size() < kMostListedInFull ||
-                           std::ranges::binary_search(differing, spot) ||
-                           variation.texts_at(spot, false).size() < kFewestSamples ||
-                           variation.behaviour(spot).is_timing;
+    const auto differs = [&](Spot at) { return std::ranges::binary_search(differing, at); };
+    const bool may_be_rare =
+        differs({Spot::Kind::missing_line, reference.text().numbers()[id].line});
+    const bool is_listed = found.numbers.size() < kMostListedInFull || differs(spot) ||
+                           (may_be_rare && variation.texts_at(spot, false).size() < kFewestSamples);
     if (!is_listed) continue;
     if (found.numbers.emplace_back(varied_number(variation, spot)).varies())
       varying.emplace_back(found.numbers.size() - 1, spot);
@@ -181,8 +182,9 @@ Baseline baseline_of(const Variation& variation) {
   const std::vector<Spot> differing = variation.differing();
   Baseline found;
   found.sources = text.sources();
+  found.output.reserve(text.text(0, std::string_view::npos).size());
   for (std::size_t line = 0; line < text.lines().size(); ++line)
-    found.output.emplace_back(text.line(line));
+    found.output.push_back(text.line(line));
   add_data(variation, differing, found);
   add_numbers(variation, differing, found);
   add_changing_lines(variation, differing, found);

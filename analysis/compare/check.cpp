@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "analysis/compare/baseline.hpp"
+#include "analysis/compare/noise_level.hpp"
 #include "analysis/compare/printed_number.hpp"
 
 namespace redscope {
@@ -14,12 +16,6 @@ namespace {
 constexpr std::size_t kMostFailuresListed = 200;  // more than anyone reads
 
 using Deviation = CheckResult::Deviation;
-
-std::string element_text(double value, FloatType type) {
-  if (is_fill(value)) return "the fill value";
-  return type == FloatType::f64 ? fmt::format("{}", value)
-                                : fmt::format("{}", static_cast<float>(value));
-}
 
 class Checker {
  public:
@@ -41,13 +37,19 @@ class Checker {
       data_.push_back(found->second);
     }
     result.margin = baseline.margin.value_or(kWidestMargin);
+    measure_fields();
   }
 
   void check(const Outputs& outputs) {
     const Reading reading =
         reference_.read(outputs, [this](std::size_t key, const ElementGap& gap) {
-          return gap.absolute() <= tolerance_of(key, gap) && std::isfinite(gap.absolute());
+          const double tolerance = tolerance_of(key, gap);
+          if (!(gap.absolute() <= tolerance && std::isfinite(gap.absolute()))) return false;
+          if (gap.absolute() / tolerance > closest_[key].first)
+            closest_[key] = {gap.absolute() / tolerance, gap};
+          return true;
         });
+    measure_columns(reading);
     for (std::size_t id = 0; id < text_.numbers().size(); ++id) {
       const bool is_there = !reading.at({Spot::Kind::missing_line, text_.numbers()[id].line});
       if (is_there && reference_.selects_number(id))
@@ -56,27 +58,86 @@ class Checker {
     for (std::size_t key = 0; key < data_.size(); ++key) check_data(key, reading);
     check_lines(reading);
     std::ranges::stable_sort(result_.failures, std::greater(), &Deviation::share);
+    keep_closest();
     result_.failed = result_.failures.size();
     result_.failures.resize(std::min(result_.failures.size(), kMostFailuresListed));
   }
 
  private:
+  using Column = std::pair<std::uint64_t, std::size_t>;  // a skeleton, and an index from 1
+
+  [[nodiscard]] Column column_of(std::size_t id) const {
+    const Printout::Line line = text_.lines()[text_.numbers()[id].line];
+    return {line.skeleton, id - line.first_number + 1};
+  }
+
+  void measure_fields() {
+    std::unique_ptr<FieldFile> fields;
+    std::vector<double> values;
+    closest_.resize(data_.size());
+    for (std::size_t key = 0, open = SIZE_MAX; key < data_.size(); ++key) {
+      const DataItem& item = reference_.items()[key];
+      NoiseLevel& noise =
+          field_noise_.emplace_back(item.variable ? item.variable->type : FloatType::f64);
+      if (!item.variable || item.variable->content != FieldVariable::Content::real) continue;
+      if (std::exchange(open, item.file) != item.file) {
+        const DataFile& file = reference_.outputs().data[item.file];
+        fields = file.open(file.paths);
+      }
+      for (const FieldBox& box : fields->boxes(item.index)) {
+        values.resize(elements_in(box));
+        fields->read(item.index, box, values);
+        for (const double value : values) noise.add_element(value);
+      }
+      for (const ElementGap* moved : {&data_[key]->gap.worst, &data_[key]->gap.widest})
+        noise.add_movement(std::max(std::abs(moved->reference), std::abs(moved->value)),
+                           moved->absolute());
+    }
+  }
+
+  /// A column of printed numbers is a field too. Only those in which this run differs are measured.
+  void measure_columns(const Reading& reading) {
+    for (const Spot spot : reading.spots()) {
+      if (spot.kind == Spot::Kind::number) column_noise_.try_emplace(column_of(spot.key));
+    }
+    for (std::size_t id = 0; id < text_.numbers().size() && !column_noise_.empty(); ++id) {
+      const auto noise = column_noise_.find(column_of(id));
+      if (noise != column_noise_.end() && !is_whole_number(text_.number(id)))
+        noise->second.add_element(printed_value(text_.number(id)));
+    }
+    for (const auto& [id, number] : listed_) {
+      const auto noise = column_noise_.find(column_of(id));
+      if (noise != column_noise_.end() && number->varies())
+        noise->second.add_movement(std::abs(printed_value(number->text)), number->spread);
+    }
+  }
+
+  void add_passed(Deviation passed) {
+    result_.passed.push_back(passed.share());
+    if (result_.passed.size() > 2 * kMostFailuresListed) keep_closest();
+    if (!result_.closest || passed.share() > result_.closest->share())
+      result_.closest = std::move(passed);
+  }
+
+  void keep_closest() {
+    std::ranges::sort(result_.passed, std::greater());
+    result_.passed.resize(std::min(result_.passed.size(), kMostFailuresListed));
+  }
+
   /// A number that no run changed may still lie next to a boundary of its last digit. That is
   /// allowed for where the digit is a small part of it, or where its like on other lines varies.
   [[nodiscard]] double steady_tolerance(std::size_t id, std::string_view got) const {
     constexpr std::size_t kFineDigits = 5;
     const std::string_view text = text_.number(id);
-    const Printout::Line& line = text_.lines()[text_.numbers()[id].line];
     const bool is_whole = is_whole_number(text) && is_whole_number(got);
     const bool is_fine = !is_whole && std::max(significant_places(text).size(),
                                                significant_places(got).size()) >= kFineDigits;
     const double value = printed_value(text);
-    if (!std::isfinite(value) ||
-        (!is_fine && !varying_columns_.contains({line.skeleton, id - line.first_number + 1}))) {
-      return 0;
-    }
-    return std::min(last_place(text), last_place(got)) +
-           result_.margin * ulp(value, FloatType::f64);
+    if (!std::isfinite(value)) return 0;
+    const double noise = is_whole ? 0 : result_.margin * column_noise_.at(column_of(id)).of(value);
+    if (value == 0 || (!is_fine && !varying_columns_.contains(column_of(id)))) return noise;
+    return std::max(noise, std::min(last_place(text), last_place(got)) +
+                               result_.margin * ulp(value, FloatType::f64));
   }
 
   void check_number(std::size_t id, std::optional<std::string_view> got) {
@@ -104,8 +165,8 @@ class Checker {
       result_.without_tolerance.push_back(found.place);
     } else if (found.share() > 1) {
       result_.failures.push_back(found);
-    } else if (!result_.closest || found.share() > result_.closest->share()) {
-      result_.closest = found;
+    } else {
+      add_passed(found);
     }
   }
 
@@ -114,9 +175,10 @@ class Checker {
   [[nodiscard]] double tolerance_of(std::size_t key, const ElementGap& element) const {
     const FieldVariable& variable = *reference_.items()[key].variable;
     const bool is_real = variable.content == FieldVariable::Content::real;
-    const double steady = is_real && std::isfinite(element.reference)
-                              ? result_.margin * ulp(element.reference, variable.type)
-                              : 0;
+    const bool has_ulp = std::isfinite(element.reference) && element.reference != 0;
+    const double own = has_ulp ? ulp(element.reference, variable.type) : 0;
+    const double steady =
+        is_real ? result_.margin * std::max(own, field_noise_[key].of(element.reference)) : 0;
     const FieldGap& seen = data_[key]->gap;
     if (seen.differing == 0 || std::isinf(seen.widest.absolute())) return steady;
     const std::size_t tile = Tiling(variable.shape).tile_of(element.index);
@@ -137,16 +199,20 @@ class Checker {
     const auto change = reading.at({Spot::Kind::data, key});
     const bool has_no_tolerance = !known.change.empty() || std::isinf(known.gap.widest.absolute());
     if (change && has_no_tolerance) return result_.without_tolerance.push_back(known.name());
-    if (gap.differing > 0) {
+    const auto deviation_of = [&](const ElementGap& element) {
       const FloatType type = reference_.items()[key].variable->type;
-      const std::string others = fmt::format(" and {} more", gap.differing - 1);
-      result_.failures.push_back(
-          {known.name() + index_text(gap.worst.index) + (gap.differing > 1 ? others : ""),
-           element_text(gap.worst.reference, type), element_text(gap.worst.value, type),
-           gap.worst.absolute(), tolerance_of(key, gap.worst)});
+      return Deviation{known.name() + index_text(element.index),
+                       element_text(element.reference, type), element_text(element.value, type),
+                       element.absolute(), tolerance_of(key, element)};
+    };
+    if (gap.differing > 0) {
+      Deviation& failure = result_.failures.emplace_back(deviation_of(gap.worst));
+      if (gap.differing > 1) failure.place += fmt::format(" and {} more", gap.differing - 1);
     } else if (change) {
       result_.failures.push_back({known.name(), "as in the baseline",
                                   is_whole_number(*change) ? "other bytes" : std::string(*change)});
+    } else if (closest_[key].first > 0) {
+      add_passed(deviation_of(closest_[key].second));
     }
   }
 
@@ -201,9 +267,12 @@ class Checker {
   const ReferenceRun& reference_;
   const Printout& text_;
   CheckResult& result_;
-  std::map<std::size_t, const VariedNumber*> listed_;                // by id
-  std::set<std::pair<std::uint64_t, std::size_t>> varying_columns_;  // skeletons and indices
-  std::vector<const VariedData*> data_;                              // by key
+  std::map<std::size_t, const VariedNumber*> listed_;  // by id
+  std::set<Column> varying_columns_;
+  std::map<Column, NoiseLevel> column_noise_;
+  std::vector<NoiseLevel> field_noise_;                 // by key
+  std::vector<std::pair<double, ElementGap>> closest_;  // to its tolerance, with its share; by key
+  std::vector<const VariedData*> data_;                 // by key
 };
 
 }  // namespace
@@ -237,6 +306,7 @@ void map_value(Mapping& json, CheckResult& result) {
   json("failed", result.failed);
   json("failures", result.failures);
   json("closest", result.closest);
+  json.unless_empty("passed_shares", result.passed);
   json("without_tolerance", result.without_tolerance);
 }
 

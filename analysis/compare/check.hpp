@@ -34,8 +34,9 @@ struct CheckResult : Result {
   std::uint64_t rare_numbers =
       0;  ///< nor these, on lines that too few of the baseline's runs print
   std::uint64_t failed = 0;
-  std::vector<Deviation> failures;             ///< the worst of them, first
-  std::optional<Deviation> closest;            ///< to its tolerance, among the numbers that passed
+  std::vector<Deviation> failures;   ///< the worst of them, first
+  std::optional<Deviation> closest;  ///< to its tolerance, among the numbers that passed
+  std::vector<double> passed;        ///< the largest shares of the places that differ, and passed
   std::vector<std::string> without_tolerance;  ///< places that differ, and have none
 };
 

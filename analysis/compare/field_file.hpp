@@ -2,6 +2,7 @@
 
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <vector>
@@ -51,6 +52,15 @@ class FieldFile {
 
   /// Any block, with its last index running fastest. Not for Content::other.
   virtual void read(std::size_t variable, const FieldBox& box, std::span<double> values) = 0;
+
+  /// As `read`, without rounding 64-bit integers and long doubles. False if this file cannot.
+  virtual bool read_wide(std::size_t, const FieldBox&, std::span<long double>) { return false; }
+
+  struct TextAttribute {
+    std::string name;  ///< "name@attribute"
+    std::function<std::string()> read;
+  };
+  [[nodiscard]] virtual std::vector<TextAttribute> text_attributes() const { return {}; }
 
   /// Of all stored values, whatever their chunking or byte order; for what does not fit a double.
   virtual std::uint64_t digest(std::size_t variable) = 0;

@@ -12,12 +12,16 @@ namespace {
 constexpr std::uint64_t kTilesPerSide = 32;
 constexpr std::uint64_t kTilesInOneRow = 256;
 
+}  // namespace
+
+std::uint64_t elements_in(const FieldBox& box) {
+  return std::reduce(box.count.begin(), box.count.end(), std::uint64_t{1}, std::multiplies());
+}
+
 void set_index(Shape64& index, const FieldBox& box, std::uint64_t place) {
   for (std::size_t axis = index.size(); axis-- > 0; place /= box.count[axis])
     index[axis] = box.start[axis] + place % box.count[axis];
 }
-
-}  // namespace
 
 Tiling::Tiling(const Shape64& shape) {
   for (std::size_t dimension = 0; dimension < shape.size(); ++dimension) {
@@ -34,6 +38,15 @@ std::size_t Tiling::tile_of(const Shape64& index) const {
     return axis.tiles == 1 ? 0 : index[axis.dimension] * axis.tiles / axis.length;
   };
   return along(rows) * columns.tiles + along(columns);
+}
+
+std::uint64_t Tiling::end_of_tile(std::size_t dimension, std::uint64_t index) const {
+  for (const Axis& axis : {rows, columns}) {
+    if (axis.tiles == 1 || axis.dimension != dimension) continue;
+    const std::uint64_t next = index * axis.tiles / axis.length + 1;
+    return (next * axis.length + axis.tiles - 1) / axis.tiles;
+  }
+  return UINT64_MAX;
 }
 
 double ElementGap::absolute() const {
@@ -97,17 +110,27 @@ void map_value(Mapping& json, FieldGap& gap) {
   json.require(gap.relative.size() == gap.absolute.size(), "tile_relative", "one for each tile");
 }
 
-FieldGap for_each_difference(OpenVariable reference, OpenVariable other, double abs_tol,
-                             const std::function<void(const ElementGap&)>& visit) {
-  FieldGap totals;
+void for_each_block(OpenVariable reference, OpenVariable other, const VisitBlocks& visit) {
   std::vector<double> ours;
   std::vector<double> theirs;
-  for (const FieldBox& box : reference.file.boxes(reference.index)) {
-    ours.resize(
-        std::reduce(box.count.begin(), box.count.end(), std::uint64_t{1}, std::multiplies()));
+  for (FieldBox& box : reference.file.boxes(reference.index)) {
+    if (!box.start.empty()) {
+      const std::uint64_t rows = other.variable().shape[0];
+      if (box.start[0] >= rows) continue;
+      box.count[0] = std::min(box.count[0], rows - box.start[0]);
+    }
+    ours.resize(elements_in(box));
     theirs.resize(ours.size());
     reference.file.read(reference.index, box, ours);
     other.file.read(other.index, box, theirs);
+    visit(box, ours, theirs);
+  }
+}
+
+FieldGap for_each_difference(OpenVariable reference, OpenVariable other, double abs_tol,
+                             const std::function<void(const ElementGap&)>& visit) {
+  FieldGap totals;
+  for_each_block(reference, other, [&](const FieldBox& box, auto ours, auto theirs) {
     ElementGap element{box.start};
     for (std::size_t place = 0; place < ours.size(); ++place) {
       const double x = ours[place];
@@ -121,12 +144,25 @@ FieldGap for_each_difference(OpenVariable reference, OpenVariable other, double 
       element.value = y;
       visit(element);
     }
-  }
+  });
   return totals;
 }
 
 std::string index_text(const Shape64& index) {
   return index.empty() ? "" : fmt::format("[{}]", fmt::join(index, ", "));
+}
+
+std::string element_text(double value, FloatType type) {
+  if (is_fill(value)) return "the fill value";
+  return type == FloatType::f64 ? fmt::format("{}", value)
+                                : fmt::format("{}", static_cast<float>(value));
+}
+
+int digits_at(double relative) {
+  constexpr double kDigitsOfLongDouble = 19;
+  if (!(relative <= 0.1)) return 0;
+  const double digits = std::floor(-std::log10(std::abs(relative)));
+  return static_cast<int>(std::min(digits, kDigitsOfLongDouble));
 }
 
 }  // namespace redscope

@@ -21,6 +21,9 @@ struct Tiling {
   [[nodiscard]] std::size_t count() const { return rows.tiles * columns.tiles; }
   [[nodiscard]] std::size_t tile_of(const Shape64& index) const;
 
+  /// The first index along an axis that is past the tile of `index`, or more if there is none.
+  [[nodiscard]] std::uint64_t end_of_tile(std::size_t dimension, std::uint64_t index) const;
+
   Axis rows;
   Axis columns;
 };
@@ -61,7 +64,21 @@ void map_value(Mapping& json, FieldGap& gap);
 struct OpenVariable {
   FieldFile& file;
   std::size_t index;
+
+  [[nodiscard]] const FieldVariable& variable() const { return file.variables()[index]; }
 };
+
+using VisitBlocks =
+    std::function<void(const FieldBox&, std::span<const double>, std::span<const double>)>;
+
+/// Reads two variables block by block. If their first axes differ in length, it stops at the
+/// shorter.
+void for_each_block(OpenVariable reference, OpenVariable other, const VisitBlocks& visit);
+
+std::uint64_t elements_in(const FieldBox& box);
+
+/// The index of the element that comes at `place` in a box. `index` must have its axes.
+void set_index(Shape64& index, const FieldBox& box, std::uint64_t place);
 
 /// Calls `visit` for each element of two variables of one shape that differs by more than
 /// `abs_tol`. Zeros of either sign are the same, and so are NaNs. Returns only `elements` and
@@ -71,5 +88,11 @@ FieldGap for_each_difference(OpenVariable reference, OpenVariable other, double 
 
 /// "[3, 14]"; empty for a scalar.
 std::string index_text(const Shape64& index);
+
+/// The shortest text that reads back as the element.
+std::string element_text(double value, FloatType type);
+
+/// The whole digits that agree at a relative gap, from 0 to 19.
+int digits_at(double relative);
 
 }  // namespace redscope

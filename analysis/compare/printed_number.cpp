@@ -103,6 +103,38 @@ double printed_value(std::string_view number) {
   return parsed ? parsed->value : 0;
 }
 
+long double wide_printed_value(std::string_view number) {
+  std::string text(number);
+  std::ranges::replace(text, ',', '.');
+  if (!is_hexadecimal(text))
+    std::ranges::replace_if(
+        text, [](char c) { return contains("dD", c); }, 'e');
+  char* end = nullptr;
+  const long double value = std::strtold(text.c_str(), &end);
+  return *end == '\0' ? value : printed_value(number);
+}
+
+bool names_double(std::string_view number) {
+  constexpr std::size_t kDigitsOfDouble = 17;
+  const double size = std::abs(printed_value(number));
+  if (is_whole_number(number)) return size < 0x1p53;
+  if (!std::isnormal(size)) return significant_places(number).empty();
+  return number.size() <= kDigitsOfDouble + 1 ||
+         significant_places(number).size() <= kDigitsOfDouble;
+}
+
+bool is_same_value(std::string_view a, std::string_view b) {
+  if (printed_value(a) != printed_value(b) || wide_printed_value(a) != wide_printed_value(b))
+    return false;
+  const auto digits_of = [](std::string_view number) {
+    std::string digits;
+    for (const std::size_t place : significant_places(number)) digits += number[place];
+    return digits.erase(digits.find_last_not_of('0') + 1);
+  };
+  return is_hexadecimal(a) != is_hexadecimal(b) ||
+         lower_case(digits_of(a)) == lower_case(digits_of(b));
+}
+
 std::vector<std::size_t> significant_places(std::string_view number) {
   const bool is_hex = is_hexadecimal(number);
   const std::size_t end =

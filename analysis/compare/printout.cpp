@@ -1,6 +1,9 @@
 #include "analysis/compare/printout.hpp"
 
 #include <algorithm>
+#include <array>
+#include <bit>
+#include <unordered_map>
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/selection.hpp"
@@ -35,6 +38,31 @@ std::size_t length_of_process_tag(std::string_view line) {
 
 std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
 
+/// Whether lines of one place have the same words and label, and none that differ only changed
+/// places. A label is a whole number before other numbers.
+bool are_in_step(const Printout& a, const Printout& b) {
+  if (a.lines().size() != b.lines().size()) return false;
+  std::unordered_map<std::uint64_t, std::uint64_t> balances;  // by skeleton, where a line differs
+  for (std::size_t index = 0; index < a.lines().size(); ++index) {
+    const Printout::Line ours = a.lines()[index];
+    const Printout::Line theirs = b.lines()[index];
+    if (ours.skeleton != theirs.skeleton || ours.is_left_out != theirs.is_left_out) return false;
+    if (ours.numbers == 0 || a.line(index) == b.line(index)) continue;
+    const std::array firsts{a.number(ours.first_number), b.number(theirs.first_number)};
+    if (ours.numbers > 1 && firsts[0] != firsts[1] && std::ranges::any_of(firsts, is_whole_number))
+      return false;
+    if (!ours.has_words) continue;
+    std::array<Digest, 2> numbers;
+    for (std::size_t i = 0; i < ours.numbers; ++i) {
+      numbers[0].add(std::hash<std::string_view>()(a.number(ours.first_number + i)));
+      numbers[1].add(std::hash<std::string_view>()(b.number(theirs.first_number + i)));
+    }
+    if (numbers[0].value() != numbers[1].value())
+      balances[ours.skeleton] += numbers[0].value() - numbers[1].value();
+  }
+  return std::ranges::none_of(balances, [](const auto& balance) { return balance.second == 0; });
+}
+
 }  // namespace
 
 void map_value(Mapping& json, TextSource& source) {
@@ -55,10 +83,55 @@ std::string line_name(const std::vector<TextSource>& sources, std::uint64_t line
          std::to_string(line - source.first_line + 1);
 }
 
+Printout::Line Printout::unpack(std::size_t index, Line) const {
+  const auto place = lines_.begin() + static_cast<std::ptrdiff_t>(index);
+  const PackedLine own = *place;
+  const PackedLine next = *std::next(place);
+  return {own.start,
+          narrow(next.start - own.start - 1),
+          own.first_number,
+          narrow(next.first_number - own.first_number),
+          skeletons_[own.skeleton],
+          heading_of(index),
+          own.is_left_out != 0,
+          own.has_date != 0,
+          own.has_words != 0};
+}
+
+Printout::Number Printout::unpack(std::size_t id, Number) const {
+  const PackedNumber packed = numbers_[id];
+  Number number{narrow(packed.start), narrow(packed.length), narrow(packed.line)};
+  if (number.length < PackedNumber::kLong) return number;
+  const char* const start = &text_[number.start];
+  number.length =
+      narrow(number_end(start, source_of(sources_, number.line).has_decimal_commas) - start);
+  return number;
+}
+
+std::uint32_t Printout::heading_of(std::size_t line) const {
+  const Headings& near = headings_[line / 64];
+  const std::uint64_t up_to_it = near.bits << (63 - line % 64);
+  return up_to_it == 0 ? near.last_before : narrow(line) - narrow(std::countl_zero(up_to_it));
+}
+
+/// One that has not come for long may be stored twice, which saves a table of all.
+std::uint32_t Printout::place_of_skeleton(std::uint64_t skeleton) {
+  constexpr std::size_t kRecent = 1024;
+  recent_skeletons_.resize(kRecent);
+  std::uint32_t& place = recent_skeletons_[skeleton % kRecent];
+  if (skeletons_.empty() || skeletons_[place] != skeleton) {
+    place = narrow(skeletons_.size());
+    skeletons_.push_back(skeleton);
+  }
+  return place;
+}
+
 std::string_view Printout::before_number(const Line& line, std::size_t index) const {
-  const Number* const own = numbers_.data() + line.first_number + index;
-  const std::size_t start = index == 0 ? line.start : own[-1].start + own[-1].length;
-  return text(start, (index == line.numbers ? line.start + line.length : own->start) - start);
+  const std::size_t id = line.first_number + index;
+  const Number before = index == 0 ? Number{line.start} : numbers()[id - 1];
+  const std::size_t start = before.start + before.length;
+  return text(start,
+              (index == line.numbers ? line.start + line.length : numbers()[id].start) - start);
 }
 
 void Printout::add(TextSource source, std::string_view text, const Patterns& ignored,
@@ -71,7 +144,7 @@ void Printout::add(TextSource source, std::string_view text, const Patterns& ign
     add_line("", true, source);
     add_line("==> " + source.name + " <==", true, source);
   }
-  source.first_line = lines_.size();
+  source.first_line = lines().size();
   text_.reserve(std::max(text_.capacity(), text_.size() + text.size() + 1));
   for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
     end = std::min(text.find('\n', at), text.size());
@@ -79,16 +152,16 @@ void Printout::add(TextSource source, std::string_view text, const Patterns& ign
     if (line.ends_with('\r')) line.remove_suffix(1);
     add_line(line, ignored.is_any_in(line), source);
   }
-  source.lines = lines_.size() - source.first_line;
+  source.lines = lines().size() - source.first_line;
   sources_.push_back(std::move(source));
 }
 
 void Printout::add_line(std::string_view text, bool is_left_out, const TextSource& source) {
-  Line line{.start = narrow(text_.size()),
-            .first_number = narrow(numbers_.size()),
-            .is_left_out = is_left_out};
+  constexpr std::uint32_t kPlaces = (1 << 30) - 1;  // the masks tell the compiler that all fits
+  const std::size_t index = lines().size();
+  PackedLine& line = lines_.back();
+  line.is_left_out = is_left_out;
   append_as_utf8(text_, text);
-  line.length = narrow(text_.size() - line.start);
   text_ += '\n';
 
   constexpr int kNumberMark = 256;  // no byte
@@ -109,9 +182,12 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     const bool may_be_number = !is_after_word || is_sign(*at);
     if (const char* const end = may_be_number ? number_end(at, source.has_decimal_commas) : at;
         end > at) {
-      numbers_.push_back({narrow(at - text_.data()), narrow(end - at), narrow(lines_.size())});
+      const std::uint64_t length = std::min<std::uint64_t>(narrow(end - at), PackedNumber::kLong);
+      numbers_.push_back({narrow(at - text_.data()) & kPlaces, length & PackedNumber::kLong,
+                          index & (kPlaces >> 1)});
       skeleton.add(kNumberMark);
-      at = end;
+      // Fortran and numpy print 3.0 as "3.", so a point after a number is no word.
+      at = *end == '.' && !is_digit(end[1]) ? end + 1 : end;
       is_after_word = false;
       continue;
     }
@@ -119,13 +195,21 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     has_letter = has_letter || is_letter(*at);
     is_after_word = is_in_word(*at++);
   }
-  line.skeleton = skeleton.value();
+  line.skeleton = place_of_skeleton(skeleton.value());
   line.has_words = has_letter;
-  line.numbers = narrow(numbers_.size() - line.first_number);
-  const bool starts_paragraph = lines_.empty() || trim(text).empty();
-  const bool is_heading = starts_paragraph || (has_letter && line.numbers == 0);
-  line.heading = is_heading ? narrow(lines_.size()) : lines_.back().heading;
-  lines_.push_back(line);
+  if (index % 64 == 0) headings_.push_back({0, index == 0 ? 0 : heading_of(index - 1)});
+  const bool has_numbers = numbers_.size() > line.first_number;
+  if (trim(text).empty() || (has_letter && !has_numbers))
+    headings_.back().bits |= std::uint64_t{1} << index % 64;
+  lines_.push_back({narrow(text_.size()) & kPlaces, 0, 0, narrow(numbers_.size()) & kPlaces, 0, 0});
+}
+
+std::vector<std::uint32_t> pair_lines(const Printout& reference, const Printout& other) {
+  if (!are_in_step(reference, other)) return align(reference, other);
+  std::vector<std::uint32_t> partners(reference.lines().size());
+  for (std::size_t line = 0; line < partners.size(); ++line)
+    partners[line] = reference.lines()[line].is_left_out ? kNoLine : narrow(line);
+  return partners;
 }
 
 }  // namespace redscope

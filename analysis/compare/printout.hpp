@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <deque>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,7 +11,7 @@
 
 namespace redscope {
 
-/// Places in a Printout take 32 bits, and a comparison some ten times the text's size.
+/// Places in a Printout take 30 bits, and a line of Latin-1 may double in size.
 inline constexpr std::uint64_t kMostTextBytes = 1 << 28;
 
 /// A stream or a file, as a range of a Printout's lines.
@@ -51,20 +52,45 @@ class Printout {
     std::uint32_t line = 0;
   };
 
+  /// The lines or the numbers. They are kept packed, in 12 and 8 bytes, and unpacked when asked
+  /// for.
+  template <class Item>
+  struct List {
+    struct Iterator {
+      const Printout* text;
+      std::size_t index;
+
+      Item operator*() const { return List{text, 0}[index]; }
+      void operator++() { ++index; }
+      bool operator==(const Iterator&) const = default;
+    };
+
+    const Printout* text;
+    std::size_t count;
+
+    Item operator[](std::size_t index) const { return text->unpack(index, Item()); }
+    [[nodiscard]] std::size_t size() const { return count; }
+    [[nodiscard]] bool empty() const { return count == 0; }
+    [[nodiscard]] Iterator begin() const { return {text, 0}; }
+    [[nodiscard]] Iterator end() const { return {text, count}; }
+  };
+
   /// Lines that hold an `ignored` pattern are left out. With `is_titled`, two such lines come first
   /// and name the source.
   void add(TextSource source, std::string_view text, const Patterns& ignored = Patterns(),
            bool is_titled = false);
 
   [[nodiscard]] const std::vector<TextSource>& sources() const { return sources_; }
-  [[nodiscard]] const std::vector<Line>& lines() const { return lines_; }
-  [[nodiscard]] const std::vector<Number>& numbers() const { return numbers_; }
+  [[nodiscard]] List<Line> lines() const { return {this, lines_.size() - 1}; }
+  [[nodiscard]] List<Number> numbers() const { return {this, numbers_.size()}; }
 
   [[nodiscard]] std::string_view line(std::size_t index) const {
-    return text(lines_[index].start, lines_[index].length);
+    const std::size_t start = lines_[index].start;
+    return text(start, lines_[index + 1].start - start - 1);
   }
   [[nodiscard]] std::string_view number(std::size_t id) const {
-    return text(numbers_[id].start, numbers_[id].length);
+    const Number found = numbers()[id];
+    return text(found.start, found.length);
   }
   [[nodiscard]] std::string_view text(std::size_t start, std::size_t length) const {
     return std::string_view(text_).substr(start, length);
@@ -75,11 +101,42 @@ class Printout {
   [[nodiscard]] std::string_view before_number(const Line& line, std::size_t index) const;
 
  private:
+  struct PackedLine {
+    std::uint32_t start : 30;
+    std::uint32_t is_left_out : 1;
+    std::uint32_t has_date : 1;
+    std::uint32_t first_number : 31;
+    std::uint32_t has_words : 1;
+    std::uint32_t skeleton;  ///< its place in `skeletons_`
+  };
+
+  struct PackedNumber {
+    static constexpr std::uint64_t kLong = 31;  ///< and more; its end is then found again
+
+    std::uint64_t start : 30;
+    std::uint64_t length : 5;
+    std::uint64_t line : 29;
+  };
+
+  /// Of 64 lines.
+  struct Headings {
+    std::uint64_t bits = 0;
+    std::uint32_t last_before = 0;
+  };
+
+  [[nodiscard]] Line unpack(std::size_t index, Line) const;
+  [[nodiscard]] Number unpack(std::size_t id, Number) const;
+  [[nodiscard]] std::uint32_t heading_of(std::size_t line) const;
+  [[nodiscard]] std::uint32_t place_of_skeleton(std::uint64_t skeleton);
   void add_line(std::string_view text, bool is_left_out, const TextSource& source);
 
   std::string text_;
-  std::vector<Line> lines_;
-  std::vector<Number> numbers_;
+  // Deques, since a vector takes three times its size while it grows.
+  std::deque<PackedLine> lines_{PackedLine{}};  // and one more, where the next would start
+  std::deque<PackedNumber> numbers_;
+  std::deque<std::uint64_t> skeletons_;
+  std::vector<std::uint32_t> recent_skeletons_;  // places, by the skeletons' last bits
+  std::vector<Headings> headings_;
   std::vector<TextSource> sources_;
 };
 
@@ -87,5 +144,8 @@ inline constexpr std::uint32_t kNoLine = UINT32_MAX;
 
 /// For each line of `reference`, the line of `other` that says the same but for its numbers.
 std::vector<std::uint32_t> align(const Printout& reference, const Printout& other);
+
+/// As `align`, but quick and small where each line has its partner in its own place.
+std::vector<std::uint32_t> pair_lines(const Printout& reference, const Printout& other);
 
 }  // namespace redscope

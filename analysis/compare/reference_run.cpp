@@ -6,6 +6,7 @@
 #include <cfloat>
 
 #include "analysis/compare/printed_number.hpp"
+#include "support/characters.hpp"
 #include "support/counts.hpp"
 #include "support/digest.hpp"
 
@@ -28,7 +29,8 @@ std::size_t number_named(const std::string& name, const Printout& text) {
   return text.lines()[line - 1].first_number + index - 1;
 }
 
-/// Other texts differ even where their doubles do not, since a wider type may have printed them.
+/// Numbers of other digits differ even where their doubles do not, since a wider type may have
+/// printed them.
 bool is_same_number(std::string_view a, std::string_view b, const Selection& selection) {
   if (a == b) return true;
   const double abs_tol = selection.abs_tol;
@@ -37,7 +39,21 @@ bool is_same_number(std::string_view a, std::string_view b, const Selection& sel
   if (x == 0 && y == 0)
     return !(selection.tells_zeros_apart && bits(x) != bits(y)) && significant_places(a).empty() &&
            significant_places(b).empty();
-  return (std::isnan(x) && std::isnan(y)) || (abs_tol > 0 && std::abs(x - y) <= abs_tol);
+  return (x == y && is_same_value(a, b)) || (std::isnan(x) && std::isnan(y)) ||
+         (abs_tol > 0 && std::abs(x - y) <= abs_tol);
+}
+
+/// `anchors` has, by skeleton, a line of the other run. Each extra line stands after its partner.
+void place_extra_lines(const std::map<std::uint64_t, std::size_t>& anchors,
+                       const std::vector<std::uint32_t>& partners, Reading& reading) {
+  std::unordered_map<std::size_t, std::size_t> lines_after;
+  for (const auto& [skeleton, anchor] : anchors) lines_after[anchor] = 0;
+  for (std::size_t line = 0; line < partners.size() && !anchors.empty(); ++line) {
+    if (const auto found = lines_after.find(partners[line]); found != lines_after.end())
+      found->second = line + 1;
+  }
+  for (const auto& [skeleton, anchor] : anchors)
+    reading.extras[skeleton].before_line = lines_after[anchor];
 }
 
 /// Empty if the variable is the same.
@@ -74,7 +90,7 @@ ReferenceRun::ReferenceRun(Outputs outputs, Selection selection)
   for (std::size_t line = 0; line < text().lines().size(); ++line) {
     const bool is_named = only_number_ && text().numbers()[*only_number_].line == line;
     is_selected_.push_back(!text().lines()[line].is_left_out &&
-                           (is_named || selects_text(text().line(line))));
+                           (is_named || selects_words(text().line(line))));
     if (is_selected_.back()) ++line_counts_[text().lines()[line].skeleton];
   }
   list_items();
@@ -103,6 +119,11 @@ bool ReferenceRun::selects_text(std::string_view text) const {
   return !only_number_ && text.find(selection_.match) != std::string_view::npos;
 }
 
+/// A blank line says nothing, so it may come or go.
+bool ReferenceRun::selects_words(std::string_view line) const {
+  return selects_text(line) && !trim(line).empty();
+}
+
 bool ReferenceRun::selects_number(std::size_t id) const {
   return only_number_ ? id == *only_number_ : selects_line(text().numbers()[id].line);
 }
@@ -112,11 +133,12 @@ std::string ReferenceRun::name_of(const DataItem& item) const {
 }
 
 void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& reading) const {
-  std::vector<std::uint32_t> partners = align(text(), other);
-  std::vector<std::uint32_t> matches(other.lines().size(), kNoLine);
+  std::vector<std::uint32_t> partners = pair_lines(text(), other);
+  std::vector<bool> is_paired(other.lines().size());
   for (std::size_t line = 0; line < partners.size(); ++line) {
     if (partners[line] == kNoLine) continue;
-    matches[partners[line]] = static_cast<std::uint32_t>(line);
+    is_paired[partners[line]] = true;
+    if (text().line(line) == other.line(partners[line])) continue;
     const Printout::Line& ours = text().lines()[line];
     for (std::size_t i = 0, id = ours.first_number; i < ours.numbers; ++i, ++id) {
       const std::string_view theirs = other.number(other.lines()[partners[line]].first_number + i);
@@ -129,15 +151,21 @@ void ReferenceRun::read_text(const Printout& other, bool has_failed, Reading& re
       reading.add({SpotKind::missing_line, line}, has_failed ? kCutShort : kMissing);
   }
   std::map<std::uint64_t, std::size_t> extra_lines;
-  for (std::size_t line = 0, before = 0; line < matches.size(); ++line) {
+  // By skeleton, the last line with a partner before the last such line.
+  std::map<std::uint64_t, std::size_t> anchors;
+  for (std::size_t line = 0, anchor = kNoLine; line < is_paired.size(); ++line) {
+    if (is_paired[line]) {
+      anchor = line;
+      continue;
+    }
     const Printout::Line& theirs = other.lines()[line];
-    if (matches[line] != kNoLine) before = matches[line] + 1;
-    if (matches[line] != kNoLine || theirs.is_left_out || !selects_text(other.line(line))) continue;
+    if (theirs.is_left_out || !selects_words(other.line(line))) continue;
     if (extra_lines[theirs.skeleton]++ == 0)
       reading.extras[theirs.skeleton] = {source_of(other.sources(), line).name,
                                          std::string(other.line(line))};
-    reading.extras[theirs.skeleton].before_line = before;
+    if (anchor != kNoLine) anchors[theirs.skeleton] = anchor;
   }
+  place_extra_lines(anchors, partners, reading);
   for (const auto& [skeleton, count] : extra_lines)
     reading.add({SpotKind::extra_line, skeleton}, std::to_string(count));
   for (std::size_t line = 0, before = kNoLine; line < partners.size(); ++line) {

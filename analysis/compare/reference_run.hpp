@@ -89,6 +89,7 @@ class ReferenceRun {
 
  private:
   [[nodiscard]] bool selects_text(std::string_view text) const;
+  [[nodiscard]] bool selects_words(std::string_view line) const;
   void list_items();
   void read_text(const Printout& other, bool has_failed, Reading& reading) const;
   void read_data(const std::vector<DataFile>& files, const Allowance& allows,

@@ -3,6 +3,7 @@
 #include "analysis/compare/field_gap.hpp"
 #include "analysis/compare/printout.hpp"
 #include "analysis/compare/rerun_result.hpp"
+#include "analysis/compare/text_lines.hpp"
 
 namespace redscope {
 
@@ -77,7 +78,7 @@ struct KeptFile {
 struct Baseline {
   std::vector<TextSource> sources;
   std::vector<std::string> appended;  ///< the files to which each run adds its lines
-  std::vector<std::string> output;    ///< the first run's lines
+  TextLines output;                   ///< the first run's lines
   std::vector<VariedNumber> numbers;
   std::vector<VariedData> data;
   std::vector<ChangingLine> changing_lines;

@@ -5,6 +5,7 @@
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/verdict/field_values.hpp"
+#include "analysis/verdict/numbers_to_judge.hpp"
 #include "analysis/verdict/paired_calls.hpp"
 #include "analysis/verdict/yardstick.hpp"
 #include "support/characters.hpp"
@@ -27,9 +28,7 @@ class TextValues {
 
   void add_numbers(double epsilon) {
     const std::size_t start = values_.size();
-    for (std::size_t id = 0; id < text_.numbers().size(); ++id) {
-      if (reference_.selects_number(id)) add_number(id, epsilon);
-    }
+    for (const std::size_t id : numbers_to_judge(experiments_)) add_number(id, epsilon);
     std::map<std::uint64_t, std::vector<Value*>> columns;
     for (Value& value : std::span(values_).subspan(start)) columns[value.column].push_back(&value);
     for (const auto& [key, column] : columns) mark_layout(column);

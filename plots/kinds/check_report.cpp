@@ -1,5 +1,7 @@
 #include <fmt/core.h>
 
+#include <cmath>
+
 #include "analysis/compare/baseline.hpp"
 #include "plots/kinds/outputs.hpp"
 #include "plots/kinds/program_reports.hpp"
@@ -40,6 +42,40 @@ Verdict verdict_of(const CheckResult& result) {
   return {Status::fine, "Passed: " + joined(passed, ", and ") + "."};
 }
 
+/// Each place that differs, the worst first, against its tolerance.
+Chart shares_chart(const CheckResult& result, const std::string& title) {
+  Curve unsized{"failed, with no tolerance", 7, Curve::Style::points, {}, "", 3};
+  Curve failed{"failed", 5, Curve::Style::points, {}, "", 8};
+  Curve passed{"passed", 2, Curve::Style::points};
+  double places = 0;
+  double top = 10;
+  for (const CheckResult::Deviation& failure : result.failures) {
+    const bool has_share = std::isfinite(failure.share());
+    Curve& curve = has_share ? failed : unsized;
+    if (curve.points.empty()) curve.tag = failure.place;
+    curve.points.push_back({++places, failure.share()});
+    if (has_share) top = std::max(top, 10 * failure.share());
+  }
+  for (Curve::Point& point : unsized.points) point.y = top;
+  if (result.closest) {
+    passed.tag = result.closest->place;
+    for (const double share :
+         result.passed.empty() ? std::vector{result.closest->share()} : result.passed)
+      passed.points.push_back({++places, share});
+  }
+  const double width = std::max(places + 1, 10.0);
+  std::vector<Curve> curves{
+      {"tolerance", 0, Curve::Style::dashed, {{0, 1}, {width, 1}}}, unsized, failed, passed};
+  std::erase_if(curves, [](const Curve& curve) { return curve.points.empty(); });
+  const std::string caption = places > 0 ? ""
+                              : verdict_of(result).status == Status::fine
+                                  ? "Nothing that is judged differs from the baseline."
+                                  : verdict_of(result).text;
+  return {
+      title,
+      {{caption, {"places that differ, the worst first"}, {"gap over tolerance", true}, curves}}};
+}
+
 }  // namespace
 
 Report report_of(const CheckResult& result) {
@@ -52,6 +88,8 @@ Report report_of(const CheckResult& result) {
   report.is_verdict_first = true;
   report.data = {{"place", "expected", "got", "gap", "tolerance"}};
   report.notes = result.remarks;
+  report.figures = {shares_chart(result, report.title)};
+  report.figures_on_terminal = false;
   show_errors("its errors", result.errors, report);
   if (!result.ending.empty()) return report;
   report.facts.push_back({"compared", some_of(result.output_names)});

@@ -1,4 +1,5 @@
 #include "plots/any_result.hpp"
+#include "plots/kinds/files_report.hpp"
 #include "plots/kinds/gradient_report.hpp"
 #include "plots/kinds/growth_report.hpp"
 #include "plots/kinds/program_reports.hpp"
@@ -26,6 +27,7 @@ AnyResult open_result(const Document& document) {
       kind_of<CheckResult>(),
       kind_of<ExplainResult>(),
       kind_of<DiffResult>(),
+      kind_of<FilesResult>(),
   };
   for (Kind& kind : experiment_kinds()) kinds.push_back(std::move(kind));
   return find_named(kinds, printable(document.kind()), "report for a result of the kind")

@@ -146,24 +146,23 @@ std::vector<ListedLine> listing_of(const Baseline& found) {
 }
 
 FieldMap map_of(const VariedData& data) {
-  const Tiling tiling(data.shape);
+  FieldMap map = map_of(data.shape, data.gap.worst.index, data.gap.relative);
+  map.title = fmt::format("Digits that {} keeps", data.name());
+  return map;
+}
+
+FieldMap map_of(const Shape64& shape, const Shape64& worst, const std::vector<double>& tiles) {
+  const Tiling tiling(shape);
   const auto axis_of = [&](const Tiling::Axis& axis) {
-    const Shape64& worst = data.gap.worst.index;
     return FieldMap::Side{
-        data.shape.size() < 2
-            ? "index"
-            : fmt::format("index {} of {}", axis.dimension + 1, data.shape.size()),
+        shape.size() < 2 ? "index"
+                         : fmt::format("index {} of {}", axis.dimension + 1, shape.size()),
         axis.length, axis.tiles,
         axis.length > 1 && axis.dimension < worst.size() ? worst[axis.dimension] : 0};
   };
-  FieldMap map{fmt::format("Digits that {} keeps", data.name()),
-               axis_of(tiling.rows),
-               axis_of(tiling.columns),
-               {}};
-  for (const double gap : data.gap.relative)
-    map.digits.push_back(gap == 0    ? NAN
-                         : gap > 0.1 ? 0
-                                     : std::min(std::floor(-std::log10(gap)), 17.0));
+  FieldMap map{"", axis_of(tiling.rows), axis_of(tiling.columns), {}};
+  for (const double gap : tiles)
+    map.digits.push_back(gap == 0 ? NAN : std::min<double>(digits_at(gap), 17));
   return map;
 }
 

@@ -21,4 +21,7 @@ std::vector<ListedLine> listing_of(const Baseline& found);
 /// Where in a variable the digits go.
 FieldMap map_of(const VariedData& data);
 
+/// From the largest relative gap in each tile. It has no title.
+FieldMap map_of(const Shape64& shape, const Shape64& worst, const std::vector<double>& tiles);
+
 }  // namespace redscope

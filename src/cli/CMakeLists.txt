@@ -7,7 +7,7 @@ add_dependencies(redscope redscope_pmpi redscope_compile redscope_guard redscope
 if(TARGET redscope_gcc)
   add_dependencies(redscope redscope_gcc)
 endif()
-target_link_libraries(redscope PRIVATE redscope_quick_start)
+target_link_libraries(redscope PRIVATE redscope_diff redscope_quick_start)
 target_compile_options(redscope PRIVATE -O1)  # builds faster, and nothing here is hot
 target_link_libraries(redscope PRIVATE
   redscope_comparison redscope_compiler_command redscope_input redscope_reruns redscope_probing redscope_spread_trials)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <fstream>
+#include <utility>
 
 #include "analysis/compare/baseline.hpp"
 #include "plots/kinds/program_reports.hpp"
@@ -47,6 +48,7 @@ class BaselineCheck {
     result_.command = options_.command;
     const ReferenceRun reference(
         outputs_in(baseline_, printout_of(baseline_, selection_), kept_files()), selection_);
+    std::exchange(baseline_.output, {});  // the reference has its own copy
     if (options_.command.empty()) {
       const ScratchFolder streams{fs::temp_directory_path()};
       compare(reference, what_is_there(reference, streams.path));

@@ -29,7 +29,7 @@ constexpr std::array kCommands{
                  false},
     CommandEntry{"check", "Test a run against the tolerances that vary measured", check_command,
                  false},
-    CommandEntry{"diff", "Find the first reduction at which two observed runs part", diff_command,
+    CommandEntry{"diff", "Compare two output files or folders, or two observed runs", diff_command,
                  false},
     CommandEntry{"report", "Name the call stacks in a saved result, and print it", report_command,
                  false},

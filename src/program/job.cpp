@@ -1,11 +1,13 @@
 #include "src/program/job.hpp"
 
+#include <fmt/core.h>
 #include <mpi.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <optional>
 
+#include "support/memory_limit.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -109,7 +111,10 @@ std::vector<std::string> Job::gather_texts(const std::string& mine) const {
 }
 
 std::string cause_of(const std::exception& error) {
-  return dynamic_cast<const std::bad_alloc*>(&error) != nullptr ? "out of memory" : error.what();
+  if (dynamic_cast<const std::bad_alloc*>(&error) == nullptr) return error.what();
+  return fmt::format(
+      "out of memory, of which this process may use {:.1f} GB; give it more, or less input",
+      memory_limit() / 1e9);
 }
 
 }  // namespace redscope

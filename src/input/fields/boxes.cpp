@@ -38,6 +38,11 @@ void tile_box(const FieldBox& whole, const Shape64& unit, std::uint64_t limit, b
 
 }  // namespace
 
+void for_each_chunk(const FieldBox& whole, const Shape64& chunk,
+                    const std::function<void(const FieldBox&)>& visit) {
+  tile_box(whole, chunk, 1, false, visit);
+}
+
 void cover_with_boxes(const FieldBox& whole, const Shape64& chunk, std::uint64_t limit,
                       bool is_column_major, const std::function<void(const FieldBox&)>& visit) {
   if (element_count(whole.count) == 0) return;

@@ -11,6 +11,10 @@ namespace redscope {
 void cover_with_boxes(const FieldBox& whole, const Shape64& chunk, std::uint64_t limit,
                       bool is_column_major, const std::function<void(const FieldBox&)>& visit);
 
+/// Visits the part of a box, which is not empty, that lies in each chunk.
+void for_each_chunk(const FieldBox& whole, const Shape64& chunk,
+                    const std::function<void(const FieldBox&)>& visit);
+
 /// Walks a block through two layouts at once. Calls `visit(from, to)` with the offsets of the start
 /// of each row, a row being the elements along the last axis.
 template <class Visit>

@@ -4,7 +4,7 @@
 #include <filesystem>
 #include <set>
 
-#include "src/input/fields/hdf5_types.hpp"
+#include "src/input/fields/hdf5_chunks.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -15,6 +15,7 @@ struct OpenHdf5File {
   Hdf5Handle file;
   std::string current_name;
   Hdf5Handle current;
+  DeflatedChunks::Cache chunk;
 
   hid_t dataset(const std::string& name, std::size_t cache_bytes) {
     if (name == current_name) return current;
@@ -23,6 +24,7 @@ struct OpenHdf5File {
         H5Pset_chunk_cache(access, kChunkCacheSlots, cache_bytes, H5D_CHUNK_CACHE_W0_DEFAULT));
     current = Hdf5Handle(H5Dopen2(file, name.c_str(), access));
     current_name = name;
+    chunk.corner.clear();
     return current;
   }
 };
@@ -214,8 +216,12 @@ class Hdf5Lister {
       hdf5_checked(H5Pget_fill_value(creation, type.id, array.fill.data()));
     }
     const std::size_t cache = chunk_cache_bytes(array, H5Pget_nfilters(creation) > 0);
-    array.load = [open = open_, name, type, cache](const FieldBox& box, const UseElements& use) {
-      load_box(open->dataset(name, cache), type, box, use);
+    const auto chunks = DeflatedChunks::of(dataset, type.id, array);
+    array.has_own_inflater = chunks.has_value();
+    array.load = [open = open_, name, type, cache, chunks](const FieldBox& box,
+                                                           const UseElements& use) {
+      const hid_t opened = open->dataset(name, cache);
+      if (!chunks || !chunks->load(opened, box, open->chunk, use)) load_box(opened, type, box, use);
     };
     arrays_.push_back(std::move(array));
   }

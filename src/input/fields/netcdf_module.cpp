@@ -150,10 +150,13 @@ void free_pointers(const std::vector<StoredMember>& members, std::size_t size, c
 /// `get` fills a buffer with `count` elements.
 void get_and_use(const StoredType& type, std::size_t count, const std::function<int(void*)>& get,
                  const UseElements& use) {
-  std::vector<char> elements(count * type.size);
-  netcdf_check(get(elements.data()));
-  use(elements.data());
-  free_pointers(type.members, type.size, elements.data(), count);
+  // Zeros are needed only where an element may be left unwritten, as a null string is.
+  const auto elements = type.members.size() == 1 && type.members[0].is_number()
+                            ? std::make_unique_for_overwrite<char[]>(count * type.size)
+                            : std::make_unique<char[]>(count * type.size);
+  netcdf_check(get(elements.get()));
+  use(elements.get());
+  free_pointers(type.members, type.size, elements.get(), count);
 }
 
 /// When the cache of a variable that is named like a dimension is resized, NetCDF 4.9.0 reopens

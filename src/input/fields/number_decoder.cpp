@@ -52,6 +52,15 @@ void with_loader(const StoredMember& member, Use use) {
   }
 }
 
+/// The common case, in a loop that the compiler turns into vector code. A fill of NaN is none.
+template <class T>
+void decode_plain(const char* bytes, double fill, double other_fill, std::span<double> values) {
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    const double value = load_stored<T>(bytes + i * sizeof(T), false);
+    values[i] = (value == fill) | (value == other_fill) ? std::bit_cast<double>(kFillBits) : value;
+  }
+}
+
 }  // namespace
 
 long double stored_number(const StoredMember& member, const char* bytes) {
@@ -71,6 +80,14 @@ void NumberDecoder::add_fill(long double fill) {
 }
 
 void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
+  const bool is_plain = member.kind == StoredMember::Kind::real && !member.is_swapped &&
+                        stride == member.size && !packing && fills_.size() <= 2 && !is_nan_fill_;
+  if (is_plain && (stride == sizeof(double) || stride == sizeof(float))) {
+    const double first = fills_.empty() ? NAN : fills_.front().rounded;
+    const double second = fills_.empty() ? NAN : fills_.back().rounded;
+    return (stride == sizeof(double) ? decode_plain<double> : decode_plain<float>)(bytes, first,
+                                                                                   second, values);
+  }
   with_loader(member, [&](auto load) {
     for (std::size_t i = 0; i < values.size(); ++i) {
       const auto stored = load(bytes + i * stride);

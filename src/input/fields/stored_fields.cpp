@@ -47,6 +47,21 @@ std::string stored_text(const StoredMember& member, const char* bytes) {
   return text.erase(text.find_last_not_of('\0') + 1);
 }
 
+/// A line for each string.
+std::string attribute_text(const StoredArray& attribute, const StoredMember& member) {
+  std::string text;
+  if (element_count(attribute.shape) == 0 || member.size == 0) return text;
+  const Shape64 count = joined_axes(joined_axes(attribute.shape, member.shape), Shape64{1});
+  const Shape64 strides = joined_axes(
+      joined_axes(dense_strides(attribute.shape, attribute.type.size), member.strides), Shape64{0});
+  attribute.load(whole_box(attribute.shape), [&](const char* bytes) {
+    for_each_box_row(count, strides, strides, [&](std::uint64_t at, std::uint64_t) {
+      text += (at == 0 ? "" : "\n") + stored_text(member, bytes + member.offset + at);
+    });
+  });
+  return text;
+}
+
 std::vector<long double> attribute_numbers(const StoredArray& attribute) {
   std::vector<long double> numbers(element_count(attribute.shape));
   if (numbers.empty()) return numbers;
@@ -198,6 +213,34 @@ class StoredFields final : public FieldFile {
               [&](const char* bytes, std::size_t stride, std::size_t at, std::size_t count) {
                 decoder.decode(bytes, stride, values.subspan(at, count));
               });
+  }
+
+  bool read_wide(std::size_t variable, const FieldBox& box,
+                 std::span<long double> values) override {
+    const NumberDecoder& decoder = sources_.at(variable).decoder;
+    load_rows(variable, box,
+              [&](const char* bytes, std::size_t stride, std::size_t at, std::size_t count) {
+                for (std::size_t i = 0; i < count; ++i) {
+                  double value = 0;
+                  decoder.decode(bytes + i * stride, 0, {&value, 1});
+                  values[at + i] = is_fill(value) || decoder.packing
+                                       ? value
+                                       : stored_number(decoder.member, bytes + i * stride);
+                }
+              });
+    return true;
+  }
+
+  [[nodiscard]] std::vector<TextAttribute> text_attributes() const override {
+    std::vector<TextAttribute> texts;
+    for (const StoredArray& array : arrays_) {
+      for (const StoredMember& member : array.type.members) {
+        if (array.attribute.empty() || !member.is_text()) continue;
+        texts.push_back({array.name + "@" + array.attribute + member.suffix,
+                         [&] { return attribute_text(array, member); }});
+      }
+    }
+    return texts;
   }
 
   /// A sum over the elements of a digest of index and value, so the order of reading does not show.

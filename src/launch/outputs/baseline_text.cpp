@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include "support/characters.hpp"
 #include "support/files.hpp"
@@ -73,10 +74,8 @@ std::vector<std::string_view> lines_in(const Printout& text) {
 Printout printout_of(const Baseline& baseline, const Selection& selection) {
   Printout printout;
   for (const TextSource& source : baseline.sources) {
-    std::string text;
-    for (std::size_t line = 0; line < source.lines; ++line)
-      text.append(baseline.output[source.first_line + line]) += '\n';
-    printout.add(source, text, lines_left_out(source.name, selection),
+    printout.add(source, baseline.output.text(source.first_line, source.lines),
+                 lines_left_out(source.name, selection),
                  source.first_line > printout.lines().size());
   }
   return printout;
@@ -85,10 +84,12 @@ Printout printout_of(const Baseline& baseline, const Selection& selection) {
 void hide_in_baseline(Baseline& baseline, const std::vector<std::string>& secrets) {
   if (secrets.empty()) return;
   std::map<std::uint64_t, std::vector<std::uint32_t>> indices;  // by line, from 1
-  for (std::size_t line = 0; line < baseline.output.size(); ++line) {
-    std::string& text = baseline.output[line];
-    const std::string before = text;
+  const TextLines shown = std::exchange(baseline.output, {});
+  for (std::size_t line = 0; line < shown.size(); ++line) {
+    const std::string before(shown[line]);
+    std::string text = before;
     hide_values(text, secrets);
+    baseline.output.push_back(text);
     if (text != before)
       indices[line + 1] = new_indices(source_of(baseline.sources, line), before, text);
   }

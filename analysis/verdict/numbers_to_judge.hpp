@@ -1,0 +1,11 @@
+#pragma once
+
+#include "analysis/verdict/experiments.hpp"
+
+namespace redscope {
+
+/// The ids of the selected numbers, in order. Of a very long text, it leaves out most of those that
+/// every run prints alike, which can only agree.
+std::vector<std::uint32_t> numbers_to_judge(const Experiments& experiments);
+
+}  // namespace redscope
