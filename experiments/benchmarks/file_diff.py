@@ -70,6 +70,7 @@ def compare(files, status, turns):
     taken = {command: [] for command in commands}
     for _ in range(turns):
         for command in commands:
+            subprocess.run(["cat", *files], stdout=subprocess.DEVNULL, check=True)  # into the cache
             taken[command].append(measure([*command, *files], status))
     medians = {c: [statistics.median(f) for f in zip(*taken[c], strict=True)] for c in commands}
     ours = medians[commands[0]]

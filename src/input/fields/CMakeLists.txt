@@ -1,6 +1,9 @@
 target_sources(redscope_input PRIVATE
   boxes.cpp classic_netcdf.cpp npy_arrays.cpp number_decoder.cpp open_fields.cpp stored_fields.cpp)
 target_link_libraries(redscope_input PRIVATE ${CMAKE_DL_LIBS})
+target_sources(redscope_input PRIVATE plain_reals.cpp)
+target_link_libraries(redscope_input PRIVATE PkgConfig::Highway)
+set_source_files_properties(plain_reals.cpp TARGET_DIRECTORY redscope_input PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # Each library is behind a module that is loaded on first use, so that redscope starts without it.
 function(redscope_field_module name)

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "src/input/binary_words.hpp"
+#include "src/input/fields/plain_reals.hpp"
 
 namespace redscope {
 namespace {
@@ -52,15 +53,6 @@ void with_loader(const StoredMember& member, Use use) {
   }
 }
 
-/// The common case, in a loop that the compiler turns into vector code. A fill of NaN is none.
-template <class T>
-void decode_plain(const char* bytes, double fill, double other_fill, std::span<double> values) {
-  for (std::size_t i = 0; i < values.size(); ++i) {
-    const double value = load_stored<T>(bytes + i * sizeof(T), false);
-    values[i] = (value == fill) | (value == other_fill) ? std::bit_cast<double>(kFillBits) : value;
-  }
-}
-
 }  // namespace
 
 long double stored_number(const StoredMember& member, const char* bytes) {
@@ -79,17 +71,25 @@ void NumberDecoder::add_fill(long double fill) {
   }
 }
 
-void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
-  const bool is_plain = member.kind == StoredMember::Kind::real && !member.is_swapped &&
-                        stride == member.size && !packing && fills_.size() <= 2 && !is_nan_fill_;
-  if (is_plain && (stride == sizeof(double) || stride == sizeof(float))) {
-    const double first = fills_.empty() ? NAN : fills_.front().rounded;
-    const double second = fills_.empty() ? NAN : fills_.back().rounded;
-    return (stride == sizeof(double) ? decode_plain<double> : decode_plain<float>)(bytes, first,
-                                                                                   second, values);
+std::size_t NumberDecoder::decode_quickly(const char* bytes, std::size_t stride,
+                                          std::span<double> values) const {
+  constexpr std::size_t kFewest = 8;
+  if (values.size() < kFewest || member.kind != StoredMember::Kind::real || member.is_swapped ||
+      stride != member.size || (stride != sizeof(float) && stride != sizeof(double)) ||
+      fills_.size() > 2) {
+    return 0;
   }
+  PlainFills fills{{NAN, NAN}, is_nan_fill_};
+  for (std::size_t i = 0; i < fills_.size(); ++i) {
+    if (fills_[i].rounded == fills_[i].exact) fills.values[i] = fills_[i].rounded;
+  }
+  return decode_plain_reals(bytes, stride, fills, values);
+}
+
+void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
+  const std::size_t done = decode_quickly(bytes, stride, values);
   with_loader(member, [&](auto load) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t i = done; i < values.size(); ++i) {
       const auto stored = load(bytes + i * stride);
       const auto value = static_cast<double>(stored);
       bool is_absent = is_nan_fill_ && std::isnan(value);

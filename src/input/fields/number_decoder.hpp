@@ -37,6 +37,9 @@ class NumberDecoder {
     long double exact;
   };
 
+  /// Returns how many of the first values it has read and held against the fills.
+  std::size_t decode_quickly(const char* bytes, std::size_t stride, std::span<double> values) const;
+
   std::vector<Fill> fills_;
   bool is_nan_fill_ = false;
 };

@@ -18,6 +18,8 @@ namespace {
 using MemberKind = StoredMember::Kind;
 
 constexpr std::uint64_t kBoxElements = 1 << 20;
+constexpr std::uint64_t kCachedElements = 1 << 16;
+constexpr std::uint64_t kMostCachedBoxes = 1 << 16;
 // Chosen limits on one load, which keep its memory small.
 constexpr std::uint64_t kLoadBytes = 4 << 20;
 constexpr std::uint64_t kLoadChunks = 1024;    // HDF5 keeps a selection for each
@@ -193,9 +195,14 @@ class StoredFields final : public FieldFile {
     const Shape64 chunk =
         joined_axes(array->chunk.empty() ? Shape64(array->shape.size(), 1) : array->chunk,
                     decoder.member.shape);
+    // Small boxes stay in the processor's cache. But they should not cut a chunk, or be too many.
+    const std::uint64_t limit = std::min(
+        kBoxElements, std::max({kCachedElements, element_count(chunk),
+                                element_count(variables_[variable].shape) / kMostCachedBoxes}));
     std::vector<FieldBox> boxes;
-    cover_with_boxes(whole_box(variables_[variable].shape), chunk, kBoxElements,
-                     array->is_column_major, [&](const FieldBox& box) { boxes.push_back(box); });
+    cover_with_boxes(whole_box(variables_[variable].shape), chunk,
+                     array->is_column_major ? kBoxElements : limit, array->is_column_major,
+                     [&](const FieldBox& box) { boxes.push_back(box); });
     return boxes;
   }
 
