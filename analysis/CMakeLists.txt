@@ -33,7 +33,7 @@ target_link_libraries(redscope_analysis
 add_library(redscope_comparison STATIC
   compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp
   compare/field_gap.cpp compare/first_difference.cpp compare/printed_number.cpp compare/printout.cpp
-  compare/noise_level.cpp compare/text_lines.cpp
+  compare/noise_level.cpp compare/pair_lines.cpp compare/text_lines.cpp
   compare/reading.cpp compare/reference_run.cpp compare/variation.cpp compare/vary_result.cpp
   compare/call_matching.cpp compare/clock_effects.cpp compare/evidence.cpp observation/frame_names.cpp)
 target_link_libraries(redscope_comparison PUBLIC redscope_analysis redscope_observation PRIVATE ${DW_LIBRARY})

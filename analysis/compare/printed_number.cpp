@@ -124,8 +124,10 @@ bool names_double(std::string_view number) {
 }
 
 bool is_same_value(std::string_view a, std::string_view b) {
-  if (printed_value(a) != printed_value(b) || wide_printed_value(a) != wide_printed_value(b))
-    return false;
+  const long double value = wide_printed_value(a);
+  if (printed_value(a) != printed_value(b) || value != wide_printed_value(b)) return false;
+  // Past the range of a long double, only the text is left.
+  if (!std::isnormal(value) && !significant_places(a).empty()) return a == b;
   const auto digits_of = [](std::string_view number) {
     std::string digits;
     for (const std::size_t place : significant_places(number)) digits += number[place];

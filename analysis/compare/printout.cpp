@@ -1,9 +1,8 @@
 #include "analysis/compare/printout.hpp"
 
 #include <algorithm>
-#include <array>
 #include <bit>
-#include <unordered_map>
+#include <utility>
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/selection.hpp"
@@ -37,31 +36,6 @@ std::size_t length_of_process_tag(std::string_view line) {
 }
 
 std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
-
-/// Whether lines of one place have the same words and label, and none that differ only changed
-/// places. A label is a whole number before other numbers.
-bool are_in_step(const Printout& a, const Printout& b) {
-  if (a.lines().size() != b.lines().size()) return false;
-  std::unordered_map<std::uint64_t, std::uint64_t> balances;  // by skeleton, where a line differs
-  for (std::size_t index = 0; index < a.lines().size(); ++index) {
-    const Printout::Line ours = a.lines()[index];
-    const Printout::Line theirs = b.lines()[index];
-    if (ours.skeleton != theirs.skeleton || ours.is_left_out != theirs.is_left_out) return false;
-    if (ours.numbers == 0 || a.line(index) == b.line(index)) continue;
-    const std::array firsts{a.number(ours.first_number), b.number(theirs.first_number)};
-    if (ours.numbers > 1 && firsts[0] != firsts[1] && std::ranges::any_of(firsts, is_whole_number))
-      return false;
-    if (!ours.has_words) continue;
-    std::array<Digest, 2> numbers;
-    for (std::size_t i = 0; i < ours.numbers; ++i) {
-      numbers[0].add(std::hash<std::string_view>()(a.number(ours.first_number + i)));
-      numbers[1].add(std::hash<std::string_view>()(b.number(theirs.first_number + i)));
-    }
-    if (numbers[0].value() != numbers[1].value())
-      balances[ours.skeleton] += numbers[0].value() - numbers[1].value();
-  }
-  return std::ranges::none_of(balances, [](const auto& balance) { return balance.second == 0; });
-}
 
 }  // namespace
 
@@ -204,12 +178,17 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
   lines_.push_back({narrow(text_.size()) & kPlaces, 0, 0, narrow(numbers_.size()) & kPlaces, 0, 0});
 }
 
-std::vector<std::uint32_t> pair_lines(const Printout& reference, const Printout& other) {
-  if (!are_in_step(reference, other)) return align(reference, other);
-  std::vector<std::uint32_t> partners(reference.lines().size());
-  for (std::size_t line = 0; line < partners.size(); ++line)
-    partners[line] = reference.lines()[line].is_left_out ? kNoLine : narrow(line);
-  return partners;
+Printout Printout::part(std::size_t first, std::size_t count) const {
+  Printout part;
+  const TextSource* last = nullptr;
+  for (std::size_t index = first; index < first + count; ++index) {
+    const TextSource& source = source_of(sources_, index);
+    if (std::exchange(last, &source) != &source)
+      part.sources_.push_back({source.name, source.has_decimal_commas, index - first});
+    part.add_line(line(index), lines_[index].is_left_out != 0, source);
+    ++part.sources_.back().lines;
+  }
+  return part;
 }
 
 }  // namespace redscope

@@ -100,6 +100,9 @@ class Printout {
   /// line's end.
   [[nodiscard]] std::string_view before_number(const Line& line, std::size_t index) const;
 
+  /// So many lines, as a text of their own.
+  [[nodiscard]] Printout part(std::size_t first, std::size_t count) const;
+
  private:
   struct PackedLine {
     std::uint32_t start : 30;
@@ -145,7 +148,7 @@ inline constexpr std::uint32_t kNoLine = UINT32_MAX;
 /// For each line of `reference`, the line of `other` that says the same but for its numbers.
 std::vector<std::uint32_t> align(const Printout& reference, const Printout& other);
 
-/// As `align`, but quick and small where each line has its partner in its own place.
+/// As `align`, but quick and small where lines have their partners in their own places.
 std::vector<std::uint32_t> pair_lines(const Printout& reference, const Printout& other);
 
 }  // namespace redscope

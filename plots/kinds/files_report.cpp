@@ -7,6 +7,7 @@
 
 #include "plots/kinds/outputs.hpp"
 #include "plots/wording.hpp"
+#include "support/characters.hpp"
 
 namespace redscope {
 namespace {
@@ -195,9 +196,12 @@ Verdict verdict_of(const FilesResult& result, const std::vector<const Item*>& ch
     return {Status::finding, "DIFFERENT: " + found + "." + (has_gap ? fewest_digits(changed) : "")};
   }
   // Attributes are no data, unless the user has asked for them.
+  const std::vector<std::string>& wanted = result.rules.variables;
+  const bool wants_attributes =
+      std::ranges::any_of(wanted, [](const std::string& name) { return contains(name, '@'); });
   const auto holds_data = [&](const Item& item) {
-    return item.elements > 0 && (result.rules.variables.empty() ? item.kind != Item::Kind::attribute
-                                                                : item.kind != Item::Kind::lines);
+    return item.elements > 0 && (item.kind != Item::Kind::attribute || wants_attributes) &&
+           (item.kind != Item::Kind::lines || wanted.empty());
   };
   if (std::ranges::none_of(result.items, holds_data))
     return {Status::inconclusive, "Inconclusive: there were no data to compare."};

@@ -4,7 +4,9 @@
 
 #include <algorithm>
 #include <map>
+#include <utility>
 
+#include "reducers/numbers/parse_real.hpp"
 #include "src/input/fields.hpp"
 #include "support/characters.hpp"
 
@@ -33,16 +35,33 @@ std::string label_in(std::string_view words) {
   return excerpt(label);
 }
 
+/// The first lines of a log may pass for a table's. So nearly all lines must have its width.
+bool fits_table(const Printout& text, const TextLayout& table) {
+  constexpr std::size_t kSampledLines = 10'000;
+  std::size_t rows = 0;
+  std::size_t misfits = 0;
+  const std::size_t step = text.lines().size() / kSampledLines + 1;
+  for (std::size_t line = table.first_data_line - 1; line < text.lines().size(); line += step) {
+    if (holds_no_data(text.line(line))) continue;
+    ++rows;
+    if (cells_of(text.line(line), table.delimiter).size() != table.columns.count) ++misfits;
+  }
+  return misfits <= rows / (table.delimiter == kBlanks ? 100 : 3);
+}
+
 class ColumnFinder {
  public:
   ColumnFinder(const Printout& text, const std::optional<TextLayout>& table)
-      : text_(text), table_(table) {}
+      : text_(text), table_(table && fits_table(text, *table) ? &*table : nullptr) {}
 
   TextColumns find() {
     found_.of_number.reserve(text_.numbers().size());
     for (std::size_t index = 0; index < text_.lines().size(); ++index) {
       const Printout::Line line = text_.lines()[index];
-      if (line.numbers > 0 && !add_table_row(index, line)) add_other_line(index, line);
+      if (line.numbers > 0 && !add_table_row(index, line))
+        line.has_words ? add_line_of_words(index, line) : add_bare_row(line);
+      if (line.has_words) last_words_ = index;
+      if (trim(text_.line(index)).empty()) is_in_paragraph_ = false;
     }
     return std::move(found_);
   }
@@ -65,15 +84,11 @@ class ColumnFinder {
 
   bool add_table_row(std::size_t index, const Printout::Line& line) {
     const std::string_view row = text_.line(index);
-    if (!table_ || index + 1 < table_->first_data_line || holds_no_data(row)) return false;
+    if (table_ == nullptr || index + 1 < table_->first_data_line || holds_no_data(row))
+      return false;
     const std::vector<std::string_view> cells = cells_of(row, table_->delimiter);
     const std::vector<std::string>& names = table_->columns.names;
-    // Between blanks, a line of prose may have as many words as the table has columns.
-    const bool has_labels = std::ranges::count(table_->numeric, false) > 0;
-    if (cells.size() != table_->columns.count ||
-        (table_->delimiter == kBlanks && line.has_words && !has_labels)) {
-      return false;
-    }
+    if (cells.size() != table_->columns.count || (line.has_words && names.empty())) return false;
     for (std::size_t i = 0, cell = 0; i < line.numbers; ++i) {
       const char* const start = text_.number(line.first_number + i).data();
       while (cell + 1 < cells.size() && start >= cells[cell].data() + cells[cell].size()) ++cell;
@@ -85,21 +100,36 @@ class ColumnFinder {
     return true;
   }
 
-  void add_other_line(std::size_t index, const Printout::Line& line) {
-    const Printout::Line heading = text_.lines()[line.heading];
-    const std::uint64_t kind = line.has_words ? line.skeleton : line.skeleton ^ heading.skeleton;
-    std::vector<std::string_view> titles;
+  /// A heading has a word for each number. It holds on past other words, such as a warning, unless
+  /// a blank line has ended its table.
+  void add_bare_row(const Printout::Line& line) {
+    if (const auto above = std::exchange(last_words_, std::nullopt)) {
+      const std::string_view words = text_.line(*above);
+      const std::vector<std::string_view> cells =
+          cells_of(comment_in(words).value_or(words), kBlanks);
+      const auto is_no_title = [](std::string_view cell) {
+        return cell.ends_with(':') || parse_real(cell);
+      };
+      const bool is_heading =
+          cells.size() == line.numbers && std::ranges::none_of(cells, is_no_title);
+      if (is_heading || !is_in_paragraph_) {
+        titles_ = is_heading ? cells : std::vector<std::string_view>();
+        heading_ = is_heading ? std::hash<std::string_view>()(trim(words))
+                              : text_.lines()[*above].skeleton;
+      }
+    }
+    is_in_paragraph_ = true;
     for (std::size_t i = 0; i < line.numbers; ++i) {
-      add_number({kind | 1, i}, [&] {
-        if (line.has_words) return name_in_words(index, line, i);
-        if (titles.empty() && heading.numbers == 0) {
-          const std::string_view above = text_.line(line.heading);
-          titles = cells_of(comment_in(above).value_or(above), kBlanks);
-        }
-        return titles.size() == line.numbers ? std::string(titles[i])
-                                             : fmt::format("column {}", i + 1);
+      add_number({(line.skeleton ^ heading_) | 1, i}, [&] {
+        return titles_.size() == line.numbers ? std::string(titles_[i])
+                                              : fmt::format("column {}", i + 1);
       });
     }
+  }
+
+  void add_line_of_words(std::size_t index, const Printout::Line& line) {
+    for (std::size_t i = 0; i < line.numbers; ++i)
+      add_number({line.skeleton | 1, i}, [&] { return name_in_words(index, line, i); });
   }
 
   [[nodiscard]] std::string name_in_words(std::size_t index, const Printout::Line& line,
@@ -112,7 +142,11 @@ class ColumnFinder {
   }
 
   const Printout& text_;
-  const std::optional<TextLayout>& table_;
+  const TextLayout* table_;
+  std::optional<std::size_t> last_words_;  // the last line with any, since the last bare row
+  std::vector<std::string_view> titles_;
+  std::uint64_t heading_ = 0;
+  bool is_in_paragraph_ = false;  // of the last bare row
   TextColumns found_;
   std::map<Key, std::size_t> known_;
   std::map<std::string, std::size_t> uses_;  // of each name

@@ -10,5 +10,5 @@ if(NOT REDSCOPE_CAN_LINK_STATICALLY)
   set_target_properties(static_writer PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
-redscope_program_tests(test_check.py test_guard.py test_kept_runs.py test_paired_files.py
-  test_run_folders.py test_vary.py test_verdicts.py)
+redscope_program_tests(test_check.py test_check_tolerances.py test_guard.py test_kept_runs.py
+  test_paired_files.py test_run_folders.py test_vary.py test_verdicts.py)
