@@ -126,6 +126,10 @@ bool names_double(std::string_view number) {
 bool is_same_value(std::string_view a, std::string_view b) {
   const long double value = wide_printed_value(a);
   if (printed_value(a) != printed_value(b) || value != wide_printed_value(b)) return false;
+  // 4,1000 and 4,10000 may each be two counts.
+  if (contains(a, ',') && contains(b, ',') &&
+      significant_places(a).size() != significant_places(b).size())
+    return false;
   // Past the range of a long double, only the text is left.
   if (!std::isnormal(value) && !significant_places(a).empty()) return a == b;
   const auto digits_of = [](std::string_view number) {

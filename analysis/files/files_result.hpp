@@ -16,9 +16,9 @@ struct DiffRules {
   bool nan_differs = false;
   bool tells_zeros_apart = false;
   bool ignores_dates = false;
-  std::vector<std::string> variables;  ///< names or globs; all if there are none
-  std::vector<std::string> excluded;
-  std::vector<std::string> ignored;  ///< patterns of lines, variables and files
+  std::vector<std::string> variables = {};  ///< names or globs; all if there are none
+  std::vector<std::string> excluded = {};
+  std::vector<std::string> ignored = {};  ///< patterns of lines, variables and files
 
   [[nodiscard]] bool has_tolerance() const { return abs_tol > 0 || rel_tol > 0; }
 };

@@ -3,10 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <map>
+#include <utility>
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/files/gap_meter.hpp"
 #include "support/characters.hpp"
+#include "support/digest.hpp"
 #include "support/number_words.hpp"
 
 namespace redscope {
@@ -30,19 +33,55 @@ std::string words_and_dates(const Printout& text, const Printout::Line& line) {
   return words;
 }
 
+/// A damaged row cuts a table in two, and the rows after it find no partners. They are paired here:
+/// by their step or id if they have one, and else by their place.
+std::vector<std::uint32_t> pair_all_lines(const Printout& a, const Printout& b) {
+  std::vector<std::uint32_t> partners = pair_lines(a, b);
+  std::vector<bool> is_taken(b.lines().size());
+  for (const std::uint32_t partner : partners) {
+    if (partner != kNoLine) is_taken[partner] = true;
+  }
+  const auto key_of = [](const Printout& text, std::size_t index) {
+    const Printout::Line line = text.lines()[index];
+    const std::string_view first = line.numbers > 1 ? text.number(line.first_number) : "";
+    const bool has_label = is_whole_number(first);
+    return Digest()
+        .add(line.skeleton, has_label ? 0 : index)
+        .add_text(has_label ? first : "")
+        .value();
+  };
+  std::multimap<std::uint64_t, std::uint32_t> free;
+  for (std::uint32_t line = 0; line < is_taken.size(); ++line) {
+    if (!is_taken[line] && !b.lines()[line].is_left_out) free.emplace(key_of(b, line), line);
+  }
+  for (std::size_t line = 0; line < partners.size() && !free.empty(); ++line) {
+    if (partners[line] != kNoLine || a.lines()[line].is_left_out) continue;
+    const std::uint64_t key = key_of(a, line);
+    const auto first = free.lower_bound(key);
+    if (first != free.end() && first->first == key) partners[line] = free.extract(first).mapped();
+  }
+  return partners;
+}
+
 class TextDiff {
  public:
-  TextDiff(const Printout& a, const Printout& b, const TextColumns& columns, ItemList& items)
-      : a_(a), b_(b), columns_(columns), items_(items), partners_(pair_lines(a, b)) {
-    for (const std::string& name : columns.names) {
+  TextDiff(const ColumnedText& a, const ColumnedText& b, ItemList& items)
+      : a_(a.text),
+        b_(b.text),
+        columns_(a.columns),
+        other_columns_(b.columns),
+        items_(items),
+        partners_(pair_all_lines(a_, b_)) {
+    for (const std::string& name : columns_.names) {
       meters_.emplace_back();
-      if (items.takes(name)) meters_.back().emplace(Shape64{a.lines().size()}, items.rules());
+      if (!items.takes(name)) continue;
+      meters_.back().emplace(Shape64{a_.lines().size()}, items.rules());
+      chosen_.insert(name);
     }
   }
 
   void add_items() {
-    const bool has_columns = std::ranges::any_of(meters_, &std::optional<GapMeter>::has_value);
-    if (!items_.rules().variables.empty() && !has_columns) return;
+    if (!items_.rules().variables.empty() && chosen_.empty()) return;
     add_columns();
     add_lines();
   }
@@ -58,7 +97,7 @@ class TextDiff {
     if (x == y) return {rounded, rounded};
     const double other = printed_value(y);
     if (is_same_value(x, y) || std::isnan(rounded) || std::isnan(other) ||
-        (names_double(x) && names_double(y))) {
+        (names_double(x) && names_double(y) && (rounded != other || !contains(x, ',')))) {
       return {rounded, other};
     }
     const auto [ours, theirs] = std::pair(wide_printed_value(x), wide_printed_value(y));
@@ -101,9 +140,19 @@ class TextDiff {
     }
   }
 
-  /// A blank line says nothing.
-  static bool counts(const Printout& text, std::size_t line) {
-    return !text.lines()[line].is_left_out && !trim(text.line(line)).empty();
+  /// A blank line says nothing. Under --variable, nor does one without those columns or their
+  /// names.
+  [[nodiscard]] bool counts(const Printout& text, const TextColumns& columns,
+                            std::size_t index) const {
+    const Printout::Line line = text.lines()[index];
+    if (line.is_left_out || trim(text.line(index)).empty()) return false;
+    if (items_.rules().variables.empty()) return true;
+    for (std::size_t id = line.first_number; id < line.first_number + line.numbers; ++id) {
+      if (chosen_.contains(columns.names[columns.of_number[id]])) return true;
+    }
+    return line.has_words && std::ranges::any_of(chosen_, [&](const std::string& name) {
+             return text.line(index).find(name) != std::string_view::npos;
+           });
   }
 
   void add_lines() {
@@ -116,9 +165,9 @@ class TextDiff {
     std::vector<bool> is_paired(b_.lines().size());
     for (std::size_t line = 0, before = 0; line < partners_.size(); ++line) {
       if (a_.lines()[line].is_left_out) ++left_out;
-      if (!counts(a_, line)) continue;
+      if (!counts(a_, columns_, line)) continue;
       const std::uint32_t partner = partners_[line];
-      if (partner == kNoLine || !counts(b_, partner)) {
+      if (partner == kNoLine || trim(b_.line(partner)).empty()) {
         missing.add(line);
         continue;
       }
@@ -132,7 +181,7 @@ class TextDiff {
       }
     }
     for (std::size_t line = 0; line < is_paired.size(); ++line) {
-      if (!is_paired[line] && counts(b_, line)) extra.add(line);
+      if (!is_paired[line] && counts(b_, other_columns_, line)) extra.add(line);
     }
     if (left_out > 0) items_.leave_out(counted(left_out, "line"));
 
@@ -153,15 +202,17 @@ class TextDiff {
   const Printout& a_;
   const Printout& b_;
   const TextColumns& columns_;
+  const TextColumns& other_columns_;
   ItemList& items_;
+  std::set<std::string> chosen_;
   std::vector<std::uint32_t> partners_;
   std::vector<std::optional<GapMeter>> meters_;  // by column, unless that is left out
 };
 
 }  // namespace
 
-void diff_texts(const Printout& a, const Printout& b, const TextColumns& columns, ItemList& items) {
-  TextDiff(a, b, columns, items).add_items();
+void diff_texts(const ColumnedText& a, const ColumnedText& b, ItemList& items) {
+  TextDiff(a, b, items).add_items();
 }
 
 }  // namespace redscope

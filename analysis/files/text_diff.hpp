@@ -11,7 +11,12 @@ struct TextColumns {
   std::vector<std::uint16_t> of_number;
 };
 
+struct ColumnedText {
+  Printout text;
+  TextColumns columns;
+};
+
 /// Adds an item for each column of `a`, and one for the lines. An index is a line of `a`, from 0.
-void diff_texts(const Printout& a, const Printout& b, const TextColumns& columns, ItemList& items);
+void diff_texts(const ColumnedText& a, const ColumnedText& b, ItemList& items);
 
 }  // namespace redscope

@@ -44,7 +44,7 @@ Verdict verdict_of(const CheckResult& result) {
 
 /// Each place that differs, the worst first, against its tolerance.
 Chart shares_chart(const CheckResult& result, const std::string& title) {
-  Curve unsized{"failed, with no tolerance", 7, Curve::Style::points, {}, "", 3};
+  Curve unsized{"failed, with no tolerance (off the scale)", 7, Curve::Style::points, {}, "", 3};
   Curve failed{"failed", 5, Curve::Style::points, {}, "", 8};
   Curve passed{"passed", 2, Curve::Style::points};
   double places = 0;

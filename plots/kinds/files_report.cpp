@@ -15,6 +15,7 @@ namespace {
 using Item = ComparedItem;
 
 constexpr std::size_t kItemsOnTerminal = 20;
+constexpr std::size_t kWidestLabel = 24;  // so that the table fits 80 columns
 constexpr std::size_t kMapsOnPage = 12;
 constexpr std::size_t kRangesListed = 6;
 
@@ -34,7 +35,8 @@ std::vector<std::string> names_with(const FilesResult& result, Item::Outcome out
   return names;
 }
 
-/// Those that both sides have and that are not the same, the worst first.
+/// Those that both sides have and that are not the same, the worst first. A log's lone numbers,
+/// which are often timings, come after its tables.
 std::vector<const Item*> changed_items(const FilesResult& result) {
   std::vector<const Item*> changed;
   for (const Item& item : result.items) {
@@ -43,6 +45,7 @@ std::vector<const Item*> changed_items(const FilesResult& result) {
   }
   std::ranges::stable_sort(changed, {}, [](const Item* item) {
     return std::tuple(item->outcome != Item::Outcome::differs, item->kind == Item::Kind::attribute,
+                      item->kind == Item::Kind::column && item->elements == 1,
                       item->digits_of_largest().value_or(-1), item->digits().value_or(-1));
   });
   return changed;
@@ -107,7 +110,9 @@ Table changes_table(std::span<const Item* const> changed, Shown shown) {
       "What differs", {{"", "differ", "of", "digits", "of largest", "max abs", "max rel"}}, shown};
   for (const Item* item : changed) {
     Row& row = table.rows.emplace_back(table.rows[0].size());
-    row[0] = label_of(*item);
+    const std::string label = printable(label_of(*item));
+    const bool is_cut = shown == Shown::on_terminal && text_width(label) > kWidestLabel;
+    row[0] = is_cut ? wrapped(label, kWidestLabel - 3)[0] + "..." : label;
     if (item->differing > 0) {
       row[1] = counted(item->gaps ? item->gaps->count : item->differing);
       row[2] = counted(item->elements);
@@ -118,7 +123,7 @@ Table changes_table(std::span<const Item* const> changed, Shown shown) {
       row[5] = brief(item->gaps->widest.absolute);
       row[6] = brief(item->gaps->worst.relative);
     }
-    table.details.push_back(details_of(*item));
+    table.details.push_back((is_cut ? label + ": " : "") + details_of(*item));
   }
   return table;
 }
@@ -255,7 +260,7 @@ void add_file_facts(const FilesResult& result, Report& report) {
 FieldMap map_of_item(const Item& item) {
   FieldMap map = map_of(item.shape, item.gaps->worst.index, item.gaps->tiles);
   map.title = fmt::format("Digits that agree in {}", label_of(item));
-  if (item.kind == Item::Kind::column) map.columns.label = "lines before it";
+  if (item.kind == Item::Kind::column) map.columns.label = "line, from 0";
   return map;
 }
 

@@ -6,8 +6,8 @@
 #include "analysis/files/field_diff.hpp"
 #include "analysis/files/gap_meter.hpp"
 #include "src/diff/folder_files.hpp"
+#include "src/diff/tables.hpp"
 #include "src/diff/text_columns.hpp"
-#include "src/input/fields.hpp"
 #include "src/input/fields/open_fields.hpp"
 #include "src/launch/outputs/read_outputs.hpp"
 #include "support/files.hpp"
@@ -63,25 +63,32 @@ std::unique_ptr<FieldFile> fields_in(const Outputs& outputs) {
   return outputs.data[0].open(outputs.data[0].paths);
 }
 
-void diff_pair(const Paths& paths, Selection reading, ItemList& items) {
+/// With the decimal mark that its table shows. A header may tell that commas part the columns.
+TableOrLog text_in(Outputs outputs, const std::string& path, Selection reading) {
+  TableOrLog side = look_for_table(std::move(outputs.text), path, reading.decimal);
+  if (!reading.decimal.empty() || !side.table) return side;
+  const bool has_commas = side.text.sources()[0].has_decimal_commas;
+  const bool takes_commas =
+      side.table->decimal == ',' || (has_commas && side.table->delimiter != ',');
+  reading.decimal = takes_commas ? "comma" : "point";
+  if (takes_commas != has_commas) side.text = read_output(path, reading).text;
+  return side;
+}
+
+ColumnedText with_columns(TableOrLog side) {
+  TextColumns columns = columns_of(side.text, side.table);
+  return {std::move(side.text), std::move(columns)};
+}
+
+void diff_pair(const Paths& paths, const Selection& reading, ItemList& items) {
   Outputs a = read_output(paths[0], reading);
-  std::optional<TextLayout> table;
-  const bool is_text = !a.text.sources().empty();
-  if (is_text) {
-    table = table_layout(paths[0], reading.decimal);
-    // Both sides take one decimal mark. A table's header may show that commas part its columns.
-    const bool has_commas = a.text.sources()[0].has_decimal_commas;
-    const bool takes_commas = table && table->delimiter != kBlanks
-                                  ? table->decimal == ',' || (has_commas && table->delimiter != ',')
-                                  : has_commas;
-    if (reading.decimal.empty()) {
-      reading.decimal = takes_commas ? "comma" : "point";
-      if (takes_commas != has_commas) a = read_output(paths[0], reading);
-    }
+  Outputs b = read_output(paths[1], reading);
+  if (!a.text.sources().empty() && !b.text.sources().empty()) {
+    TableOrLog ours = text_in(std::move(a), paths[0], reading);
+    TableOrLog theirs = text_in(std::move(b), paths[1], reading);
+    match_columns(ours, theirs, items);
+    return diff_texts(with_columns(std::move(ours)), with_columns(std::move(theirs)), items);
   }
-  const Outputs b = read_output(paths[1], reading);
-  if (is_text && !b.text.sources().empty())
-    return diff_texts(a.text, b.text, columns_of(a.text, table), items);
   const std::unique_ptr<FieldFile> ours = fields_in(a);
   // HDF5 refuses to open a file twice.
   const bool is_one_file = fs::equivalent(paths[0], paths[1]);

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "reducers/numbers/parse_real.hpp"
+#include "src/diff/tables.hpp"
 #include "src/input/fields.hpp"
 #include "support/characters.hpp"
 
@@ -15,12 +16,6 @@ namespace {
 
 /// More than anyone reads. The numbers of any further columns make one more.
 constexpr std::size_t kMostNamedColumns = 5000;
-
-std::vector<std::string_view> cells_of(std::string_view line, char delimiter) {
-  std::vector<std::string_view> cells;
-  for (Fields fields(line, delimiter); const auto cell = fields.next();) cells.push_back(*cell);
-  return cells;
-}
 
 /// "Total energy" from "  Total energy  = ".
 std::string label_in(std::string_view words) {
@@ -35,24 +30,10 @@ std::string label_in(std::string_view words) {
   return excerpt(label);
 }
 
-/// The first lines of a log may pass for a table's. So nearly all lines must have its width.
-bool fits_table(const Printout& text, const TextLayout& table) {
-  constexpr std::size_t kSampledLines = 10'000;
-  std::size_t rows = 0;
-  std::size_t misfits = 0;
-  const std::size_t step = text.lines().size() / kSampledLines + 1;
-  for (std::size_t line = table.first_data_line - 1; line < text.lines().size(); line += step) {
-    if (holds_no_data(text.line(line))) continue;
-    ++rows;
-    if (cells_of(text.line(line), table.delimiter).size() != table.columns.count) ++misfits;
-  }
-  return misfits <= rows / (table.delimiter == kBlanks ? 100 : 3);
-}
-
 class ColumnFinder {
  public:
   ColumnFinder(const Printout& text, const std::optional<TextLayout>& table)
-      : text_(text), table_(table && fits_table(text, *table) ? &*table : nullptr) {}
+      : text_(text), table_(table ? &*table : nullptr) {}
 
   TextColumns find() {
     found_.of_number.reserve(text_.numbers().size());
@@ -153,21 +134,6 @@ class ColumnFinder {
 };
 
 }  // namespace
-
-std::optional<TextLayout> table_layout(const std::string& path, const std::string& decimal) {
-  try {
-    ByteSource bytes(path);
-    LineReader lines(bytes);
-    ReadOptions options;
-    options.decimal = decimal;
-    options.keeps_shape = true;
-    TextLayout layout = find_layout(lines, options);
-    if (layout.delimiter != kBlanks || !layout.columns.names.empty()) return layout;
-  } catch (const UserError&) {
-    // What is no table is compared as a log.
-  }
-  return std::nullopt;
-}
 
 TextColumns columns_of(const Printout& text, const std::optional<TextLayout>& table) {
   return ColumnFinder(text, table).find();

@@ -7,9 +7,6 @@
 
 namespace redscope {
 
-/// The layout of a text file, if its first lines are a table with a header or a delimiter.
-std::optional<TextLayout> table_layout(const std::string& path, const std::string& decimal);
-
 /// A table's numbers go by its header. In any other text, a column is one place in the lines that
 /// have the same words. It is named by the heading above it, or by the words before it.
 TextColumns columns_of(const Printout& text, const std::optional<TextLayout>& table);

@@ -15,6 +15,7 @@ dependencies:
   - gnuplot
   - hdf5
   - libboost-devel
+  - libdeflate
   - libhwy
   - libnetcdf
   - mpfr

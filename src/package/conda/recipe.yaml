@@ -31,6 +31,7 @@ requirements:
     - gmp
     - hdf5
     - libboost-devel
+    - libdeflate
     - libhwy
     - libnetcdf
     - mpfr

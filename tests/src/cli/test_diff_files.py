@@ -284,6 +284,25 @@ def test_a_table_goes_by_its_columns(texts):
     assert texts(counts, counts.replace("20000", "20009"), "--abs-tol", 1)["n"]["differing"] == 1
 
 
+def test_columns_are_paired_by_their_names(texts):
+    other = "# heat energy more name step\n3 -1.5 0 Ar 1\n4 -2.6 0 Kr 2\n5 -3.5 0 Xe 3\n"
+    outcomes = {n: i["outcome"] for n, i in texts(TABLE, other).items() if i["outcome"] != "same"}
+    assert outcomes == {"energy": "differs", "more": "only-in-b"}
+    texts(TABLE, other, "--exclude", "more", "--abs-tol", 0.2, status=0)
+    texts(TABLE, other.replace("Kr", "Ne"), "--exclude", "more", "--abs-tol", 0.2)
+    tabs = "a\tb\tc\n1.5\t2.5\t3.5\n4.5\t\t6.5\n7.5\t8.5\t9.5\n"
+    texts(tabs, tabs.replace("\t\t6.5", "\t6.5\t"))
+    texts(tabs, tabs.replace("\t", ","), status=0)
+
+
+@pytest.mark.parametrize("label", ["{} ", ""])
+def test_a_damaged_row_hides_no_other(texts, label):
+    table = "".join(f"{label.format(i)}{i}.5 {i}.25\n" for i in range(9))
+    items = texts(table, table.replace("3.5", "*****").replace("7.25", "7.26"))
+    assert items["(lines)"]["differing"] == 2
+    assert [i["gaps"]["ranges"] for i in items.values() if "gaps" in i] == [[[[7, 7]]]]
+
+
 def test_a_log_goes_by_its_words_and_headings(texts):
     log = "Started 2024-05-06 10:00:00\nStep Temp Press\n0 1.5 2.5\n10 1.25 2.75\nTotal energy = 7.5\n"
     items = texts(log, log.replace("2.75", "2.76").replace("7.5", "7.6"))
@@ -293,6 +312,9 @@ def test_a_log_goes_by_its_words_and_headings(texts):
     later = log.replace("10:00", "11:00")
     assert "another date" in texts(log, later)["(lines)"]["remarks"][0]
     texts(log, later, "--ignore-dates", status=0)
+    texts(log, later + "Loop time 3 s\n", "--variable", "Temp", status=0)
+    for old, new in [("Temp Press", "Press Temp"), ("2.75\n", "2.75\n20 1.0 3.0\n")]:
+        texts(log, log.replace(old, new), "--variable", "Temp")
     texts(log, later, "--ignore", "^Started", status=0)
     texts(log, later, "--ignore", ".", status=3)
 
@@ -308,6 +330,7 @@ def test_a_log_goes_by_its_words_and_headings(texts):
         ("9007199254740992", "9007199254740993", 1),
         ("123456789012345678901234567890", "123456789012345678901234567891", 1),
         ("0.333333333333333333333333333333331", "0.333333333333333333333333333333332", 1),
+        ("4,1000", "4,10000", 1),
         ("1e-400", "0", 1),
         ("1e400", "1e401", 1),
         ("1e99999", "1e99998", 1),

@@ -24,6 +24,7 @@ class Redscope(CMakePackage):
     depends_on("fmt")
     depends_on("hdf5@1.10.3:")
     depends_on("highway")
+    depends_on("libdeflate")
     depends_on("mpfr")
     depends_on("mpi")
     depends_on("netcdf-c@4.6:")
