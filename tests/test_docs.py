@@ -34,7 +34,9 @@ CONDITIONS = {
     "no sanitizer": lambda: not os.environ.get("REDSCOPE_SANITIZE"),
     "the GCC plugin": lambda: (BUILD / "lib/redscope/redscope_gcc.so").exists(),
     "the Python package": lambda: (BUILD / "python/redscope").exists(),
-    "NetCDF": lambda: (BUILD / "lib/redscope/netcdf-reader.so").exists() and bool(find_spec("netCDF4")),
+    "NetCDF": lambda: (
+        (BUILD / "lib/redscope/netcdf-reader.so").exists() and bool(find_spec("netCDF4"))
+    ),
     "SimGrid": lambda: (BUILD / "lib/redscope/redscope-cg.smpi").exists(),
     "SimGrid 3.32": lambda: b" 3.32" in subprocess.check_output(["smpirun", "-version"]),
     "PETSc": lambda: Path("/usr/share/petsc/3.18/share/petsc/examples/src").exists(),

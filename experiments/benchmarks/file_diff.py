@@ -19,12 +19,9 @@ LAYOUTS = {
     "compressed": {"zlib": True, "complevel": 1, "shuffle": True, "chunksizes": (1, 512, 512)},
 }
 CHANGES = ["none", "few", "all"]
-# Each looks at every element and prints none. A peer's time is that of its fastest mode.
-MODES = {
-    "redscope": [["diff"]],
-    "h5diff": [[], ["--nan"]],
-    "nccmp": [["-dfq"], ["-dfqB"], ["-dfq", "--threads=2"]],
-}
+# Each looks at every element. The peers print nothing, skip what they can, and hold a whole
+# variable in memory, which are their fastest modes. nccmp's threads make it slower here.
+COMMANDS = [["redscope", "diff"], ["h5diff", "--quiet", "--nan"], ["nccmp", "-dfqB"]]
 
 
 def write(path, layout, change):
@@ -66,26 +63,24 @@ def measure(command, status):
 
 
 def compare(files, status, turns):
-    commands = [(tool, *mode) for tool in MODES if shutil.which(tool) for mode in MODES[tool]]
-    taken = {command: [] for command in commands}
+    taken = {" ".join(command): [] for command in COMMANDS if shutil.which(command[0])}
     for _ in range(turns):
-        for command in commands:
+        for command, figures in taken.items():
             subprocess.run(["cat", *files], stdout=subprocess.DEVNULL, check=True)  # into the cache
-            taken[command].append(measure([*command, *files], status))
-    medians = {c: [statistics.median(f) for f in zip(*taken[c], strict=True)] for c in commands}
-    ours = medians[commands[0]]
-    for tool in dict.fromkeys(command[0] for command in commands):
-        best = min((c for c in commands if c[0] == tool), key=lambda c: medians[c][0])
-        seconds, cpu, memory = medians[best]
+            figures.append(measure([*command.split(), *files], status))
+    ours = None
+    for command, figures in taken.items():
+        seconds, cpu, memory = map(statistics.median, zip(*figures, strict=True))
+        ours = ours or (seconds, cpu)
         print(
-            f"  {' '.join(best):24} {seconds:6.2f} s ({seconds / ours[0]:4.1f}x), "
+            f"  {command:22} {seconds:6.2f} s ({seconds / ours[0]:4.1f}x), "
             f"{cpu:6.2f} s of CPU ({cpu / ours[1]:4.1f}x), {memory:4.0f} MB",
             flush=True,
         )
 
 
 def main(folder, turns="3"):
-    for tool in MODES:
+    for tool, *_ in COMMANDS:
         if not shutil.which(tool):
             print(f"not covered: there is no {tool}")
     for layout in LAYOUTS:

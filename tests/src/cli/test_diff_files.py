@@ -19,7 +19,9 @@ def diff(redscope):
     """The items of a comparison, by their names."""
 
     def run(*arguments, status=1):
-        items = json.loads(redscope("diff", *arguments, "--json", "-", status=status).stdout)["items"]
+        items = json.loads(redscope("diff", *arguments, "--json", "-", status=status).stdout)[
+            "items"
+        ]
         return {":".join(i[key] for key in ("file", "name") if key in i): i for i in items}
 
     return run
@@ -350,7 +352,9 @@ def test_folders(redscope, diff, tmp_path):
     assert "paired with job-6601.log" in words(redscope("diff", "A", "B"))
     redscope("diff", "A/state", "B")
     (tmp_path / "B/state").write_bytes(bytes(290_000) + b"\1\1" + bytes(9_998))
-    assert diff("A", "B", "--abs-tol", 5)["state:(bytes)"]["gaps"]["ranges"] == [[[290_000, 290_001]]]
+    assert diff("A", "B", "--abs-tol", 5)["state:(bytes)"]["gaps"]["ranges"] == [
+        [[290_000, 290_001]]
+    ]
     (tmp_path / "B/state").write_bytes(bytes(299_999))
     assert "299,999" in diff("A", "B")["state:(bytes)"]["remarks"][0]
     (tmp_path / "B/state").unlink()

@@ -82,7 +82,9 @@ def test_it_draws_whatever_the_outcome(redscope, tmp_path):
         ("sed s/mass/load/ in", 1, "with no tolerance"),
         ("false", 1, "exit status 1"),
     ]:
-        redscope("check", "base.json", "--plot", "p.svg", "--", *shlex.split(command), status=status)
+        redscope(
+            "check", "base.json", "--plot", "p.svg", "--", *shlex.split(command), status=status
+        )
         assert shown in (tmp_path / "p.svg").read_text()
 
 
