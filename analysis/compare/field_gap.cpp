@@ -12,6 +12,27 @@ namespace {
 constexpr std::uint64_t kTilesPerSide = 32;
 constexpr std::uint64_t kTilesInOneRow = 256;
 
+/// How many runs of consecutive elements a box has in a dense array.
+std::uint64_t runs_in(const FieldBox& box, const Shape64& shape) {
+  std::size_t axis = shape.size();
+  while (axis > 0 && box.count[axis - 1] == shape[axis - 1]) --axis;
+  std::uint64_t runs = 1;
+  for (std::size_t outer = 0; outer + 1 < axis; ++outer) runs *= box.count[outer];
+  return runs;
+}
+
+/// Those of the file that is chunked, if only one is. The other's would cut across its chunks, and
+/// have each unpacked many times.
+std::vector<FieldBox> boxes_for_both(OpenVariable reference, OpenVariable other) {
+  std::vector<FieldBox> ours = reference.file.boxes(reference.index);
+  const Shape64& shape = reference.variable().shape;
+  if (ours.size() < 2 || shape != other.variable().shape || runs_in(ours[0], shape) > 1)
+    return ours;
+  std::vector<FieldBox> theirs = other.file.boxes(other.index);
+  const bool is_chunked = runs_in(theirs[0], shape) > 1 || theirs.size() < ours.size();
+  return is_chunked ? theirs : ours;
+}
+
 }  // namespace
 
 std::uint64_t elements_in(const FieldBox& box) {
@@ -113,7 +134,7 @@ void map_value(Mapping& json, FieldGap& gap) {
 void for_each_block(OpenVariable reference, OpenVariable other, const VisitBlocks& visit) {
   std::vector<double> ours;
   std::vector<double> theirs;
-  for (FieldBox& box : reference.file.boxes(reference.index)) {
+  for (FieldBox& box : boxes_for_both(reference, other)) {
     if (!box.start.empty()) {
       const std::uint64_t rows = other.variable().shape[0];
       if (box.start[0] >= rows) continue;

@@ -306,7 +306,8 @@ def test_a_damaged_row_hides_no_other(texts, label):
 
 
 def test_a_log_goes_by_its_words_and_headings(texts):
-    log = "Started 2024-05-06 10:00:00\nStep Temp Press\n0 1.5 2.5\n10 1.25 2.75\nTotal energy = 7.5\n"
+    log = "Started 2024-05-06 10:00:00\nStep Temp Press\n0 1.5 2.5\n10 1.25 2.75\n"
+    log += "Total energy = 7.5\n"
     items = texts(log, log.replace("2.75", "2.76").replace("7.5", "7.6"))
     assert [n for n, i in items.items() if i["differing"]] == ["Press", "Total energy"]
     thermo = "Step c_e[1]\n0 1.5\nWARNING: slow\n1 2.5\n\nlast:\n7 3.5\n"
