@@ -59,6 +59,8 @@ void place_extra_lines(const std::map<std::uint64_t, std::size_t>& anchors,
 /// Empty if the variable is the same.
 std::string compare_variables(OpenVariable ours, OpenVariable theirs, double abs_tol,
                               const std::function<bool(const ElementGap&)>& allows, FieldGap& gap) {
+  if (std::string why = theirs.file.match(theirs.index, ours.file, ours.index); !why.empty())
+    return why;
   const FieldVariable& a = ours.file.variables()[ours.index];
   const FieldVariable& b = theirs.file.variables()[theirs.index];
   if (a.shape != b.shape) return "of the shape " + index_text(b.shape);

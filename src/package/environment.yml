@@ -17,9 +17,12 @@ dependencies:
   - libboost-devel
   - libdeflate
   - libhwy
+  - liblzma-devel
   - libnetcdf
+  - lz4-c
   - mpfr
   - nlohmann_json
+  - pugixml
   - zlib
   # For the Python package.
   - mpi4py

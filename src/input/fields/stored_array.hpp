@@ -27,6 +27,11 @@ inline Shape64 dense_strides(const Shape64& shape, std::uint64_t element,
   return strides;
 }
 
+/// Whether numbers of this byte order are not in this machine's.
+constexpr bool needs_swap(bool is_big_endian) {
+  return is_big_endian != (std::endian::native == std::endian::big);
+}
+
 /// A part of an element that has no named parts of its own.
 struct StoredMember {
   enum class Kind {
@@ -101,6 +106,8 @@ using UseElements = std::function<void(const char*)>;
 struct StoredArray {
   std::string name;       ///< of the array, or of the attribute's owner
   std::string attribute;  ///< empty unless this is one
+  /// As FieldFile gives them.
+  std::vector<std::string> notes;
   Shape64 shape;
   StoredType type;
   Shape64 chunk;  ///< empty if it is contiguous

@@ -33,12 +33,15 @@ requirements:
     - libboost-devel
     - libdeflate
     - libhwy
+    - liblzma-devel
     - libnetcdf
+    - lz4-c
     - mpfr
     - mpi4py  # not for building: it keeps Python to a version that has it
     - nlohmann_json
     - openmpi
     - pip
+    - pugixml
     - pybind11
     - python
     - scikit-build-core
