@@ -73,6 +73,8 @@ void diff_numbers(OpenVariable a, OpenVariable b, const Shape64& shape, const Di
 }
 
 void diff_variables(OpenVariable a, OpenVariable b, const DiffRules& rules, ComparedItem& item) {
+  if (const std::string why = b.file.match(b.index, a.file, a.index); !why.empty())
+    return item.add_mismatch("not compared: B's is " + why);
   const FieldVariable& ours = a.variable();
   const FieldVariable& theirs = b.variable();
   if (type_text(ours) != type_text(theirs))
@@ -90,6 +92,8 @@ void diff_variables(OpenVariable a, OpenVariable b, const DiffRules& rules, Comp
   }
   if (shape && is_numeric) {
     diff_numbers(a, b, *shape, rules, item);
+    // Such as that an index counts a mesh's points in another order than the file's.
+    if (item.gaps) std::ranges::copy(a.file.notes(a.index), std::back_inserter(item.remarks));
   } else if (ours.shape == theirs.shape) {
     item.shape = ours.shape;
     item.elements = elements_in({{}, ours.shape});

@@ -6,7 +6,9 @@
 #include "plots/kinds/program_reports.hpp"
 #include "src/cli/commands.hpp"
 #include "src/diff/diff_files.hpp"
+#include "src/input/fields/raw_arrays.hpp"
 #include "src/program/output.hpp"
+#include "src/program/raw_options.hpp"
 #include "support/characters.hpp"
 #include "support/files.hpp"
 #include "support/user_error.hpp"
@@ -45,6 +47,7 @@ class Diff {
     options.flag("--nan-differs", rules_.nan_differs, "Count NaN on both sides as a difference");
     options.flag("--signed-zeros", rules_.tells_zeros_apart, "Count 0 against -0 as one");
     options.text("--decimal MARK", reading_.decimal, "point or comma (default: as the text shows)");
+    declare_raw_format(options, reading_.raw);
     output_.declare(options);
     options.flag("--quiet", output_.is_quiet, "Print no report");
     options.examples(
@@ -58,7 +61,8 @@ class Diff {
     if (more_.empty() && !is_saved_result(paths[0]) && !is_saved_result(paths[1]))
       return diff_outputs(paths, job);
     for (const char* option : {"--abs-tol", "--rel-tol", "--variable", "--exclude", "--ignore",
-                               "--ignore-dates", "--nan-differs", "--signed-zeros", "--decimal"}) {
+                               "--ignore-dates", "--nan-differs", "--signed-zeros", "--decimal",
+                               "--raw", "--byte-order", "--skip-bytes"}) {
       if (declared_.was_given(option))
         throw UserError(std::string(option) + " is for two output files, not for saved results");
     }
@@ -96,6 +100,7 @@ class Diff {
   Status diff_outputs(const std::array<std::string, 2>& paths, const Job& job) const {
     if (!reading_.decimal.empty() && reading_.decimal != "point" && reading_.decimal != "comma")
       throw UserError("--decimal is point or comma");
+    check_raw_format(reading_.raw);
     FilesResult result;
     result.run = job.record(0);
     result.paths = given_;

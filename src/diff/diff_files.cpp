@@ -9,6 +9,7 @@
 #include "src/diff/tables.hpp"
 #include "src/diff/text_columns.hpp"
 #include "src/input/fields/open_fields.hpp"
+#include "src/input/vtk/vtk_fields.hpp"
 #include "src/launch/outputs/read_outputs.hpp"
 #include "support/files.hpp"
 #include "support/number_words.hpp"
@@ -25,7 +26,7 @@ Outputs read_output(const std::string& path, Selection reading) {
     const Descriptor readable(path, O_RDONLY | O_NONBLOCK);  // or throws with the cause
     throw UserError(path + " is no regular file");
   }
-  reading.has_all_files = !is_field_file(path);  // which would excuse a damaged one
+  reading.has_all_files = !is_field_file(path, reading.raw);  // which would excuse a damaged one
   // Lines are paired only within files of one name.
   return read_outputs(RunOutput(), {{"file", {{path, "", path}}}}, reading, nullptr);
 }
@@ -102,11 +103,29 @@ void diff_pair(const Paths& paths, const Selection& reading, ItemList& items) {
   diff_bytes(paths, items.add(ComparedItem::Kind::bytes, "(bytes)"));
 }
 
+/// A parallel VTK file stands for its pieces, whose number differs from run to run.
+std::vector<std::string> outputs_below(const fs::path& folder, const Patterns& ignored) {
+  std::vector<std::string> names = files_below(folder);
+  std::set<fs::path> pieces;
+  std::error_code error;
+  for (const std::string& name : names) {
+    const fs::path path = folder / name;
+    if (ignored.is_any_in(name) || !fs::is_regular_file(path, error)) continue;
+    for (const std::string& piece : vtk_pieces_named_by(path))
+      pieces.insert(fs::weakly_canonical(path.parent_path() / piece, error));
+  }
+  std::erase_if(names, [&](const std::string& name) {
+    return !pieces.empty() && pieces.contains(fs::canonical(folder / name, error));
+  });
+  return names;
+}
+
 std::vector<FilePair> pair_folders(const Paths& folders, FilesResult& result) {
-  const std::vector<std::string> ours = files_below(folders[0]);
+  const Patterns ignored(result.rules.ignored);
+  const std::vector<std::string> ours = outputs_below(folders[0], ignored);
   std::map<std::string, Paths> by_name;
   for (const std::string& name : ours) by_name[name][0] = fs::path(folders[0]) / name;
-  for (const auto& [name, theirs] : pair_names({files_below(folders[1])}, ours)) {
+  for (const auto& [name, theirs] : pair_names({outputs_below(folders[1], ignored)}, ours)) {
     for (const std::string& own : theirs) {
       const std::string& key = theirs.size() == 1 ? name : own;
       by_name[key][1] = fs::path(folders[1]) / own;

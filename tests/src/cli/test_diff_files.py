@@ -1,10 +1,12 @@
 """diff on output files, against numpy and the files' own libraries."""
 
 import csv
+import gzip
 import json
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -341,6 +343,35 @@ def test_a_log_goes_by_its_words_and_headings(texts):
 )
 def test_a_number_is_its_value_in_any_spelling(texts, a, b, status):
     assert texts(f"sum {a}\n", f"sum {b}\n", status=status)["sum"]["differing"] == status
+
+
+def test_meshes_in_other_pieces_and_encodings(diff, tmp_path):
+    written = Path(__file__).parents[1] / "input/written"
+    for a, b in [
+        ("vtk/ascii.vtu", "vtk/raw-big.vtu"),
+        ("vtk/two.pvti", "vtk/three.pvti"),
+        ("foam/owner.ascii", "foam/owner.binary"),
+    ]:
+        assert any(i["elements"] > 1 for i in diff(written / a, written / b, status=0).values())
+    for side in ("two", "three"):
+        (tmp_path / side).mkdir()
+        shutil.copy(written / f"vtk/{side}.pvtu", tmp_path / side / "out.pvtu")
+        for piece in written.glob(f"vtk/{side}_?.vtu"):
+            shutil.copy(piece, tmp_path / side)
+    assert {i["file"] for i in diff("two", "three", status=0).values()} == {"out.pvtu"}
+    (tmp_path / "three/three_1.vtu").unlink()
+    diff("two", "three", status=2)
+
+
+def test_raw_numbers_and_gzipped_text(diff, tmp_path):
+    a = np.arange(50.0) + 0.1
+    b = a + (a > 47) * 1e-9
+    for name, values in (("a", a), ("b", b)):
+        values.astype(">f8").tofile(tmp_path / name)
+    assert_as_numpy_has_it(diff("a", "b", "--raw", "f64", "--byte-order", "big")["array"], a, b)
+    (tmp_path / "a").write_text(TABLE)
+    (tmp_path / "b").write_bytes(gzip.compress(TABLE.replace("-2.50", "-2.51").encode()))
+    assert diff("a", "b")["energy"]["differing"] == 1
 
 
 def test_folders(redscope, diff, tmp_path):
