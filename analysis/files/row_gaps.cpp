@@ -42,13 +42,24 @@ BlockSurvey survey_in_vectors(std::span<const double> values) {
   const Reals fill = hn::Set(tag, std::bit_cast<double>(kFillBits));
   BlockSurvey survey;
   Reals largest = hn::Zero(tag);
-  for (std::size_t at = 0; at < values.size(); at += hn::Lanes(tag)) {
-    const Reals x = load_at(values, at);
-    const auto is_finite = hn::Lt(hn::Abs(x), hn::Set(tag, HUGE_VAL));
-    largest = hn::Max(largest, hn::IfThenElseZero(is_finite, hn::Abs(x)));
-    if (hn::AllTrue(tag, is_finite)) continue;
-    survey.fills += hn::CountTrue(tag, same_bits(x, fill));
-    survey.nans += hn::Lanes(tag) - hn::CountTrue(tag, hn::Eq(x, x));
+  const Reals infinity = hn::Set(tag, HUGE_VAL);
+  const std::size_t lanes = hn::Lanes(tag);
+  for (std::size_t at = 0; at < values.size();) {
+    // Four vectors at a time, while their sum shows that all are finite.
+    for (; at + 4 * lanes <= values.size(); at += 4 * lanes) {
+      const Reals p = hn::Abs(hn::LoadU(tag, &values[at]));
+      const Reals q = hn::Abs(hn::LoadU(tag, &values[at + lanes]));
+      const Reals r = hn::Abs(hn::LoadU(tag, &values[at + 2 * lanes]));
+      const Reals s = hn::Abs(hn::LoadU(tag, &values[at + 3 * lanes]));
+      if (!hn::AllTrue(tag, hn::Lt(hn::Add(hn::Add(p, q), hn::Add(r, s)), infinity))) break;
+      largest = hn::Max(largest, hn::Max(hn::Max(p, q), hn::Max(r, s)));
+    }
+    for (const std::size_t end = std::min(at + 4 * lanes, values.size()); at < end; at += lanes) {
+      const Reals x = load_at(values, at);
+      largest = hn::Max(largest, hn::IfThenElseZero(hn::Lt(hn::Abs(x), infinity), hn::Abs(x)));
+      survey.fills += hn::CountTrue(tag, same_bits(x, fill));
+      survey.nans += lanes - hn::CountTrue(tag, hn::Eq(x, x));
+    }
   }
   survey.nans -= survey.fills;
   survey.largest = greatest(largest);

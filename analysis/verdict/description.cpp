@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "analysis/compare/printed_number.hpp"
+#include "analysis/verdict/numbers_to_judge.hpp"
 #include "support/characters.hpp"
 #include "support/number_words.hpp"
 
@@ -259,7 +260,7 @@ void Description::count(const Uncompared& uncompared, ExplainResult& result) con
     result.least_steady = landmark_of(value).place;
   }
   result.judged_calls = calls.size();
-  result.judged_numbers += variables.size();
+  result.judged_numbers += variables.size() + steady_numbers_beside(values_, experiments_);
   const auto note = [&](std::uint64_t count, const char* noun, const char* why) {
     if (count > 0) result.set_aside.push_back(counted(count, noun) + why);
   };

@@ -1,5 +1,6 @@
 #include "analysis/verdict/numbers_to_judge.hpp"
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "support/digest.hpp"
@@ -51,6 +52,17 @@ std::vector<std::uint32_t> numbers_to_judge(const Experiments& experiments) {
     if (is_at_end || is_changed[id] || starts_column(id)) ids.push_back(id);
   }
   return ids;
+}
+
+std::uint64_t steady_numbers_beside(const Values& values, const Experiments& experiments) {
+  const ReferenceRun* const reference = experiments.reference;
+  const auto judged =
+      static_cast<std::uint64_t>(std::ranges::count(values, Value::Kind::number, &Value::kind));
+  if (reference == nullptr || judged < kSteadyAtEachEnd) return 0;
+  std::uint64_t selected = 0;
+  for (std::size_t id = 0; id < reference->text().numbers().size(); ++id)
+    selected += reference->selects_number(id) ? 1 : 0;
+  return selected - judged;
 }
 
 }  // namespace redscope

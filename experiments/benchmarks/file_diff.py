@@ -1,6 +1,6 @@
 """Times `redscope diff` against h5diff and nccmp, where they are installed, on 1 GiB of doubles.
 
-    file_diff.py FOLDER [TURNS]
+    file_diff.py FOLDER [TURNS [LAYOUT ...]]
 
 The files are NetCDF-4, which all three read. They are written to FOLDER unless they are there.
 """
@@ -79,11 +79,11 @@ def compare(files, status, turns):
         )
 
 
-def main(folder, turns="3"):
+def main(folder, turns="3", *layouts):
     for tool, *_ in COMMANDS:
         if not shutil.which(tool):
             print(f"not covered: there is no {tool}")
-    for layout in LAYOUTS:
+    for layout in layouts or LAYOUTS:
         for change in CHANGES:
             files = [file_of(Path(folder), layout, *f) for f in (("none", "a"), (change, "b"))]
             print(f"{layout}, {files[0].stat().st_size / 1e9:.2f} GB each, changed: {change}")

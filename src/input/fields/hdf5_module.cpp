@@ -5,6 +5,7 @@
 #include <set>
 
 #include "src/input/fields/hdf5_chunks.hpp"
+#include "src/input/fields/hdf5_contiguous.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
@@ -218,9 +219,11 @@ class Hdf5Lister {
     }
     const std::size_t cache = chunk_cache_bytes(array, H5Pget_nfilters(creation) > 0);
     const auto chunks = DeflatedChunks::of(dataset, type.id, array);
-    array.has_own_inflater = chunks.has_value();
-    array.load = [open = open_, name, type, cache, chunks](const FieldBox& box,
-                                                           const UseElements& use) {
+    const auto contiguous = ContiguousDataset::of(open_->file, dataset, type.id, array);
+    array.has_quick_load = chunks || contiguous;
+    array.load = [open = open_, name, type, cache, chunks, contiguous](const FieldBox& box,
+                                                                       const UseElements& use) {
+      if (contiguous && contiguous->load(box, use)) return;
       const hid_t opened = open->dataset(name, cache);
       if (!chunks || !chunks->load(opened, box, open->chunk, use)) load_box(opened, type, box, use);
     };

@@ -98,8 +98,9 @@ StoredFile list_with(std::string_view library, const std::string& path) {
   return file;
 }
 
-/// Has a NetCDF-4 file's deflated variables loaded as the HDF5 datasets that they are.
-void borrow_inflaters(const std::string& path, StoredFile& file) {
+/// Has a NetCDF-4 file's variables loaded as the HDF5 datasets that they are, where that is
+/// quicker.
+void borrow_quick_loads(const std::string& path, StoredFile& file) {
   StoredFile datasets;
   try {
     datasets = list_with("HDF5", path);
@@ -108,12 +109,14 @@ void borrow_inflaters(const std::string& path, StoredFile& file) {
   }
   std::map<std::string, const StoredArray*> by_name;
   for (const StoredArray& dataset : datasets.arrays) {
-    if (dataset.has_own_inflater) by_name[dataset.name] = &dataset;
+    if (dataset.has_quick_load) by_name[dataset.name] = &dataset;
   }
   for (StoredArray& array : file.arrays) {
     const StoredArray* const twin = array.attribute.empty() ? by_name[array.name] : nullptr;
-    if (twin != nullptr && twin->shape == array.shape && twin->type.size == array.type.size)
+    if (twin != nullptr && twin->shape == array.shape && twin->type.size == array.type.size) {
       array.load = twin->load;
+      array.has_quick_load = true;
+    }
   }
 }
 
@@ -121,10 +124,10 @@ StoredFile list_hdf5_or_netcdf4(const std::string& path) {
   StoredFile file = list_with("HDF5", path);
   if (!file.is_netcdf4) return file;
   const std::size_t count = file.arrays.size();
-  const bool is_deflated = std::ranges::any_of(file.arrays, &StoredArray::has_own_inflater);
+  const bool has_quick_loads = std::ranges::any_of(file.arrays, &StoredArray::has_quick_load);
   file = {};  // HDF5 refuses to open a file twice with different settings
   file = list_with("NetCDF", path);
-  if (is_deflated) borrow_inflaters(path, file);
+  if (has_quick_loads) borrow_quick_loads(path, file);
   if (file.arrays.size() >= count) return file;
   file = {};  // NetCDF passed over a type that it does not know
   return list_with("HDF5", path);

@@ -13,23 +13,37 @@ HWY_BEFORE_NAMESPACE();
 namespace redscope::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-std::size_t decode_in_vectors(const char* bytes, std::size_t size, PlainFills fills,
-                              std::span<double> values) {
-  const hn::ScalableTag<double> tag;
+using RealTag = hn::ScalableTag<double>;
+
+HWY_INLINE hn::Vec<RealTag> load_reals(const double* stored) {
+  return hn::LoadU(RealTag(), stored);
+}
+HWY_INLINE hn::Vec<RealTag> load_reals(const float* stored) {
+  return hn::PromoteTo(RealTag(), hn::LoadU(hn::Rebind<float, RealTag>(), stored));
+}
+
+template <class T>
+std::size_t decode_reals(const T* stored, PlainFills fills, std::span<double> values) {
+  const RealTag tag;
   const auto mark = hn::Set(tag, std::bit_cast<double>(kFillBits));
   const auto first = hn::Set(tag, fills.values[0]);
   const auto second = hn::Set(tag, fills.values[1]);
-  std::size_t at = 0;
-  for (; at + hn::Lanes(tag) <= values.size(); at += hn::Lanes(tag)) {
-    auto x = size == sizeof(double)
-                 ? hn::LoadU(tag, reinterpret_cast<const double*>(bytes) + at)
-                 : hn::PromoteTo(tag, hn::LoadU(hn::Rebind<float, decltype(tag)>(),
-                                                reinterpret_cast<const float*>(bytes) + at));
+  const std::size_t end = values.size() - values.size() % hn::Lanes(tag);
+#pragma GCC unroll 4
+  for (std::size_t at = 0; at < end; at += hn::Lanes(tag)) {
+    auto x = load_reals(stored + at);
     if (fills.has_nan) x = hn::IfThenElse(hn::Eq(x, x), x, mark);
     hn::StoreU(hn::IfThenElse(hn::Or(hn::Eq(x, first), hn::Eq(x, second)), mark, x), tag,
                &values[at]);
   }
-  return at;
+  return end;
+}
+
+std::size_t decode_in_vectors(const char* bytes, std::size_t size, PlainFills fills,
+                              std::span<double> values) {
+  return size == sizeof(double)
+             ? decode_reals(reinterpret_cast<const double*>(bytes), fills, values)
+             : decode_reals(reinterpret_cast<const float*>(bytes), fills, values);
 }
 
 }  // namespace redscope::HWY_NAMESPACE

@@ -112,7 +112,7 @@ struct StoredArray {
   StoredType type;
   Shape64 chunk;  ///< empty if it is contiguous
   bool is_column_major = false;
-  bool has_own_inflater = false;  ///< which is faster than its library's
+  bool has_quick_load = false;  ///< one that is faster than its library's
   std::vector<char> fill;  ///< the element that stands for no data, unless _FillValue names one
 
   /// Loads a box that is not empty; an attribute loads all of itself. A UserError has only the

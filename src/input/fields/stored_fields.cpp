@@ -230,8 +230,10 @@ class StoredFields final : public FieldFile {
                     decoder.member.shape);
     // Small boxes stay in the processor's cache. But they should not cut a chunk, or be too many.
     const std::uint64_t limit = std::min(
-        kBoxElements, std::max({kCachedElements, element_count(chunk),
-                                element_count(variables_[variable].shape) / kMostCachedBoxes}));
+        kBoxElements,
+        std::max(
+            {array->has_quick_load && array->chunk.empty() ? kCachedElements / 4 : kCachedElements,
+             element_count(chunk), element_count(variables_[variable].shape) / kMostCachedBoxes}));
     std::vector<FieldBox> boxes;
     cover_with_boxes(whole_box(variables_[variable].shape), chunk,
                      array->is_column_major ? kBoxElements : limit, array->is_column_major,

@@ -232,6 +232,23 @@ def test_large_chunks_and_netcdf(diff, netcdf, tmp_path):
     assert_as_numpy_has_it(diff("a.nc", "b.nc")["p"], a, b)
 
 
+def test_large_contiguous_datasets(diff, h5py, netcdf, tmp_path):
+    a = np.arange(3 * 401 * 503.0).reshape(3, 401, 503)
+    b = a + (a % 100_000 == 7)
+    with netcdf.Dataset(tmp_path / "a.nc", "w") as file:
+        axes = [file.createDimension(*axis) for axis in zip("zyx", a.shape, strict=True)]
+        file.createVariable("p", "f8", axes, contiguous=True)[:] = a
+    with h5py.File(tmp_path / "b.h5", "w", userblock_size=1024) as file:
+        file["p"] = b
+    with h5py.File(tmp_path / "linked.h5", "w") as file:
+        file["p"] = h5py.ExternalLink("b.h5", "p")
+        file["other"] = -a
+    with h5py.File(tmp_path / "chunked.h5", "w") as file:
+        file.create_dataset("p", data=b, chunks=(3, 50, 50))
+    for other in ("b.h5", "linked.h5", "chunked.h5"):
+        assert_as_numpy_has_it(diff("a.nc", other)["p"], a, b)
+
+
 def test_damage_is_never_an_all_clear(redscope, diff, h5py, tmp_path):
     with h5py.File(tmp_path / "a.h5", "w") as file:
         file["sound"] = [1.0]
