@@ -82,7 +82,7 @@ class Diff {
  private:
   /// A pipe is copied, since it can be read only once.
   std::string readable_twice(std::size_t side) {
-    const std::string path = given_[side] == "-" ? "/dev/stdin" : given_[side];
+    std::string path = given_[side] == "-" ? "/dev/stdin" : given_[side];
     std::error_code ignored;
     const bool is_pipe =
         std::filesystem::is_fifo(path, ignored) || std::filesystem::is_socket(path, ignored);
