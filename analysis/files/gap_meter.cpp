@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
-#include <numeric>
+#include <utility>
 
 #include "analysis/files/row_gaps.hpp"
 
@@ -13,6 +13,7 @@ namespace {
 
 /// Longer rows are cut, so that the figures of their columns stay in the cache.
 constexpr std::size_t kMostRowElements = 2048;
+constexpr std::size_t kFewestRowElements = 16;
 
 bool holds_fill(long double x) { return is_fill(static_cast<double>(x)); }
 
@@ -131,12 +132,31 @@ void GapMeter::add_block(const FieldBox& box, std::span<const double> a,
   if (have_same_bits(a, b)) return;
   column_relative_.resize(kMostRowElements + kRowPadding);
   column_squares_.resize(column_relative_.size());
+  row_axis_ = box.count.size() - 1;
+  const std::size_t width = box.count.back();
+  if (row_axis_ > 0 && width < kFewestRowElements && box.count[row_axis_ - 1] > width)
+    return add_components(box, a, b);
   for (Tally& tally : tallies_) add_rows(tally, box, a, b);
+}
+
+/// Short rows, such as the x, y and z of points, are taken apart into long ones.
+void GapMeter::add_components(FieldBox box, std::span<const double> a, std::span<const double> b) {
+  --row_axis_;
+  const std::size_t width = std::exchange(box.count.back(), 1);
+  std::vector<double> ours(a.size() / width);
+  std::vector<double> theirs(ours.size());
+  for (std::size_t component = 0; component < width; ++component, ++box.start.back()) {
+    for (std::size_t i = 0; i < ours.size(); ++i) {
+      ours[i] = a[i * width + component];
+      theirs[i] = b[i * width + component];
+    }
+    for (Tally& tally : tallies_) add_rows(tally, box, ours, theirs);
+  }
 }
 
 void GapMeter::add_rows(Tally& tally, const FieldBox& box, std::span<const double> a,
                         std::span<const double> b) {
-  const std::size_t row_length = box.count.back();
+  const std::size_t row_length = box.count[row_axis_];
   Shape64 start = box.start;
   Shape64 unfolded;  // the start of the first such row
   for (std::size_t column = 0; column < row_length; column += kMostRowElements) {
@@ -162,15 +182,16 @@ void GapMeter::add_row(Tally& tally, const Shape64& start, std::span<const doubl
   const RowGaps row = measure_row(a, b, tally.abs_tol, tally.rel_tol, column_relative_.data(),
                                   column_squares_.data());
   tally.gaps.count += row.count;
-  for (std::size_t axis = 0; row.count > 0 && axis + 1 < start.size(); ++axis)
-    tally.axes[axis].add(start[axis], start[axis]);
+  for (std::size_t axis = 0; row.count > 0 && axis < start.size(); ++axis) {
+    if (axis != row_axis_) tally.axes[axis].add(start[axis], start[axis]);
+  }
   // The first tally takes the odd pairs to all.
   const bool takes_odd = row.has_odd_pair && &tally == &tallies_[0];
   const bool has_extreme =
       row.relative > tally.gaps.worst.relative || row.absolute > tally.gaps.widest.absolute;
   if (!takes_odd && !has_extreme) return;
   Shape64 index = start;
-  for (std::size_t i = 0; i < a.size(); ++i, ++index.back()) {
+  for (std::size_t i = 0; i < a.size(); ++i, ++index[row_axis_]) {
     const double gap = std::abs(a[i] - b[i]);
     const double size = std::max(std::abs(a[i]), std::abs(b[i]));
     if (!(gap > 0 && gap < HUGE_VAL)) {
@@ -184,16 +205,16 @@ void GapMeter::add_row(Tally& tally, const Shape64& start, std::span<const doubl
   }
 }
 
-/// Moves the columns' figures to their tiles and to the ranges of the last axis.
+/// Moves the columns' figures to their tiles and to the ranges of the rows' axis.
 void GapMeter::fold_columns(Tally& tally, Shape64 start, std::size_t length) {
-  const std::uint64_t first = start.back();
+  const std::uint64_t first = start[row_axis_];
   for (std::size_t i = 0; i < length;) {
     if (column_relative_[i] == 0) {
       ++i;
       continue;
     }
-    start.back() = first + i;
-    const std::uint64_t end = tiling_.end_of_tile(start.size() - 1, start.back()) - first;
+    start[row_axis_] = first + i;
+    const std::uint64_t end = tiling_.end_of_tile(row_axis_, start[row_axis_]) - first;
     double worst = 0;
     double squares = 0;
     for (; i < std::min<std::uint64_t>(length, end) && column_relative_[i] > 0; ++i) {
@@ -203,7 +224,7 @@ void GapMeter::fold_columns(Tally& tally, Shape64 start, std::size_t length) {
     double& tile = tally.gaps.tiles[tiling_.tile_of(start)];
     tile = std::max(tile, worst);
     tally.gaps.squares += squares;
-    tally.axes.back().add(start.back(), first + i - 1);
+    tally.axes[row_axis_].add(start[row_axis_], first + i - 1);
   }
 }
 

@@ -37,6 +37,7 @@ class GapMeter {
 
   void add_gap(const Shape64& index, long double a, long double b);
   void note_extremes(Tally& tally, const Shape64& index, long double a, long double b) const;
+  void add_components(FieldBox box, std::span<const double> a, std::span<const double> b);
   void add_rows(Tally& tally, const FieldBox& box, std::span<const double> a,
                 std::span<const double> b);
   void add_row(Tally& tally, const Shape64& start, std::span<const double> a,
@@ -52,6 +53,7 @@ class GapMeter {
   std::uint64_t nans_ = 0;
   std::uint64_t zero_signs_ = 0;
   double largest_ = 0;
+  std::size_t row_axis_ = 0;  // of the present block
   // By column, for the rows since the last `fold_columns`. Those lie in the same tiles.
   std::vector<double> column_relative_;
   std::vector<double> column_squares_;
