@@ -369,6 +369,11 @@ class StoredFields final : public FieldFile {
           member.offset + offset_of(start, strides) - offset_of(loaded.start, strides);
       const std::uint64_t before = offset_of(start, to_strides) - offset_of(box.start, to_strides);
       array.load(loaded, [&](const char* bytes) {
+        // Rows that follow each other on both sides make one.
+        if (count.size() > 1 && strides == dense_strides(count, strides.back()) &&
+            to_strides == dense_strides(count, 1)) {
+          return use(bytes + first, strides.back(), before, element_count(count));
+        }
         for_each_box_row(count, strides, to_strides, [&](std::uint64_t from, std::uint64_t to) {
           use(bytes + first + from, count.empty() ? 0 : strides.back(), before + to,
               count.empty() ? 1 : count.back());
