@@ -1,6 +1,8 @@
 #include "analysis/compare/printout.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/selection.hpp"
@@ -55,10 +57,55 @@ std::string line_name(const std::vector<TextSource>& sources, std::uint64_t line
          std::to_string(line - source.first_line + 1);
 }
 
+Printout::Line Printout::unpack(std::size_t index, Line) const {
+  const auto place = lines_.begin() + static_cast<std::ptrdiff_t>(index);
+  const PackedLine own = *place;
+  const PackedLine next = *std::next(place);
+  return {own.start,
+          narrow(next.start - own.start - 1),
+          own.first_number,
+          narrow(next.first_number - own.first_number),
+          skeletons_[own.skeleton],
+          heading_of(index),
+          own.is_left_out != 0,
+          own.has_date != 0,
+          own.has_words != 0};
+}
+
+Printout::Number Printout::unpack(std::size_t id, Number) const {
+  const PackedNumber packed = numbers_[id];
+  Number number{narrow(packed.start), narrow(packed.length), narrow(packed.line)};
+  if (number.length < PackedNumber::kLong) return number;
+  const char* const start = &text_[number.start];
+  number.length =
+      narrow(number_end(start, source_of(sources_, number.line).has_decimal_commas) - start);
+  return number;
+}
+
+std::uint32_t Printout::heading_of(std::size_t line) const {
+  const Headings& near = headings_[line / 64];
+  const std::uint64_t up_to_it = near.bits << (63 - line % 64);
+  return up_to_it == 0 ? near.last_before : narrow(line) - narrow(std::countl_zero(up_to_it));
+}
+
+/// One that has not come for long may be stored twice, which saves a table of all.
+std::uint32_t Printout::place_of_skeleton(std::uint64_t skeleton) {
+  constexpr std::size_t kRecent = 1024;
+  recent_skeletons_.resize(kRecent);
+  std::uint32_t& place = recent_skeletons_[skeleton % kRecent];
+  if (skeletons_.empty() || skeletons_[place] != skeleton) {
+    place = narrow(skeletons_.size());
+    skeletons_.push_back(skeleton);
+  }
+  return place;
+}
+
 std::string_view Printout::before_number(const Line& line, std::size_t index) const {
-  const Number* const own = numbers_.data() + line.first_number + index;
-  const std::size_t start = index == 0 ? line.start : own[-1].start + own[-1].length;
-  return text(start, (index == line.numbers ? line.start + line.length : own->start) - start);
+  const std::size_t id = line.first_number + index;
+  const Number before = index == 0 ? Number{line.start} : numbers()[id - 1];
+  const std::size_t start = before.start + before.length;
+  return text(start,
+              (index == line.numbers ? line.start + line.length : numbers()[id].start) - start);
 }
 
 void Printout::add(TextSource source, std::string_view text, const Patterns& ignored,
@@ -71,7 +118,7 @@ void Printout::add(TextSource source, std::string_view text, const Patterns& ign
     add_line("", true, source);
     add_line("==> " + source.name + " <==", true, source);
   }
-  source.first_line = lines_.size();
+  source.first_line = lines().size();
   text_.reserve(std::max(text_.capacity(), text_.size() + text.size() + 1));
   for (std::size_t at = 0, end = 0; at < text.size(); at = end + 1) {
     end = std::min(text.find('\n', at), text.size());
@@ -79,16 +126,16 @@ void Printout::add(TextSource source, std::string_view text, const Patterns& ign
     if (line.ends_with('\r')) line.remove_suffix(1);
     add_line(line, ignored.is_any_in(line), source);
   }
-  source.lines = lines_.size() - source.first_line;
+  source.lines = lines().size() - source.first_line;
   sources_.push_back(std::move(source));
 }
 
 void Printout::add_line(std::string_view text, bool is_left_out, const TextSource& source) {
-  Line line{.start = narrow(text_.size()),
-            .first_number = narrow(numbers_.size()),
-            .is_left_out = is_left_out};
+  constexpr std::uint32_t kPlaces = (1 << 30) - 1;  // the masks tell the compiler that all fits
+  const std::size_t index = lines().size();
+  PackedLine& line = lines_.back();
+  line.is_left_out = is_left_out;
   append_as_utf8(text_, text);
-  line.length = narrow(text_.size() - line.start);
   text_ += '\n';
 
   constexpr int kNumberMark = 256;  // no byte
@@ -109,9 +156,12 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     const bool may_be_number = !is_after_word || is_sign(*at);
     if (const char* const end = may_be_number ? number_end(at, source.has_decimal_commas) : at;
         end > at) {
-      numbers_.push_back({narrow(at - text_.data()), narrow(end - at), narrow(lines_.size())});
+      const std::uint64_t length = std::min<std::uint64_t>(narrow(end - at), PackedNumber::kLong);
+      numbers_.push_back({narrow(at - text_.data()) & kPlaces, length & PackedNumber::kLong,
+                          index & (kPlaces >> 1)});
       skeleton.add(kNumberMark);
-      at = end;
+      // Fortran and numpy print 3.0 as "3.", so a point after a number is no word.
+      at = *end == '.' && !is_digit(end[1]) ? end + 1 : end;
       is_after_word = false;
       continue;
     }
@@ -119,13 +169,26 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     has_letter = has_letter || is_letter(*at);
     is_after_word = is_in_word(*at++);
   }
-  line.skeleton = skeleton.value();
+  line.skeleton = place_of_skeleton(skeleton.value());
   line.has_words = has_letter;
-  line.numbers = narrow(numbers_.size() - line.first_number);
-  const bool starts_paragraph = lines_.empty() || trim(text).empty();
-  const bool is_heading = starts_paragraph || (has_letter && line.numbers == 0);
-  line.heading = is_heading ? narrow(lines_.size()) : lines_.back().heading;
-  lines_.push_back(line);
+  if (index % 64 == 0) headings_.push_back({0, index == 0 ? 0 : heading_of(index - 1)});
+  const bool has_numbers = numbers_.size() > line.first_number;
+  if (trim(text).empty() || (has_letter && !has_numbers))
+    headings_.back().bits |= std::uint64_t{1} << index % 64;
+  lines_.push_back({narrow(text_.size()) & kPlaces, 0, 0, narrow(numbers_.size()) & kPlaces, 0, 0});
+}
+
+Printout Printout::part(std::size_t first, std::size_t count) const {
+  Printout part;
+  const TextSource* last = nullptr;
+  for (std::size_t index = first; index < first + count; ++index) {
+    const TextSource& source = source_of(sources_, index);
+    if (std::exchange(last, &source) != &source)
+      part.sources_.push_back({source.name, source.has_decimal_commas, index - first});
+    part.add_line(line(index), lines_[index].is_left_out != 0, source);
+    ++part.sources_.back().lines;
+  }
+  return part;
 }
 
 }  // namespace redscope

@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "src/input/binary_words.hpp"
+#include "src/input/fields/plain_reals.hpp"
 
 namespace redscope {
 namespace {
@@ -70,9 +71,25 @@ void NumberDecoder::add_fill(long double fill) {
   }
 }
 
+std::size_t NumberDecoder::decode_quickly(const char* bytes, std::size_t stride,
+                                          std::span<double> values) const {
+  constexpr std::size_t kFewest = 8;
+  if (values.size() < kFewest || member.kind != StoredMember::Kind::real || member.is_swapped ||
+      stride != member.size || (stride != sizeof(float) && stride != sizeof(double)) ||
+      fills_.size() > 2) {
+    return 0;
+  }
+  PlainFills fills{{NAN, NAN}, is_nan_fill_};
+  for (std::size_t i = 0; i < fills_.size(); ++i) {
+    if (fills_[i].rounded == fills_[i].exact) fills.values[i] = fills_[i].rounded;
+  }
+  return decode_plain_reals(bytes, stride, fills, values);
+}
+
 void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
+  const std::size_t done = decode_quickly(bytes, stride, values);
   with_loader(member, [&](auto load) {
-    for (std::size_t i = 0; i < values.size(); ++i) {
+    for (std::size_t i = done; i < values.size(); ++i) {
       const auto stored = load(bytes + i * stride);
       const auto value = static_cast<double>(stored);
       bool is_absent = is_nan_fill_ && std::isnan(value);

@@ -17,6 +17,8 @@ namespace {
 
 using MemberKind = StoredMember::Kind;
 
+constexpr std::uint64_t kCachedElements = 1 << 16;
+constexpr std::uint64_t kMostCachedBoxes = 1 << 16;
 // Chosen limits on one load, which keep its memory small.
 constexpr std::uint64_t kLoadBytes = 4 << 20;
 constexpr std::uint64_t kLoadChunks = 1024;    // HDF5 keeps a selection for each
@@ -42,6 +44,21 @@ std::string stored_text(const StoredMember& member, const char* bytes) {
     std::ranges::reverse(std::span(text).subspan(at, 4));
   }
   return text.erase(text.find_last_not_of('\0') + 1);
+}
+
+/// A line for each string.
+std::string attribute_text(const StoredArray& attribute, const StoredMember& member) {
+  std::string text;
+  if (element_count(attribute.shape) == 0 || member.size == 0) return text;
+  const Shape64 count = joined_axes(joined_axes(attribute.shape, member.shape), Shape64{1});
+  const Shape64 strides = joined_axes(
+      joined_axes(dense_strides(attribute.shape, attribute.type.size), member.strides), Shape64{0});
+  attribute.load(whole_box(attribute.shape), [&](const char* bytes) {
+    for_each_box_row(count, strides, strides, [&](std::uint64_t at, std::uint64_t) {
+      text += (at == 0 ? "" : "\n") + stored_text(member, bytes + member.offset + at);
+    });
+  });
+  return text;
 }
 
 std::vector<long double> attribute_numbers(const StoredArray& attribute) {
@@ -211,9 +228,16 @@ class StoredFields final : public FieldFile {
     const Shape64 chunk =
         joined_axes(array->chunk.empty() ? Shape64(array->shape.size(), 1) : array->chunk,
                     decoder.member.shape);
+    // Small boxes stay in the processor's cache. But they should not cut a chunk, or be too many.
+    const std::uint64_t limit = std::min(
+        kBoxElements,
+        std::max(
+            {array->has_quick_load && array->chunk.empty() ? kCachedElements / 4 : kCachedElements,
+             element_count(chunk), element_count(variables_[variable].shape) / kMostCachedBoxes}));
     std::vector<FieldBox> boxes;
-    cover_with_boxes(whole_box(variables_[variable].shape), chunk, kBoxElements,
-                     array->is_column_major, [&](const FieldBox& box) { boxes.push_back(box); });
+    cover_with_boxes(whole_box(variables_[variable].shape), chunk,
+                     array->is_column_major ? kBoxElements : limit, array->is_column_major,
+                     [&](const FieldBox& box) { boxes.push_back(box); });
     return boxes;
   }
 
@@ -231,6 +255,34 @@ class StoredFields final : public FieldFile {
               [&](const char* bytes, std::size_t stride, std::size_t at, std::size_t count) {
                 decoder.decode(bytes, stride, values.subspan(at, count));
               });
+  }
+
+  bool read_wide(std::size_t variable, const FieldBox& box,
+                 std::span<long double> values) override {
+    const NumberDecoder& decoder = sources_.at(variable).decoder;
+    load_rows(variable, box,
+              [&](const char* bytes, std::size_t stride, std::size_t at, std::size_t count) {
+                for (std::size_t i = 0; i < count; ++i) {
+                  double value = 0;
+                  decoder.decode(bytes + i * stride, 0, {&value, 1});
+                  values[at + i] = is_fill(value) || decoder.packing
+                                       ? value
+                                       : stored_number(decoder.member, bytes + i * stride);
+                }
+              });
+    return true;
+  }
+
+  [[nodiscard]] std::vector<TextAttribute> text_attributes() const override {
+    std::vector<TextAttribute> texts;
+    for (const StoredArray& array : arrays_) {
+      for (const StoredMember& member : array.type.members) {
+        if (array.attribute.empty() || !member.is_text()) continue;
+        texts.push_back({array.name + "@" + array.attribute + member.suffix,
+                         [&] { return attribute_text(array, member); }});
+      }
+    }
+    return texts;
   }
 
   /// A sum over the elements of a digest of index and value, so the order of reading does not show.
@@ -317,6 +369,11 @@ class StoredFields final : public FieldFile {
           member.offset + offset_of(start, strides) - offset_of(loaded.start, strides);
       const std::uint64_t before = offset_of(start, to_strides) - offset_of(box.start, to_strides);
       array.load(loaded, [&](const char* bytes) {
+        // Rows that follow each other on both sides make one.
+        if (count.size() > 1 && strides == dense_strides(count, strides.back()) &&
+            to_strides == dense_strides(count, 1)) {
+          return use(bytes + first, strides.back(), before, element_count(count));
+        }
         for_each_box_row(count, strides, to_strides, [&](std::uint64_t from, std::uint64_t to) {
           use(bytes + first + from, count.empty() ? 0 : strides.back(), before + to,
               count.empty() ? 1 : count.back());

@@ -18,6 +18,6 @@ target_link_libraries(resumable_serial PRIVATE m)
 add_executable(mesh_writer mesh_writer.cpp)
 target_link_libraries(mesh_writer PRIVATE MPI::MPI_CXX)
 
-redscope_program_tests(test_check.py test_formats_in_runs.py test_guard.py test_kept_runs.py
-  test_paired_files.py test_planned_runs.py test_restarts.py test_run_folders.py
+redscope_program_tests(test_check.py test_check_tolerances.py test_formats_in_runs.py test_guard.py
+  test_kept_runs.py test_paired_files.py test_planned_runs.py test_restarts.py test_run_folders.py
   test_vary.py test_verdicts.py)
