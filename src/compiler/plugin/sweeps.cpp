@@ -16,6 +16,23 @@ struct Sweep {
   tree base;  ///< the same for all places in one array
 };
 
+/// As the runtime takes it.
+struct Range {
+  tree first;
+  tree bytes;
+  tree count;
+  tree stride;
+
+  bool operator==(const Range& other) const {
+    return operand_equal_p(first, other.first) && operand_equal_p(bytes, other.bytes) &&
+           operand_equal_p(count, other.count) && operand_equal_p(stride, other.stride);
+  }
+
+  [[nodiscard]] tree may_have() const {
+    return may_have_residuals(first, word_operation(MULT_EXPR, count, stride));
+  }
+};
+
 std::optional<Sweep> sweep_of(tree place, Loop* loop, const gimple* statement) {
   innermost_loop_behavior found{};
   if (!dr_analyze_innermost(&found, place, loop, statement) || integer_zerop(found.step)) return {};
@@ -54,34 +71,42 @@ class SweepWriter {
     const bool is_before_exit =
         dominated_by_p(CDI_DOMINATORS, exit_->src, gimple_bb(access.statement));
     tree count = word_operation(PLUS_EXPR, latches_, is_before_exit ? 1 : 0);
-    const auto may_have = [&](const Sweep& range) {
-      return may_have_residuals(range.first, word_operation(MULT_EXPR, count, range.stride));
-    };
-    const std::vector<tree> range{sweep.first, size_of(access.place), count, sweep.stride};
+    const Range range{sweep.first, size_of(access.place), count, sweep.stride};
     if (access.kind == Kind::read) {
       if (is_first_read(sweep)) reads_.push_back(range);
       return;
     }
-    if (access.kind == Kind::store)
-      return code_.rarely_if(may_have(sweep), [&] { code_.call(routines::kForget, range); });
-    const Sweep source = sweep_of(access.source, loop_, access.statement).value_or(Sweep{});
-    code_.rarely_if(either(may_have(sweep), may_have(source)), [&] {
-      code_.call(routines::kCopy, {sweep.first, source.first, size_of(access.place), count,
-                                   sweep.stride, source.stride});
+    if (access.kind == Kind::store) {
+      forgotten_.push_back(range);
+      return forget(range);
+    }
+    forgotten_.clear();
+    const Sweep from = sweep_of(access.source, loop_, access.statement).value_or(Sweep{});
+    const Range source{from.first, range.bytes, count, from.stride};
+    code_.rarely_if(either(range.may_have(), source.may_have()), [&] {
+      code_.call(routines::kCopy,
+                 {range.first, source.first, range.bytes, count, range.stride, source.stride});
     });
   }
 
   void finish() {
+    std::erase_if(reads_,
+                  [&](const Range& range) { return std::ranges::count(forgotten_, range) > 0; });
     code_.rarely_if(reads_.empty() ? boolean_false_node
                                    : is_not_zero(flag_word(&compiled::Flags::has_scattered)),
                     [&] {
-                      for (const std::vector<tree>& range : reads_)
-                        code_.call(routines::kForget, range);
+                      for (const Range& range : reads_) forget(range);
                     });
     code_.put_on(loop_preheader_edge(loop_));
   }
 
  private:
+  void forget(const Range& range) {
+    code_.rarely_if(range.may_have(), [&] {
+      code_.call(routines::kForget, {range.first, range.bytes, range.count, range.stride});
+    });
+  }
+
   /// A stencil reads most elements several times, and once is enough.
   bool is_first_read(const Sweep& sweep) {
     const bool is_dense =
@@ -94,7 +119,8 @@ class SweepWriter {
   tree latches_;
   Code code_;
   std::set<hashval_t> read_;
-  std::vector<std::vector<tree>> reads_;  ///< as arguments; they come last, after any copy of them
+  std::vector<Range> reads_;      ///< they come last, after any copy of them
+  std::vector<Range> forgotten_;  ///< since the last copy
 };
 
 }  // namespace

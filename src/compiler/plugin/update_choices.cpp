@@ -59,6 +59,21 @@ bool is_pointwise(const Subject& subject) {
          (terms.moving_indices & ~address.moving_indices) == 0;
 }
 
+/// Whether a term is computed from the total itself, as in a rotation or a relaxation.
+bool is_recurrence(const Update& update) {
+  constexpr std::size_t kMostSeen = 48;  // which keeps compile time linear
+  std::vector<tree> values;
+  for (const Step& step : update.steps) values.push_back(step.term());
+  for (std::size_t i = 0; i < std::min(values.size(), kMostSeen); ++i) {
+    const gassign* const definition = assignment_of(values[i]);
+    if (definition == nullptr || !FLOAT_TYPE_P(TREE_TYPE(values[i]))) continue;
+    if (is_load(definition) && same_place(place_of(definition), update.place)) return true;
+    for (unsigned k = 1; k < gimple_num_ops(definition); ++k)
+      values.push_back(gimple_op(definition, k));
+  }
+  return false;
+}
+
 /// `edge->left->flux += f`.
 bool is_through_link(const Subject& subject, const Motions& motions) {
   tree base = get_base_address(subject.update.place);
@@ -108,7 +123,7 @@ class UpdateChooser {
     }
     for (const Subject& subject : subjects_) {
       const std::optional<Choice> choice = as_assembly(subject);
-      if (!choice) continue;
+      if (!choice || is_recurrence(subject.update)) continue;
       const auto [known, is_new] = assembled_.try_emplace(subject.object, *choice);
       if (choice->treatment->gate == Gate::open) known->second = *choice;
     }
@@ -239,6 +254,8 @@ class UpdateChooser {
                         .is_ordered = true}};
     }
     const auto assembled = assembled_.find(subject.object);
+    if ((assembled != assembled_.end() || as_assembly(subject)) && is_recurrence(subject.update))
+      return {"its term is computed from it"};
     if (assembled != assembled_.end() && (as_assembly(subject) || address.loops() != 0 ||
                                           address.fixed_indices != 0 || !subject.has_member()))
       return assembled->second;

@@ -45,14 +45,23 @@ std::uint8_t bit_for(std::size_t bytes) {
 }
 
 /// The start of the first block from `at` on that may have entries, or `end`.
-Address next_in_use(Address at, Address end) {
-  constexpr std::size_t kStride = kFilterPadding * kBlock;
-  while (at < end && filter_at(at) == 0) {
-    std::uint64_t eight = 1;
-    if (at % kStride == 0) std::memcpy(&eight, &filter_at(at), sizeof eight);
-    at = eight == 0 ? at + kStride : at / kBlock * kBlock + kBlock;
+[[gnu::always_inline]] inline Address next_in_use(Address at, Address end) {
+  const Layout& layout = redscope_compile_layout;
+  for (Address block = at / kBlock; block * kBlock < end;) {
+    const Address index = block & layout.block_mask;
+    std::uint64_t eight = 0;
+    std::memcpy(&eight, reinterpret_cast<const void*>(layout.filter + index), sizeof eight);
+    if (eight != 0) {
+      const int bits = std::endian::native == std::endian::little ? std::countr_zero(eight)
+                                                                  : std::countl_zero(eight);
+      return std::min(std::max(at, (block + static_cast<Address>(bits) / 8) * kBlock), end);
+    }
+    block += sizeof eight;
+    // Past the filter's end, the blocks go on at its start.
+    if (index + sizeof eight > layout.block_mask) [[unlikely]]
+      block -= index + sizeof eight - layout.block_mask - 1;
   }
-  return std::min(at, end);
+  return end;
 }
 
 /// Calls `visit(start, count, size)` for the cells of each block that may have entries.
@@ -75,16 +84,40 @@ void for_each_stretch(Address first, std::size_t bytes, Visit visit) {
   }
 }
 
-void forget_range(Address first, std::size_t bytes) {
-  if (bytes == sizeof(double) && (filter_at(first) & kHasFloats) == 0) {
-    if (filter_at(first) != 0) entry_at(first, bytes).tag = 0;
-    return;
+/// The cells lie in one block.
+void forget_cells(Address start, std::size_t count, std::size_t size) {
+  Entry* const entries = &entry_at(start, size);
+  for (std::size_t i = 0; i < count; ++i) entries[i].tag = 0;
+  if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
+}
+
+[[gnu::noinline]] void forget_stretches(Address first, std::size_t bytes) {
+  for_each_stretch(first, bytes, [](auto... cells) { forget_cells(cells...); });
+}
+
+/// Most ranges are short, and hold only aligned doubles.
+[[gnu::always_inline]] inline void forget_range(Address first, std::size_t bytes) {
+  if ((first | bytes) % sizeof(double) != 0) return forget_stretches(first, bytes);
+  const Address end = first + bytes;
+  while (first < end) {
+    const Address stop = std::min(end, first / kBlock * kBlock + kBlock);
+    const std::uint8_t bits = filter_at(first);
+    if ((bits & kHasFloats) != 0) return forget_stretches(first, end - first);
+    if (bits != 0) forget_cells(first, (stop - first) / sizeof(double), sizeof(double));
+    first = bits != 0 ? stop : next_in_use(stop, end);
   }
-  for_each_stretch(first, bytes, [](Address start, std::size_t count, std::size_t size) {
-    Entry* const entries = &entry_at(start, size);
-    for (std::size_t i = 0; i < count; ++i) entries[i].tag = 0;
-    if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
-  });
+}
+
+[[gnu::noinline]] void forget_strided(Address at, std::size_t bytes, std::size_t count,
+                                      std::size_t stride) {
+  for (; count > 0; --count, at += stride) {
+    const std::uint8_t bits = filter_at(at);
+    if (bytes == sizeof(double) && bits == kHasDoubles) {
+      entry_at(at, sizeof(double)).tag = 0;
+    } else if (bytes > sizeof(double) || bits != 0) {
+      forget_stretches(at, bytes);
+    }
+  }
 }
 
 void copy_cell(Address to, Address from, std::size_t size) {
@@ -275,17 +308,10 @@ void redscope_compile_tally(Address total, double before, double term, double re
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
                              std::size_t stride) {
   if (count == 0) return;
-  if (count == 1 || stride == 0) return memory::forget_range(first, bytes);
-  if (stride == bytes) return memory::forget_range(first, bytes * count);
-  if (!memory::may_have_strided(first, bytes, count, stride)) return;
-  for (Address at = first; count > 0; --count, at += stride) {
-    const std::uint8_t bits = memory::filter_at(at);
-    if (bytes == sizeof(double) && bits == kHasDoubles) {
-      memory::entry_at(at, bytes).tag = 0;
-    } else if (bytes > sizeof(double) || bits != 0) {
-      memory::forget_range(at, bytes);
-    }
-  }
+  if (count == 1 || stride == 0 || stride == bytes)
+    return memory::forget_range(first, stride == 0 ? bytes : bytes * count);
+  if (memory::may_have_strided(first, bytes, count, stride))
+    memory::forget_strided(first, bytes, count, stride);
 }
 
 void redscope_compile_forget_words(Address first, std::size_t words) {
