@@ -134,6 +134,8 @@ void write_lanes(Loop* loop, const std::vector<Lanes>& rows, tree environment, C
       }
     });
   });
+  // Few rounds are left, so the optimiser should spend nothing on setting them up.
+  record_niter_bound(loop, 1, true, false);
   for (const Counter& counter : counters) {
     tree start = make_ssa_name(TREE_TYPE(counter.start));
     code.assign(start, counter.start);

@@ -146,8 +146,9 @@ Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
 
 Total round_two_words(Code& code, Total x, std::size_t how) {
   const auto inline_way = [&] {
+    // This misses only what lies below the residual's last bit, as each addition to it did.
     tree sum = code.value(plus(x.value, x.residual));
-    TwoWords words{code, how, sum, excess_of(code, x.value, x.residual, sum, false)};
+    TwoWords words{code, how, sum, code.value(minus(minus(sum, x.value), x.residual))};
     if ((how & compiled::kOfFloats) != 0) words.round_to_float();
     return words;
   };
