@@ -49,6 +49,13 @@ bool is_scaled_in_place(const gimple* store) {
   return is_old_value(gimple_assign_rhs1(operation)) || is_old_value(gimple_assign_rhs2(operation));
 }
 
+/// Whether nothing between its load and its store can have the runtime clear the filter.
+bool is_just_loaded(const Update& update) {
+  const gassign* const load = load_of(update.steps[0].running());
+  return load != nullptr && gimple_vuse(load) == gimple_vuse(update.store) &&
+         loop_of(load) == loop_of(update.store);
+}
+
 /// Which residuals are worth keeping at a store. Mere copies are another pass's job.
 Origins kept_at(gimple* store, tree value, const Facts& facts, const std::set<tree>& copied) {
   tree place = place_of(store);
@@ -112,8 +119,7 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     Code code(editor, store);
     tree address = address_word(code, place_of(store));
     if (treatment != nullptr && is_always_inline(*treatment, sums)) {
-      store_residual(code, address, value, residual, mark,
-                     load_of(update->second->first.steps[0].running()) != nullptr);
+      store_residual(code, address, value, residual, mark, is_just_loaded(update->second->first));
     } else if (sums.additions.size() <= kMostInline &&
                (treatment != nullptr || carriers.origins.has(value, {kRow, 0}))) {
       keep_usual_residual(code, address, value, residual, mark);

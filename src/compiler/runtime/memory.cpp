@@ -2,10 +2,14 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <span>
 
 #include "src/compiler/runtime/arithmetic.hpp"
 #include "src/compiler/runtime/doubts.hpp"
@@ -33,6 +37,12 @@ struct {
   std::array<std::uint8_t, kFilterPadding> filter;
 } stand_in;
 
+#if __has_include(<sys/single_threaded.h>)
+bool has_one_thread() { return __libc_single_threaded != 0; }
+#else
+bool has_one_thread() { return false; }
+#endif
+
 Address offset_of(Address address) { return address & redscope_compile_layout.mask; }
 
 std::uint8_t& filter_at(Address address) {
@@ -44,13 +54,20 @@ std::uint8_t bit_for(std::size_t bytes) {
   return bytes == sizeof(double) ? kHasDoubles : kHasFloats;
 }
 
+/// The filter's bytes from this one on.
+std::uint64_t eight_blocks(Address index) {
+  std::uint64_t eight = 0;
+  std::memcpy(&eight, reinterpret_cast<const void*>(redscope_compile_layout.filter + index),
+              sizeof eight);
+  return eight;
+}
+
 /// The start of the first block from `at` on that may have entries, or `end`.
 [[gnu::always_inline]] inline Address next_in_use(Address at, Address end) {
   const Layout& layout = redscope_compile_layout;
   for (Address block = at / kBlock; block * kBlock < end;) {
     const Address index = block & layout.block_mask;
-    std::uint64_t eight = 0;
-    std::memcpy(&eight, reinterpret_cast<const void*>(layout.filter + index), sizeof eight);
+    const std::uint64_t eight = eight_blocks(index);
     if (eight != 0) {
       const int bits = std::endian::native == std::endian::little ? std::countr_zero(eight)
                                                                   : std::countl_zero(eight);
@@ -151,12 +168,44 @@ void copy_range(Address to, Address from, std::size_t bytes) {
   });
 }
 
-/// The span of ranges that lie `stride` bytes apart, which may be negative.
-bool may_have_strided(Address first, std::size_t bytes, std::size_t count, std::size_t stride) {
+/// For the span of ranges that lie `stride` bytes apart, which may be negative.
+[[gnu::always_inline]] inline bool may_have_strided(Address first, std::size_t bytes,
+                                                    std::size_t count, std::size_t stride) {
   const Address last = first + (count - 1) * stride;
-  const Address end = std::max(first, last) + bytes;
   const Address start = std::min(first, last);
-  return end - start > count * kBlock * kFilterPadding || next_in_use(start, end) != end;
+  const Address from = offset_of(start) / kBlock;
+  const Address to = (offset_of(start) + (std::max(first, last) - start) + bytes) / kBlock;
+  if (to - from > count * kFilterPadding || to > redscope_compile_layout.block_mask) return true;
+  std::uint64_t bits = 0;
+  for (Address block = from; block <= to; block += kFilterPadding) bits |= eight_blocks(block);
+  return bits != 0;
+}
+
+/// Clears the filter of a block that has lost all its entries. No thread may be making one.
+void tidy(Address address) {
+  for (const std::size_t size : {sizeof(double), sizeof(float)}) {
+    if ((filter_at(address) & bit_for(size)) == 0) continue;
+    const std::span entries(&entry_at(address / kBlock * kBlock, size), kBlock / size);
+    if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.tag == 0; }))
+      filter_at(address) &= static_cast<std::uint8_t>(~bit_for(size));
+  }
+}
+
+/// Else a few totals would slow every later use of their memory. Now and then is enough.
+bool is_time_to_tidy() {
+  constexpr unsigned kCalls = 61;  // a prime, so as not to fall in step with a loop
+  static unsigned left = kCalls;
+  if (!has_one_thread() || --left > 0) return false;
+  left = kCalls;
+  return redscope_compile_layout.mask != 0;
+}
+
+[[gnu::noinline]] void tidy_ends(Address first, std::size_t bytes, std::size_t count,
+                                 std::size_t stride) {
+  for (; count > 0; --count, first += stride) {
+    tidy(first);
+    tidy(first + bytes - 1);
+  }
 }
 
 /// Takes at most a quarter of a limit on the address space. In a smaller region, far addresses
@@ -308,10 +357,17 @@ void redscope_compile_tally(Address total, double before, double term, double re
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
                              std::size_t stride) {
   if (count == 0) return;
-  if (count == 1 || stride == 0 || stride == bytes)
-    return memory::forget_range(first, stride == 0 ? bytes : bytes * count);
-  if (memory::may_have_strided(first, bytes, count, stride))
+  if (stride == 0 || stride == bytes) {
+    bytes *= stride == 0 ? 1 : count;
+    count = 1;
+  }
+  if (count == 1) {
+    memory::forget_range(first, bytes);
+  } else {
+    if (!memory::may_have_strided(first, bytes, count, stride)) return;
     memory::forget_strided(first, bytes, count, stride);
+  }
+  if (memory::is_time_to_tidy()) memory::tidy_ends(first, bytes, count, stride);
 }
 
 void redscope_compile_forget_words(Address first, std::size_t words) {
