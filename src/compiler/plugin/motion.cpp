@@ -62,6 +62,18 @@ std::vector<tree> locals_written_by(const gimple* statement) {
 
 bool is_index_type(tree type) { return INTEGRAL_TYPE_P(type) || POINTER_TYPE_P(type); }
 
+/// Such as `matrix->width`, perhaps converted, or with a constant added.
+bool is_member(tree value, int steps = 0) {
+  const gassign* const definition = assignment_of(value);
+  if (definition == nullptr || steps > 2) return false;
+  if (is_load(definition))
+    return TREE_CODE(place_of(definition)) == COMPONENT_REF &&
+           !is_array_element(place_of(definition));
+  return (gimple_assign_cast_p(definition) ||
+          (has_code(definition, PLUS_EXPR) && CONSTANT_CLASS_P(gimple_assign_rhs2(definition)))) &&
+         is_member(gimple_assign_rhs1(definition), steps + 1);
+}
+
 }  // namespace
 
 LoopSet only(const Loop* loop) {
@@ -203,6 +215,16 @@ Motion Motions::of_operation(gimple* statement) const {
   if (!INTEGRAL_TYPE_P(TREE_TYPE(name))) return motion;
   if (is_gimple_call(statement) && callee_name(statement).starts_with("omp_get_thread_num"))
     return {.is_by_thread = true};
+  // A member by which an inner loop's counter is multiplied is a stride, and no index.
+  for (unsigned side = 1; side <= 2 && has_code(statement, MULT_EXPR); ++side) {
+    const LoopSet stride = of(gimple_op(statement, side)).loops();
+    Motion counter = of(gimple_op(statement, 3 - side));
+    if (stride == 0 || std::bit_floor(counter.counted) <= stride ||
+        !is_member(gimple_op(statement, side)))
+      continue;
+    counter.counted |= stride;
+    return counter;
+  }
   if (has_float) return looked_up(name, motion, &Motion::binned);
   tree first = has_code(statement, POINTER_DIFF_EXPR) ? gimple_assign_rhs1(statement) : name;
   const bool is_found = has_pointer && motion.loops() != 0 && TREE_CODE(first) == SSA_NAME &&

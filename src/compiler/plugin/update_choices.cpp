@@ -59,9 +59,21 @@ bool is_pointwise(const Subject& subject) {
          (terms.moving_indices & ~address.moving_indices) == 0;
 }
 
-/// Whether a term is computed from the total itself, as in a rotation or a relaxation.
+/// Whether the program scales the result of the step, or takes it from something.
+bool is_computed_with(const Step& step) {
+  return std::ranges::any_of(users_of(step.result()), [&](const gimple* user) {
+    return has_code(user, MULT_EXPR) ||
+           (has_code(user, MINUS_EXPR) && gimple_assign_rhs2(user) == step.result());
+  });
+}
+
+/// Whether the total is a variable of a formula, as in a rotation or a relaxation: a term comes
+/// from it, or it is used halfway.
 bool is_recurrence(const Update& update) {
   constexpr std::size_t kMostSeen = 48;  // which keeps compile time linear
+  if (!update.branches &&
+      std::any_of(update.steps.begin(), update.steps.end() - 1, is_computed_with))
+    return true;
   std::vector<tree> values;
   for (const Step& step : update.steps) values.push_back(step.term());
   for (std::size_t i = 0; i < std::min(values.size(), kMostSeen); ++i) {
@@ -255,7 +267,7 @@ class UpdateChooser {
     }
     const auto assembled = assembled_.find(subject.object);
     if ((assembled != assembled_.end() || as_assembly(subject)) && is_recurrence(subject.update))
-      return {"its term is computed from it"};
+      return {"the program computes with it as it grows"};
     if (assembled != assembled_.end() && (as_assembly(subject) || address.loops() != 0 ||
                                           address.fixed_indices != 0 || !subject.has_member()))
       return assembled->second;

@@ -113,7 +113,7 @@ void forget_cells(Address start, std::size_t count, std::size_t size) {
 }
 
 /// Most ranges are short, and hold only aligned doubles.
-[[gnu::always_inline]] inline void forget_range(Address first, std::size_t bytes) {
+[[gnu::noinline]] void forget_range(Address first, std::size_t bytes) {
   if ((first | bytes) % sizeof(double) != 0) return forget_stretches(first, bytes);
   const Address end = first + bytes;
   while (first < end) {
@@ -206,6 +206,18 @@ bool is_time_to_tidy() {
     tidy(first);
     tidy(first + bytes - 1);
   }
+}
+
+[[gnu::noinline]] void tally_any(Address total, double before, double term, double residual,
+                                 double plain, std::size_t how, std::size_t mark) {
+  const std::size_t bytes = (how & kOfFloats) != 0 ? sizeof(float) : sizeof(double);
+  Entry& entry = entry_at(total, bytes);
+  const double old = is_for(entry, before) ? entry.residual : kNoResidual;
+  TwoWords sum{before, old};
+  if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
+    sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
+  entry = {tag_for(plain, mark), sum.low};
+  note_entry(total, bytes);
 }
 
 /// Takes at most a quarter of a limit on the address space. In a smaller region, far addresses
@@ -344,14 +356,20 @@ void redscope_compile_keep(Address total, double value, double residual, std::si
 
 void redscope_compile_tally(Address total, double before, double term, double residual,
                             double plain, std::size_t how, std::size_t mark) {
-  const std::size_t bytes = (how & kOfFloats) != 0 ? sizeof(float) : sizeof(double);
-  Entry& entry = memory::entry_at(total, bytes);
-  const double old = memory::is_for(entry, before) ? entry.residual : kNoResidual;
-  TwoWords sum{before, old};
-  if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
-    sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
-  entry = {memory::tag_for(plain, mark), sum.low};
-  memory::note_entry(total, bytes);
+  // Mostly a double that has been added to before gets a term that is no sum.
+  Entry& entry = memory::entry_at(total, sizeof(double));
+  if ((how & (kOfFloats | kSubtracts)) == 0 && !is_sum(residual) &&
+      entry.tag == memory::tag_for(before, mark) && are_usual(before, term, entry.residual)) {
+    double sum = before;
+    const double error = add_and_find_error(sum, term);
+    const double low =
+        bits_of(sum) == bits_of(plain) ? add_to_residual(entry.residual, error) : kNoResidual;
+    if (is_sum(low)) {
+      entry = {memory::tag_for(plain, mark), low};
+      return;
+    }
+  }
+  memory::tally_any(total, before, term, residual, plain, how, mark);
 }
 
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,

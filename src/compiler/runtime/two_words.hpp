@@ -75,6 +75,12 @@ struct TwoWords {
   }
 };
 
+/// Exact, for usual numbers. Gives none if that takes a new slot.
+inline double add_to_residual(double residual, double error) {
+  if (is_wide(residual)) return add_in_slot(residual, error);
+  return is_zero(add_and_find_error(residual, error)) ? -(0.0 - residual) : kNoResidual;
+}
+
 /// The usual case of redscope_compile_add, which gives false for any other.
 [[gnu::always_inline]] inline bool add_usual(TwoWords& x, double y, double y_residual, double plain,
                                              std::size_t how) {

@@ -187,3 +187,7 @@ def test_a_limit_on_the_address_space_leaves_the_program_most_of_it(tmp_path, pr
     limited = f"ulimit -v {1000 << 10}; exec {shlex.quote(str(app.path))} 600"
     done = program(shutil.which("sh"))("-c", limited)
     assert done.stdout == "1 1\n" and "residuals" in done.stderr
+
+
+def test_a_total_keeps_its_residual_however_often_its_neighbours_are_stored(tmp_path):
+    assert rebuilt(tmp_path, "gcc", "-O2", HERE / "neighbours.c")().stdout == "1\n"

@@ -113,6 +113,27 @@ APART void listed_cells(int n) {
     for (int i = 0; i < n; i++) out[columns[i]] += 0.1 * x[columns[i]];  // left alone: it updates each element once in a sweep
 }
 
+APART void relaxation(int n) {
+  for (int i = 0; i < n; i++)
+    out[columns[i] / 2] += 0.3 * (x[i] - out[columns[i] / 2]);  // left alone: the program computes with it as it grows
+}
+
+struct Block { int width; double* cells; };
+
+APART struct Block* block_at(int i) {
+  static struct Block block;
+  block = (struct Block){kSide, out + i};
+  return &block;
+}
+
+APART void diagonals(int n) {
+  for (int b = 0; b < n / kSide; b++) {
+    const struct Block* block = block_at(b);
+    for (int i = 0; i < n / kSide - 1; i++)
+      block->cells[i * (block->width + 1)] += 0.1 * b;  // left alone: it updates each element once in a sweep
+  }
+}
+
 APART void only_compared(int n) {
   double sum = 0;
   for (int i = 0; i < n; i++) sum += x[i];  // left alone: it stays within the function
@@ -156,7 +177,7 @@ APART void with_setjmp(int n) {
 int main(void) {
   void (*const kinds[])(int) = {prefix, kahan, neumaier, by_two_sum, restart, round_on_purpose,
       sweep, stencil, matrix_product, short_vector, listed_cells, fused, in_volatile, in_long_double,
-      in_complex, with_setjmp, narrowed, only_compared};
+      in_complex, with_setjmp, narrowed, only_compared, relaxation, diagonals};
   for (int i = 0; i < kTerms; i++) x[i] = ldexp(sin(i), i * 7 % 40), columns[i] = i * 37 % kTerms;
   for (size_t kind = 0; kind < sizeof kinds / sizeof *kinds; kind++) {
     kinds[kind](kTerms);
