@@ -14,11 +14,17 @@ tree masked(tree address) {
   return word_operation(BIT_AND_EXPR, address, layout_word(&Layout::mask));
 }
 
+tree block_of(tree address) {
+  return word_operation(BIT_AND_EXPR, word_operation(RSHIFT_EXPR, address, compiled::kBlockShift),
+                        layout_word(&Layout::block_mask));
+}
+
 tree filter_address(tree address) {
-  tree block =
-      word_operation(BIT_AND_EXPR, word_operation(RSHIFT_EXPR, address, compiled::kBlockShift),
-                     layout_word(&Layout::block_mask));
-  return word_operation(PLUS_EXPR, layout_word(&Layout::filter), block);
+  return word_operation(PLUS_EXPR, layout_word(&Layout::filter), block_of(address));
+}
+
+tree filter_for(tree address, tree type) {
+  return indexed_own_memory(type, layout_word(&Layout::filter), block_of(address));
 }
 
 tree entry_address(Code& code, tree address, tree type) {
@@ -76,7 +82,7 @@ tree size_of(tree value) { return size_constant(bytes_of(TREE_TYPE(value))); }
 tree address_word(Code& code, tree place) { return code.value(as_integer(address_of(place))); }
 
 tree may_have_residual(tree address) {
-  return is_not_zero(own_memory(unsigned_char_type_node, filter_address(address)));
+  return is_not_zero(filter_for(address, unsigned_char_type_node));
 }
 
 tree may_have_residuals(tree address, tree bytes) {
@@ -88,7 +94,7 @@ tree may_have_residuals(tree address, tree bytes) {
   tree is_long =
       fold_build2(GT_EXPR, boolean_type_node, as_integer(bytes), size_constant(7 * kBlock));
   if (integer_onep(is_long)) return boolean_true_node;
-  return either(is_long, is_not_zero(own_memory(type, filter_address(address))));
+  return either(is_long, is_not_zero(filter_for(address, type)));
 }
 
 tree find_residual(Code& code, tree address, tree value) {

@@ -92,8 +92,17 @@ tree own_memory(tree type, tree address, std::size_t offset) {
   return place;
 }
 
+tree indexed_own_memory(tree type, tree base, tree index) {
+  // GCC would not join the addition to a volatile access by itself.
+  tree pointer = build_pointer_type(own_double_type());
+  tree place = build5(TARGET_MEM_REF, type, fold_convert(pointer, base), build_int_cst(pointer, 0),
+                      fold_convert(sizetype, index), nullptr, nullptr);
+  TREE_THIS_VOLATILE(place) = TREE_THIS_NOTRAP(place) = 1;
+  return place;
+}
+
 bool is_own_memory(tree place) {
-  return TREE_CODE(place) == MEM_REF &&
+  return (TREE_CODE(place) == MEM_REF || TREE_CODE(place) == TARGET_MEM_REF) &&
          TREE_TYPE(TREE_TYPE(TREE_OPERAND(place, 1))) == own_double_type();
 }
 

@@ -97,6 +97,7 @@ bool is_own_call(const gimple* statement);
 
 /// The runtime's memory at an address, which is an integer. Only we load and store it.
 tree own_memory(tree type, tree address, std::size_t offset = 0);
+tree indexed_own_memory(tree type, tree base, tree index);
 bool is_own_memory(tree place);
 
 tree layout_word(compiled::Address compiled::Layout::*member);
