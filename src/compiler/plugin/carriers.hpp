@@ -32,6 +32,7 @@ class Carriers {
   tree of_total(const Step& step, tree place, bool is_inline, bool is_always_stored);
 
   OriginFinder origins;
+  std::set<tree> certain_rows;  ///< values that are sums on every path
 
  private:
   void write_definition(tree value, tree residual, Origins wanted);

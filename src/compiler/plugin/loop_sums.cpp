@@ -122,6 +122,8 @@ void LoopSumWriter::write_exit(const State& state, edge exit, Code& code) {
     if (!chain.names.contains(plain)) continue;
     if (!total) total = close(state, plain, TREE_TYPE(chain.first), code);
     define_result(use, *total, state, code);
+    if (state.sum->treatment.is_row && !state.is_exact())
+      carriers_.certain_rows.insert(USE_FROM_PTR(use));
   }
 }
 

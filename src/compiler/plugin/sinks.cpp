@@ -121,6 +121,9 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     if (treatment != nullptr && is_always_inline(*treatment, sums)) {
       store_residual(code, address, value, residual, mark, is_just_loaded(update->second->first));
     } else if (sums.additions.size() <= kMostInline &&
+               carriers.certain_rows.contains(before_exits(value))) {
+      store_residual(code, address, value, residual, mark);
+    } else if (sums.additions.size() <= kMostInline &&
                (treatment != nullptr || carriers.origins.has(value, {kRow, 0}))) {
       keep_usual_residual(code, address, value, residual, mark);
     } else {
