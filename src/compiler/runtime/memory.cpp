@@ -2,10 +2,14 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#if __has_include(<sys/single_threaded.h>)
+#include <sys/single_threaded.h>
+#endif
 
 #include <algorithm>
 #include <atomic>
 #include <cstring>
+#include <span>
 
 #include "src/compiler/runtime/arithmetic.hpp"
 #include "src/compiler/runtime/doubts.hpp"
@@ -33,6 +37,12 @@ struct {
   std::array<std::uint8_t, kFilterPadding> filter;
 } stand_in;
 
+#if __has_include(<sys/single_threaded.h>)
+bool has_one_thread() { return __libc_single_threaded != 0; }
+#else
+bool has_one_thread() { return false; }
+#endif
+
 Address offset_of(Address address) { return address & redscope_compile_layout.mask; }
 
 std::uint8_t& filter_at(Address address) {
@@ -44,15 +54,31 @@ std::uint8_t bit_for(std::size_t bytes) {
   return bytes == sizeof(double) ? kHasDoubles : kHasFloats;
 }
 
+/// The filter's bytes from this one on.
+std::uint64_t eight_blocks(Address index) {
+  std::uint64_t eight = 0;
+  std::memcpy(&eight, reinterpret_cast<const void*>(redscope_compile_layout.filter + index),
+              sizeof eight);
+  return eight;
+}
+
 /// The start of the first block from `at` on that may have entries, or `end`.
-Address next_in_use(Address at, Address end) {
-  constexpr std::size_t kStride = kFilterPadding * kBlock;
-  while (at < end && filter_at(at) == 0) {
-    std::uint64_t eight = 1;
-    if (at % kStride == 0) std::memcpy(&eight, &filter_at(at), sizeof eight);
-    at = eight == 0 ? at + kStride : at / kBlock * kBlock + kBlock;
+[[gnu::always_inline]] inline Address next_in_use(Address at, Address end) {
+  const Layout& layout = redscope_compile_layout;
+  for (Address block = at / kBlock; block * kBlock < end;) {
+    const Address index = block & layout.block_mask;
+    const std::uint64_t eight = eight_blocks(index);
+    if (eight != 0) {
+      const int bits = std::endian::native == std::endian::little ? std::countr_zero(eight)
+                                                                  : std::countl_zero(eight);
+      return std::min(std::max(at, (block + static_cast<Address>(bits) / 8) * kBlock), end);
+    }
+    block += sizeof eight;
+    // Past the filter's end, the blocks go on at its start.
+    if (index + sizeof eight > layout.block_mask) [[unlikely]]
+      block -= index + sizeof eight - layout.block_mask - 1;
   }
-  return std::min(at, end);
+  return end;
 }
 
 /// Calls `visit(start, count, size)` for the cells of each block that may have entries.
@@ -75,16 +101,40 @@ void for_each_stretch(Address first, std::size_t bytes, Visit visit) {
   }
 }
 
-void forget_range(Address first, std::size_t bytes) {
-  if (bytes == sizeof(double) && (filter_at(first) & kHasFloats) == 0) {
-    if (filter_at(first) != 0) entry_at(first, bytes).tag = 0;
-    return;
+/// The cells lie in one block.
+void forget_cells(Address start, std::size_t count, std::size_t size) {
+  Entry* const entries = &entry_at(start, size);
+  for (std::size_t i = 0; i < count; ++i) entries[i].tag = 0;
+  if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
+}
+
+[[gnu::noinline]] void forget_stretches(Address first, std::size_t bytes) {
+  for_each_stretch(first, bytes, [](auto... cells) { forget_cells(cells...); });
+}
+
+/// Most ranges are short, and hold only aligned doubles.
+[[gnu::noinline]] void forget_range(Address first, std::size_t bytes) {
+  if ((first | bytes) % sizeof(double) != 0) return forget_stretches(first, bytes);
+  const Address end = first + bytes;
+  while (first < end) {
+    const Address stop = std::min(end, first / kBlock * kBlock + kBlock);
+    const std::uint8_t bits = filter_at(first);
+    if ((bits & kHasFloats) != 0) return forget_stretches(first, end - first);
+    if (bits != 0) forget_cells(first, (stop - first) / sizeof(double), sizeof(double));
+    first = bits != 0 ? stop : next_in_use(stop, end);
   }
-  for_each_stretch(first, bytes, [](Address start, std::size_t count, std::size_t size) {
-    Entry* const entries = &entry_at(start, size);
-    for (std::size_t i = 0; i < count; ++i) entries[i].tag = 0;
-    if (count * size == kBlock) filter_at(start) &= static_cast<std::uint8_t>(~bit_for(size));
-  });
+}
+
+[[gnu::noinline]] void forget_strided(Address at, std::size_t bytes, std::size_t count,
+                                      std::size_t stride) {
+  for (; count > 0; --count, at += stride) {
+    const std::uint8_t bits = filter_at(at);
+    if (bytes == sizeof(double) && bits == kHasDoubles) {
+      entry_at(at, sizeof(double)).tag = 0;
+    } else if (bytes > sizeof(double) || bits != 0) {
+      forget_stretches(at, bytes);
+    }
+  }
 }
 
 void copy_cell(Address to, Address from, std::size_t size) {
@@ -118,12 +168,56 @@ void copy_range(Address to, Address from, std::size_t bytes) {
   });
 }
 
-/// The span of ranges that lie `stride` bytes apart, which may be negative.
-bool may_have_strided(Address first, std::size_t bytes, std::size_t count, std::size_t stride) {
+/// For the span of ranges that lie `stride` bytes apart, which may be negative.
+[[gnu::always_inline]] inline bool may_have_strided(Address first, std::size_t bytes,
+                                                    std::size_t count, std::size_t stride) {
   const Address last = first + (count - 1) * stride;
-  const Address end = std::max(first, last) + bytes;
   const Address start = std::min(first, last);
-  return end - start > count * kBlock * kFilterPadding || next_in_use(start, end) != end;
+  const Address from = offset_of(start) / kBlock;
+  const Address to = (offset_of(start) + (std::max(first, last) - start) + bytes) / kBlock;
+  if (to - from > count * kFilterPadding || to > redscope_compile_layout.block_mask) return true;
+  std::uint64_t bits = 0;
+  for (Address block = from; block <= to; block += kFilterPadding) bits |= eight_blocks(block);
+  return bits != 0;
+}
+
+/// Clears the filter of a block that has lost all its entries. No thread may be making one.
+void tidy(Address address) {
+  for (const std::size_t size : {sizeof(double), sizeof(float)}) {
+    if ((filter_at(address) & bit_for(size)) == 0) continue;
+    const std::span entries(&entry_at(address / kBlock * kBlock, size), kBlock / size);
+    if (std::ranges::all_of(entries, [](const Entry& entry) { return entry.tag == 0; }))
+      filter_at(address) &= static_cast<std::uint8_t>(~bit_for(size));
+  }
+}
+
+/// Else a few totals would slow every later use of their memory. Now and then is enough.
+bool is_time_to_tidy() {
+  constexpr unsigned kCalls = 61;  // a prime, so as not to fall in step with a loop
+  static unsigned left = kCalls;
+  if (!has_one_thread() || --left > 0) return false;
+  left = kCalls;
+  return redscope_compile_layout.mask != 0;
+}
+
+[[gnu::noinline]] void tidy_ends(Address first, std::size_t bytes, std::size_t count,
+                                 std::size_t stride) {
+  for (; count > 0; --count, first += stride) {
+    tidy(first);
+    tidy(first + bytes - 1);
+  }
+}
+
+[[gnu::noinline]] void tally_any(Address total, double before, double term, double residual,
+                                 double plain, std::size_t how, std::size_t mark) {
+  const std::size_t bytes = (how & kOfFloats) != 0 ? sizeof(float) : sizeof(double);
+  Entry& entry = entry_at(total, bytes);
+  const double old = is_for(entry, before) ? entry.residual : kNoResidual;
+  TwoWords sum{before, old};
+  if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
+    sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
+  entry = {tag_for(plain, mark), sum.low};
+  note_entry(total, bytes);
 }
 
 /// Takes at most a quarter of a limit on the address space. In a smaller region, far addresses
@@ -262,30 +356,36 @@ void redscope_compile_keep(Address total, double value, double residual, std::si
 
 void redscope_compile_tally(Address total, double before, double term, double residual,
                             double plain, std::size_t how, std::size_t mark) {
-  const std::size_t bytes = (how & kOfFloats) != 0 ? sizeof(float) : sizeof(double);
-  Entry& entry = memory::entry_at(total, bytes);
-  const double old = memory::is_for(entry, before) ? entry.residual : kNoResidual;
-  TwoWords sum{before, old};
-  if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
-    sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
-  entry = {memory::tag_for(plain, mark), sum.low};
-  memory::note_entry(total, bytes);
+  // Mostly a double that has been added to before gets a term that is no sum.
+  Entry& entry = memory::entry_at(total, sizeof(double));
+  if ((how & (kOfFloats | kSubtracts)) == 0 && !is_sum(residual) &&
+      entry.tag == memory::tag_for(before, mark) && are_usual(before, term, entry.residual)) {
+    double sum = before;
+    const double error = add_and_find_error(sum, term);
+    const double low =
+        bits_of(sum) == bits_of(plain) ? add_to_residual(entry.residual, error) : kNoResidual;
+    if (is_sum(low)) {
+      entry = {memory::tag_for(plain, mark), low};
+      return;
+    }
+  }
+  memory::tally_any(total, before, term, residual, plain, how, mark);
 }
 
 void redscope_compile_forget(Address first, std::size_t bytes, std::size_t count,
                              std::size_t stride) {
   if (count == 0) return;
-  if (count == 1 || stride == 0) return memory::forget_range(first, bytes);
-  if (stride == bytes) return memory::forget_range(first, bytes * count);
-  if (!memory::may_have_strided(first, bytes, count, stride)) return;
-  for (Address at = first; count > 0; --count, at += stride) {
-    const std::uint8_t bits = memory::filter_at(at);
-    if (bytes == sizeof(double) && bits == kHasDoubles) {
-      memory::entry_at(at, bytes).tag = 0;
-    } else if (bytes > sizeof(double) || bits != 0) {
-      memory::forget_range(at, bytes);
-    }
+  if (stride == 0 || stride == bytes) {
+    bytes *= stride == 0 ? 1 : count;
+    count = 1;
   }
+  if (count == 1) {
+    memory::forget_range(first, bytes);
+  } else {
+    if (!memory::may_have_strided(first, bytes, count, stride)) return;
+    memory::forget_strided(first, bytes, count, stride);
+  }
+  if (memory::is_time_to_tidy()) memory::tidy_ends(first, bytes, count, stride);
 }
 
 void redscope_compile_forget_words(Address first, std::size_t words) {
