@@ -1,4 +1,4 @@
-"""`explain` names the statement at which two runs of a traced build part, and blames no honest one."""
+"""`explain` names the statement at which two traced runs part, and blames no honest program."""
 
 import json
 import re
@@ -174,7 +174,10 @@ def test_two_builds_in_cpp(redscope, tmp_path):
     builds = {"a": ["-O0"], "b": ["-O3", "-march=native"], "c": ["-O3", "-march=native", "-DSLIP"]}
     for name, flags in builds.items():
         traced(tmp_path, "g++", "-fopenmp", *flags, HERE / "bodies.cpp", output=name)
-    assert explain(redscope, "--over", "a,b", "--", "./{}", status=0, env=threads(1))[0]["origins"] == []
+    assert (
+        explain(redscope, "--over", "a,b", "--", "./{}", status=0, env=threads(1))[0]["origins"]
+        == []
+    )
     result, _ = explain(redscope, "--over", "a,c", "--", "./{}", status=1, env=threads(1))
     operand = first_origin(result, "bodies.cpp", "slip")["operand"]
     assert (operand["name"], operand["value"], operand["other"]) == ("damping", 0.0100001, 0.01)

@@ -32,7 +32,15 @@ def test_the_verdict_is_that_of_explain_itself(redscope, program, arguments, sta
     live = redscope.json("explain", *launch[:2], "--json", "-", *launch[2:], status=status)
     queued, rounds = submit(redscope, "--plan", "runs", *launch, status=status)
     assert rounds == 2 and "1 value that the clock alone changes" in queued["set_aside"]
-    for key in ("verdict", "causes", "first", "grounds", "judged_calls", "judged_numbers", "digits"):
+    for key in (
+        "verdict",
+        "causes",
+        "first",
+        "grounds",
+        "judged_calls",
+        "judged_numbers",
+        "digits",
+    ):
         assert queued.get(key) == live.get(key), key
 
 
@@ -66,7 +74,9 @@ def test_bad_usage(redscope, tmp_path):
     (tmp_path / "data/mine.json").write_text("{}")
     redscope("run", "data/mine", "--", "true", status=2)
     assert "is no run" in redscope("run", "data", "--", "true", status=2).stderr
-    assert "overwrites nothing" in redscope("explain", "--plan", "data", "--", "true", status=2).stderr
+    assert (
+        "overwrites nothing" in redscope("explain", "--plan", "data", "--", "true", status=2).stderr
+    )
     assert (tmp_path / "data/mine").is_dir()
     redscope("explain", "--keep", "runs", "--", "echo", "1.5")
     shutil.rmtree(tmp_path / "runs/run-001")

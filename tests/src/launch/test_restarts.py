@@ -112,7 +112,9 @@ def test_lammps_with_and_without_its_thermostat_s_state(redscope, tmp_path):
     for name, lines in decks.items():
         (tmp_path / name).write_text("\n".join(lines) + "\n")
     launch = "--json", "-", "--", "sh", "-c", "for deck in {}; do lmp -in $deck; done"
-    right = json.loads(redscope("explain", "--over", "whole,first second", *launch, status=3).stdout)
+    right = json.loads(
+        redscope("explain", "--over", "whole,first second", *launch, status=3).stdout
+    )
     assert right["verdict_on_results"] == "rounding"
     wrong = redscope("explain", "--over", "whole,first forgetful", *launch, status=1).stdout
     assert "at the first step after the restart" in " ".join(json.loads(wrong)["reasons"])
