@@ -120,6 +120,8 @@ Verdict verdict_of(const ExplainResult& result) {
   const auto with_reasons = [&](std::string text) {
     for (const std::string& reason : result.reasons) text += " " + reason;
     if (result.trace && !opens_with_origin(result)) text += " " + trace_text(*result.trace);
+    if (result.trace && result.verdict == Explanation::inconclusive && !result.unsettled.empty())
+      text += " It did not follow what is unsettled.";
     return text;
   };
   if (!result.obstacle.empty())

@@ -40,6 +40,12 @@ bool is_cache(const std::string& name) {
          (cache != nullptr && *cache != '\0' && guard::is_within(name, free_of_links(cache)));
 }
 
+/// Open MPI's folder for a job. Its daemon may still be tidying that after the run.
+bool is_of_mpi(const std::string& name) {
+  static const Patterns kSessionFolder({R"(/ompi\.[^/]+/(pid|jf)\.[0-9]+/)"});
+  return kSessionFolder.is_any_in(name);
+}
+
 void move_file(const fs::path& from, const fs::path& to) {
   fs::create_directories(to.parent_path());
   std::error_code error;
@@ -199,6 +205,7 @@ void LiveRuns::keep_files(const std::vector<Write>& writes, GuardNotes& notes,
                           RunOutput& output) const {
   using guard::Note;
   for (const auto& [origin, place, is_renamed, is_backup] : writes) {
+    if (is_of_mpi(origin)) continue;
     const bool is_inside = guard::is_within(origin, home_);
     WrittenFile file{name_of_file(origin, home_, snapshot_.links_out()), origin,
                      is_inside ? "files" + origin.substr(home_.size()) : "outside" + origin};

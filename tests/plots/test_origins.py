@@ -116,7 +116,7 @@ def test_the_report_opens_with_the_origin_and_fits_a_screen(show, traced):
     assert lines[1].startswith("NOT ROUNDING. The runs part at rod.c:32 in main.")
     assert len(lines) <= 27 and max(map(len, lines)) <= 80
     in_order = [
-        "a halo that was not exchanged since visit 30 to rod.c:23",
+        "a halo that was not exchanged since the receive at rod.c:23",
         "32 │ heat[i] += 1e-4",
         "rank 1, thread 0, of the run with 4",
         "visit 4,501, i = 1, step = 30",

@@ -41,13 +41,6 @@ bool leads_to_named_file(const Path& link, Path& text) {
   return !is_descriptor || (kernel::lstat(link.c_str(), status) && (status.st_mode & S_IWUSR) == 0);
 }
 
-/// Open MPI's jobs on a node share one folder there. A daemon may still tidy it after the run.
-bool is_in_session_folder(const Run& run, std::string_view name) {
-  return run.has(Setting::temporary, [&](std::string_view folder) {
-    return is_within(name, folder) && after(name, folder.size()).starts_with("/ompi.");
-  });
-}
-
 }  // namespace
 
 Zone zone_of(const Run& run, std::string_view name) {
@@ -55,10 +48,8 @@ Zone zone_of(const Run& run, std::string_view name) {
     return Zone::direct;
   if (is_within(name, run.home)) return Zone::home;
   const bool is_device = is_within(name, "/dev") && !is_within(name, "/dev/shm");
-  return is_device || is_within(name, "/proc") || is_within(name, "/sys") ||
-                 is_in_session_folder(run, name)
-             ? Zone::direct
-             : Zone::outside;
+  return is_device || is_within(name, "/proc") || is_within(name, "/sys") ? Zone::direct
+                                                                          : Zone::outside;
 }
 
 void place_outside(const Run& run, std::string_view name, Path& place) {
