@@ -31,6 +31,14 @@ bool is_of_system(const std::string& file) {
   return file.starts_with("/usr/") || file.find("/include/c++/") != std::string::npos;
 }
 
+/// Where rounding has gone on before a stretch, its estimate is too coarse for so small a gap.
+bool may_be_rounding(const Origin& origin) {
+  constexpr double kSmallestGap = 1e-12;
+  return origin.operand && origin.operand->other &&
+         std::abs(origin.operand->value - *origin.operand->other) <
+             kSmallestGap * std::abs(origin.operand->value);
+}
+
 void add_new(const std::vector<SourcePlace>& places, std::vector<SourcePlace>& known) {
   for (const SourcePlace& place : places) {
     if (std::ranges::none_of(known, [&](const SourcePlace& other) {
@@ -259,7 +267,8 @@ TraceResult Tracer::run() {
                                           : Outcome::no_origin;
   } else if (!question_.is_bug && !found.is_proof) {
     result.outcome = Outcome::unsure;
-  } else if (found.may_start_earlier || is_too_late(found.origins[0])) {
+  } else if (found.may_start_earlier || is_too_late(found.origins[0]) ||
+             (survey_->drift_at(look->from) > 0 && may_be_rounding(found.origins[0]))) {
     result.outcome = Outcome::not_reached;
   } else {
     result.outcome = Outcome::origin;
