@@ -28,7 +28,7 @@ struct Match {
 /// The events of a run as a set, which does not care where, when or how often a statement ran.
 class Twins {
  public:
-  Twins(const Flow& flow, const Statements& statements);
+  Twins(const Flow& run, const Statements& statements);
 
   static std::uint64_t hash_of(const Event& event);
   void prefetch(std::uint64_t hash) const { __builtin_prefetch(&table_[hash & mask_]); }

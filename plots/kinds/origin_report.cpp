@@ -370,8 +370,8 @@ std::string trace_text(const TraceResult& trace) {
     case TraceResult::Outcome::run_failed:
       return "A run that recorded statements failed, so the trace is not whole.";
     case TraceResult::Outcome::not_reached:
-      return "The difference starts before the earliest stretch that the trace recorded. Try a "
-             "shorter run.";
+      return "The difference starts before the earliest stretch that the trace could follow it to. "
+             "Try a smaller problem, or more --trace-memory.";
     case TraceResult::Outcome::origin:
     case TraceResult::Outcome::no_origin: break;
   }

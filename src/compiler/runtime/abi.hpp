@@ -178,17 +178,18 @@ std::size_t redscope_compile_watch_parts(void* loop, double a, double b, double 
 
 extern Address redscope_compile_is_tracing;
 
-/// Follows the statement. If it is recorded, returns where its operands and indices must be put.
-Address redscope_compile_trace(void* record, const char* description, std::size_t result_bits,
-                               Address stored_at);
+/// Follows a statement that `line` describes, and whose result has these bits and is stored there.
+/// If it is recorded, returns where its operands and indices must be put.
+Address redscope_compile_trace(void* statement, const char* line, std::size_t bits,
+                               Address address);
 /// Once they are there.
 void redscope_compile_trace_operands();
 /// After a copy, or a fill if `from` is null. `element_bytes` is 0 unless the block is known to
 /// hold floats or doubles alone.
-void redscope_compile_trace_block(void* record, const char* description, const void* to,
+void redscope_compile_trace_block(void* statement, const char* line, const void* to,
                                   const void* from, std::size_t bytes, std::size_t element_bytes);
 /// Before a call of MPI.
-void redscope_compile_trace_call(void* record, const char* description);
+void redscope_compile_trace_call(void* statement, const char* line);
 
 }  // extern "C"
 #pragma GCC visibility pop

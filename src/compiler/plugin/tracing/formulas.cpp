@@ -104,7 +104,7 @@ gcall* swap_of(tree value) {
 
 /// The same in each of a function's statements that has this variable.
 std::string variable_key(tree name) {
-  const std::string declared = variable_name(name);
+  std::string declared = variable_name(name);
   if (!declared.empty()) return declared;
   // The names of one of the compiler's variables are those that PHIs join.
   constexpr std::size_t kMostNames = 64;

@@ -152,7 +152,7 @@ std::string SourceNames::behind(tree pointer, std::int64_t offset, std::size_t e
     add_terms(gimple_assign_rhs2(step), 1, sum);
   // The subscript of an array of variable length is mixed up with its sizes.
   if (element_bytes == 0) indices.erase(indices.begin() + noted_before, indices.end());
-  const std::string base = of(pointer);
+  std::string base = of(pointer);
   if (base.empty() || lang_GNU_Fortran() || (sum.terms.empty() && sum.constant == 0)) return base;
   return base + "[" +
          (element_bytes == 0 ? "..." : sum.text(static_cast<std::int64_t>(element_bytes))) + "]";
