@@ -72,7 +72,8 @@ class SharedTotal {
       const std::uint64_t tag = is_first ? 1 : (found.tag + kChange + 1) % kChanges;
       entered_ = {tag, kNoResidual};
       if (!replace(entry_, found, entered_)) continue;
-      held_ = is_valid ? found.residual : kNoResidual;
+      // Between the two reads, other threads may have added a term and taken it off again.
+      held_ = is_valid || memory::is_for(found, value_.load()) ? found.residual : kNoResidual;
       return;
     }
   }
@@ -84,15 +85,20 @@ class SharedTotal {
     if (threads_in(found) > 1 && !is_sum(found.residual))
       return replace(entry_, found, {changed - 1, held_});
     if (is_sum(found.residual)) {
-      if (replace(entry_, found, {changed, kNoResidual}))
+      if (replace(entry_, found, {changed, kNoResidual})) {
         held_ = redscope_compile_add(0, held_, 0, found.residual, 0, how_ | kGoesOn)[1];
+        free_slot(found.residual);
+      }
       return false;
     }
     Float value = value_.load();
     const Total total = rounded(value, held_, how_);
     const auto shown = static_cast<Float>(total[0]);
-    if (bits_of(shown) != bits_of(value) && !value_.compare_exchange_strong(value, shown))
+    if (bits_of(shown) != bits_of(value) && !value_.compare_exchange_strong(value, shown)) {
+      free_slot(total[1]);
       return false;
+    }
+    free_slot(held_);
     held_ = total[1];
     return replace(entry_, found, {memory::tag_for(shown), held_});
   }

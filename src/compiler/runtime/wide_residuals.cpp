@@ -11,11 +11,16 @@ namespace {
 constexpr std::size_t kSlots = 4096;
 constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
 constexpr std::uint64_t kInUse = 2;  // no key is even
+constexpr std::uint64_t kFreed = 4;
 
 /// A slot's key is the residual that names it, without the sign. Whoever reads or writes the slot
 /// swaps the key for kInUse, and a second thread that comes meanwhile does without.
 constinit std::array<std::atomic<std::uint64_t>, kSlots> keys{};
 constinit std::atomic<std::size_t> next_slot{};
+
+/// A bit for each slot that was freed. These are taken first, so that the ring does not come round
+/// to the slot of a thread that has merely lost its core.
+constinit std::array<std::atomic<std::uint64_t>, kSlots / 64> freed{};
 
 struct Slot {
   ExactSum sum;
@@ -59,6 +64,21 @@ Slot* hold_unshared(double residual) {
   return nullptr;
 }
 
+/// Gives kSlots if another thread holds the one whose turn it is.
+std::size_t hold_new() {
+  for (std::size_t word = 0; word < freed.size(); ++word) {
+    for (std::uint64_t bits = freed[word].load(); bits != 0; bits &= bits - 1) {
+      const int bit = std::countr_zero(bits);
+      const std::size_t index = 64 * word + static_cast<std::size_t>(bit);
+      freed[word].fetch_and(~(std::uint64_t{1} << bit));
+      std::uint64_t expected = kFreed;
+      if (keys[index].compare_exchange_strong(expected, kInUse)) return index;
+    }
+  }
+  const std::size_t index = next_slot.fetch_add(1, std::memory_order_relaxed) % kSlots;
+  return keys[index].exchange(kInUse) == kInUse ? kSlots : index;
+}
+
 void subtract(ExactSum& sum, ExactSum rest) {
   for (double part = rest.rounded(); bits_of(part) << 1 != 0; part = rest.rounded()) {
     sum += negated(part);
@@ -95,18 +115,24 @@ void share_slot(double residual) {
   release(index_of(residual), residual);
 }
 
+void free_slot(double residual) {
+  if (hold_unshared(residual) == nullptr) return;
+  const std::size_t index = index_of(residual);
+  keys[index].store(kFreed);
+  freed[index / 64].fetch_or(std::uint64_t{1} << index % 64);
+}
+
 double residual_for(const ExactSum& exact, double replaced) {
   const double nearest = exact.rounded();
-  if (bits_of(nearest) << 1 == 0) return kLacksNothing;
   ExactSum rest = exact;
   rest += negated(nearest);
-  if (bits_of(rest.rounded()) << 1 == 0) return nearest;
-
-  std::size_t index = index_of(replaced);
-  if (hold_unshared(replaced) == nullptr) {
-    index = next_slot.fetch_add(1, std::memory_order_relaxed) % kSlots;
-    if (keys[index].exchange(kInUse) == kInUse) return nearest;
+  if (bits_of(rest.rounded()) << 1 == 0) {
+    free_slot(replaced);
+    return bits_of(nearest) << 1 == 0 ? kLacksNothing : nearest;
   }
+
+  const std::size_t index = hold_unshared(replaced) != nullptr ? index_of(replaced) : hold_new();
+  if (index == kSlots) return nearest;
   new (slot_at(index)) Slot{exact, is_negative(nearest)};
   return release(index, nearest);
 }

@@ -30,6 +30,9 @@ inline double share(double residual) {
   return residual;
 }
 
+/// For a residual that has been added to another. A shared one keeps its slot.
+void free_slot(double residual);
+
 /// The residual that stands for `exact`. It takes over the slot of `replaced`, unless that is
 /// shared.
 double residual_for(const ExactSum& exact, double replaced = kNoResidual);
