@@ -1,4 +1,4 @@
-"""Rules of docs/architecture.md that no compiler checks."""
+"""Rules of src/README.md that no compiler checks."""
 
 import re
 from collections import defaultdict

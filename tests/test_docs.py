@@ -25,6 +25,15 @@ import pytest
 from conftest import BUILD, MPIEXEC, ROOT
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+NOTES = [
+    ROOT / "CHANGELOG.md",
+    *sorted(
+        path
+        for folder in ("reducers", "analysis", "src", "experiments", "tests")
+        for path in (ROOT / folder).glob("**/README.md")
+        if ".pytest_cache" not in path.parts
+    ),
+]
 BLOCK = re.compile(r"((?:^<!-- .* -->\n)*)^```console\n((?s:.*?))^```", re.M)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
 CONDITIONS = {
@@ -111,7 +120,7 @@ def test_only_what_is_marked_may_differ(shown, varies, is_right):
     assert matches(shown, "sum 0.6\ntook 12 s\ndone\n", varies) == is_right
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
+@pytest.mark.parametrize("page", PAGES + NOTES, ids=lambda page: str(page.relative_to(ROOT)))
 def test_links_lead_somewhere(page):
     for target, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         path = page.parent / target if target else page

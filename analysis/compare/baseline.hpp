@@ -16,7 +16,7 @@ bool has_evident_result(const Baseline& baseline);
 inline constexpr double kWidestMargin = 40;
 
 /// How many times its spread over `runs` runs a number may be off, if `numbers` numbers vary.
-/// docs/check.md derives it.
+/// analysis/README.md derives it.
 double margin_for(std::size_t runs, std::size_t numbers);
 
 }  // namespace redscope

@@ -4,7 +4,7 @@
 
 #include "reducers/numbers/float_type.hpp"
 
-// What the experiments did to one value, and what follows from that. docs/explain.md has the
+// What the experiments did to one value, and what follows from that. analysis/README.md has the
 // method.
 namespace redscope {
 

@@ -9,7 +9,7 @@
 
 namespace redscope {
 
-/// Which of a program's outputs are compared, and how. docs/vary.md describes the options.
+/// Which of a program's outputs are compared, and how. docs/runs.md describes the options.
 struct Selection {
   std::vector<std::string> files;  ///< names, globs or folders
   bool has_all_files = false;      ///< that a run writes

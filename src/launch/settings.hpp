@@ -25,7 +25,7 @@ inline constexpr std::uint64_t kAnyBit = 64;
 /// A flip of the leading stored bit of every float and double that a reduction gives.
 inline constexpr const char* kEveryResult = "every-result";
 
-/// What the interposer is to do. docs/interposer.md lists the variables that carry it;
+/// What the interposer is to do. docs/reference.md lists the variables that carry it;
 /// an empty one is as good as none.
 struct InterposerSettings {
   Mode mode = Mode::observe;

@@ -24,7 +24,7 @@ struct FirstGap {
   double share = 1;  ///< of the run's reductions
 };
 
-/// Makes the runs that find the statement at which two settings part. docs/trace.md has the method.
+/// Makes the runs that find the statement at which two settings part; see analysis/README.md.
 class Tracer {
  public:
   using Launch = std::function<RunOutput(RunRequest)>;

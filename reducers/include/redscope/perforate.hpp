@@ -1,5 +1,5 @@
 // Loop perforation that `redscope-approx tune` can steer. It needs no library and no MPI.
-// See docs/perforation.md.
+// See docs/approximation.md.
 #pragma once
 
 #include <charconv>

@@ -1,4 +1,4 @@
-"""Exact sums across MPI ranks, and how far a sum moves with its order. See docs/python.md."""
+"""Exact sums across MPI ranks, and how far a sum moves with its order. See docs/library.md."""
 
 from . import _core
 from ._results import Family, Result, SampleResult, load

@@ -40,7 +40,7 @@ def sample(
     """Adds the values of `x` in many orders, and measures each result against the exact one.
 
     With `y`, it samples their dot product. The keywords are the options of `redscope sample`
-    (docs/commands.md), and give its bits. `type` defaults to the array's own, and `name` goes into
+    (docs/sample.md), and give its bits. `type` defaults to the array's own, and `name` goes into
     the title. Other threads run meanwhile, and Ctrl-C raises KeyboardInterrupt.
     """
     arrays = (exact_array(x),) if y is None else exact_pair(x, y)

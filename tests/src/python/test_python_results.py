@@ -77,7 +77,7 @@ def test_a_missing_file_or_folder(tmp_path):
 def test_the_manuals_sessions(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "docs").symlink_to(ROOT / "docs")
-    text = (ROOT / "docs/python.md").read_text().replace("```", "")
-    session = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    text = (ROOT / "docs/library.md").read_text().replace("```", "")
+    session = doctest.DocTestParser().get_doctest(text, {}, "library.md", None, 0)
     failed, tried = doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(session)
     assert failed == 0 and tried > 5
