@@ -31,7 +31,6 @@ NOTES = [
         path
         for folder in ("reducers", "analysis", "src", "experiments", "tests")
         for path in (ROOT / folder).glob("**/README.md")
-        if ".pytest_cache" not in path.parts
     ),
 ]
 BLOCK = re.compile(r"((?:^<!-- .* -->\n)*)^```console\n((?s:.*?))^```", re.M)
