@@ -60,6 +60,8 @@ class ExactSum {
   void clear();
 
  private:
+  friend class NarrowSum;
+
   static constexpr int kDigitBits = 52;
   static constexpr std::int64_t kDigitMask = (std::int64_t{1} << kDigitBits) - 1;
   static constexpr int kLowestExponent = -2148;  // the square of the least subnormal

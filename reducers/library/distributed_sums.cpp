@@ -2,11 +2,14 @@
 #include <array>
 #include <cstdio>
 #include <limits>
+#include <memory>
 #include <optional>
 #include <redscope/exact.hpp>
 #include <stdexcept>
 
+#include "reducers/exact/narrow_sum.hpp"
 #include "reducers/library/local_sums.hpp"
+#include "reducers/ops/lasting_handles.hpp"
 
 namespace redscope {
 namespace {
@@ -20,12 +23,33 @@ bool is_array(const T* x, std::size_t count) {
   return count == 0 || (x != nullptr && count <= PTRDIFF_MAX / sizeof(T));
 }
 
+void merge_narrow_sums(void* in, void* in_out, int* count, MPI_Datatype*) {
+  for (int i = 0; i < *count; ++i)
+    static_cast<NarrowSum*>(in_out)[i] += static_cast<const NarrowSum*>(in)[i];
+}
+
+/// Replaces this rank's sums by those of all ranks, and returns an MPI error code. They travel as
+/// NarrowSums, and again in full only if those do not fit.
+template <std::size_t Parts>
+int add_over_ranks(std::array<CheckedSum, Parts>& sums, MPI_Comm comm) {
+  static const MPI_Datatype type = lasting_array_type(sizeof(NarrowSum) / 8, MPI_INT64_T);
+  static const MPI_Op op = lasting_op(merge_narrow_sums, true);
+  std::array<NarrowSum, Parts> narrow;
+  for (std::size_t i = 0; i < Parts; ++i) std::construct_at(&narrow[i], sums[i].sum);
+  if (sums[0].is_refused != 0) narrow[0].spoil();
+  if (const int code = MPI_Allreduce(MPI_IN_PLACE, narrow.data(), Parts, type, op, comm))
+    return code;
+  if (!std::ranges::all_of(narrow, &NarrowSum::fits)) {
+    return MPI_Allreduce(MPI_IN_PLACE, sums.data(), Parts, redscope_accumulator_type(),
+                         redscope_accumulator_op(), comm);
+  }
+  for (std::size_t i = 0; i < Parts; ++i) narrow[i].copy_to(sums[i].sum);
+  return MPI_SUCCESS;
+}
+
 template <class T>
-std::optional<T> total(const Sums<T>& mine, MPI_Comm comm) {
-  Sums<T> all;
-  const int code = MPI_Allreduce(mine.data(), all.data(), static_cast<int>(all.size()),
-                                 redscope_accumulator_type(), redscope_accumulator_op(), comm);
-  if (code != MPI_SUCCESS || all[0].is_refused != 0) return std::nullopt;
+std::optional<T> total(Sums<T>& all, MPI_Comm comm) {
+  if (add_over_ranks(all, comm) != MPI_SUCCESS || all[0].is_refused != 0) return std::nullopt;
   const auto part = [&](std::size_t i) {
     if constexpr (std::is_same_v<PartOf<T>, float>) {
       return all[i].sum.rounded_float();
@@ -121,7 +145,8 @@ float redscope_dot_float(const float* x, const float* y, size_t count, MPI_Comm 
 }
 
 double redscope_total(const redscope_accumulator* sum, MPI_Comm comm) {
-  return or_call_handler(redscope::total<double>({redscope::contents(*sum)}, comm), comm);
+  redscope::Sums<double> sums{redscope::contents(*sum)};
+  return or_call_handler(redscope::total<double>(sums, comm), comm);
 }
 
 // The entry point of the Fortran module. `type` is an ElementType, and `y_count` is negative for a

@@ -9,6 +9,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "reducers/exact/narrow_sum.hpp"
 #include "tests/catch.hpp"
 #include "tests/reducers/exact/checks.hpp"
 
@@ -19,6 +20,46 @@ double sum_of(const Doubles& terms, FloatType type = FloatType::f64) {
   ExactSum sum;
   sum.add(terms);
   return sum.rounded(type);
+}
+
+TEST_CASE("narrow sums merge to every bit of MPFR's, or do not fit in any order") {
+  Random random(7);
+  std::array<int, 2> outcomes{};
+  for (int round = 0; round < 400; ++round) {
+    const Doubles terms = draw<double>(random, 1 + random() % 60, between(random, 0, 400));
+    std::vector<ExactSum> ranks(1 + random() % 9);
+    MpfrSum reference;
+    for (const double term : terms) {
+      const double factor = round % 4 == 0 ? term : 1;
+      ranks[random() % ranks.size()].add_product(term, factor);
+      reference.add(term, factor);
+    }
+    NarrowSum forward;
+    NarrowSum backward;
+    for (std::size_t rank = 0; rank < ranks.size(); ++rank) {
+      forward += NarrowSum(ranks[rank]);
+      backward = NarrowSum(ranks[ranks.size() - 1 - rank]) += backward;
+    }
+    REQUIRE(forward.fits() == backward.fits());
+    ++outcomes[forward.fits() ? 1 : 0];
+    if (!forward.fits()) continue;
+    REQUIRE(std::memcmp(&forward, &backward, sizeof forward) == 0);
+    forward.copy_to(ranks[0]);
+    require_equal(ranks[0], reference);
+  }
+  CHECK(std::min(outcomes[0], outcomes[1]) > 50);
+}
+
+TEST_CASE("narrow sums have room for the carries of 2^31 ranks") {
+  for (const double term : {0x1.fffffffffffffp+35, -0x1.fffffffffffffp+87, 0.1}) {
+    ExactSum sum;
+    for (int i = 0; i < 1000; ++i) sum += term;
+    const double one_rank = sum.rounded();
+    NarrowSum narrow(sum);
+    for (int i = 0; i < 31; ++i) narrow += NarrowSum(narrow);
+    narrow.copy_to(sum);
+    CHECK(sum.rounded() == 0x1p31 * one_rank);
+  }
 }
 
 TEST_CASE("known sums come out") {
