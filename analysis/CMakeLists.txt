@@ -13,8 +13,10 @@ add_library(redscope_observation STATIC
   observation/ledger.cpp observation/measurement.cpp observation/observations.cpp
   observation/interposed_run.cpp observation/trace.cpp observation/traced_values.cpp
   observation/call_log.cpp observation/process_record.cpp observation/run_parts.cpp
-  observation/element_check.cpp observation/packed_element.cpp observation/ordinary_sums.cpp)
-target_link_libraries(redscope_observation PUBLIC redscope_documents redscope_summands PRIVATE PkgConfig::Highway)
+  observation/element_check.cpp observation/packed_element.cpp observation/ordinary_sums.cpp
+  observation/pending_calls.cpp observation/short_call.cpp)
+target_link_libraries(redscope_observation
+  PUBLIC redscope_documents redscope_joins redscope_summands PRIVATE PkgConfig::Highway)
 set_source_files_properties(observation/ordinary_sums.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(redscope_analysis STATIC

@@ -1,4 +1,5 @@
 // Preloaded, it spoils the library's allreduce of doubles in the way that MPI_FAULT names.
+// MPI_FAULT_CALL confines that to one call, counted from 0.
 
 #include <dlfcn.h>
 #include <mpi.h>
@@ -41,7 +42,10 @@ int PMPI_Allreduce(const void* in, void* out, int count, MPI_Datatype type, MPI_
     return library(in, out, count, type, op, comm);
   auto* const sums = static_cast<double*>(out);
   static int calls = 0;
-  if (has_fault("arrival") || (has_fault("unsettled") && ++calls <= 5)) {
+  const char* const only_call = std::getenv("MPI_FAULT_CALL");
+  if (++calls; only_call != nullptr && calls != std::atoi(only_call) + 1)
+    return library(in, out, count, type, op, comm);
+  if (has_fault("arrival") || (has_fault("unsettled") && calls <= 5)) {
     sum_as_they_arrive(in, sums, count, comm);
     return MPI_SUCCESS;
   }

@@ -66,16 +66,6 @@ void add_logged_site(std::map<std::string, SiteSummary>& sites, std::string_view
   if (site.calls >= known.calls) known = std::move(site);
 }
 
-void count_logged_call(SiteSummary& site, const LoggedCall& call) {
-  site.min_count = std::min(site.min_count, call.count);
-  site.max_count = std::max(site.max_count, call.count);
-  if (call.number_at_site < site.calls) return;
-  const std::uint64_t later_calls = call.number_at_site + 1 - site.calls;
-  site.calls += later_calls;
-  // If the site's earlier calls were changed, so were these, since it has one reducer.
-  if (site.changed_calls > 0U) *site.changed_calls += later_calls;
-}
-
 }  // namespace
 
 void log_window(std::string& log, std::uint64_t first) {
@@ -121,7 +111,7 @@ void add_logged_calls(Observations& seen, std::uint64_t rank, std::string_view l
       const TraceRow& row = rows[logged.number] = logged_row(logged, entry);
       const auto site = sites.find(row.site);
       if (site == sites.end()) throw UserError("a call has no site");
-      count_logged_call(site->second, logged);
+      site->second.count_late_call(logged.number_at_site, logged.count);
       trace.calls = std::max(trace.calls, logged.number + 1);
     } else {
       throw UserError("an entry is of an unknown kind");

@@ -15,8 +15,9 @@ void ElementCheck::trace_values(std::uint64_t parts_per_value) {
 }
 
 void ElementCheck::add(const Rows& operands, const Rows& results, std::size_t first_receiver,
-                       std::size_t first, std::size_t /*measuring_ranks*/) {
+                       std::size_t first, Weight /*weight*/) {
   traced.knows_results = have_all_results(call_, operands.count, first_receiver, results.count);
+  const std::optional<SiteChecks> before = site_.checks;
   if (!site_.checks) site_.checks.emplace();
   const bool has_raw_bytes = join_.kind == JoinKind::user &&
                              std::ranges::count(join_.fields, Scalar::opaque, &Field::scalar) > 0;
@@ -41,6 +42,7 @@ void ElementCheck::add(const Rows& operands, const Rows& results, std::size_t fi
     ++traced.fingerprint.disagreements;
   }
   shared_digest_ += of_first.shared;
+  if (site_.checks != before) site_.is_logged = false;
 }
 
 [[gnu::noinline]] void ElementCheck::add_operands(const Rows& operands, std::size_t first) {

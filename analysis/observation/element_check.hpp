@@ -21,7 +21,7 @@ class ElementCheck {
   void trace_values(std::uint64_t parts_per_value);
   void allow_any_rounding() { rounds_to_nearest_ = false; }
   void add(const Rows& operands, const Rows& results, std::size_t first_receiver, std::size_t first,
-           std::size_t measuring_ranks);
+           Weight weight = {});
   [[nodiscard]] std::uint64_t shared_digest() const { return shared_digest_; }
 
   TracedCall traced;

@@ -13,8 +13,9 @@ FloatType float_type_of(const KeptSum& sum) {
 
 WorstSum saved_sum(const KeptSum& sum) {
   const char* const part = !is_complex(sum.type) ? "" : sum.is_imaginary ? "imaginary" : "real";
-  return {sum.call,     sum.element, std::string(name(float_type_of(sum))), sum.result, sum.exact,
-          sum.operands, part};
+  return {sum.call,   sum.element,         std::string(name(float_type_of(sum))),
+          sum.result, sum.exact,           sum.operands,
+          part,       sum.check.order_ulps};
 }
 
 SiteErrors errors_at(const Site& site, const KeptSum& sum) {
@@ -23,7 +24,7 @@ SiteErrors errors_at(const Site& site, const KeptSum& sum) {
           .condition = site.condition,
           .movable_digits =
               std::min<double>(std::log10(1 + site.order_ulps), traits(type).decimal_digits),
-          .ranks_agree = site.ranks_agree,
+          .ranks_agree = !site.ranks_differ,
           .beyond_rounding = sum.check.is_beyond,
           .not_finite = site.has_non_finite,
           .worst = saved_sum(sum),

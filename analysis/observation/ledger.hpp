@@ -49,7 +49,7 @@ struct Site {
   }
 
   SiteId id = 0;
-  const char* call = "";
+  const char* call = "";  ///< empty if this rank has only checked other ranks' calls there
   std::vector<Frame> stack = {};
   JoinKind kind = JoinKind::floats;
 
@@ -64,13 +64,24 @@ struct Site {
   std::optional<KeptSum> most_movable = {};  ///< the one behind `order_ulps`
   double condition = 0;
   double order_ulps = 0;
-  bool ranks_agree = true;
+  bool ranks_differ = false;
   bool has_non_finite = false;
   std::array<double, kBins> histogram = {};
 
   // Of the calls that are no sums of floats.
   std::optional<SiteChecks> checks = {};
   std::optional<WrongResult> first_wrong = {};  ///< without its site
+
+  /// False until the site is in the log of a run that is still going, and again once it is worse.
+  bool is_logged = false;
+
+  /// For one of the site's own figures.
+  template <class T>
+  void raise(T& figure, T least) {
+    if (figure >= least) return;
+    figure = least;
+    is_logged = false;
+  }
 
   /// Returns the call's number at this site, from 0.
   std::uint64_t count_call(std::size_t count, std::size_t ranks) {

@@ -27,7 +27,7 @@ std::array<KeptSum*, 2> Measurement::record_result(double result, double weight)
   if (exact_totals_) check = {.is_finite = check.is_finite, .condition = check.condition};
   if (check.is_beyond) ++traced.fingerprint.beyond;
   if (check.is_finite) site_.histogram[Site::bin_of(check.ulps)] += weight;
-  site_.has_non_finite = site_.has_non_finite || !check.is_finite || !std::isfinite(result);
+  if (!check.is_finite || !std::isfinite(result)) site_.raise(site_.has_non_finite, true);
   site_.condition = std::max(site_.condition, check.condition);
   const bool is_most_movable = check.order_ulps > site_.order_ulps;
   site_.order_ulps = std::max(site_.order_ulps, check.order_ulps);
@@ -36,6 +36,7 @@ std::array<KeptSum*, 2> Measurement::record_result(double result, double weight)
   };
   const bool is_worst = !site_.worst || badness(check) > badness(site_.worst->check);
   const auto keep = [&](std::optional<KeptSum>& place) {
+    site_.is_logged = false;
     const double exact = exact_totals_ ? result : summands_.total();
     return &place.emplace(KeptSum{number_, 0, type_, false, result, exact, check, {}});
   };
@@ -49,7 +50,7 @@ template <class Part>
   const Rows& operands = block.operands;
   const Rows& results = block.results;
   const std::size_t first_receiver = block.first_receiver;
-  const double weight = 1 / static_cast<double>(block.measuring_ranks);
+  const double weight = block.weight;
   const std::size_t parts = is_complex(type_) ? 2 : 1;
   Fingerprint& fingerprint = traced.fingerprint;
   for (std::size_t column = from; column < end; ++column) {
@@ -96,7 +97,7 @@ template <class Part>
     if (call_.collective == Collective::allreduce) {
       for (std::size_t rank = first_receiver + 1; rank < first_receiver + results.count; ++rank) {
         if (bits(result_on(rank)) == bits(result_on(first_receiver))) continue;
-        site_.ranks_agree = false;
+        site_.raise(site_.ranks_differ, true);
         ++fingerprint.disagreements;
         check_on(rank, operands.count, 0);
       }
@@ -115,7 +116,7 @@ void Measurement::add_columns(const Block& block, std::size_t receiver, std::siz
     const SumColumns sums{
         block.operands,       {results.row<std::byte>(row), results.stride, copies, results.width},
         is_double(type_),     rounds_to_nearest_,
-        block.first_position, block.measuring_ranks};
+        block.first_position, block.weight};
     // The vector kernel stops at a sum that it cannot measure, such as a NaN. Each time that it
     // gets nowhere, twice as many sums are measured one by one before it is tried again.
     for (std::size_t plain = 0; end - from >= kMostSumLanes;) {
@@ -128,11 +129,15 @@ void Measurement::add_columns(const Block& block, std::size_t receiver, std::siz
   (this->*one_by_one)(block, receiver, from, end);
 }
 
+[[gnu::noinline]] static double fraction_of(const Weight& weight) {
+  return static_cast<double>(weight.part) / static_cast<double>(weight.whole);
+}
+
 void Measurement::add(const Rows& operands, const Rows& results, std::size_t first_receiver,
-                      std::size_t first, std::size_t measuring_ranks) {
+                      std::size_t first, Weight weight) {
   const DefaultFloatEnvironment environment;
   const std::size_t parts = is_complex(type_) ? 2 : 1;
-  const Block block{operands, results, first_receiver, first * parts, measuring_ranks};
+  const Block block{operands, results, first_receiver, first * parts, fraction_of(weight)};
   traced.knows_results = have_all_results(call_, operands.count, first_receiver, results.count);
   if (call_.collective != Collective::reduce_scatter) {
     const bool has_root = call_.collective == Collective::reduce;

@@ -35,6 +35,13 @@ struct ExactTotal {
   double total;
 };
 
+/// What a sum counts for in a site's histogram, where several ranks measure it. It is kept in whole
+/// numbers, since the program may trap on inexact arithmetic.
+struct Weight {
+  std::size_t part = 1;
+  std::size_t whole = 1;
+};
+
 /// Compares the results of one call with its exact sums, and records the errors in a site.
 class Measurement {
  public:
@@ -58,10 +65,9 @@ class Measurement {
   void allow_any_rounding() { allows_any_rounding_ = true; }
 
   /// Measures the elements from `first` on. `results` has a row for each rank from `first_receiver`
-  /// on, laid out as the operands are; what a rank does not receive is not read. If several
-  /// `measuring_ranks` measure the same sums, each adds its fraction to the histogram.
+  /// on, laid out as the operands are; what a rank does not receive is not read.
   void add(const Rows& operands, const Rows& results, std::size_t first_receiver, std::size_t first,
-           std::size_t measuring_ranks);
+           Weight weight = {});
 
   /// A digest that all ranks of an allreduce must have alike.
   [[nodiscard]] std::uint64_t shared_digest() const { return traced.fingerprint.results; }
@@ -76,7 +82,7 @@ class Measurement {
     const Rows& results;
     std::size_t first_receiver;
     std::size_t first_position;
-    std::size_t measuring_ranks;
+    double weight;
   };
 
   /// Unless the call is a scan, `receiver` is the first rank that has these columns' results.

@@ -7,7 +7,7 @@
 namespace redscope {
 namespace {
 
-auto key_of(const SiteSummary& site) { return std::pair(site.id, site.call); }
+auto key_of(const SiteSummary& site) { return site.id; }
 auto key_of(const UncoveredCalls& calls) { return std::pair(calls.call, calls.reason); }
 auto key_of(const DeferredCheck& check) { return std::pair(check.site, check.communicator); }
 auto key_of(const ArrivalSite& arrival) { return key_of(arrival.site); }
@@ -19,15 +19,26 @@ void keep_larger(T& ours, const T& theirs) {
   ours = std::max(ours, theirs);
 }
 
+/// Of two sums that are equally bad, the earlier one is kept, whichever rank checked it.
+auto precedence_of(const WorstSum& sum) {
+  return std::tuple(sum.order_ulps, ~sum.call, ~sum.element);
+}
+
 void merge_item(SiteErrors& ours, const SiteErrors& theirs) {
-  if (std::pair(theirs.beyond_rounding, theirs.max_ulps) >
-      std::pair(ours.beyond_rounding, ours.max_ulps)) {
+  const auto badness = [](const SiteErrors& errors) {
+    return std::tuple(errors.beyond_rounding, errors.max_ulps, precedence_of(errors.worst));
+  };
+  if (badness(theirs) > badness(ours)) {
     ours.beyond_rounding = theirs.beyond_rounding;
     ours.max_ulps = theirs.max_ulps;
     ours.worst = theirs.worst;
   }
   keep_larger(ours.condition, theirs.condition);
-  if (theirs.movable_digits > ours.movable_digits) ours.most_movable = theirs.most_movable;
+  const auto movability = [](const SiteErrors& errors) {
+    return std::pair(errors.movable_digits, precedence_of(*errors.most_movable));
+  };
+  if (theirs.most_movable && (!ours.most_movable || movability(theirs) > movability(ours)))
+    ours.most_movable = theirs.most_movable;
   keep_larger(ours.movable_digits, theirs.movable_digits);
   ours.not_finite |= theirs.not_finite;
   ours.ranks_agree &= theirs.ranks_agree;
@@ -46,6 +57,8 @@ void merge_item(SiteChecks& ours, const SiteChecks& theirs) {
 }
 
 void merge_item(SiteSummary& ours, const SiteSummary& theirs) {
+  if (ours.is_stub())
+    std::tie(ours.call, ours.stack, ours.kind) = std::tie(theirs.call, theirs.stack, theirs.kind);
   keep_larger(ours.calls, theirs.calls);  // every rank makes the same call, so they do not add up
   keep_larger(ours.changed_calls, theirs.changed_calls);
   keep_larger(ours.ranks, theirs.ranks);
@@ -102,7 +115,9 @@ void merge_lists(std::vector<Item>& ours, const std::vector<Item>& theirs) {
   }
 }
 
-void finish_histogram(SiteErrors& errors) {
+void finish_errors(SiteErrors& errors) {
+  errors.worst.order_ulps = 0;
+  if (errors.most_movable) errors.most_movable->order_ulps = 0;
   constexpr double kSlack = 1e-3;  // k shares of 1/k can add up to just over 1
   std::vector<double> shares = std::move(errors.histogram_shares);
   while (!shares.empty() && shares.back() == 0) shares.pop_back();
@@ -118,6 +133,15 @@ auto severity(const SiteSummary& site) {
 }
 
 }  // namespace
+
+void SiteSummary::count_late_call(std::uint64_t number, std::uint64_t count) {
+  min_count = std::min(min_count, count);
+  max_count = std::max(max_count, count);
+  if (number < calls) return;
+  // If the site's earlier calls were changed, so were these, since it has one reducer.
+  if (changed_calls > 0U) *changed_calls += number + 1 - calls;
+  calls = number + 1;
+}
 
 void Observations::merge(const Observations& other) {
   merge_lists(sites, other.sites);
@@ -139,8 +163,15 @@ void Observations::finish() {
       if (site.errors) site.errors->ranks_agree = false;
       if (site.checks) site.checks->ranks_agree = false;
     }
-    if (site.errors) finish_histogram(*site.errors);
+    if (site.errors) finish_errors(*site.errors);
   }
+  // A stub is left only if the ranks that know its site were killed before they saved it.
+  std::erase_if(sites, [](const SiteSummary& site) { return site.is_stub(); });
+  for (WrongResult& wrong : wrong_results) {
+    const auto site = std::ranges::find(sites, wrong.site.id, &SiteSummary::id);
+    if (site != sites.end()) wrong.site = *site;
+  }
+  std::erase_if(wrong_results, [](const WrongResult& wrong) { return wrong.site.is_stub(); });
   deferred.clear();
   std::ranges::stable_sort(sites, std::greater{}, severity);
   std::ranges::stable_sort(inexact, std::greater{}, &InexactCalls::calls);
@@ -188,6 +219,7 @@ void map_value(Mapping& json, WorstSum& sum) {
   json("exact", sum.exact);
   json("operands", sum.operands);
   json.unless_empty("part", sum.part);
+  json.unless_empty("order_ulps", sum.order_ulps);
 }
 
 void map_value(Mapping& json, SiteErrors& errors) {

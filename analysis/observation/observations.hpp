@@ -31,7 +31,8 @@ struct WorstSum {
   double result = 0;
   double exact = 0;
   std::vector<double> operands;
-  std::string part;  ///< "real" or "imaginary" in a complex sum
+  std::string part;       ///< "real" or "imaginary" in a complex sum
+  double order_ulps = 0;  ///< as in SumCheck; it breaks ties until the ranks are merged
 };
 
 /// How a site's results stand to the exact sums.
@@ -57,6 +58,8 @@ struct SiteChecks {
   bool ranks_agree = true;
   bool beyond_rounding = false;
   bool has_raw_bytes = false;  ///< a user's op got bytes, some of which may be padding
+
+  bool operator==(const SiteChecks&) const = default;
 };
 
 /// The calls that were made from one stack.
@@ -73,6 +76,12 @@ struct SiteSummary {
   std::optional<SiteErrors> errors;  ///< if sums of floats were observed there
   JoinKind kind = JoinKind::floats;
   std::optional<SiteChecks> checks = {};  ///< if any other calls were
+
+  /// Counts a call that the summary may lack, given its number at the site and its elements.
+  void count_late_call(std::uint64_t number, std::uint64_t count);
+
+  /// Whether it has only the errors that one rank found in other ranks' calls.
+  [[nodiscard]] bool is_stub() const { return call.empty(); }
 
   [[nodiscard]] bool can_round() const {
     return kind != JoinKind::integer && kind != JoinKind::extreme;

@@ -232,12 +232,11 @@ HWY_INLINE void add_to_values(const Batch& batch, std::size_t position, TracedCa
 template <class Part>
 std::size_t record_batches(const SumColumns& sums, std::size_t first, std::size_t end, Site& site,
                            TracedCall& traced) {
-  const double weight = 1 / static_cast<double>(sums.measuring_ranks);
   Batch batch;
   for (batch.first = first;; batch.first += kBatch) {
     check_batch<Part>(sums, std::min(kBatch, end - batch.first), site, batch);
     if (batch.size == 0) return batch.first;
-    add_to_histogram(batch, weight, site);
+    add_to_histogram(batch, sums.weight, site);
     add_to_fingerprint<Part>(sums, batch, traced.fingerprint);
     const std::size_t position = sums.first_position + batch.first;
     if (!traced.values.empty()) add_to_values(batch, position, traced);

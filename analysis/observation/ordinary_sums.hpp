@@ -11,8 +11,8 @@ struct SumColumns {
   Rows results;  ///< a row for each rank that must have these results
   bool is_double = true;
   bool rounds_to_nearest = true;
-  std::size_t first_position = 0;   ///< that of column 0 in the call
-  std::size_t measuring_ranks = 1;  ///< each adds its fraction to the histogram
+  std::size_t first_position = 0;  ///< that of column 0 in the call
+  double weight = 1;               ///< of each sum in the histogram
 };
 
 /// No vector has more columns than this.

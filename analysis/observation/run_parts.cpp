@@ -7,6 +7,7 @@
 #include <set>
 
 #include "analysis/observation/call_log.hpp"
+#include "analysis/observation/pending_calls.hpp"
 #include "support/files.hpp"
 #include "support/user_error.hpp"
 
@@ -23,6 +24,17 @@ std::set<std::uint64_t> ranks_in(const RunParts& parts) {
     if (file == parts.summary_file(rank) || file == parts.log_file(rank)) ranks.insert(rank);
   }
   return ranks;
+}
+
+constexpr std::string_view kPendingExtension = ".pending";
+
+std::vector<std::string> pending_files_in(const RunParts& parts) {
+  std::vector<std::string> files;
+  std::error_code missing;
+  for (const fs::path& file : fs::directory_iterator(parts.folder, missing)) {
+    if (file.extension() == kPendingExtension) files.push_back(contents_of(file));
+  }
+  return files;
 }
 
 /// The summary is read first, so that the log of a run that is still going is no older.
@@ -57,6 +69,17 @@ fs::path RunParts::log_file(std::uint64_t rank) const {
   return folder / fmt::format("{}.calls", rank);
 }
 
+fs::path RunParts::pending_file(std::uint64_t rank, std::size_t number) const {
+  return folder / fmt::format("{}-{}{}", rank, number, kPendingExtension);
+}
+
+void RunParts::remove_those_of(std::uint64_t rank) const {
+  std::error_code ignored;
+  for (std::size_t number = 0; fs::remove(pending_file(rank, number), ignored);) ++number;
+  for (const fs::path& path : {summary_file(rank), log_file(rank), folder})
+    fs::remove(path, ignored);
+}
+
 void RunParts::remove() const {
   std::error_code ignored;
   fs::remove_all(folder, ignored);
@@ -65,6 +88,8 @@ void RunParts::remove() const {
 void add_parts(InterposedRun& run, const std::string& document) {
   if (!run.progress) return;
   const RunParts parts(document, run.progress->id);
+  // These first: in a run that is still going, their calls move on to the other files.
+  const std::vector<std::string> pending = pending_files_in(parts);
   const std::set<std::uint64_t> ranks = ranks_in(parts);
   if (ranks.empty()) return;
   Observations seen;
@@ -77,6 +102,7 @@ void add_parts(InterposedRun& run, const std::string& document) {
       run.progress->seconds = std::max(run.progress->seconds, part.progress->seconds);
   }
   if (!seen.conditions) seen.conditions = run.seen.conditions;
+  add_pending_calls(seen, pending);
   seen.finish();
   run.seen = std::move(seen);
   run.progress->ranks.assign(ranks.begin(), ranks.end());

@@ -18,7 +18,13 @@ class RunParts {
   /// Those calls, as in call_log.hpp.
   [[nodiscard]] std::filesystem::path log_file(std::uint64_t rank) const;
 
+  /// As in pending_calls.hpp. A rank numbers these files from 0.
+  [[nodiscard]] std::filesystem::path pending_file(std::uint64_t rank, std::size_t number) const;
+
   void remove() const;
+
+  /// Removes the folder too, if no other rank has files there.
+  void remove_those_of(std::uint64_t rank) const;
 
   const std::filesystem::path folder;
 };

@@ -13,6 +13,11 @@ int lowest_bit(double term) {
   return std::max(binade, 1) - 1075 + std::countr_zero(pattern | std::uint64_t{1} << 52);
 }
 
+int exponent_of(double size) {
+  const auto binade = static_cast<int>(std::bit_cast<std::uint64_t>(size) >> 52);
+  return binade == 0 || binade == 0x7ff ? std::ilogb(size) : binade - 1023;
+}
+
 /// As `ulp`, for a size that is finite, but without the C library's two calls.
 double last_place_of(double size, FloatType type) {
   const auto pattern = std::bit_cast<std::uint64_t>(std::max(size, smallest_normal(type)));
@@ -67,7 +72,7 @@ SumCheck Summands::check(double result, FloatType type, bool is_nearest) const {
   // the lowest bit of any term up to A.
   const auto additions = static_cast<double>(std::max<std::size_t>(nonzero_, 1) - 1);
   const bool never_rounds =
-      nonzero_ == 0 || std::ilogb(absolute_sum_) < lowest_bit_ + traits(type).precision;
+      nonzero_ == 0 || exponent_of(absolute_sum_) < lowest_bit_ + traits(type).precision;
   const double bound =
       never_rounds ? 0
                    : additions * unit_roundoff(type) * absolute_sum_ * (is_nearest ? 1.0001 : 2.1);

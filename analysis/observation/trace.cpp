@@ -1,6 +1,8 @@
 #include "analysis/observation/trace.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <utility>
 
 #include "analysis/observation/ledger.hpp"
 #include "support/digest.hpp"
@@ -14,26 +16,53 @@ void double_blocks(std::vector<std::uint64_t>& blocks) {
   blocks.resize(blocks.size() / 2);
 }
 
+Trace::Trace(const RankTrace& outline)
+    : first_(outline.first),
+      calls_(outline.calls),
+      frontier_(outline.digested.value_or(0)),
+      block_length_(std::bit_floor(std::max<std::uint64_t>(outline.block_length, 1))),
+      blocks_(outline.blocks),
+      incidental_(outline.incidental) {
+  const std::vector<std::uint64_t>& runs = outline.also_digested;
+  for (std::size_t i = 0; i + 1 < runs.size(); i += 2)
+    gaps_[runs[i]] = std::exchange(frontier_, runs[i + 1]);
+}
+
+bool Trace::has_finished(std::uint64_t number) const {
+  const auto gap = gaps_.upper_bound(number);
+  return number < frontier_ && (gap == gaps_.end() || number < gap->second);
+}
+
+void Trace::note_finished(std::uint64_t number) {
+  calls_ = std::max(calls_, number + 1);
+  if (number >= frontier_) {
+    if (number > frontier_) gaps_[number] = frontier_;
+    frontier_ = number + 1;
+    return;
+  }
+  const auto gap = gaps_.upper_bound(number);
+  if (gap->second < number) gaps_.emplace_hint(gap, number, gap->second);
+  gap->second = number + 1;
+  if (gap->second == gap->first) gaps_.erase(gap);
+}
+
 void Trace::finish(std::uint64_t number, TracedCall&& call) {
   Fingerprint print = call.fingerprint;
   if (call.may_be_incidental) {
     incidental_ += Digest().add(number, print.operands, print.results).value();
     print = {};
   }
-  if (!open_.empty() && open_.front() == number) {
-    open_.pop_front();
-  } else if (const auto open = std::ranges::find(open_, number); open != open_.end()) {
-    open_.erase(open);
-  }
+  note_finished(number);
   if (keeps(number)) {
     kept_.resize(std::max<std::size_t>(kept_.size(), number - first_ + 1));
     kept_[number - first_] = std::move(call);
   }
   // They take 8 kB, and place a difference within 0.2% of the run.
   constexpr std::uint64_t kMostBlocks = 1024;
-  for (; number / block_length_ >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
-  if (number / block_length_ >= blocks_.size()) blocks_.resize(number / block_length_ + 1);
-  std::uint64_t& block = blocks_[number / block_length_];
+  const auto index = [&] { return number >> std::countr_zero(block_length_); };
+  for (; index() >= kMostBlocks; block_length_ *= 2) double_blocks(blocks_);
+  if (index() >= blocks_.size()) blocks_.resize(index() + 1);
+  std::uint64_t& block = blocks_[index()];
   block = (block + Digest().add(number, print.operands, print.results).value()) & kDigestMask;
 }
 
@@ -71,14 +100,13 @@ RankTrace Trace::saved(std::uint64_t rank) const {
 }
 
 RankTrace Trace::outline(std::uint64_t rank) const {
-  return {rank,
-          calls_,
-          block_length_,
-          blocks_,
-          first_,
-          {},
-          incidental_ & kDigestMask,
-          open_.empty() ? calls_ : open_.front()};
+  RankTrace trace{rank, calls_, block_length_, blocks_, first_, {}, incidental_ & kDigestMask};
+  std::vector<std::uint64_t> edges;
+  for (const auto& [end, first] : gaps_) edges.insert(edges.end(), {first, end});
+  edges.push_back(frontier_);
+  trace.digested = edges[0];
+  trace.also_digested.assign(edges.begin() + 1, edges.end());
+  return trace;
 }
 
 /// A row is a list of 10 items. Its values are 6 more, and a last one marks a call that is no sum
@@ -117,6 +145,7 @@ void map_value(Mapping& json, RankTrace& trace) {
   json("block_length", trace.block_length);
   json("blocks", trace.blocks);
   json("digested", trace.digested);
+  json.unless_empty("also_digested", trace.also_digested);
   json("first", trace.first);
   json("window", trace.window);
   json.unless_empty("incidental", trace.incidental);

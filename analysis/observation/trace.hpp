@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <deque>
+#include <map>
 #include <optional>
 #include <vector>
 
@@ -87,6 +88,8 @@ struct RankTrace {
   std::uint64_t incidental = 0;  ///< a digest of the calls that the blocks leave out
   /// In an unfinished run, the blocks are sure to hold only the calls before this one.
   std::optional<std::uint64_t> digested = {};
+  /// If they hold later ones too: the first of each run of those, and the call after its last.
+  std::vector<std::uint64_t> also_digested = {};
 };
 
 void map_value(Mapping& json, RankTrace& trace);
@@ -98,11 +101,18 @@ class Trace {
   Trace() = default;
   Trace(std::uint64_t first, std::size_t window) : first_(first), window_(window) {}
 
+  /// Goes on from an `outline`, with no window.
+  explicit Trace(const RankTrace& outline);
+
   [[nodiscard]] std::uint64_t calls() const { return calls_; }
 
   /// Calls are numbered as they start, and may finish in another order.
-  std::uint64_t start() { return open_.emplace_back(calls_++); }
+  std::uint64_t start() { return calls_++; }
   void finish(std::uint64_t number, TracedCall&& call);
+  [[nodiscard]] bool has_finished(std::uint64_t number) const;
+
+  /// Whether a call that has yet to start may be in the window.
+  [[nodiscard]] bool has_room() const { return calls_ < first_ || keeps(calls_); }
 
   /// Whether a call is in the window. It needs no lock.
   [[nodiscard]] bool keeps(std::uint64_t number) const {
@@ -116,11 +126,15 @@ class Trace {
   [[nodiscard]] RankTrace outline(std::uint64_t rank) const;
 
  private:
+  void note_finished(std::uint64_t number);
+
   std::uint64_t first_ = 0;
   std::size_t window_ = 0;
   std::uint64_t calls_ = 0;
-  std::deque<std::uint64_t> open_;  ///< the calls that have not finished, in order
-  std::vector<TracedCall> kept_;
+  std::uint64_t frontier_ = 0;  ///< no call from this one on has finished
+  /// The runs of earlier calls that have not: the first of each, by the call after its last.
+  std::map<std::uint64_t, std::uint64_t> gaps_;
+  std::deque<TracedCall> kept_;
   std::uint64_t block_length_ = 1;
   std::vector<std::uint64_t> blocks_;
   std::uint64_t incidental_ = 0;

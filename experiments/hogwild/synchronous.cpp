@@ -154,7 +154,8 @@ EpochRunner synchronous_in_one_process(const Task& task, std::size_t workers,
         steps.find_changes(epoch, first, worker, &all[worker * size], [] { return false; });
       }
       const Call call = Call::of_floats(Collective::allreduce, sum, sum);
-      Combiner(settings.reducer, call.shape(workers, {}, {settings.tree_seed, calls++}), *call.join)
+      const CallShape shape = call.shape(workers, {}, {settings.tree_seed, calls++});
+      Combiner(settings.reducer, shape, *call.join)
           .combine({reinterpret_cast<std::byte*>(all.data()), size * sizeof(float), workers, size},
                    0, call.output);
       return sum;

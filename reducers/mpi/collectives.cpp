@@ -1,6 +1,7 @@
 #include "reducers/mpi/collectives.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <optional>
 
 #include "reducers/mpi/native.hpp"
@@ -17,7 +18,7 @@ Collectives::Collectives(MPI_Comm communicator, Reducer reducer, Seeding seeding
       exchange_(limits.block_bytes),
       word_digest_(Digest().add_text(reducer_.word())) {}
 
-void Collectives::run(const Call& call, Trial trial) {
+[[gnu::flatten]] void Collectives::run(const Call& call, Trial trial) {
   const char* const problem = argument_error(call, group_.rank(), group_.size());
   error_.clear();
   if (problem != nullptr) error_ = problem;
@@ -27,11 +28,10 @@ void Collectives::run(const Call& call, Trial trial) {
   }
   if (reducer_.needs_nodes() && node_leaders_.empty()) node_leaders_ = group_.node_leaders();
 
+  const CallShape shape = call.shape(group_.size(), node_leaders_, trial);
   std::optional<Combiner> combiner;
   try {
-    if (problem == nullptr) {
-      combiner.emplace(reducer_, call.shape(group_.size(), node_leaders_, trial), *call.join);
-    }
+    if (problem == nullptr) combiner.emplace(reducer_, shape, *call.join);
   } catch (const UserError& error) {
     error_ = error.what();
   }
@@ -60,16 +60,24 @@ ArgumentDigest Collectives::digest_of(const Call& call, Trial trial) const {
                                     : unsigned{call.join->is_commutative};
   const auto kind = static_cast<std::uint64_t>(call.root) << 32 |
                     static_cast<unsigned>(call.collective) << 16 | operation;
-  digest.add(trial.seed, trial.index, call.count ^ call.element_bytes() << 48, kind);
   for (const int share : call.shares) digest.add(share);
-  return digest.value() | 1;  // never kRefusedCall
+  // A sum, so that the processor can hash the numbers side by side.
+  const std::uint64_t start = digest.value();
+  const auto hash = [&](std::uint64_t number, int place) {
+    return Digest().add(number + std::rotl(start, place)).value();
+  };
+  return (hash(trial.seed, 0) + hash(trial.index, 16) +
+          hash(call.count ^ call.element_bytes() << 48, 32) + hash(kind, 48)) |
+         1;  // never kRefusedCall
 }
 
 bool Collectives::start_by_gathering(const Call& call, ArgumentDigest digest, Combiner* combiner) {
-  HandshakeRecord mine{digest};
+  records_.resize(group_.size());
+  HandshakeRecord& mine = records_[group_.rank()];
+  mine.digest = digest;
   const bool fits = combiner != nullptr && call.bytes() <= mine.operands.size();
   if (fits) std::copy_n(call.input, call.bytes(), mine.operands.begin());
-  if (!handshake_by_gathering(group_, mine, records_)) refuse();
+  if (!handshake_by_gathering(group_, records_)) refuse();
   if (fits) {
     combine_received(call, ReceivedPart(call, group_.rank(), group_.size()), *combiner,
                      records_[0].operands.data(), sizeof mine);
@@ -77,8 +85,8 @@ bool Collectives::start_by_gathering(const Call& call, ArgumentDigest digest, Co
   return fits;
 }
 
-bool Collectives::start_by_summing(const Call& call, ArgumentDigest digest,
-                                   const Combiner* combiner) {
+[[gnu::noinline]] bool Collectives::start_by_summing(const Call& call, ArgumentDigest digest,
+                                                     const Combiner* combiner) {
   const std::size_t terms = combiner != nullptr && combiner->is_exact() ? terms_to_pair(call) : 0;
   TermForecast& forecast = TermForecast::of(group_.communicator());
   const std::size_t room = forecast.room();

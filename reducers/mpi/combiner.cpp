@@ -41,7 +41,8 @@ void Combiner::combine(const Rows& rows, std::size_t first, std::byte* results) 
   follow_trees(rows, first, results);
 }
 
-void Combiner::follow_trees(const Rows& rows, std::size_t first, std::byte* results) {
+[[gnu::noinline]] void Combiner::follow_trees(const Rows& rows, std::size_t first,
+                                              std::byte* results) {
   if (rows.count == 1) {
     std::copy_n(rows.data, rows.width * join_.element_bytes, results);
     return;

@@ -12,9 +12,9 @@ namespace redscope {
 /// caller's floating-point environment nor changes it, except that a user's op runs in it.
 class Combiner {
  public:
-  /// Throws a UserError if the reducer does not fit the call. The reducer, the join and the
-  /// shape's node leaders must outlive the Combiner.
+  /// Throws a UserError if the reducer does not fit the call. All three must outlive the Combiner.
   Combiner(const Reducer& reducer, const CallShape& shape, const Join& join);
+  Combiner(const Reducer&, CallShape&&, const Join&) = delete;
 
   [[nodiscard]] bool is_exact() const { return is_exact_; }
 
@@ -26,7 +26,7 @@ class Combiner {
   void follow_trees(const Rows& rows, std::size_t first, std::byte* results);
 
   const Reducer& reducer_;
-  CallShape shape_;
+  const CallShape& shape_;
   const Join& join_;
   bool is_exact_;
   Segment segment_;  // the one last used

@@ -21,7 +21,11 @@ HWY_INLINE bool try_columns(Tag tag, const Rows& rows, std::size_t column, doubl
   auto sum = hn::LoadU(tag, rows.row<double>(0) + column);
   auto rest = zero;
   auto lost = zero;
-  for (std::size_t rank = 1; rank < rows.count; ++rank) {
+  if (rows.count > 1) {
+    rest = add_with_error(sum, hn::LoadU(tag, rows.row<double>(1) + column));
+    lost = hn::Sub(rest, rest);  // not zero if the sum is not finite
+  }
+  for (std::size_t rank = 2; rank < rows.count; ++rank) {
     const auto error = add_with_error(sum, hn::LoadU(tag, rows.row<double>(rank) + column));
     lost = hn::Add(lost, hn::Abs(add_with_error(rest, error)));
   }

@@ -8,11 +8,9 @@ namespace redscope {
 
 void prepare_handshakes() { prepare_sum_pairs(); }
 
-bool handshake_by_gathering(const Group& group, const HandshakeRecord& mine,
-                            std::vector<HandshakeRecord>& all) {
-  all.resize(group.size());
-  all[group.rank()] = mine;
-  group.allgather(reinterpret_cast<const std::byte*>(&all[group.rank()]),
+bool handshake_by_gathering(const Group& group, std::span<HandshakeRecord> all) {
+  const HandshakeRecord& mine = all[group.rank()];
+  group.allgather(reinterpret_cast<const std::byte*>(&mine),
                   reinterpret_cast<std::byte*>(all.data()), sizeof mine);
   return mine.digest != kRefusedCall &&
          std::all_of(all.begin(), all.end(),

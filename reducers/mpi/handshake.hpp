@@ -3,7 +3,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
-#include <vector>
+#include <span>
 
 #include "reducers/mpi/group.hpp"
 
@@ -25,9 +25,9 @@ struct HandshakeRecord {
   alignas(8) std::array<std::byte, 24> operands{};  ///< three doubles make the record 32 bytes
 };
 
-/// False unless all ranks gave the same digest.
-bool handshake_by_gathering(const Group& group, const HandshakeRecord& mine,
-                            std::vector<HandshakeRecord>& all);
+/// `all` has a record for each rank, with this rank's filled in. False unless all ranks gave the
+/// same digest.
+bool handshake_by_gathering(const Group& group, std::span<HandshakeRecord> all);
 
 /// Creates the MPI datatypes and ops now, not at first use. MPI_Finalize runs its callbacks in
 /// reverse order, so these are then freed after any callback of the program's, which may still

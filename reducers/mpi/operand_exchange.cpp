@@ -31,7 +31,8 @@ void OperandExchange::combine_whole(const Group& group, const Call& call, Combin
   combine_received(call, ReceivedPart(call, group.rank(), group.size()), combiner, rows, bytes);
 }
 
-void OperandExchange::combine_in_slices(const Group& group, const Call& call, Combiner& combiner) {
+[[gnu::noinline]] void OperandExchange::combine_in_slices(const Group& group, const Call& call,
+                                                          Combiner& combiner) {
   const std::size_t ranks = group.size();
   const std::size_t size = call.element_bytes();
   const ReceivedPart received(call, group.rank(), ranks);

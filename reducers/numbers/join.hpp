@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 
@@ -42,6 +43,8 @@ struct Join {
   bool keeps_rank_order = false;       ///< as for an op that is declared non-commutative
   std::span<const Field> fields = {};  ///< they repeat until the element is full
   std::size_t most_bytes_whole = 0;    ///< a call up to this long is not shared out among the ranks
+
+  std::uint32_t code = 0;  ///< set by `predefined_join` alone; see `code_of`
 
   // Each of these is null where the join has no such thing.
 

@@ -4,9 +4,7 @@
 
 namespace redscope {
 
-std::optional<ElementType> element_type_of(MPI_Datatype type) {
-  if (type == MPI_DOUBLE) return ElementType::f64;
-  if (type == MPI_FLOAT) return ElementType::f32;
+std::optional<ElementType> element_type_by_size(MPI_Datatype type) {
   // A library defines a type that it lacks as MPI_DATATYPE_NULL, which would match in the lists
   // below.
   if (type == MPI_DATATYPE_NULL) return std::nullopt;

@@ -22,6 +22,7 @@
 #include "src/pmpi/process_life.hpp"
 #include "src/pmpi/reductions/non_blocking.hpp"
 #include "src/pmpi/reductions/rebuilt_sums.hpp"
+#include "src/pmpi/reductions/short_calls.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
 #include "src/pmpi/saving/report.hpp"
 #include "src/pmpi/saving/result_document.hpp"
@@ -102,11 +103,12 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
 
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF while collectives still work, and ours
 /// last, since it was set first.
-void register_finalize_callback() {
-  const auto on_delete = [](MPI_Comm, int, void*, void*) {
+void register_finalize_callback(Session& started) {
+  const auto on_delete = [](MPI_Comm, int, void* session, void*) {
     const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
+    ShortCalls::finish_all(*static_cast<Session*>(session));
     finish_posted_receives();
     Transport::finish();
     report_at_finalize();
@@ -114,7 +116,7 @@ void register_finalize_callback() {
   };
   int key = MPI_KEYVAL_INVALID;
   PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, nullptr);
-  PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, &started);
   PMPI_Comm_free_keyval(&key);
 }
 
@@ -177,7 +179,7 @@ void start_session() {
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
-  register_finalize_callback();
+  register_finalize_callback(*session);
   prepare_handshakes();
   prepare_rebuilt_sums();
   Transport::start(*session);

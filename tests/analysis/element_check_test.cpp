@@ -20,7 +20,7 @@ std::optional<WrongResult> checked(PredefinedOp op, const std::vector<Field>& fi
   Site site;
   ElementCheck(call, site, 0, is_nearest)
       .add({reinterpret_cast<std::byte*>(operands.data()), sizeof result, operands.size(), 1},
-           {reinterpret_cast<std::byte*>(&result), 0, 1, 1}, 0, 0, 1);
+           {reinterpret_cast<std::byte*>(&result), 0, 1, 1}, 0, 0);
   return site.first_wrong;
 }
 

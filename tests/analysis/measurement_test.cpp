@@ -26,7 +26,7 @@ TracedCall record(Site& site, Call call, Table results) {
     return Rows{reinterpret_cast<std::byte*>(table.data()), call.bytes(), kRanks, call.count};
   };
   Measurement measurement(call, site, count_call(site, call, kRanks), true);
-  measurement.add(rows(operands), rows(results), 0, 0, 1);
+  measurement.add(rows(operands), rows(results), 0, 0);
   return measurement.traced;
 }
 
@@ -57,7 +57,7 @@ TEST_CASE("a site keeps the worst sum of its allreduces") {
   CHECK(site.most_ranks == 3);
   CHECK(site.least_count == 2);
   CHECK(site.most_count == 2);
-  CHECK(site.ranks_agree);
+  CHECK(!site.ranks_differ);
   CHECK(site.histogram[0] == 5);
   CHECK(site.histogram[2] == 1);
   REQUIRE(site.worst);
@@ -104,14 +104,14 @@ TEST_CASE("each collective is checked on the ranks that receive it, and a wrong 
     CHECK(site.worst->check.is_beyond);
     CHECK(site.worst->element == 1);
     CHECK(site.worst->operands == given.last_operands);
-    CHECK(site.ranks_agree);
+    CHECK(!site.ranks_differ);
   }
 }
 
 TEST_CASE("ranks that disagree are caught, even where each result is a fair rounding") {
   Site site;
   const TracedCall traced = record(site, {}, {kExactFirst, 60, kExactFirst, 60, 1, 60});
-  CHECK_FALSE(site.ranks_agree);
+  CHECK(site.ranks_differ);
   CHECK(traced.fingerprint.disagreements == 1);
   CHECK(traced.fingerprint.beyond == 0);
   CHECK(sums_in(site) == 2);
@@ -129,7 +129,7 @@ TEST_CASE("a call keeps fewer values the later it comes at its site") {
 TEST_CASE("a wrong allreduce is caught though all ranks agree on it") {
   Site site;
   CHECK(record(site, {}, {1, 61, 1, 61, 1, 61}).fingerprint.beyond == 1);
-  CHECK(site.ranks_agree);
+  CHECK(!site.ranks_differ);
   CHECK(site.worst->check.is_beyond);
   CHECK(site.worst->exact == 60);
 }

@@ -129,7 +129,7 @@ void compare_twins(std::uint64_t seed, ElementType type) {
       if (!is_blocking) measurement.allow_any_rounding();
       if (parts_per_value > 0) measurement.trace_values(parts_per_value);
       measurement.add(rows(tables.operands, ranks), rows(tables.results, is_blocking ? ranks : 1),
-                      receiver, first, ranks);
+                      receiver, first, {1, ranks});
       traced[twin] = measurement.traced;
     }
     REQUIRE(text_of(sites[1]) == text_of(sites[0]));
@@ -158,7 +158,7 @@ TEST_CASE("vectors take ordinary sums, and stop at the first that is not") {
     const SumColumns sums{rows(tables.operands), rows(tables.results)};
     const Call call{.join = &float_join(ElementType::f64, Operation::sum), .count = kWidth};
     Site site;
-    Measurement(call, site, 0, true).add(sums.operands, sums.results, 0, 0, 1);
+    Measurement(call, site, 0, true).add(sums.operands, sums.results, 0, 0);
     TracedCall traced;
     CHECK(record_ordinary_sums(sums, 0, kWidth, site, traced) == kWidth);
     tables.results[2 * kWidth + kWrong] += 1;

@@ -9,6 +9,7 @@
 #include "analysis/compare/printed_number.hpp"
 #include "analysis/compare/printout.hpp"
 #include "analysis/observation/call_log.hpp"
+#include "analysis/observation/pending_calls.hpp"
 #include "analysis/trees/reducer_file.hpp"
 #include "experiments/datasets/datasets.hpp"
 #include "plots/any_result.hpp"
@@ -55,6 +56,7 @@ void parse_document(const Input& input) {
 void parse_call_log(const Input& input) {
   attempt<std::exception>([&] {  // its caller names the file
     Observations seen;
+    add_pending_calls(seen, {std::string(input.text)});
     add_logged_calls(seen, 0, input.text);
   });
 }

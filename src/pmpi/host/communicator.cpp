@@ -28,9 +28,11 @@ std::vector<int> world_ranks(const Group& group) {
 
 }  // namespace
 
-Communicator::Communicator(MPI_Comm handle, const std::vector<std::uint32_t>& world_leaders)
-    : group(handle), node_leaders(world_leaders.empty() ? 0 : group.size()) {
-  const std::vector<int> members = world_ranks(group);
+[[gnu::noinline]] Communicator::Communicator(MPI_Comm handle,
+                                             const std::vector<std::uint32_t>& world_leaders)
+    : group(handle),
+      members(world_ranks(group)),
+      node_leaders(world_leaders.empty() ? 0 : group.size()) {
   spans_jobs = members.empty();
   Digest digest;
   std::unordered_map<std::uint32_t, std::uint32_t> first_on_node;

@@ -12,6 +12,8 @@ namespace redscope::pmpi {
 /// Which of a session's reducers a call gets. If ranks vote differently, the lowest value wins.
 enum class ReducerChoice : std::uint8_t { fixed, chosen, elsewhere };
 
+class ShortCalls;
+
 /// What the interposer keeps for one of the program's intracommunicators. MPI lets only one thread
 /// at a time start a collective on it, so it needs no lock.
 struct Communicator {
@@ -19,6 +21,7 @@ struct Communicator {
   Communicator(MPI_Comm handle, const std::vector<std::uint32_t>& world_leaders);
 
   Group group;
+  std::vector<int> members;  ///< their ranks in MPI_COMM_WORLD; none if it spans jobs
   /// A digest of its members, so every rank has the same. 0 for those of MPI_COMM_WORLD, in order.
   std::uint64_t identity = 0;
   bool spans_jobs = false;  ///< as after a spawn or a connect; every rank knows it
@@ -28,9 +31,10 @@ struct Communicator {
   std::uint64_t calls = 0;
   std::uint64_t other_calls = 0;
   std::array<std::optional<Collectives>, 3> collectives;  ///< by ReducerChoice
-  std::vector<std::byte> received;                        ///< a buffer, kept from call to call
-  std::vector<std::byte> slices;                          ///< another, for observing long calls
-  std::vector<std::byte> gathered_sums;                   ///< another, for a rebuilt job
+  std::shared_ptr<ShortCalls> short_calls;  ///< those that are observed; null until there is one
+  std::vector<std::byte> received;          ///< a buffer, kept from call to call
+  std::vector<std::byte> slices;            ///< another, for observing long calls
+  std::vector<std::byte> gathered_sums;     ///< another, for a rebuilt job
 };
 
 /// Keeps a Communicator as an attribute, so that it goes when the program frees the handle.

@@ -52,7 +52,7 @@ std::string python_text(const PythonObject& object) {
   return text != nullptr ? text : "?";
 }
 
-std::vector<Frame> frames_under_lock(std::size_t depth) {
+[[gnu::noinline]] std::vector<Frame> frames_under_lock(std::size_t depth) {
   std::vector<Frame> frames;
   PythonObject frame(python().current_frame(), python().release);
   python().retain(frame.get());

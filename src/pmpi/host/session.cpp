@@ -31,6 +31,16 @@ bool has_other_gpu_runtime() {
   return false;
 }
 
+/// The program has had no time to set an attribute. A blocking call would make MPICH change its
+/// algorithms earlier.
+MPI_Comm duplicate_of_world() {
+  MPI_Comm own = MPI_COMM_NULL;
+  MPI_Request request = MPI_REQUEST_NULL;
+  check_mpi(PMPI_Comm_idup(MPI_COMM_WORLD, &own, &request));
+  check_mpi(PMPI_Wait(&request, MPI_STATUS_IGNORE));
+  return own;
+}
+
 }  // namespace
 
 Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, Builds builds)
@@ -39,6 +49,7 @@ Session::Session(InterposerSettings given, std::array<Reducer, 3> reducers, Buil
       runtime(find_runtime()),
       is_recording(builds.has_recording),
       tracing(find_recording()),
+      own_world(duplicate_of_world()),
       communicators(std::ranges::any_of(reducers, &Reducer::needs_nodes)
                         ? world.node_leaders()
                         : std::vector<std::uint32_t>{}),
@@ -66,13 +77,21 @@ ReducerChoice Session::choice_for(SiteId site) const {
   return ReducerChoice::elsewhere;
 }
 
-void Session::count_uncovered(const char* call, Reason reason) {
+int Session::own_tag(OwnMessage kind, std::uint64_t number) const {
+  int* most = nullptr;
+  int is_set = 0;
+  check_mpi(PMPI_Comm_get_attr(world.communicator(), MPI_TAG_UB, &most, &is_set));
+  const std::uint64_t tags = static_cast<std::uint64_t>(*most) / 2;
+  return static_cast<int>(number % tags + static_cast<std::uint64_t>(kind) * tags);
+}
+
+[[gnu::noinline]] void Session::count_uncovered(const char* call, Reason reason) {
   if (is_rebuilt && reason.can_round) count_inexact(call, reason.text);
   const std::lock_guard lock(mutex);
   ++ledger.uncovered[{call, reason}];
 }
 
-void Session::count_inexact(const char* call, std::string_view reason) {
+[[gnu::noinline]] void Session::count_inexact(const char* call, std::string_view reason) {
   const ReturnAddresses stack(settings.depth);
   const std::lock_guard lock(mutex);
   ++ledger.inexact_calls[{&inexact_sites.find(call, stack), reason}];

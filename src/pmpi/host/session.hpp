@@ -42,6 +42,11 @@ class Session {
   /// A rebuilt program under plain mpirun, which prints nothing but its inexact calls.
   [[nodiscard]] bool prints_only_inexact() const { return is_rebuilt && !settings.is_mode_given; }
 
+  enum class OwnMessage : std::uint8_t { leftovers };
+
+  /// A tag on `own_world`. Numbers get the same one only if they are far apart.
+  [[nodiscard]] int own_tag(OwnMessage kind, std::uint64_t number) const;
+
   void count_uncovered(const char* call, Reason reason);
 
   /// Lists the calling site of a rebuilt job, as one whose result may depend on the rank count.
@@ -62,6 +67,7 @@ class Session {
   const bool is_recording;  ///< some rank records its statements, for `redscope explain`
   const compiled::Tracing* const tracing;  ///< null unless this rank is one of those
   const Group world{MPI_COMM_WORLD};
+  const MPI_Comm own_world;  ///< a duplicate, for messages that the program must not see
   const CommunicatorTable communicators;
   const std::size_t stack_depth;
   const bool has_other_gpus;  ///< some rank may have buffers that we can neither read nor stage
@@ -74,6 +80,7 @@ class Session {
   SiteTable inexact_sites{ledger.inexact_sites, settings.depth};
   std::atomic<bool> has_reduced_floats = false;  ///< on this rank of a rebuilt job; needs no lock
   std::uint64_t clock = 0;  ///< Lamport's, to order the calls that different ranks trace
+  std::uint64_t epoch = 0;  ///< counts the measured blocking calls over all ranks
   /// Those over all ranks that are still to come before a late rounding mode; 0 if none waits.
   std::uint64_t calls_until_rounding =
       settings.rounding == RoundingMode::nearest ? 0 : settings.rounding_after;

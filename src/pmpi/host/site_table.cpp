@@ -27,13 +27,15 @@ std::string file_of(const Frame& frame) { return frame.module.substr(frame.modul
 /// Tells stacks apart within one run. It is taken on every call, so it looks up no module.
 std::uint64_t address_key(const char* call, const ReturnAddresses& stack, JoinKind kind) {
   const std::span<void* const> addresses = stack.addresses();
-  Digest key;
-  key.add(reinterpret_cast<std::uintptr_t>(call) ^ static_cast<std::uint64_t>(kind) << 56);
-  for (const Frame& frame : stack.script()) key.add_text(frame.file).add(frame.line);
-  std::uint64_t frames = 0;  // a sum, so that the processor can hash the frames side by side
-  for (std::size_t i = 0; i < addresses.size(); ++i)
-    frames += Digest().add(reinterpret_cast<std::uintptr_t>(addresses[i]) ^ i << 56).value();
-  return key.add(frames).value();
+  // A sum, so that the processor can hash the frames side by side.
+  const auto hash = [](const void* address, std::uint64_t place) {
+    return Digest().add(reinterpret_cast<std::uintptr_t>(address) ^ place << 56).value();
+  };
+  std::uint64_t key = hash(call, 128 + static_cast<std::uint64_t>(kind));
+  for (std::size_t i = 0; i < addresses.size(); ++i) key += hash(addresses[i], i);
+  for (const Frame& frame : stack.script())
+    key = Digest().add(key).add_text(frame.file).add(frame.line).value();
+  return key;
 }
 
 /// Up to `depth` frames, the innermost first. Those of the interposer are left out, and Python's
@@ -76,16 +78,34 @@ ReturnAddresses::ReturnAddresses(std::size_t depth) {
 
 Site& SiteTable::find(const char* call, const ReturnAddresses& stack, JoinKind kind) {
   const std::uint64_t key = address_key(call, stack, kind);
+  auto& [recent_key, recent] = recent_[key % recent_.size()];
+  if (recent == nullptr || recent_key != key) {
+    recent = &look_up(key, call, stack, kind);
+    recent_key = key;
+  }
+  return *recent;
+}
+
+[[gnu::noinline]] Site& SiteTable::look_up(std::uint64_t key, const char* call,
+                                           const ReturnAddresses& stack, JoinKind kind) {
   if (const auto known = by_addresses_.find(key); known != by_addresses_.end())
     return *known->second;
   if (by_addresses_.size() >= kMostStacks && !stack.addresses().empty())
     return find(call, ReturnAddresses(0), kind);
 
   Site site{.call = call, .stack = program_frames(stack, depth_), .kind = kind};
-  site.id = id_of(site);
-  Site*& entry = by_id_[site.id];
-  if (entry == nullptr) entry = &sites_.emplace_back(std::move(site));
-  by_addresses_[key] = entry;
+  Site& entry = with_id(id_of(site));
+  if (*entry.call == '\0') {
+    std::tie(entry.call, entry.stack, entry.kind) = std::tie(site.call, site.stack, site.kind);
+    entry.is_logged = false;
+  }
+  by_addresses_[key] = &entry;
+  return entry;
+}
+
+Site& SiteTable::with_id(SiteId id) {
+  Site*& entry = by_id_[id];
+  if (entry == nullptr) (entry = &sites_.emplace_back())->id = id;
   return *entry;
 }
 

@@ -33,9 +33,15 @@ class SiteTable {
   /// Past a limit, all new stacks of a call share one site that has none.
   Site& find(const char* call, const ReturnAddresses& stack, JoinKind kind = JoinKind::floats);
 
+  /// That of any rank's call. It has no stack until this rank comes there too.
+  Site& with_id(SiteId id);
+
  private:
+  Site& look_up(std::uint64_t key, const char* call, const ReturnAddresses& stack, JoinKind kind);
+
   std::deque<Site>& sites_;
   std::size_t depth_;
+  std::array<std::pair<std::uint64_t, Site*>, 64> recent_ = {};  ///< a cache of the next
   std::unordered_map<std::uint64_t, Site*> by_addresses_;
   std::unordered_map<SiteId, Site*> by_id_;
 };

@@ -2,9 +2,11 @@
 
 #include <dlfcn.h>
 #include <fmt/core.h>
+#include <sys/auxv.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+#include <pthread.h>
 #include <array>
 #include <atomic>
 #include <cerrno>
@@ -55,7 +57,39 @@ CudaDriver::Address device_address(const void* address) {
   return reinterpret_cast<std::uintptr_t>(address);
 }
 
+struct AddressRange {
+  std::uintptr_t first = 0;
+  std::uintptr_t end = 0;
+
+  [[nodiscard]] bool has(std::uintptr_t address) const { return first <= address && address < end; }
+};
+
+[[gnu::noinline]] AddressRange stack_of_this_thread() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) return {1, 1};
+  void* lowest = nullptr;
+  std::size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &lowest, &bytes);
+  pthread_attr_destroy(&attributes);
+  const auto first = reinterpret_cast<std::uintptr_t>(lowest);
+  return {first, first + bytes};
+}
+
 }  // namespace
+
+bool is_ordinary_memory(const void* address) {
+  const auto place = reinterpret_cast<std::uintptr_t>(address);
+  [[gnu::tls_model("initial-exec")]] static thread_local AddressRange stack;
+  if (stack.end == 0) stack = stack_of_this_thread();
+  // Only the part of the stack that is in use is sure to be mapped as such.
+  const auto frame = reinterpret_cast<std::uintptr_t>(__builtin_frame_address(0));
+  if (stack.has(frame) && AddressRange{frame, stack.end}.has(place)) return true;
+  static const std::uintptr_t program = getauxval(AT_PHDR);
+  const auto heap_end = reinterpret_cast<std::uintptr_t>(sbrk(0));
+  // The heap need not follow the program, as when the loader is run by name.
+  constexpr std::uintptr_t kMostBetween = std::uintptr_t{1} << 32;
+  return heap_end - program < kMostBetween && AddressRange{program, heap_end}.has(place);
+}
 
 std::optional<Device> Device::holding(const void* address) {
   const std::optional<CudaDriver> driver = loaded_cuda_driver();

@@ -26,6 +26,10 @@ class Device {
 /// Whether the process has loaded the CUDA driver. It takes the dynamic linker's lock.
 bool has_cuda_driver();
 
+/// True only within the program's own data, its first heap or this thread's stack, where no GPU's
+/// memory is. It takes no lock, as the search for a driver does.
+bool is_ordinary_memory(const void* address);
+
 /// Whether the host can read that byte. It costs a system call.
 bool is_readable(const void* address);
 

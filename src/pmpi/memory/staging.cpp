@@ -56,7 +56,7 @@ Staging::Staging(const ProgramBuffer& input, const ProgramBuffer& output, std::s
 
 const std::byte* Staging::results() const {
   if (output_.is_plain()) return output_.address();
-  read_results(output_copy_.data());
+  output_.read(results_, output_copy_.data());
   return output_copy_.data();
 }
 

@@ -45,10 +45,7 @@ class Staging {
   /// Hands the program what a reducer has written to the call's output.
   void write_results() const;
 
-  /// Copies what the program's buffer holds now, whoever wrote it.
-  void read_results(std::byte* packed) const { output_.read(results_, packed); }
-
-  /// The same bytes, in place if the program's buffer is plain.
+  /// What the program's buffer holds now, whoever wrote it. It is in place if that is plain.
   [[nodiscard]] const std::byte* results() const;
 
  private:

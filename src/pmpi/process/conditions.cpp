@@ -43,10 +43,12 @@ void impose_conditions(Session& session) {
   note_threads(session);
 }
 
-void note_conditions(Session& session) {
-  if (is_in_force(imposed_rounding.load(std::memory_order_relaxed))) return;
+bool note_conditions(Session& session) {
+  if (is_in_force(imposed_rounding.load(std::memory_order_relaxed)))
+    return session.settings.rounding == RoundingMode::nearest;
   const std::lock_guard lock(session.mutex);
   session.ledger.conditions.has_own_rounding = true;
+  return false;
 }
 
 void note_final_conditions(Session& session) {

@@ -13,8 +13,8 @@ void impose_first_conditions();
 /// After MPI_Init, in the program's thread.
 void impose_conditions(Session& session);
 
-/// Looks at this thread's rounding mode.
-void note_conditions(Session& session);
+/// Looks at this thread's rounding mode, and returns what `rounds_to_nearest` would.
+bool note_conditions(Session& session);
 
 void note_final_conditions(Session& session);
 

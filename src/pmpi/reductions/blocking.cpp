@@ -27,7 +27,7 @@ int run_reducer(const Reduction& reduction, const std::function<int()>& native) 
   const auto choice = static_cast<ReducerChoice>(vote);
   if (session.reducer(choice).kind() == Reducer::Kind::native) return native();
   const InProgramRounding rounded(reduction.call, session.reducer(choice));
-  reduction.collectives(choice).run(rounded.call, reduction.trial);
+  reduction.collectives(choice).run(rounded.call(), reduction.trial);
   reduction.deliver_results();
   reduction.count_as_changed();
   return MPI_SUCCESS;

@@ -119,8 +119,9 @@ class PendingCall {
     const Reducer& reducer = reduction_.session.reducer(choice);
     if (reducer.kind() == Reducer::Kind::native) return;
     const InProgramRounding rounded(reduction_.call, reducer);
-    const Call& call = rounded.call;
-    Combiner combiner(reducer, reduction_.shape(), *call.join);
+    const Call& call = rounded.call();
+    const CallShape shape = reduction_.shape();
+    Combiner combiner(reducer, shape, *call.join);
     combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
                      records_.operands(), records_.stride);
     reduction_.deliver_results();

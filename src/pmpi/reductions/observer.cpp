@@ -8,24 +8,18 @@
 #include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/process/conditions.hpp"
-#include "src/pmpi/saving/progress_saver.hpp"
+#include "src/pmpi/reductions/ledger_entry.hpp"
+#include "src/pmpi/reductions/short_calls.hpp"
 
 namespace redscope::pmpi {
 namespace {
 
 // Chosen limits on memory and traffic, as in TrafficLimits.
 constexpr std::size_t kMostBytesGathered = 1 << 15;  // over all ranks; more are measured in slices
-constexpr std::size_t kAlwaysGatheredBytes = 32;     // on each rank: too few elements to slice
+constexpr std::size_t kAlwaysGatheredBytes = 512;    // on each rank: too few elements to slice
 constexpr std::size_t kBlockBytes = 1 << 17;     // half of TrafficLimits', as results travel too
 constexpr std::size_t kMostBytesKept = 1 << 24;  // fresh pages cost as much as the checks
 constexpr std::size_t kMostDeferred = 1 << 14;   // entries in Ledger::deferred_results
-
-/// The parts in each of the call's traced values; 0 unless this rank keeps them.
-std::uint64_t own_parts_per_value(const Reduction& reduction) {
-  const std::optional<std::uint64_t>& number = reduction.number_in_trace;
-  if (!number || !reduction.session.ledger.trace.keeps(*number)) return 0;
-  return parts_per_value(parts_in(reduction.call), reduction.number_at_site);
-}
 
 /// A `Meter` is a Measurement for a sum of floats, and an ElementCheck for any other call.
 template <class Meter>
@@ -74,61 +68,51 @@ void add_on_rank_zero(std::vector<TracedValue>& values, const Group& group) {
 }
 
 /// The session must be locked.
-void add_to_trace(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock) {
+void finish_call(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock) {
   Session& session = reduction.session;
   session.clock = std::max(session.clock, clock);
   traced.site = reduction.site->id;
   traced.clock = clock;
   traced.count = reduction.call.count;
   traced.ranks = reduction.group().size();
-  if (!reduction.number_in_trace) return;
-  if (ProgressSaver* const saver = ProgressSaver::current())
-    saver->note_call(*reduction.site, reduction.number_at_site, *reduction.number_in_trace, traced);
-  session.ledger.trace.finish(*reduction.number_in_trace, std::move(traced));
+  const bool has_defect = traced.fingerprint.beyond + traced.fingerprint.disagreements > 0;
+  if (reduction.number_in_trace) {
+    add_to_trace(session, *reduction.site, reduction.number_at_site, *reduction.number_in_trace,
+                 std::move(traced));
+  }
+  if (reduction.number_in_trace || has_defect) save_site(*reduction.site);
 }
 
-/// Measures all elements at once. `results` and the next two are those of Measurement::add.
-/// Returns the meter's shared digest.
+/// Measures this rank's results of a non-blocking call. Returns the meter's shared digest.
 template <class Meter>
-std::uint64_t measure_whole(const Reduction& reduction, const RankRecords& records,
-                            const Rows& results, std::size_t first_receiver,
-                            std::size_t measuring_ranks, bool is_blocking) {
+std::uint64_t measure_own(const Reduction& reduction, const RankRecords& records) {
+  const Call& call = reduction.call;
   std::uint64_t clock = 0;
-  bool is_nearest = is_blocking || rounds_to_nearest(reduction.session);
+  bool is_nearest = rounds_to_nearest(reduction.session);
   for (std::size_t rank = 0; rank < records.ranks; ++rank) {
     clock = std::max(clock, records.header(rank).clock);
     is_nearest = is_nearest && records.header(rank).rounds_to_nearest;
   }
-  auto measurement = measurement_of<Meter>(reduction, own_parts_per_value(reduction), is_nearest);
-  if (!is_blocking) measurement.allow_any_rounding();  // a rank may have changed its mode since
+  std::vector<std::byte> results(call.bytes());
+  reduction.copy_results(results.data());
+  auto measurement = measurement_of<Meter>(reduction, reduction.parts_per_kept_value(), is_nearest);
+  measurement.allow_any_rounding();  // a rank may have changed its mode since
+  const Weight weight{1, call.collective == Collective::allreduce ? records.ranks : 1};
   const std::lock_guard lock(reduction.session.mutex);
-  measurement.add({records.operands(), records.stride, records.ranks, results.width}, results,
-                  first_receiver, 0, measuring_ranks);
+  measurement.add({records.operands(), records.stride, records.ranks, call.count},
+                  {results.data(), 0, 1, call.count}, reduction.group().rank(), 0, weight);
   const std::uint64_t shared = measurement.shared_digest();
-  add_to_trace(reduction, std::move(measurement.traced), clock);
+  finish_call(reduction, std::move(measurement.traced), clock);
   return shared;
 }
 
-/// Copies what this rank received to its place in a row of all the call's results.
-void copy_results(const Reduction& reduction, std::byte* row) {
-  reduction.staging->read_results(row +
-                                  reduction.received().first * reduction.call.element_bytes());
-}
-
-/// Every rank measures every sum, so any rank can save a full result if the job aborts.
-template <class Meter>
 int observe_short(const Reduction& reduction, const std::function<int()>& reduce) {
-  const Call& call = reduction.call;
-  const Group& group = reduction.group();
-  const RankRecords records(reduction, 2, reduction.communicator->received);
-  if (const int code = reduce(); code != MPI_SUCCESS) return code;
-  copy_results(reduction, records.operands(group.rank()) + call.bytes());
-  group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
-  measure_whole<Meter>(
-      reduction, records,
-      {records.operands() + call.bytes(), records.stride, group.size(), call.count}, 0,
-      group.size(), true);
-  return MPI_SUCCESS;
+  std::shared_ptr<ShortCalls>& calls = reduction.communicator->short_calls;
+  if (!calls) calls = std::make_shared<ShortCalls>(reduction.session, *reduction.communicator);
+  calls->note_operands(reduction);
+  const int code = reduce();
+  if (code == MPI_SUCCESS) calls->note_results(reduction);
+  return code;
 }
 
 /// What a rank has of a row with a place for each of the call's elements.
@@ -208,13 +192,13 @@ int observe_long(const Reduction& reduction, const std::function<int()>& reduce)
     exchange({call.input, 0, call.bytes()}, at, &slices[at * size]);
   if (const int code = reduce(); code != MPI_SUCCESS) return code;
   const ReceivedPart part = reduction.received();
-  const PartOfRow own{reduction.staging->results(), part.first * size, part.count * size};
+  const PartOfRow own{reduction.results(), part.first * size, part.count * size};
 
   // The ranks may be at different sites, so all go by the tracing rank's blocks.
   const bool is_allreduce = call.collective == Collective::allreduce;
   const LongCallState agreed =
-      agree_on({reduction.clock, own_parts_per_value(reduction),
-                rounds_to_nearest(reduction.session), is_allreduce ? digest_of_bytes(own) | 1 : 0},
+      agree_on({reduction.clock, reduction.parts_per_kept_value(), reduction.rounds_to_nearest,
+                is_allreduce ? digest_of_bytes(own) | 1 : 0},
                group);
   // The results of an allreduce need to travel only if some rank has other ones.
   const bool are_alike = agreed.results != 0;
@@ -229,14 +213,14 @@ int observe_long(const Reduction& reduction, const std::function<int()>& reduce)
                                           operands.stride, 1, operands.width}
                                    : Rows{received.data(), operands.stride, ranks, operands.width};
     const std::lock_guard lock(reduction.session.mutex);
-    measurement.add(operands, results, 0, first, 1);
+    measurement.add(operands, results, 0, first);
   }
   if (agreed.parts_per_value > 0) add_on_rank_zero(measurement.traced.values, group);
   Fingerprint& fingerprint = measurement.traced.fingerprint;
   for (const Fingerprint& slice : from_all_ranks(std::exchange(fingerprint, {}), group))
     fingerprint += slice;
   const std::lock_guard lock(reduction.session.mutex);
-  add_to_trace(reduction, std::move(measurement.traced), agreed.clock);
+  finish_call(reduction, std::move(measurement.traced), agreed.clock);
   return MPI_SUCCESS;
 }
 
@@ -246,24 +230,16 @@ int observe_blocking(const Reduction& reduction, const std::function<int()>& red
   const std::size_t bytes = reduction.call.bytes();
   const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
                         bytes * reduction.group().size() <= kMostBytesGathered;
-  if (reduction.join->is_float_sum()) {
-    return is_short ? observe_short<Measurement>(reduction, reduce)
-                    : observe_long<Measurement>(reduction, reduce);
-  }
-  return is_short ? observe_short<ElementCheck>(reduction, reduce)
-                  : observe_long<ElementCheck>(reduction, reduce);
+  if (is_short) return observe_short(reduction, reduce);
+  return reduction.join->is_float_sum() ? observe_long<Measurement>(reduction, reduce)
+                                        : observe_long<ElementCheck>(reduction, reduce);
 }
 
 void observe_gathered(const Reduction& reduction, const RankRecords& records) {
-  std::vector<std::byte> results(reduction.call.bytes());
-  copy_results(reduction, results.data());
-  const bool is_allreduce = reduction.call.collective == Collective::allreduce;
-  const auto measure =
-      reduction.join->is_float_sum() ? measure_whole<Measurement> : measure_whole<ElementCheck>;
-  const std::uint64_t shared =
-      measure(reduction, records, {results.data(), 0, 1, reduction.call.count},
-              reduction.group().rank(), is_allreduce ? records.ranks : 1, false);
-  if (!is_allreduce) return;
+  const std::uint64_t shared = reduction.join->is_float_sum()
+                                   ? measure_own<Measurement>(reduction, records)
+                                   : measure_own<ElementCheck>(reduction, records);
+  if (reduction.call.collective != Collective::allreduce) return;
   const std::lock_guard lock(reduction.session.mutex);
   auto& deferred = reduction.session.ledger.deferred_results;
   // Identities alone can collide: that of world rank 1 on its own is that of MPI_COMM_WORLD.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <climits>
+#include <map>
+#include <mutex>
 
 #include "reducers/joins/predefined_join.hpp"
 #include "reducers/mpi/group.hpp"
@@ -69,18 +71,24 @@ class UserOp {
   std::vector<Field> fields_;
 };
 
-struct PredefinedJoin {
-  std::vector<Field> fields;
-  std::optional<Join> join;
-};
+/// Null if MPI does not define the op for the type, which must be a predefined one.
+const Join* join_on_named_type(PredefinedOp op, MPI_Datatype type) {
+  static std::mutex mutex;
+  static auto& known = *new std::map<std::pair<PredefinedOp, MPI_Datatype>, const Join*>;
+  const std::lock_guard lock(mutex);
+  const auto [entry, is_new] = known.try_emplace({op, type});
+  if (!is_new) return entry->second;
+  const std::vector<Field> fields = fields_of(type);
+  const std::optional<Join> join = predefined_join(op, fields);
+  // A type that we do not know passes for a byte, though it may be longer.
+  if (join && join->element_bytes == DatatypeLayout(type).packed_bytes())
+    entry->second = join_with_code(code_of(*join));
+  return entry->second;
+}
 
-}  // namespace
+SharedJoin lasting(const Join& join) { return {SharedJoin(), &join}; }
 
-std::variant<SharedJoin, Reason> join_for(MPI_Op op, MPI_Datatype type) {
-  if (const auto floats = element_type_of(type); floats && (op == MPI_SUM || op == MPI_PROD)) {
-    const Join& join = float_join(*floats, op == MPI_SUM ? Operation::sum : Operation::product);
-    return SharedJoin(SharedJoin(), &join);  // it needs no owner
-  }
+[[gnu::noinline]] std::variant<SharedJoin, Reason> other_join_for(MPI_Op op, MPI_Datatype type) {
   if (type == MPI_DATATYPE_NULL || op == MPI_OP_NULL || op == MPI_REPLACE || op == MPI_NO_OP)
     return Reason{"a bad argument"};
   const std::optional<PredefinedOp> predefined = predefined_op(op);
@@ -90,13 +98,18 @@ std::variant<SharedJoin, Reason> join_for(MPI_Op op, MPI_Datatype type) {
     return SharedJoin(own, &own->join);
   }
   if (is_derived(type)) return Reason{"a predefined op on a derived type"};
-  const auto known = std::make_shared<PredefinedJoin>(PredefinedJoin{fields_of(type), {}});
-  known->join = predefined_join(*predefined, known->fields);
-  // A type that we do not know passes for a byte, though it may be longer.
-  if (known->join && known->join->element_bytes == DatatypeLayout(type).packed_bytes())
-    return SharedJoin(known, &*known->join);
+  if (const Join* const join = join_on_named_type(*predefined, type)) return lasting(*join);
   if (type == MPI_CHAR || type == MPI_BYTE) return Reason{"arithmetic on bytes", false};
   return Reason{"an op that MPI does not define for the type, or a rare type"};
+}
+
+}  // namespace
+
+std::variant<SharedJoin, Reason> join_for(MPI_Op op, MPI_Datatype type) {
+  if (op != MPI_SUM && op != MPI_PROD) return other_join_for(op, type);
+  const std::optional<ElementType> floats = element_type_of(type);
+  if (!floats) return other_join_for(op, type);
+  return lasting(float_join(*floats, op == MPI_SUM ? Operation::sum : Operation::product));
 }
 
 }  // namespace redscope::pmpi

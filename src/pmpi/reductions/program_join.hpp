@@ -16,8 +16,7 @@ using SharedJoin = std::shared_ptr<const Join>;
 /// elements, and keeps the op and the datatype usable for as long as it lives.
 std::variant<SharedJoin, Reason> join_for(MPI_Op op, MPI_Datatype type);
 
-/// Whether it is a sum or a product on a type that `element_type_of` knows. Only those have no
-/// owner.
-inline bool is_usual_float_join(const SharedJoin& join) { return join.use_count() == 0; }
+/// Whether it is a sum or a product on a type that `element_type_of` knows.
+inline bool is_usual_float_join(const SharedJoin& join) { return join->floats && join->code == 0; }
 
 }  // namespace redscope::pmpi

@@ -15,18 +15,18 @@ bool is_default_arithmetic() {
 
 }  // namespace
 
-InProgramRounding::InProgramRounding(const Call& given, const Reducer& reducer)
-    : call(given), plain_(*given.join) {
-  if (is_default_arithmetic() || reducer.kind() == Reducer::Kind::exact) return;
-  if (plain_.kind == JoinKind::user) return;  // such an op runs in the program's environment anyway
+InProgramRounding::InProgramRounding(const Call& given, const Reducer& reducer) : given_(given) {
+  if (reducer.kind() == Reducer::Kind::exact || is_default_arithmetic()) return;
+  if (given.join->kind == JoinKind::user)
+    return;  // such an op runs in the program's environment anyway
   std::fenv_t with_traps{};
   std::feholdexcept(&with_traps);
-  std::fegetenv(&environment_);
+  Rounded& rounded = rounded_.emplace(Rounded{given, *given.join});
+  std::fegetenv(&rounded.environment);
   std::fesetenv(&with_traps);
-  join_ = plain_;
-  join_.apply = apply;
-  join_.context = this;
-  call.join = &join_;
+  rounded.join.apply = apply;
+  rounded.join.context = this;
+  rounded.call.join = &rounded.join;
 }
 
 void InProgramRounding::apply(const void* context, const std::byte* left, const std::byte* right,
@@ -34,8 +34,9 @@ void InProgramRounding::apply(const void* context, const std::byte* left, const 
   const auto& self = *static_cast<const InProgramRounding*>(context);
   std::fenv_t before{};
   std::fegetenv(&before);
-  std::fesetenv(&self.environment_);
-  self.plain_.apply(self.plain_.context, left, right, joined, count);
+  std::fesetenv(&self.rounded_->environment);
+  const Join& plain = *self.given_.join;
+  plain.apply(plain.context, left, right, joined, count);
   std::fesetenv(&before);
 }
 

@@ -17,15 +17,20 @@ class InProgramRounding {
   InProgramRounding(const InProgramRounding&) = delete;
   InProgramRounding& operator=(const InProgramRounding&) = delete;
 
-  Call call;
+  [[nodiscard]] const Call& call() const { return rounded_ ? rounded_->call : given_; }
 
  private:
   static void apply(const void* context, const std::byte* left, const std::byte* right,
                     std::byte* joined, std::size_t count);
 
-  const Join& plain_;
-  Join join_{};
-  std::fenv_t environment_{};  // the program's, without its traps
+  struct Rounded {
+    Call call;
+    Join join;
+    std::fenv_t environment = {};  // the program's, without its traps
+  };
+
+  const Call& given_;
+  std::optional<Rounded> rounded_;
 };
 
 }  // namespace redscope::pmpi

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "src/pmpi/process/conditions.hpp"
-
 namespace redscope::pmpi {
 
 RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
@@ -15,7 +13,7 @@ RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
   data = buffer.data();
   const std::size_t rank = reduction.group().rank();
   new (data + rank * stride) RecordHeader{reduction.site->id, reduction.clock & kDigestMask,
-                                          reduction.choice, rounds_to_nearest(reduction.session)};
+                                          reduction.choice, reduction.rounds_to_nearest};
   std::copy_n(reduction.call.input, reduction.call.bytes(), operands(rank));
   if (room == 0) return;
   const PackedSums& sums = reduction.rebuilt.sums;

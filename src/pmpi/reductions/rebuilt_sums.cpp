@@ -64,7 +64,8 @@ void keep_total(Reduction& reduction, std::size_t part, const ExactSum& total) {
 void add_up_records(Reduction& reduction, const RankRecords& records) {
   const Call& call = reduction.call;
   const ReceivedPart received(call, reduction.group().rank(), records.ranks);
-  Combiner combiner(reduction.session.reducer(ReducerChoice::fixed), reduction.shape(), *call.join);
+  const CallShape shape = reduction.shape();
+  Combiner combiner(reduction.session.reducer(ReducerChoice::fixed), shape, *call.join);
   combine_received(call, received, combiner, records.operands(), records.stride);
 
   std::vector<OperandReader> ranks;

@@ -43,14 +43,18 @@ void set_call(Reduction& reduction, const Arguments& given) {
 
 /// Addresses are checked only for packed elements. Others may interleave, or start at MPI_BOTTOM.
 bool has_bad_argument(const Reduction& reduction, const DatatypeLayout& layout) {
+  const auto is_bad = [&](const Call& call) {
+    return argument_error(call, reduction.group().rank(), reduction.group().size()) != nullptr;
+  };
+  if (layout.is_packed()) return is_bad(reduction.call);
   Call call = reduction.call;
   std::byte anywhere{};
-  if (!layout.is_packed()) call.input = call.output = &anywhere;
-  return argument_error(call, reduction.group().rank(), reduction.group().size()) != nullptr;
+  call.input = call.output = &anywhere;
+  return is_bad(call);
 }
 
 /// Collective, since ranks may differ in where their buffers are.
-bool can_all_access(const Reduction& reduction, const DatatypeLayout& layout) {
+[[gnu::noinline]] bool can_all_access(const Reduction& reduction, const DatatypeLayout& layout) {
   const Call& call = reduction.call;
   const bool has_cuda = has_cuda_driver();
   const bool can = ProgramBuffer(call.input, layout, has_cuda).is_accessible() &&
@@ -98,7 +102,7 @@ std::size_t tracing_rank(const Call& call, std::size_t ranks) {
 }
 
 /// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
-void read_sums_behind(Reduction& reduction, const Arguments& given) {
+[[gnu::noinline]] void read_sums_behind(Reduction& reduction, const Arguments& given) {
   Session& session = reduction.session;
   session.has_reduced_floats.store(true, std::memory_order_relaxed);
   reduction.rebuilt = RebuiltOperands(session.runtime, reduction.call);
@@ -109,7 +113,7 @@ void read_sums_behind(Reduction& reduction, const Arguments& given) {
   if (!operands.rounded.empty()) reduction.call.input = operands.rounded.data();
 }
 
-void stage(Reduction& reduction) {
+[[gnu::noinline]] void stage(Reduction& reduction) {
   Call& call = reduction.call;
   const DatatypeLayout& layout = *reduction.layout;
   const bool has_cuda = has_cuda_driver();
@@ -118,12 +122,18 @@ void stage(Reduction& reduction) {
                             reduction.received().count, call);
 }
 
+bool may_need_staging(const Reduction& reduction) {
+  const Call& call = reduction.call;
+  return !reduction.layout->is_packed() || !is_ordinary_memory(call.input) ||
+         (call.output != nullptr && !is_ordinary_memory(call.output));
+}
+
 bool can_flip(const Reduction& reduction) {
   return !reduction.session.settings.flip.empty() && reduction.choice == ReducerChoice::chosen &&
          reduction.join->floats;
 }
 
-void maybe_flip_operand(Reduction& reduction) {
+[[gnu::noinline]] void maybe_flip_operand(Reduction& reduction) {
   Call& call = reduction.call;
   const std::byte* const operands = reduction.session.soft_error.maybe_flipped_operands(call);
   if (operands == call.input) return;
@@ -143,10 +153,21 @@ void note_unordered(const Reduction& reduction) {
   conditions.has_nan_in_extreme |= has_nan;
 }
 
-void enter_in_ledger(Reduction& reduction, const Arguments& given) {
+/// All ranks count the blocking calls over all ranks alike, so those need no message to agree on a
+/// time. Each leaves room for a million other calls before it. The session must be locked.
+std::uint64_t advance_clock(const Reduction& reduction, const Arguments& given) {
+  Session& session = reduction.session;
+  ++session.clock;
+  if (given.is_blocking && reduction.group().size() == session.world.size())
+    session.clock = std::max(session.clock, ++session.epoch << 20);
+  return session.clock &= kDigestMask;
+}
+
+void enter_in_ledger(Reduction& reduction, const Arguments& given, bool rounds_to_nearest) {
   Session& session = reduction.session;
   const Group& group = reduction.group();
-  stage(reduction);
+  reduction.rounds_to_nearest = rounds_to_nearest;
+  if (may_need_staging(reduction)) stage(reduction);
   if (reduction.plan.strategy == Strategy::rebuilt_sum) read_sums_behind(reduction, given);
   if (reduction.plan.why_inexact != nullptr)
     session.count_inexact(given.name, reduction.plan.why_inexact);
@@ -154,11 +175,12 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   const std::lock_guard lock(session.mutex);
   Site& site = session.sites.find(given.name, stack, reduction.join->kind);
   reduction.site = &site;
+  reduction.is_at_unsaved_site = !site.is_logged;
   session.ledger.last_site = &site;
   reduction.number_at_site = count_call(site, reduction.call, group.size());
   if (reduction.join->kind == JoinKind::extreme) note_unordered(reduction);
   reduction.choice = session.choice_for(site.id);
-  if (reduction.is_measured()) reduction.clock = ++session.clock;
+  if (reduction.is_measured()) reduction.clock = advance_clock(reduction, given);
   // A one-rank call is traced only in a one-rank job, which `diff` may compare with a larger job.
   const bool is_traced = reduction.is_measured() && (group.size() > 1 || session.world.size() == 1);
   const std::size_t tracer = given.is_blocking ? 0 : tracing_rank(reduction.call, group.size());
@@ -168,7 +190,8 @@ void enter_in_ledger(Reduction& reduction, const Arguments& given) {
   if (can_flip(reduction)) maybe_flip_operand(reduction);
 }
 
-void count_uncovered(Session& session, const Arguments& given, const Join& join, Reason reason) {
+[[gnu::noinline]] void count_uncovered(Session& session, const Arguments& given, const Join& join,
+                                       Reason reason) {
   if (join.kind == JoinKind::integer) reason.can_round = false;
   session.count_uncovered(given.name, reason);
 }
@@ -220,8 +243,9 @@ bool set_up(Reduction& reduction, const Arguments& given) {
 /// It has a single `return`, so that the large Reduction is built in place and not moved.
 std::optional<Reduction> make_reduction(Session& session, const Arguments& given,
                                         const SharedJoin& join, Plan plan) {
-  std::optional<Reduction> reduction(std::in_place, session,
-                                     session.communicators.find(given.comm));
+  const std::shared_ptr<Communicator>& communicator = session.communicators.find(given.comm);
+  std::optional<Reduction> reduction(std::in_place, session, communicator.get());
+  if (!given.is_blocking) reduction->held = communicator;
   reduction->join = join;
   reduction->plan = plan;
   if (!set_up(*reduction, given)) reduction.reset();
@@ -250,17 +274,20 @@ std::optional<Reduction> Reduction::prepare(Session& session, const Arguments& g
   return make_reduction(session, given, join, plan);
 }
 
-std::optional<Reduction> Reduction::enter(Session& session, const Arguments& given) {
-  note_conditions(session);
+/// Flattened, since small calls and copies would take half of its time, and each frame of ours
+/// slows the unwinding of the stack.
+[[gnu::flatten]] std::optional<Reduction> Reduction::enter(Session& session,
+                                                           const Arguments& given) {
+  const bool is_nearest = note_conditions(session);
   std::optional<Reduction> reduction = prepare(session, given);
-  if (reduction) enter_in_ledger(*reduction, given);
+  if (reduction) enter_in_ledger(*reduction, given, is_nearest);
   if (session.runtime != nullptr) session.forget_sums(written_bytes(given));
   return reduction;
 }
 
 Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
-  note_conditions(session);
   Reduction started(session, communicator);
+  started.held = held;
   started.join = join;
   started.plan = plan;
   started.layout = layout;
@@ -271,7 +298,7 @@ Reduction Reduction::start(const Arguments& given, std::uint64_t number) const {
   started.trial = session.settings.keeps_one_tree
                       ? trial
                       : Trial{Digest().add(trial.seed, trial.index).value(), number};
-  enter_in_ledger(started, given);
+  enter_in_ledger(started, given, note_conditions(session));
   return started;
 }
 
@@ -286,7 +313,7 @@ Collectives& Reduction::collectives(ReducerChoice chosen) const {
 
 void Reduction::deliver_results() const {
   if (can_flip(*this)) session.soft_error.maybe_flip_results(call, received());
-  staging->write_results();
+  if (staging) staging->write_results();
 }
 
 void Reduction::count_as_changed() const {

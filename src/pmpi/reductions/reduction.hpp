@@ -29,8 +29,7 @@ struct Reduction {
   /// come in another order on another rank.
   [[nodiscard]] Reduction start(const Arguments& given, std::uint64_t number) const;
 
-  Reduction(Session& owner, std::shared_ptr<Communicator> among)
-      : session(owner), communicator(std::move(among)) {}
+  Reduction(Session& owner, Communicator* among) : session(owner), communicator(among) {}
   Reduction(Reduction&&) = default;  // `call` points into `shares`, so it has no copy
 
   [[nodiscard]] const Group& group() const { return communicator->group; }
@@ -41,6 +40,24 @@ struct Reduction {
   [[nodiscard]] bool is_measured() const { return session.is_measuring(); }
 
   [[nodiscard]] ReceivedPart received() const { return {call, group().rank(), group().size()}; }
+
+  /// The parts in each of the call's traced values; 0 unless this rank keeps them.
+  [[nodiscard]] std::uint64_t parts_per_kept_value() const {
+    if (!number_in_trace || !session.ledger.trace.keeps(*number_in_trace)) return 0;
+    return parts_per_value(parts_in(call), number_at_site);
+  }
+
+  /// What this rank has received, packed and in host memory.
+  [[nodiscard]] const std::byte* results() const {
+    return staging ? staging->results() : call.output;
+  }
+
+  /// Copies that to its place in a row of all the call's results.
+  void copy_results(std::byte* row) const {
+    const ReceivedPart part = received();
+    std::copy_n(results(), part.count * call.element_bytes(),
+                row + part.first * call.element_bytes());
+  }
 
   [[nodiscard]] Collectives& collectives(ReducerChoice chosen) const;
 
@@ -56,12 +73,14 @@ struct Reduction {
   }
 
   Session& session;
-  std::shared_ptr<Communicator> communicator;
+  Communicator* communicator;
+  std::shared_ptr<Communicator>
+      held;  ///< the same, which may be freed before a non-blocking call ends
   SharedJoin join;
   Plan plan;
   std::optional<DatatypeLayout> layout;
   Call call;
-  std::optional<Staging> staging;  ///< from the call's start on
+  std::optional<Staging> staging;  ///< from the call's start on, unless its buffers are plain
   std::vector<int> shares;
   Trial trial;
   Site* site = nullptr;
@@ -70,7 +89,9 @@ struct Reduction {
   std::uint64_t clock = 0;                       ///< the session's, when the call started
   ReducerChoice choice = ReducerChoice::chosen;  ///< this rank's vote
   bool is_last_before_rounding = false;
-  RecordedCall recorded;  ///< of a non-blocking call
+  bool is_at_unsaved_site = false;
+  bool rounds_to_nearest = true;  ///< when the call started
+  RecordedCall recorded;          ///< of a non-blocking call
 
   // For Strategy::rebuilt_sum.
   RebuiltOperands rebuilt;

@@ -7,14 +7,12 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <atomic>
+#include <bit>
 #include <cstring>
 #include <system_error>
 
 namespace redscope::pmpi {
 namespace {
-
-constexpr std::size_t kLogStep = 1 << 16;  // some 300 short calls, and a multiple of any page
 
 const std::string& create_empty(const std::string& path) {
   close(creat(path.c_str(), 0666));  // so that it is as readable as the document
@@ -40,46 +38,47 @@ bool is_safe_to_map(int file) {
 LogFile::LogFile(const std::string& path)
     : file_(create_empty(path), O_RDWR), can_map_(is_safe_to_map(file_.number)) {}
 
-LogFile::~LogFile() { unmap(); }
+LogFile::~LogFile() {
+  if (!mapping_.empty()) munmap(mapping_.data(), mapping_.size());
+}
 
-void LogFile::append(std::string_view entries) {
+void LogFile::append(std::span<const std::byte> bytes) {
+  write_at(length_, bytes);
+  length_ += bytes.size();
+}
+
+void LogFile::append(std::uint64_t word, std::span<const std::byte> bytes) {
+  const std::size_t size = sizeof word + bytes.size();
+  const auto copy_to = [&](std::byte* place) {
+    std::memcpy(place, &word, sizeof word);
+    std::ranges::copy(bytes, place + sizeof word);
+  };
   if (!can_map_) {
-    write_all(entries);
-    return;
+    unmapped_.resize(size);
+    copy_to(unmapped_.data());
+    return append(unmapped_);
   }
-  if (length_ + entries.size() > mapped_to_) map_room_for(entries.size());
-  // Readers stop at a zero, so the first word comes last.
-  constexpr std::size_t kWord = 8;
-  char* const place = mapping_ + (length_ - mapped_from_);
-  std::memcpy(place + kWord, entries.data() + kWord, entries.size() - kWord);
-  std::atomic_thread_fence(std::memory_order_release);
-  std::memcpy(place, entries.data(), kWord);
-  length_ += entries.size();
+  if (length_ + size > mapping_.size()) map_at_least(length_ + size);
+  copy_to(&mapping_[length_]);
+  length_ += size;
 }
 
-void LogFile::write_all(std::string_view bytes) const {
-  while (!bytes.empty()) {
-    const ssize_t written = write(file_.number, bytes.data(), bytes.size());
+void LogFile::write_at(std::size_t place, std::span<const std::byte> bytes) const {
+  for (std::size_t done = 0; done < bytes.size();) {
+    const ssize_t written =
+        pwrite(file_.number, &bytes[done], bytes.size() - done, static_cast<off_t>(place + done));
     if (written < 0 && errno != EINTR) fail_to_log(errno);
-    if (written > 0) bytes.remove_prefix(static_cast<std::size_t>(written));
+    if (written > 0) done += static_cast<std::size_t>(written);
   }
 }
 
-void LogFile::map_room_for(std::size_t bytes) {
-  const std::size_t from = length_ / kLogStep * kLogStep;
-  const std::size_t to = (length_ + bytes + kLogStep - 1) / kLogStep * kLogStep;
-  write_all(std::string(to - mapped_to_, '\0'));  // a full disk shows here
-  void* const mapping = mmap(nullptr, to - from, PROT_READ | PROT_WRITE, MAP_SHARED, file_.number,
-                             static_cast<off_t>(from));
+void LogFile::map_at_least(std::size_t bytes) {
+  const std::size_t size = std::bit_ceil(std::max<std::size_t>(bytes, 4096));
+  write_at(length_, std::vector<std::byte>(size - length_));  // a full disk shows here
+  void* const mapping = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file_.number, 0);
   if (mapping == MAP_FAILED) fail_to_log(errno);
-  unmap();
-  mapping_ = static_cast<char*>(mapping);
-  mapped_from_ = from;
-  mapped_to_ = to;
-}
-
-void LogFile::unmap() {
-  if (mapping_ != nullptr) munmap(mapping_, mapped_to_ - mapped_from_);
+  if (!mapping_.empty()) munmap(mapping_.data(), mapping_.size());
+  mapping_ = {static_cast<std::byte*>(mapping), size};
 }
 
 }  // namespace redscope::pmpi

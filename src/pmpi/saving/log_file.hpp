@@ -1,15 +1,16 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <span>
 #include <string>
-#include <string_view>
+#include <vector>
 
 #include "support/files.hpp"
 
 namespace redscope::pmpi {
 
-/// A new file of entries, each of which outlives the process once it is appended. After a sudden
-/// end, zeros may follow the last whole entry. Failures throw.
+/// A new file whose bytes outlive the process as soon as they are written. Failures throw.
 class LogFile {
  public:
   explicit LogFile(const std::string& path);
@@ -17,20 +18,27 @@ class LogFile {
   LogFile(const LogFile&) = delete;
   LogFile& operator=(const LogFile&) = delete;
 
-  /// Their first 64-bit word must not be zero.
-  void append(std::string_view entries);
+  /// With a system call.
+  void append(std::span<const std::byte> bytes);
+
+  /// Writes a word and then the bytes. If the file is mapped, that seldom takes a system call, and
+  /// zeros may follow them.
+  void append(std::uint64_t word, std::span<const std::byte> bytes);
+
+  [[nodiscard]] bool is_mapped() const { return can_map_; }
+
+  /// What is appended next overwrites the file from its start.
+  void rewind() { length_ = 0; }
 
  private:
-  void write_all(std::string_view bytes) const;
-  void map_room_for(std::size_t bytes);
-  void unmap();
+  void write_at(std::size_t place, std::span<const std::byte> bytes) const;
+  void map_at_least(std::size_t bytes);
 
   const Descriptor file_;
   const bool can_map_;
   std::size_t length_ = 0;
-  char* mapping_ = nullptr;
-  std::size_t mapped_from_ = 0;
-  std::size_t mapped_to_ = 0;
+  std::span<std::byte> mapping_;
+  std::vector<std::byte> unmapped_;
 };
 
 }  // namespace redscope::pmpi

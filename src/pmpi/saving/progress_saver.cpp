@@ -22,6 +22,14 @@ namespace {
 /// overwrite the document that it saves.
 constexpr const char* kEndedMarker = "ended";
 
+// Chosen limits. Past the first two, a site is logged only for a trace or a new kind of defect.
+constexpr std::size_t kMostBytesOfSites = 1 << 22;
+constexpr std::size_t kMostBytesOfSitesInJob = 1 << 26;
+constexpr std::size_t kMostPendingFiles = 32;  // each takes one of the program's descriptors
+/// The last calls on a freed communicator are checked a little later, so its file is not reused at
+/// once.
+constexpr std::size_t kRestingFiles = 4;
+
 /// Chosen limits: a summary lags by a tenth of the run so far, from 0.1 to 10 seconds, but takes at
 /// most 0.5% of a core.
 double pause_after(double run_seconds, double saving_seconds) {
@@ -56,10 +64,14 @@ void ProgressSaver::start(Session& session) {
   if (session.world.rank() == 0) instance_->start_thread();
 }
 
+void ProgressSaver::make_folder() {
+  if (!std::exchange(has_files_, true)) std::filesystem::create_directory(parts_.folder);
+}
+
 void ProgressSaver::start_thread() {
   has_started_ = true;
   try {
-    std::filesystem::create_directory(parts_.folder);
+    make_folder();
     const BlockedSignals blocked;
     thread_ = std::thread([this] { save_until_stopped(); });
   } catch (const std::exception& error) {
@@ -67,29 +79,67 @@ void ProgressSaver::start_thread() {
   }
 }
 
-void ProgressSaver::note_call(const Site& site, std::uint64_t number_at_site, std::uint64_t number,
+void ProgressSaver::note_changed_site(Site& site) {
+  const bool is_wrong = (site.worst && site.worst->check.is_beyond) || site.first_wrong;
+  const bool ranks_differ = site.ranks_differ || (site.checks && !site.checks->ranks_agree);
+  const std::tuple state(site.id, site.calls > 0, is_wrong, ranks_differ);
+  const bool is_news = !logged_sites_.contains(state);
+  const bool is_needed = is_news && (has_started_ || is_wrong || ranks_differ);
+  const std::size_t ranks = session_.world.size();
+  const std::size_t operand_bytes = 2 * ranks * sizeof(double);  // of the site's two kept sums
+  const bool fits =
+      bytes_of_sites_ + operand_bytes < std::min(kMostBytesOfSites, kMostBytesOfSitesInJob / ranks);
+  site.is_logged = is_needed || fits || !is_news;
+  if (has_failed_ || !(is_needed || fits)) return;
+  logged_sites_.insert(state);
+  const DefaultFloatEnvironment environment;
+  const std::size_t before = entries_.size();
+  log_site(entries_, summary_of_site(site));
+  bytes_of_sites_ += entries_.size() - before;
+}
+
+void ProgressSaver::note_call(Site& site, std::uint64_t number_at_site, std::uint64_t number,
                               const TracedCall& call) {
-  if (is_stopping_) return;
-  if (!has_started_) start_thread();
-  if (!session_.ledger.trace.keeps(number) || has_failed_) return;
+  if (!has_started_ && !is_stopping_) start_thread();
+  note_site(site);
+  if (session_.ledger.trace.keeps(number)) log_call(entries_, number, number_at_site, call);
+}
+
+void ProgressSaver::write_notes() {
   try {
-    entries_.clear();
-    if (!log_) {
-      log_.emplace(parts_.log_file(session_.world.rank()));
-      log_window(entries_, session_.settings.trace_from);
+    if (!entries_.empty() && !is_stopping_ && !has_failed_) {
+      if (!log_) {
+        make_folder();
+        log_.emplace(parts_.log_file(session_.world.rank()));
+        std::string first;
+        log_window(first, session_.settings.trace_from);
+        entries_.insert(0, first);
+      }
+      log_->append(std::as_bytes(std::span(entries_)));
     }
-    // A site is logged with its first call, and again when it first shows a kind of defect.
-    const bool is_beyond_bound = call.fingerprint.beyond > 0;
-    const bool ranks_disagree = call.fingerprint.disagreements > 0;
-    if (logged_sites_.insert({site.id, is_beyond_bound, ranks_disagree}).second) {
-      const DefaultFloatEnvironment environment;
-      log_site(entries_, summary_of_site(site));
-    }
-    log_call(entries_, number, number_at_site, call);
-    log_->append(entries_);
   } catch (const std::exception& error) {
     fail(error);
   }
+  entries_.clear();
+}
+
+std::unique_ptr<LogFile> ProgressSaver::lend_pending_file() try {
+  if (is_stopping_ || has_failed_) return nullptr;
+  if (pending_files_ < kMostPendingFiles && returned_files_.size() <= kRestingFiles) {
+    make_folder();
+    return std::make_unique<LogFile>(parts_.pending_file(session_.world.rank(), pending_files_++));
+  }
+  if (returned_files_.empty()) return nullptr;
+  std::unique_ptr<LogFile> file = std::move(returned_files_.front());
+  returned_files_.pop_front();
+  return file;
+} catch (const std::exception& error) {
+  fail(error);
+  return nullptr;
+}
+
+void ProgressSaver::take_back(std::unique_ptr<LogFile> file) {
+  returned_files_.push_back(std::move(file));
 }
 
 bool ProgressSaver::is_stopped_within(double seconds) const {
@@ -144,6 +194,7 @@ void ProgressSaver::stop() {
     is_stopping_ = true;
     running = std::move(thread_);
     log_.reset();
+    returned_files_.clear();
   }
   stop_.set_value();
   if (running.joinable()) running.join();
@@ -161,11 +212,14 @@ void ProgressSaver::save_last(InterposedRun& run) {
 }
 
 void ProgressSaver::remove_parts() const {
-  if (has_started_) parts_.remove();
+  if (!has_files_) return;
+  if (session_.world.rank() == 0) return parts_.remove();
+  parts_.remove_those_of(session_.world.rank());
 }
 
 void ProgressSaver::fail(const std::exception& error) {
-  if (has_failed_.exchange(true)) return;
+  // Other ranks keep quiet, since their nodes need not have the folder.
+  if (has_failed_.exchange(true) || !has_started_) return;
   say(fmt::format("rank {} cannot save the run as it goes: {}", session_.world.rank(),
                   error.what()));
 }

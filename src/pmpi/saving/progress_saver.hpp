@@ -1,6 +1,8 @@
 #pragma once
 
+#include <deque>
 #include <future>
+#include <memory>
 #include <optional>
 #include <set>
 #include <thread>
@@ -12,8 +14,9 @@
 
 namespace redscope::pmpi {
 
-/// Saves a rank's part of the run as it goes, with no signal handler and no message. Only rank 0
-/// and the ranks that trace calls do so. If saving fails, it says so and the program goes on.
+/// Saves a rank's part of the run as it goes, with no signal handler and no message. Each rank logs
+/// the worst that it finds. Rank 0 and the ranks that trace calls also log those, and have a thread
+/// that saves a summary. If saving fails, they say so and the program goes on.
 class ProgressSaver {
  public:
   static void start(Session& session);
@@ -21,9 +24,19 @@ class ProgressSaver {
   /// Null unless the result goes to a file.
   static ProgressSaver* current() { return instance_; }
 
-  /// Call it as a traced call finishes. The session must be locked.
-  void note_call(const Site& site, std::uint64_t number_at_site, std::uint64_t number,
+  // The session must be locked for these five. What is noted is saved by `write_notes`.
+  void note_site(Site& site) {
+    if (!site.is_logged) note_changed_site(site);
+  }
+  void note_call(Site& site, std::uint64_t number_at_site, std::uint64_t number,
                  const TracedCall& call);
+  void write_notes();
+
+  /// For one communicator's pending calls. Null if there are too many, or saving has failed.
+  std::unique_ptr<LogFile> lend_pending_file();
+  void take_back(std::unique_ptr<LogFile> file);
+
+  void fail(const std::exception& error);
 
   /// Stops the saving thread, and waits for it.
   void stop();
@@ -41,7 +54,8 @@ class ProgressSaver {
   void save_until_stopped();
   std::optional<Observations> snapshot();
   void save_part(InterposedRun& run);
-  void fail(const std::exception& error);
+  void note_changed_site(Site& site);
+  void make_folder();
   [[nodiscard]] bool is_stopped_within(double seconds) const;
 
   static inline ProgressSaver* instance_ = nullptr;
@@ -54,12 +68,17 @@ class ProgressSaver {
   std::atomic<bool> has_failed_ = false;
 
   // The session's mutex guards these.
-  bool has_started_ = false;
+  bool has_files_ = false;
+  std::atomic<bool> has_started_ = false;
   bool is_stopping_ = false;
   std::thread thread_;
   std::optional<LogFile> log_;
   std::string entries_;
-  std::set<std::tuple<SiteId, bool, bool>> logged_sites_;  ///< with their two kinds of defect
+  std::set<std::tuple<SiteId, bool, bool, bool>>
+      logged_sites_;  ///< with whether each had calls, and its two kinds of defect
+  std::size_t bytes_of_sites_ = 0;
+  std::size_t pending_files_ = 0;
+  std::deque<std::unique_ptr<LogFile>> returned_files_;
 };
 
 }  // namespace redscope::pmpi

@@ -1,6 +1,6 @@
 # Programs that know nothing of redscope.
-foreach(program arrival_corners.c arrival_order.c clocks.cpp conditions.cpp every_call.c operands.cpp persistent.cpp
-    pitfalls.cpp simulation.cpp soak.cpp sudden_end.c)
+foreach(program arrival_corners.c arrival_order.c batches.cpp clocks.cpp conditions.cpp every_call.c operands.cpp
+    persistent.cpp pitfalls.cpp simulation.cpp soak.cpp sudden_end.c)
   get_filename_component(name ${program} NAME_WE)
   add_executable(${name} ${program})
   target_compile_options(${name} PRIVATE -O1 -g)
@@ -130,5 +130,5 @@ endforeach()
 
 redscope_program_tests(test_arrivals.py test_calls.py test_conditions.py test_observe.py test_operands.py
   test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py)
-redscope_program_tests(test_carried.py test_recorded.py)
+redscope_program_tests(test_batches.py test_carried.py test_recorded.py)
 redscope_program_tests(test_clock.py test_launchers.py test_processes.py test_unfinished.py)

@@ -100,10 +100,24 @@ def test_calls_without_rank_0_are_kept(redscope, observe):
     assert (found["rank"], found["matching_calls"]) == (1, 35)
 
 
-def test_a_wrong_sum_just_before_a_crash_is_reported(redscope, program):
-    words = "observe", "--json", "cut.json", "--", program("sudden_end").path, 3, "kill", 0
-    redscope(*words, ranks=3, fault="wrong", status=None, env=QUICK_KILL)
-    assert "WRONG" in redscope("report", "cut.json").stdout
+@pytest.mark.parametrize("how, rank", [("kill", 0), ("abort", 2)])
+@pytest.mark.parametrize("call", [2, 555, 599])
+def test_a_bad_sum_before_a_crash_is_reported(redscope, program, how, rank, call):
+    words = "observe", "--json", "cut.json", "--", program("sudden_end").path, 600, how, rank
+    env = QUICK_KILL | {"MPI_FAULT_CALL": str(call)}
+    for fault, word in [("wrong", "WRONG"), ("disagree", "DIFFER")]:
+        run = redscope(*words, ranks=3, fault=fault, status=None, env=env)
+        assert word in redscope("report", "cut.json").stdout
+        assert (word in run.stderr) == (how == "abort")
+
+
+def test_a_crashed_run_has_the_worst_sum_of_a_whole_one(redscope, observe):
+    observe("whole.json", 2000)
+    observe("cut.json", 2000, "kill", 1)
+    (whole,), (cut,) = (redscope.json("report", name)["sites"] for name in ("whole.json", "cut.json"))
+    for key in ("calls", "max_ulps", "worst", "most_movable"):
+        assert cut[key] == whole[key]
+    assert sum(cut["histogram"]) <= sum(whole["histogram"])
 
 
 def test_a_hang_past_the_window_is_compared_by_its_digests(redscope, observe, hang, tmp_path):
@@ -113,8 +127,9 @@ def test_a_hang_past_the_window_is_compared_by_its_digests(redscope, observe, ha
     (tmp_path / "elsewhere/alone.json").write_text(json.dumps(saved))
     observe("whole.json", 5000, options=options)
     observe("nudged.json", 5000, options=options, env={"NUDGE": "2003"})
-    for cut in ("cut.json", "elsewhere/alone.json"):  # the longer run has blocks of 8 calls
-        assert redscope.json("diff", cut, "whole.json", status=3)["matching_calls"] == 3000
+    # The longer run has blocks of 8 calls. The document alone lacks the last batch.
+    for cut, least in [("cut.json", 3000), ("elsewhere/alone.json", 3000 - 256)]:
+        assert least <= redscope.json("diff", cut, "whole.json", status=3)["matching_calls"] <= 3000
         found = redscope.json("diff", cut, "nudged.json", status=1)
         assert (found["cause"], found["matching_calls"]) == ("outside_window", 2000)
 
@@ -138,17 +153,30 @@ def test_parts_follow_their_document_and_go_with_it(redscope, observe, tmp_path)
 
 
 def test_a_log_that_is_cut_short_loses_only_its_last_call(redscope, observe, tmp_path):
-    observe("cut.json", 37, "kill", 0)
+    observe("cut.json", 7, "kill", 0)
     (log,) = tmp_path.glob(".redscope-parts-*/0.calls")
-    whole, end = log.read_bytes(), 0
-    while length := int.from_bytes(whole[end : end + 8], "little"):  # zeros may follow the entries
-        end += 16 + length
-    whole = whole[:end]
-    for contents, calls in [(whole[:-1], 36), (whole + bytes(4096), 37)]:
+    whole = log.read_bytes()
+    for contents, calls in [(whole[:-1], 6), (whole + bytes(4096), 7)]:
         log.write_bytes(contents)
         assert len(window(redscope.json("report", "cut.json"))) == calls
     log.write_bytes(whole[:8] + b"\xff" + whole[9:])
     assert "0.calls is damaged" in redscope("report", "cut.json", status=2).stderr
+
+
+def test_pending_calls_that_are_torn_or_missing_give_no_finding(redscope, observe, tmp_path):
+    observe("cut.json", 600, "kill", 0)
+    (pending,) = tmp_path.glob(".redscope-parts-*/1-0.pending")
+    whole = pending.read_bytes()
+    rows = window(redscope.json("report", "cut.json"))
+    assert len(rows) == 600
+    torn = [whole[:at] + bytes([whole[at] ^ 64]) + whole[at + 1 :] for at in range(6, 400, 40)]
+    for contents in [*torn, whole[:300], b""]:
+        pending.write_bytes(contents)
+        cut = redscope.json("report", "cut.json")
+        assert 600 * 8 / 9 < len(window(cut)) <= 600
+        assert window(cut) == rows[: len(window(cut))]
+        assert cut["sites"][0]["ranks_agree"] and not cut["sites"][0]["beyond_rounding"]
+    assert len(window(cut)) < 600
 
 
 def test_the_programs_signals_stay_as_they_are(redscope, program):
