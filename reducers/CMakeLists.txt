@@ -20,7 +20,8 @@ target_link_libraries(redscope_trees PUBLIC redscope_numbers)
 
 add_library(redscope_sampling STATIC
   random/random_lanes.cpp sampling/step_sequence.cpp sampling/queue_machine.cpp sampling/sampler.cpp
-  sampling/link_machine.cpp sampling/short_shuffler.cpp sampling/shuffler.cpp sampling/stack_machine.cpp sampling/trials.cpp)
+  sampling/link_machine.cpp sampling/short_queue.cpp sampling/short_sampler.cpp sampling/short_shuffler.cpp
+  sampling/shuffler.cpp sampling/stack_machine.cpp sampling/step_lanes.cpp sampling/trials.cpp)
 target_link_libraries(redscope_sampling PUBLIC redscope_trees PRIVATE PkgConfig::Highway Threads::Threads)
 set_target_properties(redscope_sampling PROPERTIES UNITY_BUILD OFF)  # Highway takes one file at a time
 

@@ -5,7 +5,7 @@ add_executable(redscope-bench-exact exact_sum.cpp)
 target_link_libraries(redscope-bench-exact PRIVATE redscope_exact benchmark::benchmark)
 
 add_executable(redscope-bench-sampling sampling.cpp)
-target_link_libraries(redscope-bench-sampling PRIVATE redscope_sampling benchmark::benchmark)
+target_link_libraries(redscope-bench-sampling PRIVATE redscope_sampling benchmark::benchmark PkgConfig::Highway)
 
 add_executable(redscope-bench-allreduce allreduce.cpp)
 target_link_libraries(redscope-bench-allreduce PRIVATE redscope_collectives)

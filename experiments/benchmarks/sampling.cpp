@@ -2,6 +2,7 @@
 // trial. The contenders take turns, so that a busy machine slows them alike.
 
 #include <benchmark/benchmark.h>
+#include <hwy/targets.h>
 
 #include <algorithm>
 #include <chrono>
@@ -100,6 +101,16 @@ void against_textbook(benchmark::State& state) {
       (counters["only_fora"] + counters["only_rola"] + counters["only_rora"]);
 }
 
+void without_avx512(benchmark::State& state) {
+  const auto disable = [](std::int64_t targets) {
+    hwy::DisableTargets(targets);
+    hwy::GetChosenTarget().Update(hwy::SupportedTargets());
+  };
+  disable(HWY_AVX2 - 1);  // the better targets have the lower bits
+  against_textbook(state);
+  disable(0);
+}
+
 void two_threads(benchmark::State& state) {
   constexpr std::uint64_t kTrials = 100;
   const auto values = uniform_values(state.range(0));
@@ -121,7 +132,10 @@ void ten_times_the_values(benchmark::State& state) {
   state.counters["slowdown"] = state.counters["large"] / state.counters["usual"];
 }
 
-BENCHMARK(against_textbook)->Arg(256)->Arg(4'000)->Arg(2'000'000)->Iterations(21);
+BENCHMARK(against_textbook)
+    ->ArgsProduct({{16, 100, 256, 1'000, 4'000, 20'000, 2'000'000}})
+    ->Iterations(21);
+BENCHMARK(without_avx512)->Arg(256)->Arg(4'000)->Iterations(21);
 BENCHMARK(two_threads)->Arg(2'000'000)->Iterations(7);
 BENCHMARK(ten_times_the_values)->Arg(2'000'000)->Iterations(9);
 

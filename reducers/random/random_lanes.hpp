@@ -16,7 +16,16 @@ class RandomLanes {
   static constexpr std::size_t kLanes = 8;
   static constexpr std::size_t kMostDraws = 1024;
 
+  using State =
+      std::array<std::uint64_t, 4 * kLanes>;  ///< first words of all lanes, then second, ...
+
   explicit RandomLanes(const StreamName& name);
+
+  /// Writes the first state of each name, which is quicker for several at once.
+  static void start(std::span<const StreamName> names, State* states);
+
+  /// `state` is what `start` gave for the name.
+  RandomLanes(const StreamName& name, const State& state) : state_(state), name_(name) {}
 
   /// Word i comes from lane 1 + i % kLanes of the name. The size must be a multiple of kLanes.
   void fill(std::span<std::uint64_t> words);
@@ -26,7 +35,7 @@ class RandomLanes {
   void draw(std::uint32_t range, std::size_t count, std::array<std::uint32_t, kMostDraws>& draws);
 
  private:
-  std::array<std::uint64_t, 4 * kLanes> state_;  // first words of all lanes, then second, ...
+  alignas(64) State state_;
   StreamName name_;
   std::optional<RandomStream> spare_;  // replaces the rare rejected draw
 };

@@ -2,9 +2,6 @@
 
 #include <numeric>
 
-#include "reducers/sampling/link_machine.hpp"
-#include "reducers/sampling/short_shuffler.hpp"
-
 namespace redscope {
 
 static_assert(Shuffler::kPadding >= QueueMachine::kPadding);
@@ -27,37 +24,12 @@ PerFamily<TrialResult> Sampler::run(Trial trial) {
 }
 
 Abreast<PerFamily<TrialResult>> Sampler::run_abreast(const Abreast<Trial>& trials) {
-  const PerFamily<bool>& wanted = options_.families;
-  const std::size_t leaves = operands_.size();
-  const bool is_short =
-      leaves <= std::min(kMostAbreastLeaves, options_.shuffle_sizes.most_undealt) && !uses_queue();
-  if (!is_short || !options_.uses_machines() || options_.heights)
+  if (!options_.runs_abreast(operands_.size()))
     return for_each_abreast([&](auto k) { return run(trials[k]); });
-
-  Abreast<PerFamily<TrialResult>> results;
-  const auto keep = [&](Family family, const Abreast<double>& values) {
-    for (std::size_t k = 0; k < kAbreast; ++k) results[k][family].value = values[k];
-  };
-  const auto run_shapes = [&](Family family, std::span<TrialRow> rows) {
-    const auto shapes = for_each_abreast([&](auto k) { return trials[k].shape_stream(family); });
-    keep(family, run_linked(shapes, rows, options_.arithmetic));
-  };
-  if (wanted[Family::canon])
-    keep(Family::canon,
-         for_each_abreast([&](auto k) { return run_explicit(Family::canon, trials[k]).value; }));
-  rows_.resize(leaves);
-  if (wanted[Family::rora]) drawn_rows_.resize(leaves);
-  if (wanted[Family::fora]) {
-    fill_rows(operands_, rows_.data());
-    run_shapes(Family::fora, rows_);
-  }
-  if (wanted[Family::rora] || wanted[Family::rola]) {
-    const auto orders = for_each_abreast([&](auto k) { return trials[k].order_stream(); });
-    fill_rows(operands_, rows_.data());
-    TrialRow* const drawn = wanted[Family::rora] ? drawn_rows_.data() : nullptr;
-    keep(Family::rola, shuffle_rows(orders, rows_, drawn, options_.arithmetic));
-  }
-  if (wanted[Family::rora]) run_shapes(Family::rora, drawn_rows_);
+  if (!short_) short_ = std::make_unique_for_overwrite<ShortSampler>();
+  auto results = short_->run(operands_, options_, trials);
+  for (std::size_t k = 0; k < kAbreast && options_.families[Family::canon]; ++k)
+    results[k][Family::canon] = run_explicit(Family::canon, trials[k]);
   return results;
 }
 

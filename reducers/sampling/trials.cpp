@@ -13,7 +13,8 @@ PerFamily<Tally> run_trials(std::span<const double> operands, const SamplerOptio
   const std::uint64_t total = range.size();
   // A thread takes about 50,000 operands' worth of trials at a time, counting 50 for a trial's
   // set-up. Both are chosen, so that the shared counter is seldom touched and a stop is prompt.
-  const std::uint64_t chunk = 1 + 50'000 / (operands.size() + 50);
+  const std::uint64_t together = options.runs_abreast(operands.size()) ? kAbreast : 1;
+  const std::uint64_t chunk = together * (1 + 50'000 / (operands.size() + 50) / together);
   std::atomic<std::uint64_t> taken = 0;
 
   const auto work = [&](const KeepGoing& report) {

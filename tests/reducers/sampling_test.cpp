@@ -56,6 +56,59 @@ TEST_CASE("the lanes are eight plain streams, on every target") {
   });
 }
 
+TEST_CASE("lanes that start together are the plain streams, on every target") {
+  RandomStream random({});
+  std::vector<StreamName> names{{}, {UINT64_MAX, Purpose::order, UINT64_MAX}};
+  while (names.size() < 101) names.push_back({random.next(), Purpose::rora_shape, random.next()});
+  on_every_target([&] {
+    std::vector<RandomLanes::State> states(names.size());
+    RandomLanes::start(names, states.data());
+    for (std::size_t i = 0; i < names.size(); ++i) {
+      for (std::size_t word = 0; word < states[i].size(); ++word)
+        REQUIRE(states[i][word] == RandomStream(names[i], 1 + word % 8).state()[word / 8]);
+    }
+  });
+}
+
+TEST_CASE("draws are the same on every target, whether or not some are rejected") {
+  // The scalar target draws one by one.
+  std::vector<std::uint32_t> on_first_target;
+  on_every_target([&] {
+    RandomLanes lanes({});
+    std::array<std::uint32_t, RandomLanes::kMostDraws> draws{};
+    std::vector<std::uint32_t> all;
+    for (const std::uint32_t range : {1024U, 65'537U, 4'000'001U, 3U << 30}) {
+      for (std::ptrdiff_t count = 1; count <= 1024; count += 31) {
+        lanes.draw(range, static_cast<std::size_t>(count), draws);
+        all.insert(all.end(), draws.begin(), draws.begin() + count);
+      }
+    }
+    if (on_first_target.empty()) on_first_target = all;
+    CHECK((all == on_first_target));
+  });
+}
+
+TEST_CASE("each lane of steps is its trial's plain sequence, on every target") {
+  const auto lanes = std::make_unique<StepLanes>();
+  StepSequence plain;
+  on_every_target([&] {
+    for (std::size_t leaves = 1; leaves <= kMostAbreastLeaves; leaves += 1 + leaves / 100 * 7) {
+      const auto streams = for_each_abreast([&](std::size_t k) {
+        return StreamName{k % 3, Purpose::fora_shape, leaves * k};
+      });
+      lanes->draw(leaves, streams);
+      for (std::size_t k = 0; k < kAbreast; ++k) {
+        plain.draw(leaves, RandomStream(streams[k]));
+        std::vector<std::uint64_t> words(lanes->word_count() + 1);
+        for (std::size_t i = 0; i + 1 < words.size(); ++i)
+          words[i] = lanes->words[i * kAbreast + k];
+        INFO(leaves << " leaves, lane " << k);
+        REQUIRE((words == plain.words()));
+      }
+    }
+  });
+}
+
 TEST_CASE("draws from a huge range reject what would bias them") {
   // Without rejection, 2^32 words scaled to 3·2^30 would make multiples of 3 twice as likely.
   RandomLanes lanes({});
@@ -188,14 +241,20 @@ TEST_CASE("trials that run abreast give the bits of their explicit trees, on eve
     SamplerOptions options = all_families();
     options.heights = false;
     for (std::size_t count = 1; count <= 130; ++count) check_abreast(count, options, 4);
-    for (const std::size_t count : {256U, 1023U, 1024U, 1025U, 2016U, 2047U, 2048U})
-      check_abreast(count, options, 4);
+    for (const std::size_t count : {256U, 1023U, 1024U, 1025U, 2016U, 2047U, 2048U, 2049U, 4001U})
+      check_abreast(count, options, 2);
+    for (const std::size_t count : {kMostAbreastLeaves, kMostAbreastLeaves + 1})
+      check_abreast(count, options, 1);
+    options.least_on_queue = 0;
+    for (std::size_t count = 1; count <= 300; count += 1 + count / 10)
+      check_abreast(count, options, 2);
     for (const FloatType type : kFloatTypes) {
       for (const Operation operation : {Operation::sum, Operation::product}) {
         for (const Family family : kRandomFamilies) {
           options = {{type, operation}, {}};
           options.families[family] = true;
-          check_abreast(100, options, 2);
+          check_abreast(101, options, 2);
+          check_abreast(2051, options, 1);
         }
       }
     }
@@ -203,7 +262,7 @@ TEST_CASE("trials that run abreast give the bits of their explicit trees, on eve
 }
 
 TEST_CASE("a tally does not depend on threads, ranks or the other families") {
-  const std::size_t count = GENERATE(300U, 3000U);
+  const std::size_t count = GENERATE(300U, 3000U, 3001U);
   const std::vector<double> operands = operands_for({}, count);
   SamplerOptions options = all_families();
   options.heights = count == 3000;
