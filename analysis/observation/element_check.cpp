@@ -78,9 +78,11 @@ void ElementCheck::add(const Rows& operands, const Rows& results, std::size_t fi
     const std::size_t offset = (position - first) * join_.element_bytes;
     const Rows column{operands.data + offset, operands.stride, received.contributors, 1};
     const std::byte* const result = results + offset;
-    const Legality legality = join_.check != nullptr
-                                  ? join_.check(join_.context, column, result, rounds_to_nearest_)
-                                  : Legality{true, join_.has_many_orders(column.count)};
+    const Legality legality =
+        join_.check != nullptr
+            ? join_.check(join_.context, column, result, rounds_to_nearest_)
+            : Legality{.can_move = join_.has_many_orders(column.count), .is_judged = false};
+    site_.checks->has_unjudged |= !legality.is_judged;
     site_.checks->can_move |= legality.can_move;
     site_.checks->max_ulps = std::max(site_.checks->max_ulps, legality.ulps);
     if (!legality.is_legal) note_wrong(column, result);

@@ -41,6 +41,7 @@ void merge_item(SiteChecks& ours, const SiteChecks& theirs) {
   keep_larger(ours.max_ulps, theirs.max_ulps);
   ours.can_move |= theirs.can_move;
   ours.has_raw_bytes |= theirs.has_raw_bytes;
+  ours.has_unjudged |= theirs.has_unjudged;
   ours.ranks_agree &= theirs.ranks_agree;
   ours.beyond_rounding |= theirs.beyond_rounding;
 }
@@ -209,6 +210,7 @@ void map_value(Mapping& json, SiteChecks& checks) {
   json("ranks_agree", checks.ranks_agree);
   json("beyond_rounding", checks.beyond_rounding);
   json.unless_empty("raw_bytes", checks.has_raw_bytes);
+  json.unless_empty("unjudged", checks.has_unjudged);
 }
 
 void map_value(Mapping& json, SiteSummary& site) {

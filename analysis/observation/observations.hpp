@@ -57,6 +57,7 @@ struct SiteChecks {
   bool ranks_agree = true;
   bool beyond_rounding = false;
   bool has_raw_bytes = false;  ///< a user's op got bytes, some of which may be padding
+  bool has_unjudged = false;   ///< there was nothing to hold some result against
 };
 
 /// The calls that were made from one stack.

@@ -26,10 +26,41 @@ bool can_move(const SiteSummary& site) {
   return (site.errors && site.errors->movable_digits > 0) || (site.checks && site.checks->can_move);
 }
 
-std::string checks_of(const SiteSummary& site) {
+/// Results from before `has_unjudged` show it only by their kind.
+bool is_judged(const SiteSummary& site) {
+  if (site.errors) return true;
+  return site.checks && !site.checks->has_unjudged && site.kind != JoinKind::user &&
+         site.kind != JoinKind::floats;
+}
+
+/// `ok` is a claim: that each result is legal, and that the ranks of an allreduce agree.
+std::string checks_of(const SiteSummary& site, bool is_finished) {
   if (site.is_wrong()) return "WRONG";
   if (site.do_ranks_differ()) return "DIFFER";
-  return site.errors && site.errors->not_finite ? "inf/NaN" : "ok";
+  if (site.errors && site.errors->not_finite) return "inf/NaN";
+  // Ranks compare the results of these only in MPI_Finalize.
+  const bool is_deferred = site.call.starts_with("MPI_Iallreduce") ||
+                           site.call.find("Allreduce_init") != std::string::npos;
+  const bool lacks_comparison = is_deferred && !is_finished;
+  if (is_judged(site)) return lacks_comparison ? "legal" : "ok";
+  const bool is_allreduce = is_deferred || site.call.starts_with("MPI_Allreduce");
+  return is_allreduce && !lacks_comparison && site.ranks > 1 ? "alike" : "unchecked";
+}
+
+/// Explains only the words that the table has.
+std::string key_to_checks(const ObserveResult& result) {
+  std::string key = "check: legal, and alike on all ranks";
+  for (const auto& [word, meaning] :
+       {std::pair("alike", "the ranks agree, but the value was not checked"),
+        {"legal", "the ranks were not compared"},
+        {"unchecked", "nothing tells a wrong result"}}) {
+    const auto has_word = [&, wanted = word](const SiteSummary& site) {
+      return checks_of(site, !result.is_unfinished) == wanted;
+    };
+    if (std::ranges::any_of(result.seen.sites, has_word))
+      key += fmt::format("; {}: {}", word, meaning);
+  }
+  return key;
 }
 
 /// Stands where a sum of floats has its condition number.
@@ -38,7 +69,8 @@ std::string kind_text(JoinKind kind) {
   return kTexts[static_cast<std::size_t>(kind)];
 }
 
-Table sites_table(const Sites& sites, std::size_t most, Shown shown) {
+Table sites_table(const ObserveResult& result, std::size_t most, Shown shown) {
+  const Sites& sites = result.seen.sites;
   std::vector<CallStack> stacks;
   std::ranges::transform(sites, std::back_inserter(stacks), &SiteSummary::stack);
   Table table{"Sites, the worst first",
@@ -55,20 +87,20 @@ Table sites_table(const Sites& sites, std::size_t most, Shown shown) {
       row.insert(row.end(), {has_ulps ? brief(site.checks->max_ulps) : "", kind_text(site.kind),
                              can_move(site) ? "some" : "0"});
     }
-    row.push_back(checks_of(site));
+    row.push_back(checks_of(site, !result.is_unfinished));
     table.rows.push_back(std::move(row));
   }
   return table;
 }
 
-Row data_row(const SiteSummary& site) {
+Row data_row(const SiteSummary& site, bool is_finished) {
   Row row{site.id, site.call, std::to_string(site.calls), std::to_string(site.max_count)};
   if (const auto& errors = site.errors) {
     for (const double figure : {errors->max_ulps, errors->condition, errors->movable_digits})
       row.push_back(fmt::format("{}", figure));
   }
   row.resize(7);
-  row.push_back(checks_of(site));
+  row.push_back(checks_of(site, is_finished));
   row.push_back(stack_text(site.stack));
   return row;
 }
@@ -171,7 +203,7 @@ Report report_of(const ObserveResult& result) {
                   "check", "stack"}};
   Chart overview{report.title, {}, true};
   for (const SiteSummary& site : sites) {
-    report.data.push_back(data_row(site));
+    report.data.push_back(data_row(site, !result.is_unfinished));
     report.sections.push_back(section_of(site, report.sections.size() < kSiteHistogramsOnPage));
     if (!site.errors || overview.panels.size() == kSitesInPicture) continue;
     overview.panels.push_back(histogram_of(
@@ -192,9 +224,10 @@ Report report_of(const ObserveResult& result) {
   report.facts.push_back({"columns",
                           "ulps: largest error against the exact sum; cond: largest condition "
                           "number; moves: a bound on the "
-                          "last digits that order can move; check: legal, and alike on all ranks"});
-  report.tables = {sites_table(sites, kSitesOnTerminal, Shown::on_terminal),
-                   sites_table(sites, sites.size(), Shown::on_page)};
+                          "last digits that order can move; " +
+                              key_to_checks(result)});
+  report.tables = {sites_table(result, kSitesOnTerminal, Shown::on_terminal),
+                   sites_table(result, sites.size(), Shown::on_page)};
   if (sites.size() > kSitesOnTerminal) {
     report.facts.push_back(
         {"shown",

@@ -71,7 +71,9 @@ class Integers {
     const T got = load_scalar<T>(result);
     if (op >= PredefinedOp::land && op <= PredefinedOp::lxor)  // Fortran's true need not be 1
       return {(got != 0) == (expected != 0)};
-    return {got == expected || (std::is_signed_v<T> && may_overflow(op, column))};
+    if (got != expected && std::is_signed_v<T> && may_overflow(op, column))
+      return {.is_judged = false};
+    return {got == expected};
   }
 };
 

@@ -110,7 +110,10 @@ class WideReals {
         if (operand != 0) ++non_zero;
       }
       legality.can_move |= non_zero > 2;
-      if (!is_finite(2 * size)) continue;  // an operand is not finite, or some order may overflow
+      if (!is_finite(2 * size)) {  // an operand is not finite, or some order may overflow
+        legality.is_judged = false;
+        continue;
+      }
       const Real exact = exact_sum(column, i, expansion);
       const Real error = magnitude_of(part(result, i) - exact);
       legality.is_legal &= error <= tolerance * size;

@@ -22,6 +22,7 @@ struct Legality {
   bool is_legal = true;   ///< some order may give it
   bool can_move = false;  ///< another order may give other bits
   double ulps = 0;        ///< from the correctly rounded sum, if it is a sum
+  bool is_judged = true;  ///< if not, any result would have passed
 };
 
 /// How a reduction combines two elements: what MPI describes by a datatype and an op.

@@ -1,5 +1,6 @@
 """User ops, extremes, integers, wide reals, GPU memory and Python's sites."""
 
+import csv
 import json
 import platform
 import random
@@ -75,6 +76,26 @@ def test_observe_checks_each_kind_and_diff_sees_an_integer(under, redscope, tmp_
     found = redscope.json("diff", "a.json", "out.json", status=1)
     assert (found["cause"], found["matching_calls"]) == ("upstream", 15)
     assert [(call["element"], call["result"]) for call in found["calls"]] == [("1", 4), ("1", 8)]
+
+
+def test_ok_is_only_for_results_that_were_checked(under, redscope, tmp_path):
+    _, document = under("observe", "operands", "mass", "padded", "extremes", ranks=3)
+
+    def checks(**changes):
+        sites = [site | changes for site in document["sites"]]
+        (tmp_path / "r.json").write_text(json.dumps(document | {"sites": sites}))
+        redscope("plot", "r.json", "-o", "r.csv")
+        words = [row["check"] for row in csv.DictReader((tmp_path / "r.csv").open())]
+        return {site.get("operands", "sum"): word for site, word in zip(sites, words, strict=True)}
+
+    assert checks() == {"sum": "ok", "extreme": "ok", "user_op": "alike"}
+    assert checks(call="MPI_Reduce") == {"sum": "ok", "extreme": "ok", "user_op": "unchecked"}
+    document["unfinished"] = True
+    assert checks(call="MPI_Iallreduce") == {
+        "sum": "legal",
+        "extreme": "legal",
+        "user_op": "unchecked",
+    }
 
 
 @pytest.mark.parametrize("command", ["observe", "perturb"])
