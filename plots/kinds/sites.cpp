@@ -189,14 +189,21 @@ Verdict rebuilt_verdict(const Observations& seen) {
 }
 
 Verdict unless_unfinished(const InterposedRun& result, const Verdict& so_far) {
+  const Status status = so_far.status == Status::finding ? Status::finding : Status::inconclusive;
+  if (result.seen.conditions && result.seen.conditions->was_replay_broken &&
+      !result.is_unfinished) {
+    return {status,
+            "THE REPLAY BROKE: the program left the recorded order of arrivals, so its numbers "
+            "are not those of the recorded run. " +
+                so_far.text};
+  }
   if (!result.is_unfinished) return so_far;
   const std::string ending =
       result.only_rank ? fmt::format("rank {} ended it without MPI_Finalize", *result.only_rank)
                        : "it crashed, was killed or is still going";
   const bool is_empty = result.seen.sites.empty();
-  return {so_far.status == Status::finding ? Status::finding : Status::inconclusive,
-          fmt::format("The run is unfinished: {}. {}", ending,
-                      is_empty ? "It has saved no call." : "So far: " + so_far.text)};
+  return {status, fmt::format("The run is unfinished: {}. {}", ending,
+                              is_empty ? "It has saved no call." : "So far: " + so_far.text)};
 }
 
 static void note_progress(const Observations& seen, const SavedProgress& progress, Report& report) {

@@ -45,7 +45,7 @@ inline constexpr const char* kRankCountCaveat =
 /// What a run of a rebuilt program comes to, in any mode.
 Verdict rebuilt_verdict(const Observations& seen);
 
-/// An unfinished run is never fine, whatever the verdict on the calls that it saved.
+/// A run that is unfinished, or left its replay, is never fine, whatever the verdict on its calls.
 Verdict unless_unfinished(const InterposedRun& result, const Verdict& so_far);
 
 }  // namespace redscope

@@ -25,7 +25,7 @@ def check_replay(under, ranks, *command):
     assert free.stdout != recorded.stdout
     assert digests(free_document) != digests(document)
     replayed, replayed_document = under(REPLAY, *command, ranks=ranks)
-    assert not is_broken(replayed_document)
+    assert not is_broken(replayed_document) and "REPLAY BROKE" not in replayed.stderr
     assert replayed.stdout == recorded.stdout
     assert digests(replayed_document) == digests(document)
     return document
@@ -108,7 +108,7 @@ def test_a_program_with_other_senders_is_let_go(under, form):
 def test_other_calls_or_ranks_break_a_replay(under, form, steps, ranks):
     under(RECORD, "arrival_order", "Recv", 5, ranks=3)
     replayed, document = under(REPLAY, "arrival_order", form, steps, ranks=ranks)
-    assert is_broken(document)
+    assert is_broken(document) and "THE REPLAY BROKE" in replayed.stderr
     assert len(replayed.stdout.split()) == steps
 
 
