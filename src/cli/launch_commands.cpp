@@ -10,9 +10,11 @@
 #include <fstream>
 
 #include "analysis/trees/reducer_file.hpp"
+#include "plots/wording.hpp"
 #include "src/cli/commands.hpp"
 #include "src/launch/interposing.hpp"
 #include "src/launch/named_files.hpp"
+#include "src/launch/start_signs.hpp"
 #include "src/program/output.hpp"
 #include "support/child_process.hpp"
 #include "support/files.hpp"
@@ -27,38 +29,66 @@ bool is_running(pid_t process) {
   return !status.empty() && status.substr(status.rfind(')'), 3) != ") Z";
 }
 
-/// In the current folder if it can be, since ranks on other nodes have a temporary one of their
-/// own.
-std::string new_start_sign() {
-  std::error_code ignored;
-  for (const auto& folder :
-       {std::filesystem::current_path(ignored), std::filesystem::temp_directory_path(ignored)}) {
-    std::string sign = folder / fmt::format("{}start-XXXXXX", kOwnFilePrefix);
-    if (close(mkstemp(sign.data())) == 0) return sign;
-  }
-  return "";
+/// Empty if the folder cannot take one.
+std::string new_start_sign(const std::filesystem::path& folder) {
+  std::string sign = folder / fmt::format("{}start-XXXXXX", kOwnFilePrefix);
+  const bool is_made = folder.is_absolute() && sign.find(':') == std::string::npos &&
+                       close(mkstemp(sign.data())) == 0;
+  return is_made ? sign : "";
 }
 
-/// Leaves a process behind that speaks up if this one ends before the interposer has removed the
-/// file whose name is returned. The program can then have this process, with its signals and its
-/// status, to itself; a second fork keeps the watcher from being its child.
+/// Ranks on other nodes may share the current folder or the user's home, but seldom the temporary
+/// folder.
+std::string new_start_signs() {
+  namespace fs = std::filesystem;
+  std::error_code ignored;
+  std::vector signs{new_start_sign(fs::current_path(ignored))};
+  if (const char* const home = std::getenv("HOME")) {
+    const fs::path cache = fs::path(home) / ".cache";
+    signs.push_back(new_start_sign(fs::is_directory(cache, ignored) ? cache : home));
+  }
+  std::erase(signs, "");
+  return signs.empty() ? new_start_sign(fs::temp_directory_path(ignored)) : joined(signs, ":");
+}
+
+/// MPICH's launcher ends a job when a rank's socket closes, but fails to if it has collected that
+/// rank before. So the watcher must not hold the socket open, and it keeps only standard error.
+void close_inherited_files() {
+  std::vector<int> numbers;
+  std::error_code ignored;
+  for (const auto& entry : std::filesystem::directory_iterator("/proc/self/fd", ignored))
+    numbers.push_back(std::stoi(entry.path().filename()));
+  for (const int number : numbers) {
+    if (number != STDERR_FILENO) close(number);
+  }
+}
+
+/// Leaves a process behind that speaks up if this one ends before the interposer has removed one of
+/// the files whose names are returned. The program can then have this process, with its signals and
+/// its status, to itself; a second fork keeps the watcher from being its child.
 std::string watch_for_start() {
-  std::string sign = new_start_sign();
+  std::string signs = new_start_signs();
+  if (signs.empty()) return signs;
   const pid_t program = getpid();
   const pid_t middle = fork();
   if (middle != 0) {
     waitpid(middle, nullptr, 0);
-    return sign;
+    return signs;
   }
+  close_inherited_files();
   if (fork() != 0) _exit(0);
   for (const int ending : {SIGHUP, SIGINT, SIGTERM}) std::signal(ending, SIG_IGN);  // to tidy up
   constexpr std::uint64_t kNapsPerLook = 100;  // spares a shared file system while a job is queued
+  const auto is_gone = [](const std::string& sign) { return access(sign.c_str(), F_OK) != 0; };
   for (std::uint64_t naps = 1; is_running(program); ++naps) {
-    if (naps % kNapsPerLook == 0 && access(sign.c_str(), F_OK) != 0) break;
+    if (naps % kNapsPerLook == 0 && std::ranges::any_of(start_signs_in(signs), is_gone)) break;
     usleep(3000);
   }
-  if (unlink(sign.c_str()) == 0)
-    tell(fmt::format("nothing was intercepted. {}", kWhyNothingIntercepted));
+  if (remove_start_signs(signs)) {
+    tell(fmt::format(
+        "nothing was intercepted on this node, or on any that shares this folder or your home. {}",
+        kWhyNothingIntercepted));
+  }
   _exit(0);
 }
 
@@ -93,7 +123,7 @@ struct Launch {
       const InterposedCommand interposed(command, settings, sign);
       become(interposed.words, interposed.variables);
     } catch (const UserError&) {
-      unlink(sign[kStartSignVariable].c_str());
+      remove_start_signs(sign[kStartSignVariable]);
       throw;
     }
   }

@@ -91,7 +91,4 @@ std::vector<SiteId> site_ids(const std::vector<std::string>& texts);
 /// No command has an option for it, so the user's own value is passed on.
 inline constexpr const char* kStartSecondsVariable = "REDSCOPE_START_SECONDS";
 
-/// Names a file that the interposer removes, to show its launcher that it started.
-inline constexpr const char* kStartSignVariable = "REDSCOPE_START_SIGN";
-
 }  // namespace redscope

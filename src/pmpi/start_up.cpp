@@ -10,6 +10,7 @@
 
 #include "analysis/trees/reducer_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
+#include "src/launch/start_signs.hpp"
 #include "src/pmpi/arrivals/posted_receives.hpp"
 #include "src/pmpi/clock/controlled_clock.hpp"
 #include "src/pmpi/host/loaded_modules.hpp"
@@ -149,7 +150,7 @@ void register_finalize_callback() {
 
 /// Before MPI_Init: ends the process, with a message, if the program uses another MPI library.
 void check_library() {
-  if (const char* const sign = std::getenv(kStartSignVariable)) unlink(sign);
+  if (const char* const signs = std::getenv(kStartSignVariable)) remove_start_signs(signs);
   const std::vector<void*> libraries = other_definitions(kNameOnlyLibrariesHave);
   if (libraries.size() < 2) return;
   say(fmt::format(

@@ -57,9 +57,6 @@ int main(int argc, char** argv) {
     fflush(stdout);
   }
   if (argc > 3 && rank == atoi(argv[3])) end_by(how);
-  if (*how != '\0' && strcmp(how, "hang") != 0 && strcmp(how, "signals") != 0) {
-    alarm(30);  // MPICH's launcher now and then overlooks a rank's exit
-    pause();
-  }
+  if (*how != '\0' && strcmp(how, "hang") != 0 && strcmp(how, "signals") != 0) pause();
   MPI_Finalize();
 }

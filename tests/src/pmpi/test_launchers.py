@@ -88,6 +88,16 @@ def test_the_start_sign_is_in_the_shared_folder_and_the_time_limit_is_the_users(
     assert not list(tmp_path.glob(".redscope-*"))
 
 
+def test_a_shared_home_is_enough_to_show_that_ranks_started(cluster, tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    # The ranks cannot reach the first sign, which is that of the current folder.
+    rank = "REDSCOPE_START_SIGN=${REDSCOPE_START_SIGN#*:} exec ./app 2"
+    run = cluster(f"MPIRUN -n 3 sh -c '{rank}'", {"HOME": str(home)})
+    assert "2 of 2 covered calls" in run.stderr and "nothing was intercepted" not in run.stderr
+    assert not list(tmp_path.glob("**/.redscope-*"))
+
+
 def test_the_nodes_daemons_share_no_folder(cluster):
     folders = cluster("MPIRUN -n 3 printenv PMIX_SERVER_TMPDIR").stdout.split()
     assert {node for node in NODES for folder in folders if f"/{node}/" in folder} == set(NODES)

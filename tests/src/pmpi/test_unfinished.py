@@ -3,6 +3,9 @@
 import json
 import os
 import signal
+import socket
+import subprocess
+import sys
 import time
 
 import pytest
@@ -60,6 +63,18 @@ def test_every_call_is_kept(redscope, observe, how, rank):
     assert window(cut) == window(redscope.json("report", "whole.json"))[:37]
     found = redscope.json("diff", "cut.json", "whole.json", status=3)
     assert (found["cause"], found["matching_calls"]) == ("unfinished", 37)
+
+
+def test_a_rank_alone_holds_its_launchers_socket(redscope):
+    """MPICH's launcher leaves the other ranks running if that closes after the rank has ended."""
+    ours, theirs = socket.socketpair()
+    rank = "import os, sys; os.close(int(sys.argv[1])); sys.stdin.read()"
+    command = redscope.command("observe", "--", sys.executable, "-c", rank, theirs.fileno())
+    options = {"pass_fds": [theirs.fileno()], "stdin": subprocess.PIPE, "cwd": redscope.folder}
+    with ours, subprocess.Popen(command, **options):
+        theirs.close()
+        ours.settimeout(60)
+        assert ours.recv(1) == b""
 
 
 def test_diff_finds_where_a_crashed_run_parts_and_never_calls_it_the_same(redscope, observe):
