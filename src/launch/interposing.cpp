@@ -63,7 +63,7 @@ void preload(const std::string& libraries, Variables& variables) {
   if (needs_library_path())
     variables["LD_LIBRARY_PATH"] = before_existing("LD_LIBRARY_PATH", installed_file("lib"));
   variables["LD_PRELOAD"] = before_existing("LD_PRELOAD", libraries);
-  // AddressSanitizer would refuse to start a program in which it is not the first library.
+  // For a program whose own __asan_default_options hides that of sanitizer_options.cpp.
   variables["ASAN_OPTIONS"] = before_existing("ASAN_OPTIONS", "verify_asan_link_order=0");
 #ifdef OPEN_MPI
   carry_to_other_nodes(variables);

@@ -29,7 +29,7 @@ target_link_libraries(redscope_pmpi_code PUBLIC
 # These define names of the C library, so they are a unit of their own, apart from our calls of those.
 add_library(redscope_pmpi_system OBJECT
   system/clock_readings.cpp system/language_runtimes.cpp system/nearest_math.cpp system/nearest_text.cpp
-  system/new_threads.cpp system/timed_waits.cpp)
+  system/new_threads.cpp system/timed_waits.cpp ../launch/sanitizer_options.cpp)
 target_link_libraries(redscope_pmpi_system PRIVATE redscope_collectives redscope_launch)
 # -O2 in every build, for the jumps that end some wrappers. They may run before a sanitizer has started.
 target_compile_options(redscope_pmpi_system PRIVATE -O2 -fno-sanitize=all)

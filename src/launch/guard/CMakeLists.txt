@@ -1,7 +1,7 @@
 # It enters every process of a run, shells and launchers too, so it needs the C library alone.
 add_library(redscope_guard MODULE
   changing_calls.cpp looking_calls.cpp numbered_calls.cpp opening_calls.cpp starting_calls.cpp
-  loaded_files.cpp own_version.cpp run.cpp target.cpp temporary.cpp view.cpp)
+  loaded_files.cpp own_version.cpp run.cpp target.cpp temporary.cpp view.cpp ../sanitizer_options.cpp)
 # -O2 in every build, for the jump in dlopen.
 target_compile_options(redscope_guard PRIVATE
   -O2 -fno-exceptions -fno-rtti -fno-sanitize=all -U_GLIBCXX_ASSERTIONS -U_FORTIFY_SOURCE)

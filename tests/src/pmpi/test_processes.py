@@ -23,8 +23,8 @@ def recorded(program, libraries, tmp_path):
         variables = {f"REDSCOPE_{name.upper()}": str(value) for name, value in settings.items()}
         variables |= TWO_THREADS | {"REDSCOPE_PROCESS_RECORDS": "records", "REDSCOPE_QUIET": "1"}
         preload = f"LD_PRELOAD={libraries}/libredscope_pmpi.so"
-        unordered = "ASAN_OPTIONS=verify_asan_link_order=0:detect_leaks=0"
-        output = program("/usr/bin/env")(preload, unordered, *command, env=variables).stdout
+        leaks = "ASAN_OPTIONS=detect_leaks=0"
+        output = program("/usr/bin/env")(preload, leaks, *command, env=variables).stdout
         records = []
         for path in (tmp_path / "records").iterdir():
             *numbers, name = path.read_text().rstrip("\0").split(maxsplit=4)
