@@ -15,7 +15,6 @@ namespace {
 using Element = GradientResult::Element;
 
 constexpr double kInfiniteError = std::numeric_limits<double>::infinity();
-constexpr std::size_t kMostDots = 400;  // as many as a picture can show
 
 /// An exact sum as two doubles, which gives any error to a double's precision.
 struct ExactValue {
@@ -164,8 +163,7 @@ class GradientRun {
 
   void keep(const GradientResult::Dot& dot) {
     result_.lost += dot.narrow > result_.lost_above ? 1 : 0;
-    if (element_.index % (1 + (options_.input.parameters - 1) / kMostDots) == 0)
-      result_.others.push_back(dot);
+    if (result_.is_among_others(element_.index)) result_.others.push_back(dot);
     if (worst_.size() == options_.listed && dot.narrow <= worst_.rbegin()->first) return;
     worst_.emplace(dot.narrow, element_);
     if (worst_.size() > options_.listed) worst_.erase(std::prev(worst_.end()));

@@ -96,6 +96,12 @@ struct GradientResult : Result {
   std::vector<std::string> notes;
 
   [[nodiscard]] bool widens() const { return accumulator != input.type; }
+
+  /// Whether `others` has this element, unless it was left out.
+  [[nodiscard]] bool is_among_others(std::uint64_t index) const {
+    constexpr std::uint64_t kMostDots = 400;  // as many as a picture can show
+    return index % (1 + (input.parameters - 1) / kMostDots) == 0;
+  }
 };
 
 void map_value(Mapping& json, GradientResult& result);

@@ -89,6 +89,7 @@ Chart::Panel elements_panel(const GradientResult& result) {
     wide.points.push_back({dot.condition, dot.wide});
   }
   for (const GradientResult::Element& element : result.worst) {
+    if (result.is_among_others(element.index)) continue;
     const Curve::Point point{element.condition, element.worst().error[Widening::none]};
     narrow.points.push_back(point);
     double widened = 0;
@@ -97,9 +98,13 @@ Chart::Panel elements_panel(const GradientResult& result) {
   }
   panel.curves.push_back(narrow);
   if (result.widens()) panel.curves.push_back(wide);
+  const std::size_t drawn = narrow.points.size();
   panel.caption =
-      fmt::format("The worst {} and {} evenly spaced{}", counted(result.worst.size()),
-                  counted(result.others.size()), hidden_points(panel, &Curve::Point::y));
+      drawn == result.finished - result.left_out
+          ? "All " + counted(drawn, "element")
+          : fmt::format("The worst {}, and {} more evenly spaced", counted(result.worst.size()),
+                        counted(drawn - result.worst.size()));
+  panel.caption += hidden_points(panel, &Curve::Point::y);
   double widest = 1;
   for (const Curve::Point& point : narrow.points)
     widest = std::isfinite(point.x) ? std::max(widest, point.x) : widest;

@@ -22,7 +22,7 @@ set label "f32 locally" at screen x(4.63), y(0.39)
 set tmargin at screen y(0.74)
 set bmargin at screen y(2.64)
 set lmargin at screen x(0.78)
-set label "The worst 3 and 40 evenly spaced; not shown: 43 exact in f32 throughout" at graph 0, graph 1 offset 0,0.7 font ',8' tc rgb '#555555'
+set label "All 40 elements; not shown: 40 exact in f32 throughout" at graph 0, graph 1 offset 0,0.7 font ',8' tc rgb '#555555'
 set xtics ("1" 0.03704, "2" 0.21291, "5" 0.44541, "10" 0.62128, "20" 0.79716) out nomirror scale 0.6 offset 0,0.3
 set ytics ("10⁻³" 0.03769, "2·10⁻³" 0.18914, "5·10⁻³" 0.38935, "10⁻²" 0.54080, "2·10⁻²" 0.69225, "5·10⁻²" 0.89246) out nomirror scale 0.6 offset 0.4,0
 set label "condition number of the element, Σ|x| / |Σx|" at graph 0.5, screen y(3.02) center
@@ -68,9 +68,6 @@ $panel1_curve1 << END
 0.53854 0.03704 0.03704
 0.49592 0.10687 0.10687
 0.23448 0.42330 0.42330
-0.77205 0.96296 0.96296
-0.96296 0.89912 0.89912
-0.80912 0.75539 0.75539
 END
 $panel1_curve2 << END
 0.03704 0.94122 0.94122
