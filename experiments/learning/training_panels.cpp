@@ -89,6 +89,19 @@ Quantity quality_quantity(const TrainingResult& result) {
       }};
 }
 
+/// For a panel that has no sound run to show.
+void add_diverged_runs(Chart::Panel& panel, const TrainingResult& result, Effort against,
+                       double unit) {
+  panel.caption = "Progress until each diverged";
+  for (const Trainer& trainer : result.trainers) {
+    if (trainer.is_yardstick()) continue;
+    const TrainingRun& run = trainer.runs[0];
+    Curve& curve = panel.curves.emplace_back(Curve{trainer.name, colour_of(panel.curves.size())});
+    for (std::size_t k = 0; k < run.progress.score.size(); ++k)
+      curve.points.push_back({spent(run, against)[k], run.progress.score[k] / unit});
+  }
+}
+
 Quantity spread_quantity() {
   return {"How far runs end from each other (0 has no mark)",
           {"model's spread", true},
@@ -128,6 +141,7 @@ Chart::Panel progress_panel(const TrainingResult& result, Effort against, const 
     if (!band.points.empty()) panel.curves.push_back(std::move(band));
     panel.curves.push_back(std::move(curve));
   }
+  if (panel.curves.empty()) add_diverged_runs(panel, result, against, unit);
   return panel;
 }
 

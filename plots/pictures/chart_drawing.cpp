@@ -30,6 +30,12 @@ class FittedAxis {
 
   void add_margins(bool stands_on_zero) {
     if (low_ > high_) low_ = high_ = 0;
+    // An axis with one value must not reach across zero: there are no negative seconds.
+    if (low_ == high_ && !axis_.is_logarithmic && axis_.ticks.empty()) {
+      const Wide value = low_;
+      low_ = value - std::abs(value) / 10;
+      high_ = value == 0 ? 1 : value + std::abs(value) / 10;
+    }
     const Wide margin =
         low_ == high_ ? std::max<Wide>(std::abs(low_) / 10, 0.5) : (high_ - low_) / 25;
     if (!stands_on_zero || low_ != 0) low_ -= margin;
