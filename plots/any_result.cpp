@@ -53,7 +53,7 @@ Report finished(Report report, const Result& result) {
   report.facts.push_back({"made by", maker, Shown::on_page});
   MakePrintable().all(report.title, report.leads, report.facts, report.listing, report.tables,
                       report.figures, report.sections, report.notes, report.verdict.text,
-                      report.verdict.advice, report.to_run, report.data);
+                      report.verdict.advice, report.verdict.details, report.to_run, report.data);
   return report;
 }
 

@@ -71,11 +71,12 @@ struct Report {
   std::vector<Section> sections;  ///< with these, a page leaves `figures` to the pictures
   std::vector<std::string> notes;
   Verdict verdict;
-  bool is_verdict_first = false;    ///< on a terminal, where it otherwise comes last
-  std::string advice_heading;       ///< stands before the advice if the verdict does not
-  std::vector<std::string> to_run;  ///< commands that follow the advice
-  std::string command;              ///< repeats the run in a shell
-  std::vector<Row> data;            ///< for CSV: a header, then rows whose numbers round-trip
+  bool is_verdict_first = false;            ///< on a terminal, where it otherwise comes last
+  Shown details_shown = Shown::everywhere;  ///< of the verdict
+  std::string advice_heading;               ///< stands before the advice if the verdict does not
+  std::vector<std::string> to_run;          ///< commands that follow the advice
+  std::string command;                      ///< repeats the run in a shell
+  std::vector<Row> data;  ///< for CSV: a header, then rows whose numbers round-trip
 };
 
 }  // namespace redscope

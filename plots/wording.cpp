@@ -97,6 +97,11 @@ std::string some_of(const std::vector<std::string>& names) {
                      counted(names.size() - kNamesListed + 1));
 }
 
+std::string paragraph(std::vector<std::string> sentences) {
+  std::erase(sentences, "");
+  return joined(sentences, " ");
+}
+
 std::string repeated(std::string_view text, std::size_t times) {
   std::string result;
   for (std::size_t i = 0; i < times; ++i) result += text;

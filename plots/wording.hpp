@@ -26,6 +26,8 @@ std::string command_text(const std::vector<std::string>& words);
 
 std::string replaced(std::string text, std::string_view from, std::string_view to);
 std::string joined(const std::vector<std::string>& parts, std::string_view separator);
+/// With spaces between those that are not empty.
+std::string paragraph(std::vector<std::string> sentences);
 std::string repeated(std::string_view text, std::size_t times);
 
 /// "a, b, c and 5 more".

@@ -17,7 +17,8 @@ enum class Status {
 struct Verdict {
   Status status = Status::fine;
   std::string text = {};
-  std::string advice = {};  ///< a command to run next
+  std::string advice = {};   ///< a command to run next
+  std::string details = {};  ///< lesser findings, which a report gives after its figures
 };
 
 }  // namespace redscope

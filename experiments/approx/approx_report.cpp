@@ -108,35 +108,36 @@ Verdict verdict_of(const ApproxResult& result) {
   };
   const auto useful = count(Judgement::within_budget) + count(Judgement::free);
   const std::string budget = brief(100 * result.budget);
-  std::string text =
-      useful == 0
-          ? fmt::format("Nothing here is shown to gain time within a budget of {}%.", budget)
-          : fmt::format(
-                "Faster within a budget of {}%: {}. Of those, free (no worse than "
-                "reduction order makes it): {}.",
-                budget, useful, count(Judgement::free));
   const Technique* best = nullptr;
   for (const Technique& technique : result.techniques) {
     if (judgement_of(technique, result) < Judgement::within_budget) continue;
     if (best == nullptr || technique.speedup > best->speedup) best = &technique;
   }
-  if (seeds_of(result) == 1) {
-    if (best != nullptr)
-      text += fmt::format(" The fastest is {}: {} times as fast, with a loss of {}%.", best->name,
-                          brief(best->speedup), brief(100 * best->error));
-    text += " That is for one seed; --repeats gives intervals.";
-  } else if (best != nullptr) {
-    text += fmt::format(" Over {} seeds, {} is {} as fast, and loses {}.", seeds_of(result),
-                        best->name, error_bars::text(speedup_of(*best), " times"),
-                        error_bars::text(error_of(*best), "%", 100));
+  Verdict verdict{
+      result.is_interrupted ? Status::inconclusive : Status::fine,
+      fmt::format("Nothing here is shown to gain time within a budget of {}%.", budget)};
+  std::vector<std::string> details;
+  if (best != nullptr) {
+    verdict.text =
+        fmt::format("Within a budget of {}%, the fastest is {}: {} as fast, with a loss of {}.",
+                    budget, best->name, error_bars::text(speedup_of(*best), " times"),
+                    error_bars::text(error_of(*best), "%", 100));
+    details.push_back(
+        fmt::format("Faster within the budget: {} of {}. Of those, free (no worse than reduction "
+                    "order makes it): {}.",
+                    useful, result.techniques.size(), count(Judgement::free)));
   }
   if (count(Judgement::unclear) > 0)
-    text += fmt::format(" The intervals leave {} unclear.", count(Judgement::unclear));
-  return {result.is_interrupted ? Status::inconclusive : Status::fine, text};
+    details.push_back(fmt::format("The intervals leave {} unclear.", count(Judgement::unclear)));
+  if (seeds_of(result) == 1)
+    details.emplace_back("That is for one seed; --repeats gives intervals.");
+  verdict.details = paragraph(details);
+  return verdict;
 }
 
 Report report_of(const ApproxResult& result) {
   Report report;
+  report.is_verdict_first = true;
   report.title =
       fmt::format("Shortcuts in {}, on {}", result.kernel, counted(result.run.ranks, "rank"));
   if (seeds_of(result) > 1) report.title += fmt::format(", over {} seeds", seeds_of(result));

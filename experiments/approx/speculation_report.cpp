@@ -97,6 +97,7 @@ Verdict verdict_of(const SpeculationResult& result) {
 
 Report report_of(const SpeculationResult& result) {
   Report report;
+  report.is_verdict_first = true;
   report.title = fmt::format(
       "Speculation on streaming k-means: {} in {}, on {}", counted(result.points, "point"),
       counted(result.settings.chunks, "chunk"), counted(result.settings.threads, "thread"));

@@ -116,6 +116,48 @@ Table reducer_table(const std::vector<History>& histories) {
   return table;
 }
 
+/// Empty if no solve failed.
+std::string failure_sentence(const CgResult& result) {
+  const auto ended_by = [&](StopReason reason) {
+    return std::ranges::count(result.solves, reason, &Solve::ending);
+  };
+  const auto failed = std::ranges::count_if(result.solves, &Solve::has_failed);
+  if (failed == 0) return "";
+  if (result.problem.matrix && ended_by(StopReason::indefinite) > 0) {
+    return "The matrix is not positive definite in double precision: the solver met a vector p "
+           "with pᵀAp ≤ 0.";
+  }
+  const auto wrong = ended_by(StopReason::wrong_sum);
+  const std::string who = result.solves.size() == 1
+                              ? "The solve"
+                              : fmt::format("{} of {}", wrong > 0 ? wrong : failed,
+                                            counted(result.solves.size(), "solve"));
+  if (wrong == 0) return who + " broke down.";
+  return who + " stopped at a wrong sum; check the MPI library with redscope selftest.";
+}
+
+std::string solve_sentence(const Solve& solve, double tolerance) {
+  const double first = solve.residuals.front();
+  const double last = solve.residuals.back();
+  const char* const outcome = has_stalled(solve, tolerance)
+                                  ? ", but b - Ax stays far above the tolerance"
+                              : tolerance == 0                        ? ""
+                              : solve.ending == StopReason::tolerance ? ", within the tolerance"
+                                                                      : ", short of the tolerance";
+  return fmt::format("The residual {} from {:.3g} to {:.3g} in {}{}.",
+                     last < first   ? "falls"
+                     : last > first ? "rises"
+                                    : "goes",
+                     first, last, counted(solve.residuals.size() - 1, "iteration"), outcome);
+}
+
+std::string bits_sentence(const Solve& solve, const SolveSettings& problem) {
+  if (solve.reducer != kReproducible) return "";
+  return problem.problem == ProblemKind::poisson
+             ? "These bits are the same on every rank count."
+             : "Nekbone's problem changes with the rank count, so these bits do too.";
+}
+
 }  // namespace
 
 Verdict verdict_of(const CgResult& result) {
@@ -125,29 +167,27 @@ Verdict verdict_of(const CgResult& result) {
   if (std::ranges::any_of(result.solves, &Solve::has_failed)) verdict.status = Status::finding;
 
   const std::vector<History> histories = histories_of(result);
-  if (result.problem.matrix &&
-      std::ranges::count(result.solves, StopReason::indefinite, &Solve::ending) > 0) {
-    verdict.text =
-        "The matrix is not positive definite in double precision: the solver met a vector p with "
-        "pᵀAp ≤ 0.";
-  } else if (histories.empty()) {
-    verdict.text = "There is no result. Check the MPI library with redscope selftest.";
-  } else if (histories.size() > 1) {
-    verdict.text = fmt::format("{} differ only in how their dot products are added. {}",
-                               counted(histories.size(), "solve"),
-                               spread_sentence(final_residuals(histories)));
+  const std::string failure = failure_sentence(result);
+  if (histories.size() > 1) {
+    verdict.text = paragraph(
+        {failure, fmt::format("{} that differ only in how their dot products are added {}.",
+                              counted(histories.size(), "solve"),
+                              spread_words(final_residuals(histories)))});
     if (const SeedMeans means = seed_means(result); means.has_repeats())
-      verdict.text += " " + means.sentence();
-  } else if (histories[0].name == kReproducible) {
-    verdict.text = result.problem.problem == ProblemKind::poisson
-                       ? "These bits are the same on every rank count."
-                       : "Nekbone's problem changes with the rank count, so these bits do too.";
+      verdict.details = means.sentence();
+  } else if (histories.size() == 1) {
+    const Solve& solve = *std::ranges::find(result.solves, false, &Solve::has_failed);
+    verdict.text = paragraph({failure, solve_sentence(solve, result.problem.tolerance),
+                              failure.empty() ? bits_sentence(solve, result.problem) : ""});
+  } else {
+    verdict.text = failure.empty() ? "No solve came to an end." : failure;
   }
   return verdict;
 }
 
 Report report_of(const CgResult& result) {
   Report report;
+  report.is_verdict_first = true;
   report.title =
       fmt::format("{}, on {}", problem_text(result.problem), counted(result.run.ranks, "rank"));
   report.verdict = verdict_of(result);

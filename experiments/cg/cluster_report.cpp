@@ -43,12 +43,15 @@ Verdict verdict_of(const ClusterResult& result) {
                              counted(result.algorithms.size(), "allreduce algorithm"),
                              wrong == 1 ? "1 is" : counted(wrong) + " are",
                              result.algorithms.size() - wrong - right.size(), right.size());
-  if (right.size() > 1) verdict.text += " " + spread_sentence(final_residuals(right));
+  if (right.size() > 1)
+    verdict.text +=
+        fmt::format(" Those {} {}.", right.size(), spread_words(final_residuals(right)));
   return verdict;
 }
 
 Report report_of(const ClusterResult& result) {
   Report report;
+  report.is_verdict_first = true;
   report.title = fmt::format("{}, on {} ({})", problem_text(result.problem),
                              counted(result.simulated_ranks, "simulated rank"), result.platform);
   report.verdict = verdict_of(result);

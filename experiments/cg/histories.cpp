@@ -114,19 +114,18 @@ std::vector<Row> history_data(const std::vector<History>& histories) {
   return rows;
 }
 
-std::string spread_sentence(const std::vector<FinalResidual>& finals) {
-  if (finals.size() == 1) return "All end with the same bits.";
+std::string spread_words(const std::vector<FinalResidual>& finals) {
+  if (finals.size() == 1) return "end with the same bits";
   const auto [least, greatest] = std::ranges::minmax(finals, {}, &FinalResidual::value);
-  std::string sentence =
-      fmt::format("They end with {} distinct residuals, up to {} ulps apart (relatively, {}).",
-                  counted(finals.size()), brief(ulps_from(least.value, greatest.value)),
-                  brief(1 - Wide{least.value} / greatest.value));
-  if (finals.front().iterations == finals.back().iterations) {
-    return sentence + fmt::format(" Each takes {}.", counted(finals[0].iterations, "iteration"));
-  }
-  return sentence + fmt::format(" They take from {} to {} iterations.",
-                                counted(finals.front().iterations),
-                                counted(finals.back().iterations));
+  const std::string iterations =
+      finals.front().iterations == finals.back().iterations
+          ? counted(finals[0].iterations, "iteration")
+          : fmt::format("{} to {} iterations", counted(finals.front().iterations),
+                        counted(finals.back().iterations));
+  return fmt::format(
+      "end with {} distinct residuals, up to {} ulps apart (relatively, {}), after {}",
+      counted(finals.size()), brief(ulps_from(least.value, greatest.value)),
+      brief(1 - Wide{least.value} / greatest.value), iterations);
 }
 
 }  // namespace redscope::cg

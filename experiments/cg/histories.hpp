@@ -37,7 +37,7 @@ Chart history_chart(const std::string& title, const std::vector<History>& histor
 
 std::vector<Row> history_data(const std::vector<History>& histories);
 
-/// "They end with 3 distinct residuals, up to 12 ulps apart ...".
-std::string spread_sentence(const std::vector<FinalResidual>& finals);
+/// "end with 3 distinct residuals, up to 12 ulps apart ...".
+std::string spread_words(const std::vector<FinalResidual>& finals);
 
 }  // namespace redscope::cg

@@ -25,7 +25,7 @@ const Trainer* synchronous_contender(const HogwildResult& result, std::string_vi
   return nullptr;
 }
 
-std::string straggler_finding(const HogwildResult& result) {
+Finding straggler_finding(const HogwildResult& result) {
   const Trainer* const calm = synchronous_contender(result, "sync", false);
   const Trainer* const sync = synchronous_contender(result, "sync", true);
   const Trainer* const backup = synchronous_contender(result, "backup", true);
@@ -35,24 +35,23 @@ std::string straggler_finding(const HogwildResult& result) {
       costs.push_back(trainer->name + " is " +
                       ratio_text(times_as_long(*trainer, *calm), "as slow"));
   }
-  if (costs.empty()) return "";
-  std::string text = fmt::format("With stragglers of {} ms, against sync without them, {}.",
-                                 brief(1e3 * result.stalling.seconds), joined(costs, ", and "));
-  if (sync == nullptr || backup == nullptr) return text;
+  if (costs.empty()) return {};
+  const std::string cost =
+      fmt::format("With stragglers of {} ms, against sync without them, {}.",
+                  brief(1e3 * result.stalling.seconds), joined(costs, ", and "));
+  if (sync == nullptr || backup == nullptr) return {cost};
   // Backup workers drop gradients, so a faster epoch need not be faster progress.
   const Goal goal(*backup, result.judged_by);
-  text += fmt::format(" Against sync with them, backup is {} for an epoch, and ",
-                      ratio_text(times_as_long(*sync, *backup), "as fast"));
-
-  return text +
-         ratio_text(
-             ratio_between(goal.cost(*sync, Effort::seconds), goal.cost(*backup, Effort::seconds)),
-             "as fast") +
-         " to the loss that backup has half way.";
+  const auto to_goal =
+      ratio_between(goal.cost(*sync, Effort::seconds), goal.cost(*backup, Effort::seconds));
+  return {cost, fmt::format("Against sync with stragglers, backup is {} for an epoch, and {} to "
+                            "the loss that backup has half way.",
+                            ratio_text(times_as_long(*sync, *backup), "as fast"),
+                            ratio_text(to_goal, "as fast"))};
 }
 
 /// Of a sweep, it gives the most threads that have a core each, and else the most.
-std::string speed_finding(const HogwildResult& result) {
+Finding speed_finding(const HogwildResult& result) {
   const Trainer* const baseline = result.speed_baseline();
   std::uint64_t threads = 0;
   for (const Trainer* trainer : result.contenders()) {
@@ -69,15 +68,17 @@ std::string speed_finding(const HogwildResult& result) {
     speeds.push_back(trainer->name + " is " +
                      ratio_text(times_as_long(*baseline, *trainer), "as fast"));
   }
-  if (speeds.empty()) return "";
-  std::string text = fmt::format("Against {}, {}.", baseline->name, joined(speeds, "; "));
+  if (speeds.empty()) return {};
+  // The warning is part of the headline only if the threads that it gives share cores.
+  Finding found{fmt::format("Against {}, {}{}.", baseline->name, joined(speeds, "; "),
+                            is_crowded && threads > result.cores ? ", on too few cores" : "")};
   if (is_crowded) {
-    text +=
-        fmt::format(" {} exceed the {}, so the times beyond {} do not show how a scheme scales.",
+    found.details =
+        fmt::format("{} exceed the {}, so the times beyond {} do not show how a scheme scales.",
                     counted(result.threads, "thread"), counted(result.cores, "core"),
                     counted(result.cores, "thread"));
   }
-  return text;
+  return found;
 }
 
 }  // namespace

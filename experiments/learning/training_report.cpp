@@ -72,6 +72,7 @@ Report training_report(const TrainingResult& result) {
   const TrainingResult::Problem& problem = result.problem;
   const bool has_seeds = result.seeds() > 1;
   Report report;
+  report.is_verdict_first = true;
   report.title = fmt::format("{} on {}, {}", problem.name, problem.source,
                              counted(problem.schedule.epochs, "epoch"));
   report.facts.push_back({"data", problem.description});

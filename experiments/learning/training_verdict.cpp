@@ -65,19 +65,19 @@ std::string change_sentence(Quality kind, const Trainer& baseline, const Quality
   const bool has_interval = found.change.repeats > 1;
   const std::string change = has_interval ? ": " + quality_change_text(kind, found.change) : "";
   if (found.is_clear) {
-    return fmt::format("The {} {} from {} to {}{}.", quality_name(kind),
+    return fmt::format("The {} {} from {} to {}{}", quality_name(kind),
                        found.change.mean < 0 ? "falls" : "rises", under(baseline),
                        under(*found.trainer), change);
   }
-  return fmt::format("The {} {} between {} and {}{}.", quality_name(kind),
+  return fmt::format("The {} {} between {} and {}{}", quality_name(kind),
                      has_interval ? "does not clearly differ" : "lies", under(baseline),
                      under(*found.trainer), change);
 }
 
-/// The text, and whether it tells of a large change.
-std::pair<std::string, bool> quality_finding(const TrainingResult& result) {
+/// Also whether it tells of a large change.
+std::pair<Finding, bool> quality_finding(const TrainingResult& result) {
   const Trainer* const baseline = quality_baseline(result);
-  if (baseline == nullptr) return {"", false};
+  if (baseline == nullptr) return {{}, false};
   const Quality kind = result.judged_by;
   const std::vector<QualityChange> changes = quality_changes(result, *baseline);
   if (changes.empty() || changes[0].size() == 0) {
@@ -88,19 +88,21 @@ std::pair<std::string, bool> quality_finding(const TrainingResult& result) {
                            quality_text(kind, quality.high));
     const std::string subject =
         changes.empty() ? baseline->name + " reaches" : "On average, each reaches";
-    return {fmt::format("{} a {} of {}.", subject, quality_name(kind), value), false};
+    return {{fmt::format("{} a {} of {}.", subject, quality_name(kind), value)}, false};
   }
   const auto large = std::ranges::find_if(changes, &QualityChange::is_large);
   const bool has_large = large != changes.end();
-  std::string text = change_sentence(kind, *baseline, has_large ? *large : changes[0]);
+  Finding found{change_sentence(kind, *baseline, has_large ? *large : changes[0])};
   if (!has_large && changes.size() > 1)
-    text += fmt::format(" That is the widest of {} gaps.", changes.size());
+    found.headline += fmt::format(", the widest of {} gaps", changes.size());
+  found.headline += ".";
   if (has_large && large != changes.begin()) {
     const Trainer& widest = *changes[0].trainer;
-    text += fmt::format(" A wider gap, to {} ({}), is not clear.",
-                        quality_text(kind, mean_quality(widest).mean), widest.name);
+    found.details =
+        fmt::format("A wider gap in the {}, to {} ({}), is not clear.", quality_name(kind),
+                    quality_text(kind, mean_quality(widest).mean), widest.name);
   }
-  return {text, has_large};
+  return {found, has_large};
 }
 
 std::string spread_relation(const BySeed& spread, const BySeed& trees) {
@@ -160,13 +162,13 @@ std::string divergence_finding(const TrainingResult& result) {
       cases.push_back(fmt::format("{} diverged in {} of {}", trainer.name, diverged,
                                   counted(trainer.runs.size(), "run")));
   }
-  return cases.empty() ? "" : joined(cases, "; ") + ". Try a lower --step.";
+  return cases.empty() ? "" : joined(cases, "; ") + "; try a lower --step.";
 }
 
 std::string next_step(const TrainingResult& result) {
   const std::size_t contenders = result.contenders().size();
   if (result.seeds() > 1 || contenders == 0) return "";
-  if (result.trainers.size() == 1) return "--runs 3 shows how far that moves.";
+  if (result.trainers.size() == 1) return "--runs 3 shows how far the answer moves.";
   return "This is one seed; --repeats 5 gives intervals.";
 }
 
@@ -204,19 +206,29 @@ const Trainer* quality_baseline(const TrainingResult& result) {
   return staleness(freshest).first > 0 && has_yardstick ? trees : freshest;
 }
 
-Verdict training_verdict(const TrainingResult& result, const OwnFinding& own) {
+Verdict training_verdict(const TrainingResult& result, const OwnFindings& own) {
   const std::string divergence = divergence_finding(result);
   const auto [quality, is_large] = quality_finding(result);
-  std::vector<std::string> sentences{divergence, own.text, quality, spread_finding(result),
-                                     next_step(result)};
-  if (is_large && !own.was_asked_for) std::swap(sentences[1], sentences[2]);
-  if (result.is_interrupted)
-    sentences.insert(sentences.begin(), "Ctrl-C ended the comparison early.");
-  std::erase(sentences, "");
-  const Status status = !divergence.empty()     ? Status::finding
-                        : result.is_interrupted ? Status::inconclusive
-                                                : Status::fine;
-  return {status, joined(sentences, " ")};
+  std::vector<Finding> findings{own.speed, quality};
+  if (is_large && !own.was_asked_for) std::swap(findings[0], findings[1]);
+  findings.insert(findings.begin(),
+                  {{own.defect},
+                   {divergence},
+                   {result.is_interrupted ? "Ctrl-C ended the comparison early." : ""}});
+  std::erase_if(findings, [](const Finding& finding) { return finding.headline.empty(); });
+
+  constexpr std::size_t kOpeningSentences = 2;
+  std::vector<std::string> opening;
+  std::vector<std::string> details;
+  for (const Finding& finding : findings) {
+    (opening.size() < kOpeningSentences ? opening : details).push_back(finding.headline);
+    details.push_back(finding.details);
+  }
+  details.insert(details.end(), {spread_finding(result), next_step(result)});
+  const Status status = !divergence.empty() || !own.defect.empty() ? Status::finding
+                        : result.is_interrupted                    ? Status::inconclusive
+                                                                   : Status::fine;
+  return {.status = status, .text = paragraph(opening), .details = paragraph(details)};
 }
 
 }  // namespace redscope::learning

@@ -16,13 +16,21 @@ std::string quality_change_text(Quality kind, const MeanInterval& change);
 /// synchronous yardstick, or else the least stale. Null if every contender diverged.
 const Trainer* quality_baseline(const TrainingResult& result);
 
-/// Sentences on speed or traffic, which one program adds to its verdict.
-struct OwnFinding {
-  std::string text = {};
-  bool was_asked_for = false;  ///< then it comes before even a large change in quality
+/// A sentence that may open a report, and those that add to it.
+struct Finding {
+  std::string headline = {};
+  std::string details = {};
 };
 
-/// In this order: divergence, which is a finding; the quality and `own`; the model's spread.
-Verdict training_verdict(const TrainingResult& result, const OwnFinding& own);
+/// What one program adds to its verdict.
+struct OwnFindings {
+  Finding speed;               ///< or traffic
+  bool was_asked_for = false;  ///< then it comes before even a large change in quality
+  std::string defect = {};     ///< a sentence, which makes the status a finding
+};
+
+/// Its text is the first two of these: a defect, divergence, the quality and the speed, and the
+/// model's spread. The rest are its details.
+Verdict training_verdict(const TrainingResult& result, const OwnFindings& own);
 
 }  // namespace redscope::learning

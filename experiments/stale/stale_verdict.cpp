@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "experiments/learning/goal.hpp"
 #include "experiments/learning/training_verdict.hpp"
@@ -33,7 +34,7 @@ class StaleFindings {
   }
 
   /// What the longest delay cost each mode, and what slack did about it.
-  [[nodiscard]] std::string stragglers() const {
+  [[nodiscard]] Finding stragglers() const {
     double longest = 0;
     for (const Entrant& entrant : entrants_) longest = std::max(longest, entrant.delay);
     std::vector<std::string> costs;
@@ -46,16 +47,17 @@ class StaleFindings {
       const Entrant* const bulk = find(0, late.wpc, longest);
       const Entrant* const calm_bulk = find(0, late.wpc, 0);
       if (late.slack == 0 || bulk == nullptr || calm_bulk == nullptr) continue;
-      remedy = fmt::format(" Against {}, {} is {} with them, and {} without.", bulk->mode(),
+      remedy = fmt::format("Against {}, {} is {} with stragglers, and {} without.", bulk->mode(),
                            late.mode(), race(late, *bulk), race(*calm, *calm_bulk));
     }
-    if (costs.empty()) return "";
-    return fmt::format("With stragglers of {} ms, a pass is {}.{}", brief(1e3 * longest),
-                       joined(costs, ", and "), remedy);
+    if (costs.empty()) return {};
+    return {fmt::format("With stragglers of {} ms, a pass is {}.", brief(1e3 * longest),
+                        joined(costs, ", and ")),
+            remedy};
   }
 
-  /// Each slack against none, at the first contender's work per clock.
-  [[nodiscard]] std::string slacks() const {
+  /// Each slack against none, at the first contender's work per clock. The last slack leads.
+  [[nodiscard]] Finding slacks() const {
     std::vector<std::string> sentences;
     for (const Entrant& entrant : entrants_) {
       const Entrant* const bulk = find(0, entrant.wpc, entrant.delay);
@@ -68,7 +70,9 @@ class StaleFindings {
         text += ", and the passes needed are " + ratio_text(passes, "as many");
       sentences.push_back(text + ".");
     }
-    return joined(sentences, " ");
+    if (sentences.empty()) return {};
+    const std::string last = std::exchange(sentences.back(), "");
+    return {last, paragraph(sentences)};
   }
 
   /// SSP against the A-BSP that has the same bound on staleness.
@@ -86,10 +90,11 @@ class StaleFindings {
   }
 
   /// Each mode's shortest clock against its longest, and slack against none.
-  [[nodiscard]] std::string traffic() const {
-    if (entrants_.empty()) return "";
+  [[nodiscard]] Finding traffic() const {
+    if (entrants_.empty()) return {};
     const auto [shortest, longest] = std::ranges::minmax(entrants_, {}, &Entrant::wpc);
-    if (!(shortest.trainer->median(&TrainingRun::bytes_sent) > 0)) return "One rank sends nothing.";
+    if (!(shortest.trainer->median(&TrainingRun::bytes_sent) > 0))
+      return {"One rank sends nothing."};
     std::vector<std::string> growth;
     std::string saving;
     for (const Entrant& entrant : entrants_) {
@@ -99,11 +104,12 @@ class StaleFindings {
                          entrant.mode());
       const Entrant* const bulk = find(0, 1, entrant.delay);
       if (entrant.slack > 0 && entrant.wpc == 1 && bulk != nullptr)
-        saving = fmt::format(" Against BSP's, that of {} is {}.", entrant.mode(),
+        saving = fmt::format("Against BSP's traffic, that of {} is {}.", entrant.mode(),
                              ratio(entrant, *bulk, &TrainingRun::bytes_sent, "as large"));
     }
-    return fmt::format("Against wpc {}, the traffic at wpc {} is {}.{}", longest.wpc, shortest.wpc,
-                       joined(growth, ", and "), saving);
+    return {fmt::format("Against wpc {}, the traffic at wpc {} is {}.", longest.wpc, shortest.wpc,
+                        joined(growth, ", and ")),
+            saving};
   }
 
  private:
@@ -136,12 +142,12 @@ class StaleFindings {
   std::vector<Entrant> entrants_;
 };
 
-std::string experiment_finding(const StaleResult& result) {
+Finding experiment_finding(const StaleResult& result) {
   const StaleFindings findings(result);
   const bool is_calm = result.stragglers == Stragglers::none;
   switch (result.experiment.value_or(is_calm ? Experiment::sweep : Experiment::stragglers)) {
     case Experiment::sweep: return findings.slacks();
-    case Experiment::pairs: return findings.pairs();
+    case Experiment::pairs: return {findings.pairs()};
     case Experiment::traffic: return findings.traffic();
     case Experiment::stragglers: break;
   }
@@ -155,7 +161,7 @@ std::string broken_bound(const StaleResult& result) {
       const auto bound = run.staleness_bound();
       if (!bound || !run.max_work_lacked || *run.max_work_lacked <= *bound) continue;
       return fmt::format(
-          "Under {}, a read lacked {} passes of work, which is more than the bound of {}. ",
+          "Under {}, a read lacked {} passes of work, which is more than the bound of {}.",
           trainer.name, *run.max_work_lacked, *bound);
     }
   }
@@ -165,10 +171,7 @@ std::string broken_bound(const StaleResult& result) {
 }  // namespace
 
 Verdict verdict_of(const StaleResult& result) {
-  Verdict verdict = training_verdict(result, {experiment_finding(result), true});
-  const std::string broken = broken_bound(result);
-  if (!broken.empty()) return {Status::finding, broken + verdict.text};
-  return verdict;
+  return training_verdict(result, {experiment_finding(result), true, broken_bound(result)});
 }
 
 }  // namespace redscope::learning

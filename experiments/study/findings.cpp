@@ -1,6 +1,8 @@
 #include "experiments/study/findings.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 
 #include "experiments/study/intervals.hpp"
 #include "plots/error_bars.hpp"
@@ -48,7 +50,61 @@ std::string worst_against_canon(const MeasuredSum& sum) {
   return fmt::format("The worst RORA tree drawn beats Canon with {} of them.", wins);
 }
 
+/// ROLA and RORA differ only in the tree's shape, and RORA and FORA only in the leaves' order.
+struct ShapeAndOrder {
+  const MeasuredSum* sum;
+  MeanInterval shape = rms_ratio(*sum, Family::rola, *sum, Family::rora);
+  MeanInterval order = rms_ratio(*sum, Family::rora, *sum, Family::fora);
+};
+
+/// Whether all of one ratio's interval is further from 1 than any of the other's.
+bool outweighs(const MeanInterval& ratio, const MeanInterval& other) {
+  return ratio.repeats > 1 && other.repeats > 1 &&
+         std::max(ratio.low, 1 / ratio.high) > std::max(other.high, 1 / other.low);
+}
+
 }  // namespace
+
+std::string shape_finding(const std::vector<MeasuredSum>& sums) {
+  std::vector<ShapeAndOrder> arrays;
+  for (const MeasuredSum& sum : sums) {
+    const ShapeAndOrder array{&sum};
+    if (std::isfinite(array.shape.mean) && std::isfinite(array.order.mean)) arrays.push_back(array);
+  }
+  if (arrays.empty()) return "";
+  const auto by_shape = [](const ShapeAndOrder& one) { return outweighs(one.shape, one.order); };
+  const auto by_order = [](const ShapeAndOrder& one) { return outweighs(one.order, one.shape); };
+  const auto shapes = std::ranges::count_if(arrays, by_shape);
+  const auto orders = std::ranges::count_if(arrays, by_order);
+  const auto share = [&](std::ptrdiff_t count) {
+    return count == std::ssize(arrays) ? ""
+                                       : fmt::format(", on {} of {} arrays", count, arrays.size());
+  };
+  std::string claim =
+      "Neither the shape of the tree nor the order of the values is shown to matter more.";
+  if (shapes > orders) {
+    claim = fmt::format("The shape of the tree matters more than the order of the values{}.",
+                        share(shapes));
+    std::erase_if(arrays, std::not_fn(by_shape));
+  } else if (orders > shapes) {
+    claim = fmt::format("The order of the values matters more than the shape of the tree{}.",
+                        share(orders));
+    std::erase_if(arrays, std::not_fn(by_order));
+  } else if (shapes > 0) {
+    claim =
+        "Whether the shape of the tree or the order of the values matters more depends on the "
+        "array.";
+  }
+  // The example is the longest array, and not that with the largest effect.
+  const ShapeAndOrder example = std::ranges::max(arrays, {}, [](const ShapeAndOrder& one) {
+    return std::pair(one.sum->count(), !one.sum->has_their_generator);
+  });
+  return fmt::format(
+      "{} On {} of {} with {}, adding from left to right gives {} the RMS error of a random shape, "
+      "and shuffling the values {} that of leaving them in order.",
+      claim, counted(example.sum->count(), "value"), example.sum->label, example.sum->generator(),
+      error_bars::text(example.shape, " times"), error_bars::text(example.order, " times"));
+}
 
 std::string rola_finding(const MeasuredSum& sum) {
   const MeanInterval bias = figure_of(sum, Family::rola, &SeedErrors::bias);

@@ -6,6 +6,10 @@
 /// a difference only where the 95% interval shows one.
 namespace redscope::study {
 
+/// The main result: whether the shape of a tree moves the error more than the order of its leaves.
+/// Empty unless some array has FORA, RORA and ROLA.
+std::string shape_finding(const std::vector<MeasuredSum>& sums);
+
 /// Whether ROLA is biased, and whether the worst RORA tree beats Canon.
 std::string rola_finding(const MeasuredSum& sum);
 

@@ -16,13 +16,13 @@ using Measurements = std::vector<MeasuredSum>;
 
 constexpr std::size_t kHeightsOnTerminal = 8;  // chosen, so that the report fits a screen
 
-/// A page has the section. A terminal has its table, and the finding is part of the verdict.
+/// A page has the section. A terminal has its table, and the finding among the verdict's details.
 void add_part(Section section, const std::string& finding, Table on_terminal, Report& report) {
   section.paragraphs.push_back(finding);
   report.sections.push_back(std::move(section));
   on_terminal.shown = Shown::on_terminal;
   report.tables.push_back(std::move(on_terminal));
-  report.verdict.text += (report.verdict.text.empty() ? "" : " ") + finding;
+  report.verdict.details = paragraph({report.verdict.details, finding});
 }
 
 void add_histograms(const Measurements& measurements, std::uint64_t full_length, Report& report) {
@@ -96,6 +96,19 @@ void add_cluster(const cg::ClusterResult& cluster, bool is_full, Report& report)
   report.facts.push_back({"CG", recomputed.verdict.text, Shown::on_terminal});
 }
 
+/// The main result, or else that of the one part that has run.
+void add_opening(const StudyResult& result, Report& report) {
+  Verdict& verdict = report.verdict;
+  verdict.text = shape_finding(result.measurements);
+  if (verdict.text.empty() && !result.sizes.empty())
+    verdict.text = shape_finding({result.sizes.back()});
+  if (verdict.text.empty()) std::swap(verdict.text, verdict.details);
+  if (verdict.text.empty() && !result.measurements.empty())
+    verdict.text = rola_finding(result.measurements[0]);
+  if (verdict.text.empty() && result.cluster) verdict.text = verdict_of(*result.cluster).text;
+  if (verdict.text.empty()) verdict.text = "Nothing was measured.";
+}
+
 /// Each part has arrays and trees of its own.
 std::vector<Fact> data_facts(const StudyResult& result) {
   std::vector<Fact> facts;
@@ -123,6 +136,8 @@ std::vector<Fact> data_facts(const StudyResult& result) {
 Report report_of(const StudyResult& result) {
   const Measurements& all = result.measurements;
   Report report;
+  report.is_verdict_first = true;
+  report.details_shown = Shown::on_terminal;
   report.title =
       "Pollard and Norris (2020), \"A Statistical Analysis of Error in MPI Reduction Operations\", "
       "recomputed";
@@ -161,6 +176,7 @@ Report report_of(const StudyResult& result) {
   report.sections.insert(report.sections.end(), published.begin(), published.end());
   report.data = study_data(result);
   if (result.cluster) add_cluster(*result.cluster, result.is_full, report);
+  add_opening(result, report);
   if (result.no_cluster) {
     report.notes.push_back("The CG comparison is not covered: " + *result.no_cluster + ".");
   }

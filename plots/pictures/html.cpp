@@ -164,6 +164,8 @@ std::string report_html(const Report& report, const PictureOptions& options) {
   if (!report.facts_title.empty()) html += "<h2>" + escaped(report.facts_title) + "</h2>\n";
   if (report.sections.empty() && report.leads.empty())
     html += figures_html(report.figures, options);
+  if (!report.verdict.details.empty() && report.details_shown != Shown::on_terminal)
+    html += "<p>" + escaped(report.verdict.details) + "</p>\n";
   html += facts_html(report.facts) + listing_html(report.listing);
   for (const Table& table : report.tables) {
     if (table.shown != Shown::on_terminal) html += table_html(table, "h2");

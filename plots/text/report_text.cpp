@@ -126,6 +126,8 @@ Lines listing(const Report& report, const Screen& screen) {
 
 Lines ending(const Report& report, const Screen& screen) {
   Lines lines;
+  if (report.details_shown != Shown::on_page)
+    add_hanging(lines, "", report.verdict.details, screen);
   for (const std::string& note : report.notes) add_hanging(lines, "Note: ", note, screen);
   add_bold(lines, report.is_verdict_first ? report.advice_heading : report.verdict.text, screen);
   if (!report.verdict.advice.empty()) lines.push_back("  " + report.verdict.advice);

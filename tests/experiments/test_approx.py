@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import statistics
 from pathlib import Path
 
@@ -98,15 +99,15 @@ def test_a_gain_inside_the_interval_is_no_gain(report_with, speedups, errors, ju
     report = report_with(
         "approx.json", techniques=[technique | {"speedups": speedups, "errors": errors}]
     )
-    assert judgement in report.split("Faster")[0].split("Nothing")[0]
-    assert ("Faster within" in report) == (judgement == "within budget")
+    assert re.search(rf" t [-–.%\d ]+ {judgement}", report)
+    assert ("the fastest is t" in report) == (judgement == "within budget")
 
 
 def test_the_verdict_of_one_seed_names_the_fastest_shortcut_within_the_budget(report_with):
     rows = [("a", 2, 0.01), ("b", 3, 0.02), ("c", 9, 0.5)]
     techniques = [{"name": n, "knobs": "", "speedup": s, "error": e} for n, s, e in rows]
     report = report_with("approx.json", techniques=techniques)
-    assert "The fastest is b: 3 times as fast, with a loss of 2%." in report
+    assert "the fastest is b: 3 times as fast, with a loss of 2%." in report
 
 
 def test_a_diverged_run_does_not_stretch_the_axis(report_with, tmp_path):

@@ -160,8 +160,9 @@ def test_time_against_threads(hogwild, redscope, tmp_path):
     crowded = verdict_on(redscope, document | {"cores": 2})
     assert crowded.startswith(
         "Against serial, hogwild 2 is 2 times as fast (2 to 2); lock 2 is not clearly different "
-        "(0.36 to 11.2 times as fast). 3 threads exceed the 2 cores"
+        "(0.36 to 11.2 times as fast)."
     )
+    assert "3 threads exceed the 2 cores" in crowded
     roomy = verdict_on(redscope, document | {"cores": 3})
     assert "hogwild 3 is not clearly different" in roomy and "exceed" not in roomy
 
@@ -175,10 +176,12 @@ def test_stragglers_change_the_time_of_sync_and_not_its_bits(hogwild, redscope):
 
     for name, seconds in ("sync", 6), ("backup", 2), ("sync, no stragglers", 1):
         set_seconds(document, name, [seconds])
-    assert verdict_on(redscope, document).startswith(
+    text = verdict_on(redscope, document)
+    assert text.startswith(
         "With stragglers of 10 ms, against sync without them, sync is 6 times as slow, and backup "
-        "is 2 times as slow. Against sync with them, backup is 3 times as fast for an epoch"
+        "is 2 times as slow."
     )
+    assert "Against sync with stragglers, backup is 3 times as fast for an epoch" in text
     set_seconds(document, "backup", [12])
     assert "backup is 0.5 times as fast for an epoch" in verdict_on(redscope, document)
     assert "two ranks" in hogwild("--stragglers", "turns", status=2).stderr

@@ -115,9 +115,9 @@ def test_a_wider_gap_in_noisy_runs_does_not_contradict_a_clear_one(stale, redsco
         for run in entry["runs"]:
             run["quality"] = -25 if entry["name"] == "SSP slack 1" else -20
     named(document, "SSP slack 3")["runs"][0]["quality"] = -40
-    assert (
-        "falls from -20 (BSP) to -25 (SSP slack 1). A wider gap, to -30 (SSP slack 3), is not clear"
-    ) in verdict_on(redscope, document)
+    text = verdict_on(redscope, document)
+    assert "falls from -20 (BSP) to -25 (SSP slack 1)." in text
+    assert "A wider gap in the log-likelihood, to -30 (SSP slack 3), is not clear" in text
 
 
 def test_the_verdict_leads_with_what_stragglers_cost(stale, redscope):
@@ -130,13 +130,14 @@ def test_the_verdict_leads_with_what_stragglers_cost(stale, redscope):
     set_seconds(document, names[-2], [6])
     set_seconds(document, names[-1], [3])
     text = verdict_on(redscope, document)
-    assert text.startswith("With stragglers of") and (
-        "a pass is 6 times as long under BSP, and 1.5 times as long under SSP slack 3. Against "
-        "BSP, SSP slack 3 is 2 times as fast to the goal with them, and 0.5 times as fast to the "
-        "goal without." in text
+    assert text.startswith("With stragglers of")
+    assert "a pass is 6 times as long under BSP, and 1.5 times as long under SSP slack 3." in text
+    assert (
+        "Against BSP, SSP slack 3 is 2 times as fast to the goal with stragglers, and 0.5 times as "
+        "fast to the goal without." in text
     )
     set_course(document, names[-1], [-90, -89, -88, -87, -86])
-    assert "SSP slack 3 is short of the goal with them" in verdict_on(redscope, document)
+    assert "SSP slack 3 is short of the goal with stragglers" in verdict_on(redscope, document)
 
 
 def test_the_verdicts_of_pairs_and_traffic(stale, redscope):

@@ -1,7 +1,6 @@
 """Reads the verdict on a trainer's document, and gives its runs chosen times."""
 
 import json
-import re
 
 
 def named(document, name):
@@ -17,7 +16,8 @@ def set_seconds(document, name, by_seed):
 
 
 def verdict_on(redscope, document):
-    """On one line."""
+    """The report's opening and its closing details, on one line."""
     (redscope.folder / "edited.json").write_text(json.dumps(document))
-    ending = redscope("plot", "edited.json", status=None).stdout.split("\n\n")[-1]
-    return " ".join(re.sub(r"^Note: .*\n(?: .*\n)*", "", ending, flags=re.M).split())
+    heading, *_, ending = redscope("plot", "edited.json", status=None).stdout.split("\n\n")
+    opening = heading.split("\n", 1)[1]
+    return " ".join(f"{opening} {ending}".split())

@@ -48,7 +48,7 @@ std::string detector_sentence(const FlipsResult& result) {
   const MeanInterval ours = rate_of(learned->counts.caught, learned->counts.harmful);
   const MeanInterval theirs = rate_of(bound->counts.caught, bound->counts.harmful);
   return fmt::format(
-      " Of the harmful flips, learned catches {} and anomaly {}{}.", error_bars::text(ours, "%"),
+      "Of the harmful flips, learned catches {} and anomaly {}{}.", error_bars::text(ours, "%"),
       error_bars::text(theirs, "%"),
       ours.is_above(theirs.high) || ours.is_below(theirs.low) ? "" : ", which shows no difference");
 }
@@ -110,13 +110,14 @@ Verdict verdict_of(const FlipsResult& result) {
                               error_bars::text(silent_rate(none), "%"))};
   if (result.protections.size() > 1 && flips_with(Effect::silent, none) > 0)
     verdict.text += " " + protection_sentence(result);
-  verdict.text += detector_sentence(result);
+  verdict.details = detector_sentence(result);
   return verdict;
 }
 
 Report report_of(const FlipsResult& result) {
   const Protected& none = result.protections[0];
   Report report;
+  report.is_verdict_first = true;
   report.title =
       fmt::format("{} in {}", counted(all_flips(none), "bit flip"), problem_text(result.problem));
   report.facts = {{"clean", fmt::format("{} to a tolerance of {:g}; random trees move x by {}",

@@ -132,7 +132,7 @@ void add_notes(Report& report, const TuneResult& result) {
 
 Verdict verdict_of(const TuneResult& result) {
   const std::optional<TriedKnobs>& chosen = result.chosen();
-  if (!chosen) return {Status::inconclusive};
+  if (!chosen) return {Status::inconclusive, "The search ended before any knobs were chosen."};
   const bool is_within = chosen->failure.empty() && chosen->error <= result.budget;
   // Only inputs that the search has not seen are evidence.
   const Status status = !result.held_out ? Status::inconclusive
@@ -156,6 +156,7 @@ Verdict verdict_of(const TuneResult& result) {
 
 Report report_of(const TuneResult& result) {
   Report report;
+  report.is_verdict_first = true;
   report.title =
       fmt::format("Tuning {} for an error of {}%", result.subject, brief(100 * result.budget));
   if (!result.measure.empty()) report.facts.push_back({"quality", result.measure});
@@ -185,6 +186,7 @@ Report report_of(const TuneResult& result) {
   report.figures.emplace_back(chart_of(result, report.title));
   add_notes(report, result);
   report.verdict = verdict_of(result);
+  if (!report.verdict.advice.empty()) report.advice_heading = "To build the choice in:";
   return report;
 }
 
