@@ -75,7 +75,9 @@ std::vector<double> read_vector(const std::string& path, std::size_t length) {
   ByteSource bytes(path);
   LineReader lines(bytes);
   if (bytes.peek(kNpyMagic.size()).starts_with(kNpyMagic) || !matrix_market::has_banner(lines)) {
-    std::vector<double> values = std::move(read_numbers(path, {}).arrays[0]);
+    ReadOptions options;
+    options.skip_lines = 0;  // a header of numbers shows in the count
+    std::vector<double> values = std::move(read_numbers(path, options).arrays[0]);
     if (values.size() == length) return values;
     throw bytes.error(fmt::format("it holds {} numbers, not {}", values.size(), length));
   }

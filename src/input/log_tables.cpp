@@ -142,8 +142,22 @@ class LogReader {
     return true;
   }
 
+  /// LAMMPS and SPARTA open a run with the step that closed the one before. A run of no steps is
+  /// another measurement, and is kept.
+  bool repeats_last_step() {
+    const auto column = std::ranges::find(table_.names, "Step");
+    if (!is_known_ || column == table_.names.end()) return false;
+    const std::string_view step = cells_[static_cast<std::size_t>(column - table_.names.begin())];
+    const bool is_first_row = std::exchange(table_of_step_, tables_) != tables_;
+    const bool is_repeat = is_first_row && has_advanced_ && step == last_step_;
+    has_advanced_ = !is_first_row;
+    last_step_ = step;
+    repeated_steps_ += is_repeat ? 1 : 0;
+    return is_repeat;
+  }
+
   void add_row(std::size_t line) {
-    if (chosen_.empty()) return;
+    if (chosen_.empty() || repeats_last_step()) return;
     for (std::size_t i = 0; i < chosen_.size(); ++i)
       values_.add(options_.all_columns ? 0 : i, *parse_real(cells_[chosen_[i]], options_.type));
     if (first_line_ == 0) first_line_ = line;
@@ -193,6 +207,9 @@ class LogReader {
                                    "--table N takes one.",
                                    tables_, first_line_, last_line_)
                      : fmt::format("The table is on lines {} to {}.", first_line_, last_line_));
+    if (repeated_steps_ > 0)
+      values_.note(
+          fmt::format("{} that two runs share counted once.", counted(repeated_steps_, "step")));
     if (is_known_ && !chosen_.empty())
       values_.note("The log ends inside the table, so its run did not finish.");
     if (skipped_ > 0)
@@ -219,6 +236,10 @@ class LogReader {
   std::size_t skipped_ = 0;
   std::size_t first_line_ = 0;
   std::size_t last_line_ = 0;
+  std::string last_step_;
+  std::size_t table_of_step_ = 0;
+  bool has_advanced_ = false;  // that table has had more than one row
+  std::size_t repeated_steps_ = 0;
 };
 
 }  // namespace

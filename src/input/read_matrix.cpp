@@ -2,19 +2,33 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
 #include "support/number_words.hpp"
 #include "support/user_error.hpp"
 
 namespace redscope {
 namespace {
 
-/// Whether three or more values, `stride` apart, go 0, 1, 2, ... or 1, 2, 3, ...
-bool counts_up(const std::vector<double>& values, std::size_t count, std::size_t stride) {
-  if (count < 3 || (values[0] != 0 && values[0] != 1)) return false;
-  for (std::size_t i = 1; i < count; ++i) {
-    if (values[i * stride] != values[0] + static_cast<double>(i)) return false;
+/// Whether the first column goes 0, 1, 2, ... or 1, 2, 3, ... for three rows or more, beside
+/// values that are not all whole.
+bool starts_with_index(const Numbers& matrix) {
+  const std::vector<double>& values = matrix.arrays[0];
+  const std::size_t rows = matrix.shape[0];
+  if (rows < 3 || (values[0] != 0 && values[0] != 1)) return false;
+  for (std::size_t row = 1; row < rows; ++row) {
+    if (values[row * matrix.shape[1]] != values[0] + static_cast<double>(row)) return false;
   }
-  return true;
+  return std::ranges::any_of(values, [](double value) { return value != std::trunc(value); });
+}
+
+void drop_first_column(std::vector<double>& values, std::size_t width) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    if (i % width != 0) values[kept++] = values[i];
+  }
+  values.resize(kept);
 }
 
 }  // namespace
@@ -28,12 +42,13 @@ Numbers read_matrix(const std::string& path, ReadOptions options) {
   }
   if (numbers.fill_values > 0)
     throw UserError(fmt::format("{} has fill values, so its matrix has holes", numbers.source));
-  if (counts_up(numbers.arrays[0], numbers.shape[1], 1)) {
-    numbers.notes.emplace_back(
-        "The first row counts up by 1, but was read as data; --skip-lines 1 passes over a header.");
+  if (!numbers.stored_type && starts_with_index(numbers)) {
+    drop_first_column(numbers.arrays[0], numbers.shape[1]);
+    for (std::vector<double>& values : numbers.unrounded)
+      drop_first_column(values, numbers.shape[1]);
+    --numbers.shape[1];
+    numbers.notes.emplace_back("The first column counts the rows, and was left out.");
   }
-  if (counts_up(numbers.arrays[0], numbers.shape[0], numbers.shape[1]))
-    numbers.notes.emplace_back("The first column counts up by 1, but was read as data.");
   return numbers;
 }
 

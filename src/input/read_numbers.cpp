@@ -27,8 +27,8 @@ void check_options(const ReadOptions& options) {
 }
 
 void refuse_text_options(const ByteSource& bytes, const ReadOptions& options) {
-  if (options.skip_lines > 0 || !options.delimiter.empty() || !options.decimal.empty() ||
-      options.table > 0) {
+  if (options.skip_lines.value_or(0) > 0 || !options.delimiter.empty() ||
+      !options.decimal.empty() || options.table > 0) {
     throw bytes.error(
         "it is binary or has a format of its own, so --skip-lines, --delimiter, --decimal and "
         "--table do not apply");
@@ -46,7 +46,7 @@ void refuse_piped_fields(ByteSource& bytes) {
 
 LineReader lines_to_read(ByteSource& bytes, const ReadOptions& options) {
   LineReader lines(bytes);
-  for (std::size_t i = 0; i < options.skip_lines; ++i) {
+  for (std::size_t i = 0; i < options.skip_lines.value_or(0); ++i) {
     if (!lines.next()) throw bytes.error(fmt::format("--skip-lines passes all its {} lines", i));
   }
   return lines;
@@ -82,8 +82,8 @@ Numbers read_numbers(const std::string& path, const ReadOptions& options) {
   if (is_npy && is_raw && options.raw.skip_bytes == 0)
     throw bytes.error("it is a .npy file; leave out --raw");
   // Given the lines to skip, a text of any format is read as a table.
-  const bool has_variables =
-      !is_npy && is_field_file(bytes) && (options.skip_lines == 0 || starts_as_binary(bytes));
+  const bool has_variables = !is_npy && is_field_file(bytes) &&
+                             (options.skip_lines.value_or(0) == 0 || starts_as_binary(bytes));
   if (has_variables || is_raw || !options.variables.empty()) {
     refuse_text_options(bytes, options);
     return read_variables(bytes, options);

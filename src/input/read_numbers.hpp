@@ -22,11 +22,11 @@ struct ReadOptions {
   std::string delimiter;               ///< a character, "tab" or "space"
   std::string decimal;                 ///< "point" or "comma"
   RawFormat raw;
-  std::size_t table = 0;         ///< of those in a log that have the columns, from 1; 0 for all
-  std::size_t skip_lines = 0;    ///< text only
-  std::string comments;          ///< the marks that start a comment line, or "none"
-  bool keeps_unrounded = false;  ///< fills `Numbers::unrounded`, unless `type` is f64
-  bool keeps_shape = false;      ///< set by `read_matrix`
+  std::size_t table = 0;  ///< of those in a log that have the columns, from 1; 0 for all
+  std::optional<std::uint64_t> skip_lines;  ///< text only; a row of numbers after them is data
+  std::string comments;                     ///< the marks that start a comment line, or "none"
+  bool keeps_unrounded = false;             ///< fills `Numbers::unrounded`, unless `type` is f64
+  bool keeps_shape = false;                 ///< set by `read_matrix`
 };
 
 struct Numbers {

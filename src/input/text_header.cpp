@@ -25,6 +25,36 @@ bool continues_header(const SampledRow& row, const TableShape& shape) {
   return std::ranges::count(shape.numeric, true) > 1 && !std::ranges::any_of(row.cells, is_number);
 }
 
+/// Whether it holds a number that is written with more than digits and a sign.
+bool has_real(const SampledRow& row) {
+  return std::ranges::any_of(row.cells, [](std::string_view cell) {
+    return cell.find_first_not_of("+-0123456789") != std::string_view::npos && is_number(cell);
+  });
+}
+
+/// None unless all its numbers are bare digits.
+std::vector<std::uint64_t> whole_numbers_in(const SampledRow& row) {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string_view cell : row.cells) {
+    if (const auto number = parse_count(cell)) {
+      numbers.push_back(*number);
+    } else if (is_number(cell)) {
+      return {};
+    }
+  }
+  return numbers;
+}
+
+/// 0 unless they rise in equal steps.
+std::uint64_t even_step(const std::vector<std::uint64_t>& numbers) {
+  if (numbers.size() < 2 || numbers[1] < numbers[0]) return 0;
+  const std::uint64_t step = numbers[1] - numbers[0];
+  for (std::size_t i = 2; i < numbers.size(); ++i) {
+    if (numbers[i] != numbers[i - 1] + step) return 0;
+  }
+  return step;
+}
+
 }  // namespace
 
 bool is_named(const std::vector<std::string>& names, const ReadOptions& options) {
@@ -69,13 +99,27 @@ std::vector<std::string> names_in_comments(const std::vector<std::string>& comme
   return {};
 }
 
-bool may_be_header(const SampledRow& first, const SampledRow& second, const TableShape& shape) {
-  const auto counts_up = [](const SampledRow& row) {
-    if (row.filled < 2) return false;
-    const auto before = parse_count(row.cells[row.filled - 2]);
-    return before && parse_count(row.cells[row.filled - 1]) == *before + 1;
-  };
-  return !shape.holds_data(first) || (counts_up(first) && !counts_up(second));
+bool may_be_header(std::span<const SampledRow> data, char delimiter) {
+  const std::vector<std::uint64_t> first = whole_numbers_in(data[0]);
+  if (first.empty() || data[0].filled != data[1].filled) return false;
+  const std::vector<std::uint64_t> second = whole_numbers_in(data[1]);
+  const bool is_year = first[0] >= 1900 && first[0] <= 2100;
+  const bool has_only_reals_below = std::ranges::all_of(data.subspan(1), has_real);
+  if (first.size() == 1) return is_year && has_only_reals_below;
+  // Between blanks, "0 1" is far more often a time and a value.
+  if (first.size() == 2) {
+    return (is_year || (first[0] == 0 && delimiter != kBlanks)) && even_step(first) == 1 &&
+           even_step(second) != 1;
+  }
+  const bool rises = std::ranges::adjacent_find(first, std::greater_equal()) == first.end();
+  return (even_step(first) > 0 && even_step(second) == 0) || (rises && has_only_reals_below);
+}
+
+std::optional<std::uint64_t> leading_count(std::span<const SampledRow> data) {
+  const std::vector<std::uint64_t> first = whole_numbers_in(data[0]);
+  constexpr std::uint64_t kFewest = 3;  // a smaller one fits by chance
+  if (first.empty() || first.size() < data[0].filled || first[0] < kFewest) return std::nullopt;
+  return std::ranges::any_of(data, has_real) ? std::optional(first[0]) : std::nullopt;
 }
 
 Preamble find_preamble(const std::vector<SampledRow>& rows, const TableShape& shape,

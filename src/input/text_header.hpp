@@ -1,7 +1,9 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -31,7 +33,11 @@ std::vector<std::string> names_in_comments(const std::vector<std::string>& comme
 /// Whether --column gives one of these by name.
 bool is_named(const std::vector<std::string>& names, const ReadOptions& options);
 
-/// Whether a first row of data may be a header that holds numbers, such as "id,2023,2024".
-bool may_be_header(const SampledRow& first, const SampledRow& second, const TableShape& shape);
+/// Whether the first of two or more rows of data may be a header of whole numbers, such as
+/// "0,1,2", "country,2023,2024" or "16 64 256".
+bool may_be_header(std::span<const SampledRow> data, char delimiter);
+
+/// The number that opens the first of those rows, if it may say how many reals follow.
+std::optional<std::uint64_t> leading_count(std::span<const SampledRow> data);
 
 }  // namespace redscope

@@ -214,11 +214,10 @@ TextLayout find_layout(LineReader& lines, const ReadOptions& options) {
                       fmt::format("a table has at most {} columns; transpose it", kMostColumns));
   }
   note_skipped(rows, preamble, layout, options);
-  if (!layout.is_list && layout.columns.names.empty() && data.size() > 1 &&
-      may_be_header(data[0], data[1], shape)) {
-    layout.notes.push_back(
-        fmt::format("Line {0} was read as data; if it is a header, give --skip-lines {0}.",
-                    layout.first_data_line));
+  if (layout.columns.names.empty() && data.size() > 1 && !options.skip_lines) {
+    layout.may_have_header =
+        may_be_header(data, layout.delimiter) || (!layout.is_list && !shape.holds_data(data[0]));
+    layout.leading_count = leading_count(data);
   }
   return layout;
 }

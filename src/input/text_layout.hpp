@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -23,6 +25,9 @@ struct TextLayout {
   std::vector<bool> numeric;  ///< by column
   /// With their line numbers: the last comments before the data, if no header stands between.
   std::vector<std::pair<std::string, std::size_t>> comments_above;
+  bool may_have_header = false;  ///< the first row of data may be a header that holds numbers
+  std::optional<std::uint64_t>
+      leading_count;  ///< that row's first number, if it may count the rest
   std::vector<std::string> notes;
 
   [[nodiscard]] bool has_title() const { return last_title_line > 0; }

@@ -7,21 +7,13 @@
 #include "src/input/fields.hpp"
 #include "src/input/formats.hpp"
 #include "src/input/marked_rows.hpp"
+#include "src/input/summary_rows.hpp"
 #include "src/input/text_layout.hpp"
 #include "support/characters.hpp"
 #include "support/number_words.hpp"
 
 namespace redscope {
 namespace {
-
-bool labels_summary(std::string_view cell) {
-  constexpr std::array<std::string_view, 10> kLabels{"total",   "totals", "subtotal", "grand total",
-                                                     "sum",     "summe",  "gesamt",   "mean",
-                                                     "average", "avg"};
-  if (cell.empty() || !is_letter(cell[0])) return false;
-  const std::string label = lower_case(trim(cell.substr(0, cell.find_first_of(":("))));
-  return label.starts_with("total ") || std::ranges::find(kLabels, label) != kLabels.end();
-}
 
 class TextReader {
  public:
@@ -34,16 +26,39 @@ class TextReader {
     for (const std::string& note : layout_.notes) values_.note(note);
   }
 
-  Numbers read() { return layout_.is_list ? read_list() : read_table(); }
+  Numbers read() {
+    if (layout_.may_have_header) refuse_first_row("a header");
+    return layout_.is_list ? read_list() : read_table();
+  }
 
  private:
+  [[noreturn]] void refuse_first_row(std::string_view other_reading) const {
+    const std::size_t line = layout_.first_data_line;
+    throw lines_.error(line, fmt::format("this line may be data or {}; give --skip-lines {} to "
+                                         "leave it out, or --skip-lines {} to read it as data",
+                                         other_reading, line, line - 1));
+  }
+
   std::optional<Line> next_row() {
     while (const auto line = lines_.next()) {
       if (line->number <= layout_.last_title_line) continue;
-      if (!holds_no_data(line->text, layout_.comment_marks)) return line;
+      if (!holds_no_data(line->text, layout_.comment_marks)) {
+        gaps_ = empty_lines_;
+        return line;
+      }
+      if (values_.size() > 0 && !comment_in(line->text) && empty_lines_++ == 0)
+        first_empty_line_ = line->number;
       marked_rows_.watch(*line);
     }
     return std::nullopt;
+  }
+
+  /// With one column, an empty line is how a spreadsheet saves an empty cell.
+  void note_gaps() {
+    if (gaps_ == 0) return;
+    values_.note(fmt::format("Line {} is empty, and was skipped{}; a value may be missing there.",
+                             first_empty_line_,
+                             gaps_ > 1 ? " with " + counted(gaps_ - 1, "more such line") : ""));
   }
 
   [[nodiscard]] UserError error(const Line& line, std::string_view cause) const {
@@ -91,7 +106,10 @@ class TextReader {
       }
       widest = std::max(widest, values_.size() - before);
     }
+    if (layout_.leading_count == rows - 1 || layout_.leading_count == values_.size() - 1)
+      refuse_first_row("the count of what follows");
     if (rows > 1 && widest > 1) note_flattened(rows, widest);
+    if (widest == 1) note_gaps();
     return values_.finish();
   }
 
@@ -132,7 +150,7 @@ class TextReader {
     std::vector<std::string_view> cells;
     while (const auto line = next_row()) {
       split_row(*line, cells);
-      watch_for_summary(cells, line->number);
+      summary_rows_.watch(cells, line->number, values_.size());
       if (chosen.empty()) {
         for (std::size_t i = labels; i < cells.size(); ++i)
           values_.add(0, number_in(cells[i], *line));
@@ -143,10 +161,13 @@ class TextReader {
       ++rows;
     }
     if (flatten && layout_.columns.count > 1) note_flattened(rows, layout_.columns.count);
-    settle_summary();
+    if (layout_.columns.count == 1) note_gaps();
+    if (layout_.leading_count == rows - 1) refuse_first_row("the count of the rows");
+    values_.truncate(summary_rows_.values_before_closing(values_.size()));
     if (const auto note = marked_rows_.note()) values_.note(*note);
-    if (!options_.keeps_shape) return values_.finish(layout_.columns.describe(chosen));
-    Numbers numbers = values_.finish();
+    Numbers numbers = values_.finish(options_.keeps_shape ? "" : layout_.columns.describe(chosen));
+    summary_rows_.settle(numbers, !chosen.empty());
+    if (!options_.keeps_shape) return numbers;
     const std::size_t width = layout_.columns.count - labels;
     numbers.shape = {numbers.arrays[0].size() / width, width};
     return numbers;
@@ -162,47 +183,15 @@ class TextReader {
     return !names.empty() && std::ranges::count(kHeadings, lower_case(names[0])) > 0;
   }
 
-  void watch_for_summary(const std::vector<std::string_view>& cells, std::size_t line) {
-    const auto label = std::ranges::find_if(cells, [](auto cell) { return !cell.empty(); });
-    const bool is_summary = label != cells.end() && labels_summary(*label);
-    if (is_summary && !summary_) summary_ = Summary{excerpt(*label), line, values_.size(), true};
-    if (!is_summary && summary_) summary_->closes_table = false;
-    if (cells[0].empty()) ++unlabelled_rows_;
-    unlabelled_last_line_ = cells[0].empty() && values_.size() > 0 ? line : 0;
-  }
-
-  void settle_summary() {
-    if (summary_ && summary_->closes_table && summary_->values_before > 0) {
-      values_.truncate(summary_->values_before);
-      values_.note(fmt::format("The closing summary, from line {} (\"{}\"), was left out.",
-                               summary_->line, summary_->label));
-    } else if (summary_) {
-      values_.note(fmt::format("Line {} (\"{}\") looks like a summary, but was read as data.",
-                               summary_->line, summary_->label));
-    } else if (unlabelled_rows_ == 1 && unlabelled_last_line_ > 0) {
-      values_.note(
-          fmt::format("Line {} starts with an empty cell, as a total might, but was read "
-                      "as data.",
-                      unlabelled_last_line_));
-    }
-  }
-
-  /// The first row with a label such as "Total".
-  struct Summary {
-    std::string label;
-    std::size_t line;
-    std::size_t values_before;
-    bool closes_table;
-  };
-
   LineReader& lines_;
   const ReadOptions& options_;
   TextLayout layout_;
   Collector values_;
   MarkedRows marked_rows_;
-  std::optional<Summary> summary_;
-  std::size_t unlabelled_rows_ = 0;
-  std::size_t unlabelled_last_line_ = 0;
+  SummaryRows summary_rows_;
+  std::size_t empty_lines_ = 0;  // since the first value
+  std::size_t gaps_ = 0;         // of those, the ones before the latest row
+  std::size_t first_empty_line_ = 0;
 };
 
 }  // namespace

@@ -57,6 +57,14 @@ void CommandLine::count(const std::string& form, std::uint64_t& value, CountRang
   parsed(form, set, help);
 }
 
+void CommandLine::count(const std::string& form, std::optional<std::uint64_t>& value,
+                        CountRange range, const std::string& help) {
+  const auto set = [&value, range, option = names(form)](const std::string& text) {
+    value = parse_count(text, range, option);
+  };
+  parsed(form, set, help);
+}
+
 void CommandLine::real(const std::string& form, double& value, RealRange range,
                        const std::string& help) {
   const auto set = [&value, range, option = names(form)](const std::string& text) {

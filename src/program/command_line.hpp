@@ -5,6 +5,7 @@
 #include <initializer_list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -32,6 +33,8 @@ class CommandLine {
   void flag(const std::string& form, bool& value, const std::string& help);
   void text(const std::string& form, std::string& value, const std::string& help);
   void count(const std::string& form, std::uint64_t& value, CountRange range,
+             const std::string& help);
+  void count(const std::string& form, std::optional<std::uint64_t>& value, CountRange range,
              const std::string& help);
   void real(const std::string& form, double& value, RealRange range, const std::string& help);
 

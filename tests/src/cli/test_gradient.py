@@ -190,6 +190,7 @@ def test_orientation_is_asked_for_and_every_format_gives_the_same(redscope, tmp_
         labelled("w"),
         ",0,1,2,3,4\n" + labelled(""),
         "rank,a,b,c,d,e\n" + labelled(""),
+        labelled(""),
         "%%MatrixMarket matrix array real general\n3 5\n" + table(given.T, "\n"),
         "%%MatrixMarket matrix coordinate real general\n3 5 15\n" + "".join(reversed(entries)),
     ]
@@ -262,3 +263,15 @@ def test_the_verdict_says_if_the_input_lost_more_than_the_sums(redscope, deviati
     lost = redscope.json(*words)["input_rounding"]["lost"]
     report = " ".join(redscope(*words).stdout.split())
     assert (f"But rounding the input to f16 had already lost {lost}," in report) == underflows
+
+
+@pytest.mark.parametrize("parameters", [5, 300, 3000])
+def test_an_element_is_drawn_and_counted_once(redscope, tmp_path, parameters):
+    document = redscope.json("gradient", "--parameters", parameters, "--plot", "g.gp")
+    spaced = range(0, parameters, math.ceil(parameters / 400))
+    worst = {element["element"] for element in document["worst"]}
+    others = len(set(spaced) - worst)
+    caption = f"The worst {len(worst)}, and {others} more evenly spaced"
+    if len(worst) + others == parameters:
+        caption = f"All {parameters} elements"
+    assert caption in (tmp_path / "g.gp").read_text()

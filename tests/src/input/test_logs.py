@@ -54,12 +54,20 @@ def test_lammps(style, system_mpi, summed, refusal, tmp_path):
     count, total, notes = summed("log.lammps", "--column", "TotEng", "--table", 1)
     assert (count, total) == (6, math.fsum(energies[:6])) and "left out" in notes
     log = Path("log.lammps").read_text()
-    assert summed("-", "--column", "step", stdin=log)[:2] == (10, 150 + 260)
+    count, total, notes = summed("-", "--column", "step", stdin=log)
+    assert (count, total) == (9, sum(range(0, 81, 10))) and "counted once" in notes
+    assert summed("log.lammps", "--column", "step", "--table", 2)[:2] == (4, 260)
     assert ' "TotEng", ' in refusal("log.lammps")
     assert 'no column "Energy"' in refusal("log.lammps", "--column", "Energy")
     assert "there is no table 3" in refusal("log.lammps", "--column", "Step", "--table", 3)
     Path("cut").write_text(log[: log.index("Loop time")].rsplit(maxsplit=3)[0])
     assert "cut short" in refusal("cut", "--column", "Step")
+
+
+def test_runs_of_no_steps_are_all_read(summed):
+    runs = "".join(f"Step PotEng\n0 {energy}\nLoop time of 0\n" for energy in (1.5, 2.5, 4))
+    log = "LAMMPS (29 Sep 2021)\n" + runs
+    assert summed("-", "--column", "PotEng", stdin=log)[:2] == (3, 8)
 
 
 def test_any_log(summed, refusal):

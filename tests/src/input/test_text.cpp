@@ -127,14 +127,46 @@ TEST_CASE("what was skipped, flattened or lost is noted") {
   check_note("1 2\n3 4\n", "--column");
   check_note("1\t2\n3\t4\n", "--column");
   check_note("My run\nid,energy\n1,2\n", "Line 1 (\"My run\") was skipped", kEnergy);
-  check_note("id,2023,2024\na,1.5,2\n", "if it is a header", flags({"--column", "2"}));
   check_note("l5\n2\n", "Line 1 (\"l5\") was skipped");
   check_note("id,energy\n1,2\nTotal:,2\n", "line 3 (\"Total:\"), was left out", kEnergy);
-  check_note("id,energy\n1,2\nTotal,2\n3,4\n", "was read as data", kEnergy);
-  check_note("id,energy\n1,2\n2,3\n,5\n", "Line 4 starts with an empty cell", kEnergy);
+  check_note("id,energy\n1,2\nTotal,7\n3,4\n", "was read as data", kEnergy);
+  check_note("id,energy\n1,2\n2,3\n,6\n", "Line 4 starts with an empty cell", kEnergy);
+  check_note("energy\n1.5\n\n2\n", "Line 3 is empty", kEnergy);
+  check_note("1.5\n\n2\n\n4\n\n", "Line 2 is empty, and was skipped with 1 more such line;");
+  CHECK(read_bytes("\n1.5\n# more\n2\n\n\n", {}).notes.empty());
   check_note("1e999\n-1e400\n", "2 values too large for f64");
   check_note("1e-999\n0\n", "1 value too small for f64");
   CHECK(read_bytes("id,energy\n1,inf\n2,0\n", kEnergy).notes.empty());
+}
+
+TEST_CASE("a first row of numbers that may be no data is refused until --skip-lines settles it") {
+  const ReadOptions second = flags({"--column", "2"});
+  for (const char* text :
+       {"0,1\n0.5,1.5\n1.5,2\n", "0,1,2\n7,1.5,3\n4,2,1\n", "id,2023,2024\na,1.5,2\nb,2,7\n",
+        "land,2023\na,1.5\nb,2.0\n", "16 64 256\n0.5 1.5 3\n0.1 2 9\n"}) {
+    check_text_refused(text, ":1: this line may be data or a header", second);
+    check_values(text, {1.5, 2}, flags({"--column", "2", "--skip-lines", "1"}));
+  }
+  check_text_refused("400 450 500\n3 9 4\n", "--skip-lines 0 to read it as data");
+  check_values("400 450 500\n3 9 4\n", {400, 450, 500, 3, 9, 4}, flags({"--skip-lines", "0"}));
+  check_text_refused("# made today\n3\n0.5\n1\n2\n", ":2: this line may be data or the count");
+  check_text_refused("4\n0.5 1\n2 3\n", "the count");
+  check_text_refused("3 2\n0.5 1\n2 3\n4 5\n", "the count", second);
+
+  check_values("0 1\n0.1 0.9\n", {1, 0.9}, second);
+  check_values("0 0 0\n0.1 0.2 0.3\n", {0, 0.2}, second);
+  check_values("1 2 3\n2 4 6\n", {2, 4}, second);
+  check_values("# a b c\n0 1 2\n0.5 2.5 1\n", {1, 2.5}, second);
+  check_values("4\n0.5\n1\n2\n", {4, 0.5, 1, 2});
+}
+
+TEST_CASE("a total among the rows is not added to them") {
+  const char* const subtotals =
+      "id,energy\na,1\nb,2\nSubtotal,3\nc,4\nd,5\nSubtotal,9\ne,6\nTotal,18\n";
+  check_values(subtotals, {1, 2, 4, 5, 6}, kEnergy);
+  check_note("id,energy\na,1\nb,2\nSubtotal,3\nc,4\n", "Line 4 holds the sum", kEnergy);
+  check_values("id,energy\n1,0.333\n2,0.333\n,0.667\n", {0.333, 0.333}, kEnergy);
+  check_values("firm,energy\na,1\nTotal SA,5\nb,2\n", {1, 5, 2}, kEnergy);
 }
 
 TEST_CASE("a bad value is refused with its line and cause") {
