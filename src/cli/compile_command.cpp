@@ -1,6 +1,7 @@
 // compile: runs the user's compiler with the plugin, and links what a rebuilt program needs.
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <cstdlib>
 #include <sstream>
@@ -48,6 +49,18 @@ void check_knobs(const std::string& text) {
   }
 }
 
+/// ccache sees neither the options in the environment nor the plugin, and would return stale
+/// objects. If its call of the preprocessor fails, it stores nothing and becomes the compiler, so
+/// a build goes on. Only in its depend mode does the user see this message.
+void refuse_ccache_as_caller() {
+  std::error_code ignored;
+  const auto caller =
+      std::filesystem::read_symlink(fmt::format("/proc/{}/exe", getppid()), ignored);
+  if (caller.filename() == "ccache")
+    throw UserError(
+        "ccache cannot see redscope's options; write redscope compile -- ccache COMPILER");
+}
+
 struct Compilation {
   CompileOptions options;
   std::string plugin;
@@ -58,6 +71,7 @@ struct Compilation {
     if (words.empty()) throw UserError("give the compiler and its arguments after --");
     const CompilerArguments arguments(words);
     if (arguments.is_query()) become(words, {});
+    refuse_ccache_as_caller();
     check_knobs(options.baked_knobs);
     options.plugin = find_plugin(plugin);
     options.libraries = installed_file("lib");

@@ -1,5 +1,6 @@
 """What redscope compile does around the compiler. Scripts stand in for compilers."""
 
+import os
 import shutil
 import subprocess
 
@@ -94,6 +95,30 @@ def test_a_link_stands_for_the_whole_command(echo, redscope):
     spelled = redscope("compile", "--plugin", "redscope_gcc.so", "--", "echo", *arguments)
     assert echo(*arguments).stdout == spelled.stdout
     assert echo("--version", "-v").stdout == "--version -v\n"
+
+
+@pytest.mark.skipif(not shutil.which("ccache"), reason="ccache is not installed")
+def test_ccache_before_a_link_returns_no_stale_object(tool, program, tmp_path):
+    (tmp_path / "redscope_gcc.so").touch()
+    (tmp_path / "redscope-stand-in").symlink_to(tool("redscope").path)
+    # Its object file, or preprocessed source, holds whether it was asked to trace.
+    (tmp_path / "stand-in").write_text(
+        '#!/bin/sh\nout=/dev/stdout; for a; do [ "$last" = -o ] && out=$a; last=$a; done\n'
+        'case " $* " in *" -E "*) echo source;; *gcc-trace*) echo traced;; *) echo plain;; esac'
+        " > $out\n"
+    )
+    (tmp_path / "stand-in").chmod(0o755)
+    (tmp_path / "a.c").write_text("int a;\n")
+    os.utime(tmp_path / "a.c", (0, 0))
+    env = {
+        "REDSCOPE_PLUGIN": "redscope_gcc.so",
+        "CCACHE_DIR": str(tmp_path / "cache"),
+        "PATH": f"{tmp_path}:{os.environ['PATH']}",
+    }
+    for options, expected in ("", "plain\n"), ("--trace", "traced\n"):
+        env["REDSCOPE_COMPILE_OPTIONS"] = options
+        program(shutil.which("ccache"))("redscope-stand-in", "-c", "a.c", "-o", "a.o", env=env)
+        assert (tmp_path / "a.o").read_text() == expected
 
 
 def test_a_link_takes_its_options_from_a_variable(echo):
