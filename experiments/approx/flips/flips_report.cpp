@@ -29,14 +29,14 @@ std::string protection_sentence(const FlipsResult& result) {
   const Protected& best = *good[0];
   std::string text = fmt::format(
       "The cheapest protection that removed nearly all of those is {}: it leaves {}, or {}, and "
-      "takes {} as long.",
+      "takes {} as long",
       best.name, flips_with(Effect::silent, best), error_bars::text(silent_rate(best), "%"),
       error_bars::text(time_ratio(best), " times"));
   if (const std::uint64_t crashes = flips_with(Effect::crash, best); crashes > 0)
-    text += fmt::format(" Under it, {} of the solves gave no answer.", crashes);
+    text += fmt::format(", but {} of its solves gave no answer", crashes);
   if (good.size() > 1 && !time_ratio(*good[1]).is_above(time_ratio(best).high))
-    text += fmt::format(" It is not shown to be cheaper than {}.", good[1]->name);
-  return text;
+    text += fmt::format("; it is not shown to be cheaper than {}", good[1]->name);
+  return text + ".";
 }
 
 /// Sets the learned detector beside the one that has a bound, if both ran.
