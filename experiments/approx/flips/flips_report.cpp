@@ -29,14 +29,14 @@ std::string protection_sentence(const FlipsResult& result) {
   const Protected& best = *good[0];
   std::string text = fmt::format(
       "The cheapest protection that removed nearly all of those is {}: it leaves {}, or {}, and "
-      "takes {} as long.",
+      "takes {} as long",
       best.name, flips_with(Effect::silent, best), error_bars::text(silent_rate(best), "%"),
       error_bars::text(time_ratio(best), " times"));
   if (const std::uint64_t crashes = flips_with(Effect::crash, best); crashes > 0)
-    text += fmt::format(" Under it, {} of the solves gave no answer.", crashes);
+    text += fmt::format(", but {} of its solves gave no answer", crashes);
   if (good.size() > 1 && !time_ratio(*good[1]).is_above(time_ratio(best).high))
-    text += fmt::format(" It is not shown to be cheaper than {}.", good[1]->name);
-  return text;
+    text += fmt::format("; it is not shown to be cheaper than {}", good[1]->name);
+  return text + ".";
 }
 
 /// Sets the learned detector beside the one that has a bound, if both ran.
@@ -48,7 +48,7 @@ std::string detector_sentence(const FlipsResult& result) {
   const MeanInterval ours = rate_of(learned->counts.caught, learned->counts.harmful);
   const MeanInterval theirs = rate_of(bound->counts.caught, bound->counts.harmful);
   return fmt::format(
-      " Of the harmful flips, learned catches {} and anomaly {}{}.", error_bars::text(ours, "%"),
+      "Of the harmful flips, learned catches {} and anomaly {}{}.", error_bars::text(ours, "%"),
       error_bars::text(theirs, "%"),
       ours.is_above(theirs.high) || ours.is_below(theirs.low) ? "" : ", which shows no difference");
 }
@@ -110,13 +110,14 @@ Verdict verdict_of(const FlipsResult& result) {
                               error_bars::text(silent_rate(none), "%"))};
   if (result.protections.size() > 1 && flips_with(Effect::silent, none) > 0)
     verdict.text += " " + protection_sentence(result);
-  verdict.text += detector_sentence(result);
+  verdict.details = detector_sentence(result);
   return verdict;
 }
 
 Report report_of(const FlipsResult& result) {
   const Protected& none = result.protections[0];
   Report report;
+  report.is_verdict_first = true;
   report.title =
       fmt::format("{} in {}", counted(all_flips(none), "bit flip"), problem_text(result.problem));
   report.facts = {{"clean", fmt::format("{} to a tolerance of {:g}; random trees move x by {}",
