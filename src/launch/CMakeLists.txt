@@ -6,7 +6,7 @@ target_link_libraries(redscope_launch PUBLIC redscope_observation redscope_tree_
 add_library(redscope_reruns STATIC
   captured_run.cpp culprit_search.cpp explainer.cpp explainer_causes.cpp explainer_trace.cpp
   harm_check.cpp interposing.cpp kept_runs.cpp planned_runs.cpp restarts.cpp tracer.cpp
-  live_runs.cpp named_files.cpp rerun_options.cpp reruns.cpp run_journal.cpp run_output.cpp
+  live_runs.cpp named_files.cpp piped_input.cpp rerun_options.cpp reruns.cpp run_journal.cpp run_output.cpp
   folders/listing.cpp folders/run_folder.cpp folders/snapshot.cpp folders/store.cpp
   outputs/baseline_text.cpp outputs/file_names.cpp outputs/joined_fields.cpp outputs/pairing.cpp
   outputs/read_outputs.cpp outputs/selected_files.cpp)

@@ -240,7 +240,9 @@ void Explainer::add_failures() {
     };
     const bool aborts_under_way = ending.is_cut_short && ending.status &&
                                   ending.calls > std::max<std::uint64_t>(2, calls_if_well / 10);
-    if (has_success && std::ranges::count_if(endings, hangs_there) > 1 && !ending.status) {
+    // Without a reduction to stop at or a limit from the user, it may only be slow.
+    const bool is_stuck = !ending.status && (ending.calls > 0 || options_.timeout > 0);
+    if (has_success && is_stuck && std::ranges::count_if(endings, hangs_there) > 1) {
       grounds_.push_back({Why::hangs,
                           with.empty() ? "in some runs" : with.substr(0, with.size() - 1),
                           ending.calls});

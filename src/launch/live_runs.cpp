@@ -2,12 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <cmath>
+#include <utility>
 
 #include "analysis/compare/printout.hpp"
 #include "analysis/observation/process_record.hpp"
 #include "analysis/observation/run_parts.hpp"
 #include "analysis/trace/trace_format.hpp"
+#include "src/launch/carried_variables.hpp"
 #include "src/launch/guard/path.hpp"
 #include "src/launch/interposing.hpp"
 #include "src/launch/kept_runs.hpp"
@@ -19,6 +20,8 @@ namespace redscope {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr const char* kMpiFolderVariable = "OMPI_MCA_orte_tmpdir_base";
 
 std::string free_of_links(const std::string& path) {
   const std::string whole = fs::weakly_canonical(fs::absolute(path));
@@ -91,6 +94,17 @@ void read_reports(const fs::path& folder, RunOutput& output) {
   });
 }
 
+/// Changes whenever the run prints, or saves further reductions.
+std::uint64_t activity_of(const RunOutput& output, const RunFolder& folder) {
+  std::error_code error;  // the run replaces files meanwhile
+  std::uint64_t digest = fs::file_size(output.standard_output(), error) +
+                         fs::file_size(output.standard_error(), error);
+  for (fs::recursive_directory_iterator entry(reports_of(folder), error), end; entry != end;
+       entry.increment(error))
+    digest += static_cast<std::uint64_t>(entry->last_write_time(error).time_since_epoch().count());
+  return digest;
+}
+
 fs::path records_of(const RunFolder& folder) { return reports_of(folder) / "processes"; }
 
 /// What the run's processes say of themselves. A static program says nothing, and ignores a mode.
@@ -115,15 +129,20 @@ void read_processes(const fs::path& folder, bool has_static_program, RunOutput& 
 }  // namespace
 
 LiveRuns::LiveRuns(const RerunOptions& options)
-    : options_(options),
-      direct_(direct_paths(options)),
-      time_limit_(options.timeout == 0 ? HUGE_VAL : static_cast<double>(options.timeout)) {
+    : options_(options), direct_(direct_paths(options)) {
   for (std::size_t setting = 0; setting < options.settings(); ++setting) {
     const std::string program = options.command_for(setting)[0];
     if (!find_program(program))
       throw UserError(fmt::format("cannot run {}: no such program", program));
   }
   if (!options.keep.empty() && !options.is_planned) start_keeping(options);
+  if (options.jobs > 1) {
+    std::error_code ignored;
+    const char* const own = std::getenv(kMpiFolderVariable);
+    const fs::path wanted = own != nullptr ? own : fs::temp_directory_path(ignored);
+    mpi_folders_.emplace(std::initializer_list<fs::path>{fs::absolute(wanted, ignored), "/tmp"});
+  }
+  if (!options.is_planned) input_.save_more();
 }
 
 fs::path LiveRuns::shared_folder(const std::string& name) const {
@@ -142,6 +161,7 @@ RunFolder& LiveRuns::prepared_folder(std::size_t slot) {
   if (const char* const temporary = std::getenv("TMPDIR"); temporary != nullptr && *temporary != 0)
     settings.emplace_back(Setting::temporary, free_of_links(temporary));
   for (const std::string& path : direct_) settings.emplace_back(Setting::direct, path);
+  if (mpi_folders_) settings.emplace_back(Setting::direct, free_of_links(mpi_folders_->path));
   for (const std::string& path : options_.results)
     settings.emplace_back(Setting::watched, free_of_links(path));
   RunFolder& folder = folders_[slot];
@@ -151,9 +171,19 @@ RunFolder& LiveRuns::prepared_folder(std::size_t slot) {
   return folder;
 }
 
+/// Jobs that run at once are kept off each other's cores. Under Open MPI 4, one that ends would
+/// also remove the temporary folder in which another is starting.
+Variables LiveRuns::variables_for(const RunRequest& request, std::size_t slot) const {
+  Variables variables = request.variables;
+  if (!mpi_folders_) return variables;
+  variables[kSharesCoresVariable] = "1";
+  variables[kMpiFolderVariable] = mpi_folders_->path / std::to_string(slot);
+  return variables;
+}
+
 LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, std::size_t slot) {
   const RunFolder& folder = prepared_folder(slot);
-  Launch launch{index, request.time_limit.value_or(time_limit_), {}, nullptr};
+  Launch launch{index, request.time_limit, {}, nullptr};
   RunOutput& output = launch.output;
   output.run.arguments = options_.command_for(request.setting);
   output.setting = request.setting;
@@ -174,11 +204,29 @@ LiveRuns::Launch LiveRuns::start(const RunRequest& request, std::size_t index, s
     how->is_quiet = true;
   }
   const GuardedCommand command(output.run.arguments, how, folder.path, folder.home(),
-                               request.variables);
+                               variables_for(request, slot));
   launch.job = std::make_unique<CapturedRun>(
       command.words, command.variables, folder.home(),
-      CapturedRun::Streams{output.standard_output(), output.standard_error()}, store_);
+      CapturedRun::Streams{output.standard_output(), output.standard_error(), input_.file()},
+      store_);
   return launch;
+}
+
+double LiveRuns::time_limit_of(Launch& launch, const RunFolder& folder) const {
+  if (launch.time_limit) return *launch.time_limit;
+  const std::size_t setting = launch.output.setting;
+  const double now = launch.job->seconds();
+  if (ended_ > 0 && !time_limits_.knows(setting) && now > launch.looked_at + 1) {
+    launch.looked_at = now;
+    const std::uint64_t activity = activity_of(launch.output, folder);
+    if (std::exchange(launch.activity, activity) != activity) launch.active_at = now;
+  }
+  return usual_limit(setting, launch.active_at);
+}
+
+double LiveRuns::usual_limit(std::size_t setting, double active_at) const {
+  if (options_.timeout > 0) return static_cast<double>(options_.timeout);
+  return time_limits_.seconds_for(setting, active_at);
 }
 
 std::optional<std::string> LiveRuns::poll(CapturedRun& job, double time_limit) {
@@ -197,7 +245,7 @@ std::string LiveRuns::run_test(const RunOutput& output, const RunFolder& folder)
                    {output.folder / "test-stdout", output.test_errors(), output.standard_output()},
                    store_);
   std::optional<std::string> failure;
-  while (!failure) failure = poll(test, time_limit_);
+  while (!failure) failure = poll(test, usual_limit(output.setting, 0));
   return failure->empty() ? "" : "a failed test (" + *failure + ")";
 }
 
@@ -241,8 +289,15 @@ bool LiveRuns::conclude(RunOutput& output, RunFolder& folder) {
   store_.require_room();
   GuardNotes notes = folder.notes();
   const std::vector<Write> writes = folder.writes(notes);
-  if (folder.has_stand_ins() && !notes[guard::Note::unguarded].empty()) {
-    snapshot_.give_up_stand_ins();
+  const bool needs_copies = folder.has_stand_ins() && !notes[guard::Note::unguarded].empty();
+  if (needs_copies) snapshot_.give_up_stand_ins();
+  const bool lacked_input = !options_.is_planned && input_.save_more();
+  if (lacked_input && ended_ > 0) {
+    throw UserError(
+        "more was piped in after the first run; save it as a file and give that with < FILE, or "
+        "give < /dev/null");
+  }
+  if (needs_copies || lacked_input) {
     fs::remove_all(output.folder);
     return false;
   }
@@ -251,8 +306,8 @@ bool LiveRuns::conclude(RunOutput& output, RunFolder& folder) {
   read_reports(reports_of(folder), output);
   read_processes(records_of(folder), !notes[guard::Note::unguarded].empty(), output);
   if (!options_.keep.empty()) keep_run(output);
-  if (++ended_ == 1 && options_.timeout == 0)
-    time_limit_ = (10 * output.seconds + 10) * static_cast<double>(options_.jobs);
+  if (output.status) time_limits_.note_end(output.setting, output.seconds);
+  ++ended_;
   return true;
 }
 
@@ -270,7 +325,8 @@ void LiveRuns::run(std::span<const RunRequest> requests, const Take& take) {
     if (is_compared && fs::file_size(launch->output.standard_output()) > kMostTextBytes)
       throw UserError(
           "the output is over 256 MB; have the command write less, as through grep or tail");
-    const std::optional<std::string> ending = poll(*launch->job, launch->time_limit);
+    const std::optional<std::string> ending =
+        poll(*launch->job, time_limit_of(*launch, folders_[slot]));
     if (!ending) continue;
     Launch ended = std::move(*std::exchange(launch, std::nullopt));
     ended.output.seconds = ended.job->seconds();

@@ -32,7 +32,7 @@ void RerunOptions::declare_folders(CommandLine& options) {
 void RerunOptions::declare_launch(CommandLine& options) {
   options.rest("COMMAND", command, "The whole launch line, after --");
   options.count("--timeout SECONDS", timeout, {1, 10'000'000},
-                "For a run (default: 10 times the first, plus 10)");
+                "For a run (default: 10 times the first of its setting, plus 10)");
   declare_folders(options);
 }
 

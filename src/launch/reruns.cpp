@@ -145,6 +145,8 @@ std::string Reruns::obstacle_in(const RunOutput& first) const {
   if (!first.ending.empty())
     return fmt::format("the first run ended with {} before any reduction was reported",
                        first.ending);
+  if (first.is_cut_short && !first.has_report)
+    return "the first run's job crashed or was killed, though the launch line ended with status 0";
   if (first.has_report) return "the program made no floating-point reduction that is covered";
   return fmt::format(
       "nothing was intercepted. {}. For a program without MPI, use explain, or vary --rounding",

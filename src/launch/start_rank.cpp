@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "src/launch/carried_variables.hpp"
+#include "support/launcher_cores.hpp"
 
 namespace {
 
@@ -32,6 +33,14 @@ void restore(const std::string& name, const std::string& carried) {
   }
 }
 
+/// Libraries start a thread for each core that they may use, and results depend on that count. So
+/// it stays what the binding made it.
+void unbind() {
+  const unsigned bound = redscope::bound_cores();
+  redscope::take_cores_of_launcher();
+  if (redscope::bound_cores() > bound) setenv("OMP_NUM_THREADS", std::to_string(bound).c_str(), 0);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -47,6 +56,7 @@ int main(int argc, char** argv) {
   }
   for (const std::string& entry : carried)
     restore(entry.substr(0, entry.find('=')), entry.substr(entry.find('=') + 1));
+  if (std::getenv(redscope::kSharesCoresVariable) != nullptr) unbind();
   execvp(argv[1], argv + 1);
   if (errno == ENOENT || errno == EACCES) execv(argv[1], argv + 1);  // mpirun looks here too
   std::perror((std::string("redscope: cannot run ") + argv[1]).c_str());

@@ -60,18 +60,29 @@ Tracer::Tracer(Question question, RunSource& source, Launch launch)
 
 std::uint64_t Tracer::most_events() const { return (question_.megabytes << 20) / kBytesPerEvent; }
 
+/// Recording slows each setting by a factor of its own, so one that is known to end gets the
+/// longest limit the first time. One that may hang gets twice the other's time, or else that of its
+/// plain runs.
+std::optional<double> Tracer::time_limit_for(const TracedSetting& setting) const {
+  if (setting.ends_well) return time_limits_.seconds_for(setting.index, HUGE_VAL);
+  if (longest_run_ > 0) return 2 * longest_run_ + 10;
+  return std::nullopt;
+}
+
 Recording Tracer::record(std::size_t side, traced::Plan plan, std::span<const Stretch> stretches) {
   if (!folders_[side].empty()) std::filesystem::remove_all(folders_[side]);
   folders_[side] = source_.shared_folder(fmt::format("trace-{}", ++runs_));
   plan.shadow_bytes = (question_.megabytes << 20) / 2;
   traced::write_plan(folders_[side], plan, stretches);
   source_.expect(2);
-  const RunOutput output = launch_({{},
-                                    question_.settings[side].index,
-                                    {{traced::kFolderVariable, folders_[side]}},
-                                    time_limit_.value_or(HUGE_VAL)});
-  if (!time_limit_) time_limit_ = (question_.settings[1].ends_well ? 10 : 2) * output.seconds + 10;
-  has_failed_ = has_failed_ || (question_.settings[side].ends_well && output.status != 0);
+  const TracedSetting& setting = question_.settings[side];
+  const RunOutput output = launch_(
+      {{}, setting.index, {{traced::kFolderVariable, folders_[side]}}, time_limit_for(setting)});
+  if (setting.ends_well && output.status) {
+    time_limits_.note_end(setting.index, output.seconds);
+    longest_run_ = std::max(longest_run_, output.seconds);
+  }
+  has_failed_ = has_failed_ || (setting.ends_well && output.status != 0);
   source_.release(output);
   return traced::read_recording(folders_[side], statements_);
 }

@@ -5,6 +5,7 @@
 #include "analysis/trace/stretch_comparison.hpp"
 #include "analysis/trace/survey.hpp"
 #include "src/launch/run_source.hpp"
+#include "src/launch/time_limits.hpp"
 
 namespace redscope {
 
@@ -65,6 +66,7 @@ class Tracer {
   void add_stack(const traced::StretchFinding::Visit& visit, Origin& origin);
   [[nodiscard]] bool is_too_late(const Origin& origin) const;
   [[nodiscard]] std::uint64_t most_events() const;
+  [[nodiscard]] std::optional<double> time_limit_for(const TracedSetting& setting) const;
 
   Question question_;
   RunSource& source_;
@@ -73,7 +75,8 @@ class Tracer {
   std::optional<traced::Survey> survey_;
   std::array<traced::Recording, 2> whole_runs_;   // only for their counts of visits
   std::array<std::filesystem::path, 2> folders_;  // of each side's latest run
-  std::optional<double> time_limit_;
+  TimeLimits time_limits_;
+  double longest_run_ = 0;  // of a setting that ends well
   std::uint64_t runs_ = 0;
   bool has_failed_ = false;
 };

@@ -67,6 +67,13 @@ def test_the_first_statement_to_use_a_wrong_value_is_named(redscope, ring, fault
     assert symptom is None or symptom in origin["symptoms"]
 
 
+def test_a_setting_that_records_far_more_slowly_is_waited_for(redscope, ring):
+    pause = "case {}$REDSCOPE_TRACE_FOLDER in 3*/trace-2) sleep 20;; esac"
+    launch = "sh", "-c", f"{pause}; exec {MPIEXEC} -n {{}} {ring} short ghosts"
+    result, _ = explain(redscope, "--over", "1,3", "--", *launch, status=1)
+    first_origin(result, "ring.c", "short")
+
+
 def test_a_stale_halo_is_told_with_its_history(redscope, ring, tmp_path):
     options = "--keep", "runs", "--plot", "page.html"
     result, report = over_ranks(redscope, ring, "stale", over="3,1", options=options)

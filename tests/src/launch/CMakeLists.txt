@@ -1,4 +1,5 @@
-redscope_unit_tests(launch SOURCES pairing_test.cpp secrets_test.cpp LIBRARIES redscope_reruns)
+redscope_unit_tests(launch SOURCES pairing_test.cpp secrets_test.cpp time_limits_test.cpp
+  LIBRARIES redscope_reruns)
 
 # A program that no library can be preloaded into.
 add_executable(static_writer static_writer.c)
@@ -20,4 +21,4 @@ target_link_libraries(mesh_writer PRIVATE MPI::MPI_CXX)
 
 redscope_program_tests(test_check.py test_check_tolerances.py test_formats_in_runs.py test_guard.py
   test_kept_runs.py test_paired_files.py test_planned_runs.py test_restarts.py test_run_folders.py
-  test_vary.py test_verdicts.py)
+  test_surroundings.py test_vary.py test_verdicts.py)
