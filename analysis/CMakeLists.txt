@@ -20,7 +20,7 @@ set_source_files_properties(observation/ordinary_sums.cpp PROPERTIES SKIP_UNITY_
 add_library(redscope_analysis STATIC
   data/generators.cpp data/ill_conditioned.cpp data/problem.cpp
   errors/bounds.cpp errors/estimates.cpp errors/node_sizes.cpp errors/reference.cpp
-  errors/input_rounding.cpp errors/mean_interval.cpp errors/statistics.cpp
+  errors/binned_sum.cpp errors/residues.cpp errors/input_rounding.cpp errors/mean_interval.cpp errors/statistics.cpp
   exhaustive/distribution.cpp exhaustive/extremes.cpp exhaustive/family_size.cpp
   exhaustive/tree_count.cpp
   sample/orders.cpp sample/sample.cpp sample/sample_errors.cpp sample/sample_result.cpp
@@ -28,7 +28,8 @@ add_library(redscope_analysis STATIC
   trees/trees_result.cpp)
 target_link_libraries(redscope_analysis
   PUBLIC redscope_exact redscope_sampling redscope_tree_files
-  PRIVATE Boost::headers PkgConfig::MPFR)
+  PRIVATE Boost::headers PkgConfig::Highway PkgConfig::MPFR)
+set_source_files_properties(errors/residues.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 add_library(redscope_comparison STATIC
   compare/alignment.cpp compare/baseline.cpp compare/blame_result.cpp compare/check.cpp compare/diff.cpp

@@ -1,5 +1,6 @@
 #include "analysis/errors/bounds.hpp"
 
+#include "analysis/errors/binned_sum.hpp"
 #include "analysis/errors/multiprecision.hpp"
 
 namespace redscope {
@@ -94,11 +95,11 @@ std::optional<OneTreeBounds> one_tree_bounds(const Problem& problem, const Refer
     double least;
     double greatest;
   };
-  Real rounded_sizes;
+  BinnedSum sizes;
   double largest = 0;
-  const auto rounding_gave = [&, total = rounded_sizes.backend().data()](Range range) {
+  const auto rounding_gave = [&](Range range) {
     const double size = std::max(std::abs(range.least), std::abs(range.greatest));
-    mpfr_add_d(total, total, size, MPFR_RNDU);
+    sizes.add_size(size);  // if it is not finite, nor is the result
     largest = std::max(largest, size);
     return range;
   };
@@ -109,15 +110,21 @@ std::optional<OneTreeBounds> one_tree_bounds(const Problem& problem, const Refer
   if (is_stochastic) lower.rounding = Rounding::down;
   upper.rounding = Rounding::up;
   const auto operands = problem.operands();
-  const Range result = tree.fold(
-      [&](std::uint32_t i) {
-        const Range leaf{operands[i], operands[i]};
-        return problem.y().empty() ? leaf : rounding_gave(leaf);
-      },
-      [&](Range left, Range right) {
-        const double least = lower(left.least, right.least);
-        return rounding_gave({least, is_stochastic ? upper(left.greatest, right.greatest) : least});
-      });
+  const bool has_products = !problem.y().empty();
+  const Range result = with_fastest(lower, [&](auto join) {
+    return tree.fold(
+        [&](std::uint32_t i) {
+          const Range leaf{operands[i], operands[i]};
+          return has_products ? rounding_gave(leaf) : leaf;
+        },
+        [&](Range left, Range right) {
+          const double least = join(left.least, right.least);
+          if constexpr (std::is_same_v<decltype(join), Arithmetic>) {
+            if (is_stochastic) return rounding_gave({least, upper(left.greatest, right.greatest)});
+          }
+          return rounding_gave({least, least});
+        });
+  });
   // Directed rounding can stop an overflow at the largest finite value.
   const bool may_have_stopped =
       is_directed(problem.rounding()) && largest >= largest_finite(problem.type());
@@ -125,6 +132,11 @@ std::optional<OneTreeBounds> one_tree_bounds(const Problem& problem, const Refer
     return std::nullopt;
   }
 
+  MPFR_DECL_INIT(total, BinnedSum::kBits);
+  mpfr_set_zero(total, 1);
+  sizes.add_to(total);
+  Real rounded_sizes;
+  mpfr_set(rounded_sizes.backend().data(), total, MPFR_RNDU);
   const Reference::Exact& exact = reference.exact();
   const Real growth = gamma(tree.shape.height() + leaf_roundings(problem), problem);
   const Real underflows = underflow_allowance(problem);

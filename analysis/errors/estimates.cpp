@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "analysis/errors/node_sizes.hpp"
+#include "analysis/errors/residues.hpp"
 #include "analysis/errors/statistics.hpp"
 #include "analysis/exhaustive/distribution.hpp"
 #include "reducers/exact/exact_sum.hpp"
@@ -17,14 +18,6 @@ constexpr double kRoundingVariance = 0.18;
 
 double square(double x) { return x * x; }
 
-/// What rounding to a multiple of `grid`, a power of two, adds to x.
-double residue(double x, double grid) {
-  const double shifter = grid * 0x1p52;
-  const double size = std::abs(x);
-  const double change = size < shifter ? ((size + shifter) - shifter) - size : 0;
-  return std::copysign(1.0, x) * change;
-}
-
 /// Adding a value to a sum whose last place is `grid` makes an error that the value's own low bits
 /// decide. These are that error's moments over the operands.
 struct Residues {
@@ -33,24 +26,13 @@ struct Residues {
   double mean_square = 0;
   double from_ties = 0;  ///< the part of mean_square that depends on the sum's last bit
 
-  Residues(std::span<const double> operands, double scale, double last_place) : grid(last_place) {
-    const auto count = static_cast<double>(operands.size());
-    double ties = 0;
-    double tie_errors = 0;
-    double errors = 0;
-    double squares = 0;
-    for (const double operand : operands) {
-      const double error = residue(operand * scale, last_place);
-      const double is_tie = static_cast<int>(std::abs(error) == last_place / 2);
-      errors += (1 - is_tie) * error;
-      tie_errors += is_tie * error;
-      ties += is_tie;
-      squares += square(error);
-    }
+  Residues(const ResidueTotals& totals, std::size_t operands, double last_place)
+      : grid(last_place) {
+    const auto count = static_cast<double>(operands);
     // A tie rounds up or down with the sum's last bit, which is known (even) only just after a tie.
-    const double tie_share = ties / count;
-    mean = (errors + tie_share * tie_errors) / count;
-    mean_square = squares / count;
+    const double tie_share = totals.ties / count;
+    mean = (totals.others + tie_share * totals.of_ties) / count;
+    mean_square = totals.squares / count;
     from_ties = tie_share * (1 - tie_share) * square(grid / 2);
   }
 
@@ -111,8 +93,9 @@ std::optional<double> drift_of_chain(const Problem& problem, double scale, LastP
   const double mean = total / steps;
   double size = 0;
   for (int binade = std::ilogb(mean); steps > 0; ++binade) {
-    const double rate =
-        sign * (mean + Residues(problem.operands(), scale, last_place(binade)).mean);
+    const double grid = last_place(binade);
+    const ResidueTotals totals = total_residues(problem.operands(), scale, {&grid, 1})[0];
+    const double rate = sign * (mean + Residues(totals, problem.count(), grid).mean);
     if (rate <= 0) break;
     const double taken = std::min(steps, (std::ldexp(2.0, binade) - size) / rate);
     size += taken * rate;
@@ -137,11 +120,20 @@ double predict_sum(Family family, const Problem& problem, double operands_error)
     heaviest = std::max(heaviest, here.expected * last_place(binade));
   }
 
-  ErrorModel model;
+  std::vector<const BinadeNodes*> binades;
+  std::vector<double> grids;
   for (const auto& [binade, here] : nodes) {
     if (here.expected * last_place(binade) <= heaviest / 4096)
       continue;  // a chosen cut-off: negligible
-    Residues residues(operands, scale, last_place(binade));
+    binades.push_back(&here);
+    grids.push_back(last_place(binade));
+  }
+  const std::vector<ResidueTotals> totals = total_residues(operands, scale, grids);
+
+  ErrorModel model;
+  for (std::size_t i = 0; i < grids.size(); ++i) {
+    const BinadeNodes& here = *binades[i];
+    Residues residues(totals[i], operands.size(), grids[i]);
     if (!has_any_order(family)) residues.take_spread_from(here);
     if (has_any_shape(family)) {
       model.add_branches(here.expected, residues);
@@ -225,11 +217,16 @@ std::optional<double> robertazzi_rms(const Problem& problem, const Reference& re
   if (problem.rounding() != Rounding::nearest || problem.input_type() != problem.type()) {
     return std::nullopt;
   }
-  const auto [least, greatest] = std::ranges::minmax(problem.operands());
+  bool has_negative = false;
+  bool has_positive = false;
+  for (const double operand : problem.operands()) {
+    has_negative |= operand < 0;
+    has_positive |= operand > 0;
+  }
   const auto n = static_cast<double>(problem.count());
   const double u = unit_roundoff(problem.type());
   // From n = 1/u on, the running sum swallows whole terms, and the errors no longer cancel.
-  if (problem.reduction() == Reduction::prod || (least < 0 && greatest > 0) || n < 2 ||
+  if (problem.reduction() == Reduction::prod || (has_negative && has_positive) || n < 2 ||
       n * u >= 1 || !std::isfinite(reference.rounded())) {
     return std::nullopt;
   }

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "analysis/errors/binned_sum.hpp"
 #include "analysis/errors/multiprecision.hpp"
 
 namespace redscope {
@@ -19,35 +20,42 @@ void reset(mpfr_float& x, mpfr_prec_t precision, double value) {
   mpfr_set_d(raw(x), value, MPFR_RNDN);
 }
 
-/// The bits from the top of the largest finite value down to the last place of the smallest.
-mpfr_prec_t bits_spanned(std::span<const double> values) {
-  double largest = 0;
-  double smallest = std::numeric_limits<double>::max();
-  for (const double value : values) {
-    if (value == 0 || !std::isfinite(value)) continue;
-    largest = std::max(largest, std::abs(value));
-    smallest = std::min(smallest, std::abs(value));
-  }
-  return largest == 0 ? 0 : std::ilogb(largest) - std::ilogb(smallest) + 53;
-}
-
 void add_up(const Problem& problem, Reference::Exact& exact) {
-  constexpr mpfr_prec_t kCarryBits = 32;  // there are fewer than 2^32 terms
-  const mpfr_prec_t precision = bits_spanned(problem.x()) + bits_spanned(problem.y()) + kCarryBits;
-  mpfr_float term;
+  const std::span<const double> x = problem.x();
+  const std::span<const double> y = problem.y();
+  std::array<BinnedSum, 2> by_sign;  // the positive terms first
+  bool has_positive = false;
+  double not_finite = 0;
+  for (std::size_t i = 0; i < x.size(); ++i) {
+    const double factor = y.empty() ? 1 : y[i];
+    const bool is_positive = std::signbit(x[i]) == std::signbit(factor);
+    has_positive |= is_positive;
+    BinnedSum& sizes = by_sign[is_positive ? 0 : 1];
+    if (!std::isfinite(x[i]) || !std::isfinite(factor)) {
+      not_finite += x[i] * factor;
+    } else if (y.empty()) {
+      sizes.add_size(x[i]);
+    } else {
+      sizes.add_size_of_product(x[i], factor);
+    }
+  }
   mpfr_float positive;
   mpfr_float negative;
-  reset(term, 106, 0);
-  for (mpfr_float* total : {&positive, &negative, &exact.value}) reset(*total, precision, -0.0);
-  for (std::size_t i = 0; i < problem.count(); ++i) {
-    mpfr_set_d(raw(term), problem.x()[i], MPFR_RNDN);
-    if (!problem.y().empty()) mpfr_mul_d(raw(term), raw(term), problem.y()[i], MPFR_RNDN);
-    mpfr_float& total = mpfr_signbit(raw(term)) ? negative : positive;
-    mpfr_add(raw(total), raw(total), raw(term), MPFR_RNDN);
+  for (mpfr_float* total : {&positive, &negative, &exact.value}) reset(*total, BinnedSum::kBits, 0);
+  by_sign[0].add_to(raw(positive));
+  by_sign[1].add_to(raw(negative));
+  mpfr_set(exact.upper.backend().data(), raw(positive), MPFR_RNDU);
+  mpfr_set(exact.lower.backend().data(), raw(negative), MPFR_RNDU);
+
+  const mpfr_ptr value = raw(exact.value);
+  if (has_positive) {
+    mpfr_sub(value, raw(positive), raw(negative), MPFR_RNDN);
+  } else {
+    mpfr_neg(value, raw(negative), MPFR_RNDN);  // a sum of nothing but -0 is -0
   }
-  mpfr_add(raw(exact.value), raw(positive), raw(negative), MPFR_RNDN);
-  mpfr_abs(exact.upper.backend().data(), raw(positive), MPFR_RNDU);
-  mpfr_abs(exact.lower.backend().data(), raw(negative), MPFR_RNDU);
+  if (!std::isfinite(not_finite)) mpfr_set_d(value, not_finite, MPFR_RNDN);
+  // Each result is subtracted from it later, which is quicker with no spare words.
+  mpfr_prec_round(value, std::max<mpfr_prec_t>(53, mpfr_min_prec(value)), MPFR_RNDN);
 }
 
 void multiply_out(const Problem& problem, Reference::Exact& exact) {

@@ -7,8 +7,8 @@
 
 namespace redscope {
 
-/// The right answer, from MPFR. It is exact for any sum or dot product, in as many words as the
-/// data's exponents span (66 at most). A product is carried to 256 bits.
+/// The right answer, from MPFR. It is exact for any sum or dot product. A product is carried to 256
+/// bits.
 class Reference {
  public:
   explicit Reference(const Problem& problem);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <utility>
 #include <vector>
 
 namespace redscope {
@@ -29,18 +30,22 @@ class Shape {
   /// Folds the tree from its leaves up. `leaf` gets a position, counted from the left.
   template <class Leaf, class Join>
   auto fold(Leaf leaf, Join join) const {
-    std::vector<decltype(leaf(std::size_t{0}))> stack;
-    stack.reserve(std::min<std::size_t>(leaves(), 64));
-    for (std::size_t step = 0, position = 0; step < steps_; ++step) {
+    auto top = leaf(std::size_t{0});
+    std::vector<decltype(top)> below;
+    below.reserve(std::min<std::size_t>(leaves(), 64));
+    for (std::size_t step = 1, position = 1; step < steps_; ++step) {
       if (joins_at(step)) {
-        auto right = std::move(stack.back());
-        stack.pop_back();
-        stack.back() = join(std::move(stack.back()), std::move(right));
+        top = join(std::move(below.back()), std::move(top));
+        below.pop_back();
+      } else if (joins_at(step + 1)) {  // as in a running sum, which so stays in a register
+        auto next = leaf(position++);
+        top = join(std::move(top), std::move(next));
+        ++step;
       } else {
-        stack.push_back(leaf(position++));
+        below.push_back(std::exchange(top, leaf(position++)));
       }
     }
-    return std::move(stack.back());
+    return top;
   }
 
   /// The most joins between a leaf and the root.

@@ -1,5 +1,5 @@
-redscope_unit_tests(analysis SOURCES distribution_test.cpp mean_interval_test.cpp sample_test.cpp
-                    LIBRARIES redscope_analysis)
+redscope_unit_tests(analysis SOURCES distribution_test.cpp mean_interval_test.cpp reference_test.cpp sample_test.cpp
+                    LIBRARIES redscope_analysis PkgConfig::Highway PkgConfig::MPFR)
 redscope_unit_tests(observation SOURCES merging_test.cpp printout_test.cpp variation_test.cpp verdict_test.cpp summands_test.cpp
                     LIBRARIES redscope_verdict PkgConfig::MPFR)
 redscope_unit_tests(files SOURCES gap_meter_test.cpp LIBRARIES redscope_files PkgConfig::Highway)

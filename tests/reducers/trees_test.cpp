@@ -56,6 +56,29 @@ TEST_CASE("the canonical form puts the lowest leaf first") {
   CHECK(text(canonical({{2, 1, 3, 0}, left_to_right(4)})) == "(0 ((1 2) 3))");
 }
 
+TEST_CASE("a fold does what a plain stack does with the steps") {
+  for (std::size_t leaves = 1; leaves <= 130; ++leaves) {
+    Shape chain;
+    for (std::size_t leaf = 0; leaf < leaves; ++leaf) {
+      chain.push_leaf();
+      if (leaf > 0) chain.join();
+    }
+    CHECK(left_to_right(leaves) == chain);
+
+    const Tree tree = random_tree(Family::fora, leaves, {1, 0});
+    std::vector<std::string> stack;
+    for (std::size_t step = 0, leaf = 0; step < tree.shape.steps(); ++step) {
+      if (tree.shape.joins_at(step)) {
+        stack.end()[-2] = fmt::format("({} {})", stack.end()[-2], stack.back());
+        stack.pop_back();
+      } else {
+        stack.push_back(std::to_string(leaf++));
+      }
+    }
+    CHECK(stack == std::vector{text(tree)});
+  }
+}
+
 TEST_CASE("a whole tree gives what the tree over the ranks makes of their partial sums") {
   RandomStream random({1});
   std::vector<double> values(23);
