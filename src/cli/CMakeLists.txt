@@ -3,6 +3,10 @@ add_executable(redscope
   gradient_command.cpp growth_command.cpp
   launch_commands.cpp main.cpp plot_command.cpp report_command.cpp reveal_command.cpp run_command.cpp sample_command.cpp
   sample_data.cpp selftest_command.cpp trees_command.cpp vary_command.cpp)
+if(NOT REDSCOPE_SANITIZE)  # a sanitizer has an operator new of its own
+  target_sources(redscope PRIVATE allocation.cpp)
+  set_source_files_properties(allocation.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+endif()
 add_dependencies(redscope redscope_pmpi redscope_compile redscope_guard redscope_start_rank)
 if(TARGET redscope_gcc)
   add_dependencies(redscope redscope_gcc)

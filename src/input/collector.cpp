@@ -33,6 +33,29 @@ void Collector::expect(double count, std::size_t line) {
   }
 }
 
+void Collector::add_all(std::size_t array, std::span<const double> values) {
+  expect(static_cast<double>(values.size()));
+  std::vector<double>& held = numbers_.arrays[array];
+  held.insert(held.end(), values.begin(), values.end());
+  round_from(array, held.size() - values.size());
+}
+
+void Collector::take(std::size_t array, std::vector<double> values) {
+  if (!numbers_.unrounded.empty()) numbers_.unrounded[array].reserve(values.size());
+  numbers_.arrays[array] = std::move(values);
+  round_from(array, 0);
+}
+
+void Collector::round_from(std::size_t array, std::size_t first) {
+  if (type_ == FloatType::f64) return;
+  for (double& value : std::span(numbers_.arrays[array]).subspan(first)) {
+    const Rounded number = round_checked(value, type_);
+    value = number.value;
+    if (!numbers_.unrounded.empty()) numbers_.unrounded[array].push_back(number.unrounded());
+    if (number.out_of_range) count_out_of_range(number.value);
+  }
+}
+
 void Collector::truncate(std::size_t size) {
   for (auto& values : numbers_.arrays) values.resize(size);
   for (auto& values : numbers_.unrounded) values.resize(size);

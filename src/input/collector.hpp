@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -27,6 +28,10 @@ class Collector {
     if (number.out_of_range) count_out_of_range(number.value);
   }
 
+  /// Both round the values to the type. `take` makes them the whole of an array, with no copy.
+  void add_all(std::size_t array, std::span<const double> values);
+  void take(std::size_t array, std::vector<double> values);
+
   void replace(std::size_t index, Rounded number) {
     numbers_.arrays[0][index] = number.value;
     if (number.out_of_range) count_out_of_range(number.value);
@@ -40,6 +45,8 @@ class Collector {
   Numbers finish(std::string_view part = {});
 
  private:
+  void round_from(std::size_t array, std::size_t first);
+
   void count_out_of_range(double rounded) {
     if (rounded == 0) {
       ++underflows_;

@@ -71,9 +71,8 @@ Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
   Collector values(bytes, options);
   values.expect(chosen.empty() ? declared : static_cast<double>(rows));
 
-  const auto add = [&](std::size_t element, double value) {
+  const auto add_if_chosen = [&](std::size_t element, double value) {
     const std::size_t column = header.fortran_order ? element / rows : element % columns.count;
-    if (chosen.empty()) values.add(0, round_checked(value, options.type));
     for (std::size_t array = 0; array < chosen.size(); ++array) {
       if (chosen[array] == column) values.add(array, round_checked(value, options.type));
     }
@@ -85,7 +84,8 @@ Numbers read_npy(ByteSource& bytes, const ReadOptions& options) {
     block.resize(static_cast<std::size_t>(std::min(kBlock, declared - static_cast<double>(done))));
     const std::size_t count = read_stored(bytes, decoder, block);
     if (count == 0) break;
-    for (std::size_t i = 0; i < count; ++i) add(done + i, block[i]);
+    if (chosen.empty()) values.add_all(0, std::span(block).first(count));
+    for (std::size_t i = 0; !chosen.empty() && i < count; ++i) add_if_chosen(done + i, block[i]);
     done += count;
   }
   header.require_file_size(header.size + done * header.type.size + bytes.peek(1).size(), bytes);

@@ -68,7 +68,7 @@ std::vector<double> whole_variable(FieldFile& file, std::size_t index, const Byt
   const Shape64& shape = file.variables()[index].shape;
   double count = 1;
   for (const std::uint64_t extent : shape) count *= static_cast<double>(extent);
-  // The collector holds a second copy.
+  // The file, or the collector, may hold a second copy.
   require_memory(16 * count, fmt::format("{}: room for {:.3g} values", bytes.name(), count));
   std::vector<double> values(static_cast<std::size_t>(count));
   file.read(index, {Shape64(shape.size()), shape}, values);
@@ -105,6 +105,7 @@ void keep_component(std::vector<double>& values, std::size_t component, std::siz
   for (std::size_t i = 0; i < values.size() / components; ++i)
     values[i] = values[i * components + component];
   values.resize(values.size() / components);
+  values.shrink_to_fit();
 }
 
 std::unique_ptr<FieldFile> open_for_summing(ByteSource& bytes, const ReadOptions& options) {
@@ -133,6 +134,17 @@ std::optional<std::vector<double>> all_records(FieldFile& file, const ByteSource
   for (std::size_t record = 0; record < file.variables().size(); ++record)
     std::ranges::copy(whole_variable(file, record, bytes), std::back_inserter(values));
   return values;
+}
+
+/// Drops each element that is a fill value in either of the arrays, of which there may be just one.
+void drop_fills(std::vector<std::vector<double>>& arrays) {
+  std::size_t kept = 0;
+  for (std::size_t i = 0; i < arrays[0].size(); ++i) {
+    if (is_fill(arrays.front()[i]) || is_fill(arrays.back()[i])) continue;
+    arrays.front()[kept] = arrays.front()[i];
+    arrays.back()[kept++] = arrays.back()[i];
+  }
+  for (std::vector<double>& values : arrays) values.resize(kept);
 }
 
 /// The arrays that the options choose.
@@ -202,15 +214,11 @@ struct ChosenVariables {
 Numbers read_variables(ByteSource& bytes, const ReadOptions& options) {
   const auto file = open_for_summing(bytes, options);
   Collector values(bytes, options);
-  const auto [arrays, chosen, description] = ChosenVariables(*file, options, bytes, values);
+  auto [arrays, chosen, description] = ChosenVariables(*file, options, bytes, values);
   const std::size_t count = arrays[0].size();
-  values.expect(static_cast<double>(count));
-  for (std::size_t i = 0; i < count; ++i) {
-    if (is_fill(arrays.front()[i]) || is_fill(arrays.back()[i])) continue;
-    for (std::size_t array = 0; array < arrays.size(); ++array) {
-      values.add(array, round_checked(arrays[array][i], options.type));
-    }
-  }
+  drop_fills(arrays);
+  for (std::size_t array = 0; array < arrays.size(); ++array)
+    values.take(array, std::move(arrays[array]));
   const std::size_t fills = count - values.size();
   if (fills > 0) {
     if (fills == count) throw bytes.error("every element is a fill value, so there is no data");

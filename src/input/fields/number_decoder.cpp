@@ -1,5 +1,6 @@
 #include "src/input/fields/number_decoder.hpp"
 
+#include <boost/endian/conversion.hpp>
 #include <cstring>
 
 #include "src/input/binary_words.hpp"
@@ -10,6 +11,12 @@ namespace {
 
 template <class T>
 T load_stored(const char* bytes, bool is_swapped) {
+  using Word = std::conditional_t<sizeof(T) == 8, std::uint64_t, std::uint32_t>;
+  if constexpr (sizeof(T) == sizeof(Word)) {
+    Word word = 0;
+    std::memcpy(&word, bytes, sizeof word);
+    return std::bit_cast<T>(is_swapped ? boost::endian::endian_reverse(word) : word);
+  }
   std::array<char, sizeof(T)> swapped;
   if (is_swapped) {
     std::reverse_copy(bytes, bytes + sizeof(T), swapped.begin());
@@ -89,6 +96,11 @@ std::size_t NumberDecoder::decode_quickly(const char* bytes, std::size_t stride,
 void NumberDecoder::decode(const char* bytes, std::size_t stride, std::span<double> values) const {
   const std::size_t done = decode_quickly(bytes, stride, values);
   with_loader(member, [&](auto load) {
+    if (fills_.empty() && !is_nan_fill_) {
+      for (std::size_t i = done; i < values.size(); ++i)
+        values[i] = static_cast<double>(load(bytes + i * stride));
+      return;
+    }
     for (std::size_t i = done; i < values.size(); ++i) {
       const auto stored = load(bytes + i * stride);
       const auto value = static_cast<double>(stored);

@@ -121,6 +121,8 @@ std::string_view VtkEncoding::decode(std::string_view stored, bool is_base64,
   if (size && total != static_cast<double>(*size)) throw wrong_size(total);
   require_room_for(total / 8, "a compressed array");
   buffer.clear();
+  constexpr std::size_t kUsualRatio = 8;  // the total is not yet known to be true
+  buffer.reserve(std::min(static_cast<std::size_t>(total), kUsualRatio * stored.size()));
   for (std::uint64_t block = 0; block < blocks; ++block) {
     constexpr std::uint64_t kBestRatio = 8000;  // LZMA packs zeros by about 7,000 to 1
     const std::string_view packed = bytes.take(packed_sizes[block], scratch);

@@ -11,9 +11,12 @@ namespace {
 
 constexpr double kMostVtkIndices = 4e9;  // so that they fit 32 bits
 
-std::uint32_t vtk_index(double number) {
-  if (!(number >= 0 && number <= kMostVtkIndices))
-    throw UserError(fmt::format("a cell has the index {}", number));
+[[noreturn]] void refuse_index(double number) {
+  throw UserError(fmt::format("a cell has the index {}", number));
+}
+
+inline std::uint32_t vtk_index(double number) {
+  if (!(number >= 0 && number <= kMostVtkIndices)) refuse_index(number);
   return static_cast<std::uint32_t>(number);
 }
 

@@ -2,8 +2,11 @@
 
 import base64
 import gzip
+import math
+import os
 import shutil
 import struct
+import threading
 import zlib
 from pathlib import Path
 
@@ -102,6 +105,27 @@ def image(array, extent="0 2 0 0 0 0", settings=""):
         f'<DataArray Name="u" {array}</DataArray></PointData></Piece></ImageData></VTKFile>'
     )
     return "a.vti"
+
+
+@pytest.mark.parametrize("dtype", ["<f8", ">f8", ">f4", ">i4", ">i8"])
+@pytest.mark.parametrize("is_piped", [False, True])
+def test_a_large_array_in_either_byte_order(dtype, is_piped, summed):
+    values = (np.random.default_rng(1).standard_normal(1_100_001) * 1e6).astype(dtype)
+    order = "BigEndian" if dtype[0] == ">" else "LittleEndian"
+    head = (
+        f'<VTKFile type="ImageData" byte_order="{order}"><ImageData>'
+        f'<Piece Extent="1 {values.size} 0 0 0 0"><PointData>'
+        f'<DataArray Name="u" type="{values.dtype.name}" format="appended" offset="0"/>'
+        '</PointData></Piece></ImageData><AppendedData encoding="raw">_'
+    )
+    whole = head.encode() + struct.pack(dtype[0] + "I", values.nbytes) + values.tobytes()
+    path = Path("large.vti").absolute()
+    if is_piped:
+        os.mkfifo(path)
+        threading.Thread(target=path.write_bytes, args=[whole], daemon=True).start()
+    else:
+        path.write_bytes(whole)
+    assert summed(path, "--type", "f64")[:2] == (values.size, math.fsum(values.tolist()))
 
 
 def test_base64_as_other_programs_write_it(summed):
