@@ -181,18 +181,17 @@ DescribedCall SequencedCall::describe(std::size_t value) const {
           first < last ? fmt::format("{} to {}", first, last) : std::to_string(first)};
 }
 
-CallSequence::CallSequence(const InterposedRun& run, bool only_over_all_ranks)
-    : later_launches(run.seen.later_launches), tells_ranks_apart(!only_over_all_ranks) {
+CallSequence::CallSequence(const Observations& seen, int all_ranks, bool only_over_all_ranks)
+    : later_launches(seen.later_launches), tells_ranks_apart(!only_over_all_ranks) {
   std::map<std::string_view, const SiteSummary*> sites;
-  for (const SiteSummary& site : run.seen.sites) sites[site.id] = &site;
-  for (const RankTrace& trace : run.seen.traces) {
+  for (const SiteSummary& site : seen.sites) sites[site.id] = &site;
+  for (const RankTrace& trace : seen.traces) {
     left_out += trace.calls - std::min<std::uint64_t>(trace.calls, trace.window.size());
     for (std::uint64_t number = trace.first; const TraceRow& row : trace.window) {
       const auto site = sites.find(row.site);
       if (site == sites.end()) throw UserError("a traced call has no site");
       const std::uint64_t ranks = row.ranks == 0 ? site->second->ranks : row.ranks;
-      const bool is_kept =
-          !only_over_all_ranks || ranks == static_cast<std::uint64_t>(run.run.ranks);
+      const bool is_kept = !only_over_all_ranks || ranks == static_cast<std::uint64_t>(all_ranks);
       if (is_kept) calls.push_back({&row, site->second, trace.rank, number});
       if (!is_kept) ++left_out;
       ++number;

@@ -35,7 +35,9 @@ struct SequencedCall {
 /// The calls of a run that were kept in full, from all ranks, in the order in which they were made.
 struct CallSequence {
   /// Other rank counts split the data otherwise, so that only sums over all ranks mean the same.
-  CallSequence(const InterposedRun& run, bool only_over_all_ranks);
+  CallSequence(const Observations& seen, int all_ranks, bool only_over_all_ranks);
+  CallSequence(const InterposedRun& run, bool only_over_all_ranks)
+      : CallSequence(run.seen, run.run.ranks, only_over_all_ranks) {}
 
   /// Adds the calls on fewer ranks after all, each as the sum over the groups that make it. That
   /// sum often means the same on another rank count, as the halves of a coupled model do.

@@ -36,22 +36,14 @@ struct Checkpoints {
   std::set<std::string> of_one_run;
 };
 
-InterposedRun observed_in(const RunOutput& output) {
-  InterposedRun run;
-  run.run = output.run;
-  run.seen = output.seen;
-  return run;
-}
-
 }  // namespace
 
 FoundRestart find_restart(const RunOutput& reference, const Printout& reference_text,
                           const RunOutput& other, const std::function<Printout()>& other_text) {
   const std::array outputs{&reference, &other};
-  const std::array observed{observed_in(reference), observed_in(other)};
   const bool are_ranks_unlike = reference.run.ranks != other.run.ranks;
-  const std::array calls{CallSequence(observed[0], are_ranks_unlike),
-                         CallSequence(observed[1], are_ranks_unlike)};
+  const std::array calls{CallSequence(reference.seen, reference.run.ranks, are_ranks_unlike),
+                         CallSequence(other.seen, other.run.ranks, are_ranks_unlike)};
   for (const std::size_t later : {1U, 0U}) {
     const RunOutput& unbroken = *outputs[1 - later];
     const RunOutput& restart = *outputs[later];
