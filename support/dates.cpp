@@ -21,10 +21,33 @@ constexpr auto kDatesFromName = std::to_array<std::string_view>(
 constexpr auto kShortDateStarts = std::to_array<std::string_view>(
     {"9999/9", "9/9/99", "9/99/99", "99/9/99", "99/99/99", "99-99-9999", "9:99", "99:99"});
 
-bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+constexpr bool is_capital(char c) { return c >= 'A' && c <= 'Z'; }
+
+/// Whether some shape starts with so many digits and then this character. It spares nearly every
+/// number the search.
+constexpr auto kMayFollowDigits = [] {
+  std::array<std::array<bool, 256>, 5> table{};
+  for (const std::string_view shape : kDatesFromDigit) {
+    const std::size_t digits = shape.find_first_not_of('9');
+    for (std::size_t code = 0; code < 128; ++code) {
+      const auto c = static_cast<char>(code);
+      if (shape[digits] == 'M' ? is_capital(c) : c == shape[digits]) table[digits][code] = true;
+    }
+  }
+  return table;
+}();
+
+bool may_start_date(const char* start) {
+  std::size_t digits = 0;
+  while (digits < kMayFollowDigits.size() && is_digit(start[digits])) ++digits;
+  if (digits == 0) return is_capital(*start);
+  return digits < kMayFollowDigits.size() &&
+         kMayFollowDigits[digits][static_cast<unsigned char>(start[digits])];
+}
 
 /// `names` have three letters each.
 bool starts_with_one_of(const char* at, std::string_view names) {
+  if (!is_capital(*at)) return false;
   for (; !names.empty(); names.remove_prefix(3)) {
     if (std::strncmp(at, names.data(), 3) == 0) return true;
   }
@@ -54,7 +77,7 @@ const char* after_shape(const char* at, std::string_view shape) {
 }  // namespace
 
 const char* date_end(const char* start) {
-  if (!is_digit(*start) && !is_capital(*start)) return start;
+  if (!may_start_date(start)) return start;
   std::span<const std::string_view> shapes = kDatesFromName;
   if (is_digit(*start)) shapes = kDatesFromDigit;
   for (const std::string_view shape : shapes) {

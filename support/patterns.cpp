@@ -26,8 +26,10 @@ Patterns::Patterns(const std::vector<std::string>& expressions) {
 }
 
 bool Patterns::is_any_in(std::string_view text) const {
+  if (compiled_.empty()) return false;
+  const std::string terminated(text);
   return std::ranges::any_of(compiled_, [&](const auto& regex) {
-    return regexec(regex.get(), std::string(text).c_str(), 0, nullptr, 0) == 0;
+    return regexec(regex.get(), terminated.c_str(), 0, nullptr, 0) == 0;
   });
 }
 

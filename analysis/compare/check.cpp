@@ -50,10 +50,13 @@ class Checker {
           return true;
         });
     measure_columns(reading);
+    auto next_listed = listed_.begin();
     for (std::size_t id = 0; id < text_.numbers().size(); ++id) {
+      const bool is_listed = next_listed != listed_.end() && next_listed->first == id;
+      const VariedNumber* const known = is_listed ? (next_listed++)->second : nullptr;
       const bool is_there = !reading.at({Spot::Kind::missing_line, text_.numbers()[id].line});
       if (is_there && reference_.selects_number(id))
-        check_number(id, reading.at({Spot::Kind::number, id}));
+        check_number(id, known, reading.at({Spot::Kind::number, id}));
     }
     for (std::size_t key = 0; key < data_.size(); ++key) check_data(key, reading);
     check_lines(reading);
@@ -130,8 +133,8 @@ class Checker {
     constexpr std::size_t kFineDigits = 5;
     const std::string_view text = text_.number(id);
     const bool is_whole = is_whole_number(text) && is_whole_number(got);
-    const bool is_fine = !is_whole && std::max(significant_places(text).size(),
-                                               significant_places(got).size()) >= kFineDigits;
+    const bool is_fine =
+        !is_whole && std::max(significant_digits(text), significant_digits(got)) >= kFineDigits;
     const double value = printed_value(text);
     if (!std::isfinite(value)) return 0;
     const double noise = is_whole ? 0 : result_.margin * column_noise_.at(column_of(id)).of(value);
@@ -140,9 +143,9 @@ class Checker {
                                result_.margin * ulp(value, FloatType::f64));
   }
 
-  void check_number(std::size_t id, std::optional<std::string_view> got) {
-    const auto listed = listed_.find(id);
-    const VariedNumber* const known = listed == listed_.end() ? nullptr : listed->second;
+  /// `known` is null unless the baseline lists the number.
+  void check_number(std::size_t id, const VariedNumber* known,
+                    std::optional<std::string_view> got) {
     // A stored baseline may have taken a number for a timing that no run was seen to change.
     if (known != nullptr && known->is_timing && known->is_noise) {
       ++result_.timings;

@@ -12,7 +12,7 @@
 namespace redscope {
 namespace {
 
-constexpr std::string_view kExponentLetters = "eEdD";
+bool is_exponent_letter(char c) { return c == 'e' || c == 'E' || c == 'd' || c == 'D'; }
 
 const char* after_digits(const char* at) {
   while (is_digit(*at)) ++at;
@@ -21,12 +21,28 @@ const char* after_digits(const char* at) {
 
 /// `at` itself if no exponent starts there.
 const char* after_exponent(const char* at) {
-  if (!contains(kExponentLetters, *at)) return at;
+  if (!is_exponent_letter(*at)) return at;
   const char* const digits = is_sign(at[1]) ? at + 2 : at + 1;
   return is_digit(*digits) ? after_digits(digits) : at;
 }
 
-bool is_hexadecimal(std::string_view number) { return number.find_first_of("xX") < number.size(); }
+bool is_hexadecimal(std::string_view number) {
+  return contains(number, 'x') || contains(number, 'X');
+}
+
+/// Calls `visit` with the place of each significant digit.
+template <class Visit>
+void for_significant_places(std::string_view number, Visit visit) {
+  const bool is_hex = is_hexadecimal(number);
+  bool has_begun = false;
+  for (std::size_t i = is_hex ? number.find_first_of("xX") + 1 : 0; i < number.size(); ++i) {
+    const char c = number[i];
+    if (i > 0 && (is_hex ? c == 'p' || c == 'P' : is_exponent_letter(c) || is_sign(c))) return;
+    if (is_hex ? c == '.' : !is_digit(c)) continue;
+    has_begun = has_begun || c != '0';
+    if (has_begun) visit(i);
+  }
+}
 
 /// Whether the comma at `at` can only be a decimal mark.
 bool is_decimal_comma(std::string_view line, std::size_t at) {
@@ -39,8 +55,7 @@ bool is_decimal_comma(std::string_view line, std::size_t at) {
   const bool is_in_list = (start > 1 && line[start - 1] == ',' && is_digit(line[start - 2])) ||
                           (rest.size() > 1 && rest[0] == ',' && is_digit(rest[1]));
   if (whole.empty() || fraction.empty() || is_in_list) return false;
-  const bool has_exponent =
-      rest.size() > 2 && contains(kExponentLetters, rest[0]) && is_sign(rest[1]);
+  const bool has_exponent = rest.size() > 2 && is_exponent_letter(rest[0]) && is_sign(rest[1]);
   const bool is_decimal_number =
       decimal_mark_of(line.substr(start, end - start)) == DecimalMark::comma;
   // Few programs pad the second of two counts with zeros, and not the first.
@@ -86,14 +101,16 @@ const char* number_end(const char* start, bool takes_comma) {
 bool has_decimal_commas(std::string_view text) {
   for (std::size_t at = text.find(','); at < text.size();) {
     const std::size_t start = text.rfind('\n', at) + 1;
-    const std::string_view line = text.substr(start, text.find_first_of("\r\n", at) - start);
+    const std::size_t end = std::min(text.find('\n', at), text.size());
+    const std::string_view line =
+        text.substr(start, std::min(text.substr(0, end).find('\r', at), end) - start);
     const bool has_point = std::ranges::adjacent_find(line, [](char a, char b) {
                              return a == '.' && is_digit(b);
                            }) != line.end();
     for (std::size_t i = 1; !has_point && i < line.size(); ++i) {
       if (line[i] == ',' && is_decimal_comma(line, i)) return true;
     }
-    at = text.find(',', text.find('\n', at));
+    at = text.find(',', end);
   }
   return false;
 }
@@ -114,24 +131,23 @@ long double wide_printed_value(std::string_view number) {
   return *end == '\0' ? value : printed_value(number);
 }
 
-bool names_double(std::string_view number) {
+bool names_double(std::string_view number, double value) {
   constexpr std::size_t kDigitsOfDouble = 17;
-  const double size = std::abs(printed_value(number));
+  const double size = std::abs(value);
   if (is_whole_number(number)) return size < 0x1p53;
-  if (!std::isnormal(size)) return significant_places(number).empty();
-  return number.size() <= kDigitsOfDouble + 1 ||
-         significant_places(number).size() <= kDigitsOfDouble;
+  if (!std::isnormal(size)) return significant_digits(number) == 0;
+  return number.size() <= kDigitsOfDouble + 1 || significant_digits(number) <= kDigitsOfDouble;
 }
 
 bool is_same_value(std::string_view a, std::string_view b) {
+  if (printed_value(a) != printed_value(b)) return false;
   const long double value = wide_printed_value(a);
-  if (printed_value(a) != printed_value(b) || value != wide_printed_value(b)) return false;
+  if (value != wide_printed_value(b)) return false;
   // 4,1000 and 4,10000 may each be two counts.
-  if (contains(a, ',') && contains(b, ',') &&
-      significant_places(a).size() != significant_places(b).size())
+  if (contains(a, ',') && contains(b, ',') && significant_digits(a) != significant_digits(b))
     return false;
   // Past the range of a long double, only the text is left.
-  if (!std::isnormal(value) && !significant_places(a).empty()) return a == b;
+  if (!std::isnormal(value) && significant_digits(a) > 0) return a == b;
   const auto digits_of = [](std::string_view number) {
     std::string digits;
     for (const std::size_t place : significant_places(number)) digits += number[place];
@@ -142,23 +158,23 @@ bool is_same_value(std::string_view a, std::string_view b) {
 }
 
 std::vector<std::size_t> significant_places(std::string_view number) {
-  const bool is_hex = is_hexadecimal(number);
-  const std::size_t end =
-      std::min(number.find_first_of(is_hex ? "pP" : "eEdD+-", 1), number.size());
   std::vector<std::size_t> places;
-  places.reserve(end);
-  for (std::size_t i = is_hex ? number.find_first_of("xX") + 1 : 0; i < end; ++i) {
-    const bool counts = is_hex ? number[i] != '.' : is_digit(number[i]);
-    if (counts && (number[i] != '0' || !places.empty())) places.push_back(i);
-  }
+  places.reserve(number.size());
+  for_significant_places(number, [&](std::size_t place) { places.push_back(place); });
   return places;
+}
+
+std::size_t significant_digits(std::string_view number) {
+  std::size_t count = 0;
+  for_significant_places(number, [&](std::size_t) { ++count; });
+  return count;
 }
 
 bool is_whole_number(std::string_view number) {
   return !number.empty() && all_digits(number.substr(is_sign(number[0]) ? 1 : 0));
 }
 
-bool is_short_number(std::string_view number) { return significant_places(number).size() <= 3; }
+bool is_short_number(std::string_view number) { return significant_digits(number) <= 3; }
 
 double last_place(std::string_view number) {
   const std::vector<std::size_t> places = significant_places(number);
@@ -191,7 +207,7 @@ int common_digits(const std::vector<std::string_view>& numbers) {
   std::size_t printed = 1;
   for (const std::string_view text : numbers) {
     values.push_back(printed_value(text));
-    printed = std::max(printed, significant_places(text).size());
+    printed = std::max(printed, significant_digits(text));
   }
   const auto [least, greatest] = std::ranges::minmax(values, comes_before);
   return std::min(digits_in_common(least, greatest), static_cast<int>(printed));

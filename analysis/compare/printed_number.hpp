@@ -20,13 +20,15 @@ double printed_value(std::string_view number);
 long double wide_printed_value(std::string_view number);
 
 /// Whether a double may have printed it: with at most 17 digits, and if whole, without rounding.
-bool names_double(std::string_view number);
+/// `value` is its `printed_value`.
+bool names_double(std::string_view number, double value);
 
 /// Whether two texts spell one number, as 3, 3.0 and 0.3D+01 do, in however many digits.
 bool is_same_value(std::string_view a, std::string_view b);
 
 /// Where the significant digits are in a number's text.
 std::vector<std::size_t> significant_places(std::string_view number);
+std::size_t significant_digits(std::string_view number);
 
 bool is_whole_number(std::string_view number);
 

@@ -17,7 +17,9 @@ namespace {
 /// A line that is not UTF-8 is read as Latin-1, so that no byte is lost in a saved result.
 void append_as_utf8(std::string& text, std::string_view line) {
   const auto is_ascii = [](char c) { return (c & 0x80) == 0; };
-  if (std::ranges::all_of(line, is_ascii) || valid_utf8(line) == line) return void(text += line);
+  char all_bits = 0;
+  for (const char c : line) all_bits = static_cast<char>(all_bits | c);
+  if (is_ascii(all_bits) || valid_utf8(line) == line) return void(text += line);
   for (const char c : line) {
     if (!is_ascii(c)) text += static_cast<char>(0xC0 | (c >> 6 & 3));
     text += is_ascii(c) ? c : static_cast<char>(c & 0xBF);
@@ -34,8 +36,6 @@ std::size_t length_of_process_tag(std::string_view line) {
                       all_digits(line.substr(colon + 1, end - colon - 1));
   return has_id ? end + 1 : 0;
 }
-
-std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
 
 }  // namespace
 
@@ -57,35 +57,9 @@ std::string line_name(const std::vector<TextSource>& sources, std::uint64_t line
          std::to_string(line - source.first_line + 1);
 }
 
-Printout::Line Printout::unpack(std::size_t index, Line) const {
-  const auto place = lines_.begin() + static_cast<std::ptrdiff_t>(index);
-  const PackedLine own = *place;
-  const PackedLine next = *std::next(place);
-  return {own.start,
-          narrow(next.start - own.start - 1),
-          own.first_number,
-          narrow(next.first_number - own.first_number),
-          skeletons_[own.skeleton],
-          heading_of(index),
-          own.is_left_out != 0,
-          own.has_date != 0,
-          own.has_words != 0};
-}
-
-Printout::Number Printout::unpack(std::size_t id, Number) const {
-  const PackedNumber packed = numbers_[id];
-  Number number{narrow(packed.start), narrow(packed.length), narrow(packed.line)};
-  if (number.length < PackedNumber::kLong) return number;
+std::uint32_t Printout::length_of_long(Number number) const {
   const char* const start = &text_[number.start];
-  number.length =
-      narrow(number_end(start, source_of(sources_, number.line).has_decimal_commas) - start);
-  return number;
-}
-
-std::uint32_t Printout::heading_of(std::size_t line) const {
-  const Headings& near = headings_[line / 64];
-  const std::uint64_t up_to_it = near.bits << (63 - line % 64);
-  return up_to_it == 0 ? near.last_before : narrow(line) - narrow(std::countl_zero(up_to_it));
+  return narrow(number_end(start, source_of(sources_, number.line).has_decimal_commas) - start);
 }
 
 /// One that has not come for long may be stored twice, which saves a table of all.
@@ -108,15 +82,28 @@ std::string_view Printout::before_number(const Line& line, std::size_t index) co
               (index == line.numbers ? line.start + line.length : numbers()[id].start) - start);
 }
 
+/// What all lines of a source share.
+struct Printout::LineRules {
+  explicit LineRules(const TextSource& source)
+      : has_decimal_commas(source.has_decimal_commas), has_process_tags(source.name == kStderr) {
+    empty_skeleton.add(std::hash<std::string>()(source.name));
+  }
+
+  Digest empty_skeleton;
+  bool has_decimal_commas;
+  bool has_process_tags;
+};
+
 void Printout::add(TextSource source, std::string_view text, const Patterns& ignored,
                    bool is_titled) {
   if (text_.size() + text.size() > kMostTextBytes) {
     throw UserError("the text to compare is over 256 MB with " + source.name +
                     "; have the command write less, as through grep or tail");
   }
+  const LineRules rules(source);
   if (is_titled) {
-    add_line("", true, source);
-    add_line("==> " + source.name + " <==", true, source);
+    add_line("", true, rules);
+    add_line("==> " + source.name + " <==", true, rules);
   }
   source.first_line = lines().size();
   text_.reserve(std::max(text_.capacity(), text_.size() + text.size() + 1));
@@ -124,37 +111,36 @@ void Printout::add(TextSource source, std::string_view text, const Patterns& ign
     end = std::min(text.find('\n', at), text.size());
     std::string_view line = text.substr(at, end - at);
     if (line.ends_with('\r')) line.remove_suffix(1);
-    add_line(line, ignored.is_any_in(line), source);
+    add_line(line, ignored.is_any_in(line), rules);
   }
   source.lines = lines().size() - source.first_line;
   sources_.push_back(std::move(source));
 }
 
-void Printout::add_line(std::string_view text, bool is_left_out, const TextSource& source) {
+void Printout::add_line(std::string_view text, bool is_left_out, const LineRules& rules) {
   constexpr std::uint32_t kPlaces = (1 << 30) - 1;  // the masks tell the compiler that all fits
   const std::size_t index = lines().size();
-  PackedLine& line = lines_.back();
-  line.is_left_out = is_left_out;
+  const std::uint32_t start = narrow(text_.size());
+  const std::uint32_t first_number = narrow(numbers_.size());
   append_as_utf8(text_, text);
   text_ += '\n';
 
   constexpr int kNumberMark = 256;  // no byte
-  Digest skeleton;
-  skeleton.add(std::hash<std::string>()(source.name));
+  Digest skeleton = rules.empty_skeleton;
   bool is_after_word = false;
   bool has_letter = false;
+  bool has_date = false;
   const char* const line_end = &text_.back();
-  const std::size_t tag = source.name == kStderr
-                              ? length_of_process_tag(std::string_view(text_).substr(line.start))
-                              : 0;
-  for (const char* at = is_left_out ? line_end : &text_[line.start + tag]; at < line_end;) {
+  const std::size_t tag =
+      rules.has_process_tags ? length_of_process_tag(std::string_view(text_).substr(start)) : 0;
+  for (const char* at = is_left_out ? line_end : &text_[start + tag]; at < line_end;) {
     if (const char* const end = is_after_word ? at : date_end(at); end > at) {
-      line.has_date = true;
+      has_date = true;
       at = end;
       continue;
     }
     const bool may_be_number = !is_after_word || is_sign(*at);
-    if (const char* const end = may_be_number ? number_end(at, source.has_decimal_commas) : at;
+    if (const char* const end = may_be_number ? number_end(at, rules.has_decimal_commas) : at;
         end > at) {
       const std::uint64_t length = std::min<std::uint64_t>(narrow(end - at), PackedNumber::kLong);
       numbers_.push_back({narrow(at - text_.data()) & kPlaces, length & PackedNumber::kLong,
@@ -169,11 +155,11 @@ void Printout::add_line(std::string_view text, bool is_left_out, const TextSourc
     has_letter = has_letter || is_letter(*at);
     is_after_word = is_in_word(*at++);
   }
-  line.skeleton = place_of_skeleton(skeleton.value());
-  line.has_words = has_letter;
+  lines_.back() = {start & kPlaces,        is_left_out, has_date,
+                   first_number & kPlaces, has_letter,  place_of_skeleton(skeleton.value())};
   if (index % 64 == 0) headings_.push_back({0, index == 0 ? 0 : heading_of(index - 1)});
-  const bool has_numbers = numbers_.size() > line.first_number;
-  if (trim(text).empty() || (has_letter && !has_numbers))
+  const bool has_numbers = numbers_.size() > first_number;
+  if (!has_numbers && (has_letter || trim(text).empty()))
     headings_.back().bits |= std::uint64_t{1} << index % 64;
   lines_.push_back({narrow(text_.size()) & kPlaces, 0, 0, narrow(numbers_.size()) & kPlaces, 0, 0});
 }
@@ -185,7 +171,7 @@ Printout Printout::part(std::size_t first, std::size_t count) const {
     const TextSource& source = source_of(sources_, index);
     if (std::exchange(last, &source) != &source)
       part.sources_.push_back({source.name, source.has_decimal_commas, index - first});
-    part.add_line(line(index), lines_[index].is_left_out != 0, source);
+    part.add_line(line(index), lines_[index].is_left_out != 0, LineRules(source));
     ++part.sources_.back().lines;
   }
   return part;

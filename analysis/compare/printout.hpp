@@ -1,12 +1,13 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
-#include <deque>
 #include <functional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "support/block_list.hpp"
 #include "support/mapping.hpp"
 #include "support/patterns.hpp"
 
@@ -69,7 +70,9 @@ class Printout {
     const Printout* text;
     std::size_t count;
 
-    Item operator[](std::size_t index) const { return text->unpack(index, Item()); }
+    [[gnu::always_inline]] Item operator[](std::size_t index) const {
+      return text->unpack(index, Item());
+    }
     [[nodiscard]] std::size_t size() const { return count; }
     [[nodiscard]] bool empty() const { return count == 0; }
     [[nodiscard]] Iterator begin() const { return {text, 0}; }
@@ -87,11 +90,11 @@ class Printout {
 
   [[nodiscard]] std::string_view line(std::size_t index) const {
     const std::size_t start = lines_[index].start;
-    return text(start, lines_[index + 1].start - start - 1);
+    return {text_.data() + start, lines_[index + 1].start - start - 1};
   }
   [[nodiscard]] std::string_view number(std::size_t id) const {
     const Number found = numbers()[id];
-    return text(found.start, found.length);
+    return {text_.data() + found.start, found.length};
   }
   [[nodiscard]] std::string_view text(std::size_t start, std::size_t length) const {
     return std::string_view(text_).substr(start, length);
@@ -128,17 +131,44 @@ class Printout {
     std::uint32_t last_before = 0;
   };
 
-  [[nodiscard]] Line unpack(std::size_t index, Line) const;
-  [[nodiscard]] Number unpack(std::size_t id, Number) const;
-  [[nodiscard]] std::uint32_t heading_of(std::size_t line) const;
+  struct LineRules;
+
+  static std::uint32_t narrow(std::integral auto size) { return static_cast<std::uint32_t>(size); }
+
+  // These are inline, since most callers want only one of the members.
+  [[nodiscard, gnu::always_inline]] Line unpack(std::size_t index, Line) const {
+    const PackedLine own = lines_[index];
+    const PackedLine next = lines_[index + 1];
+    return {own.start,
+            narrow(next.start - own.start - 1),
+            own.first_number,
+            narrow(next.first_number - own.first_number),
+            skeletons_[own.skeleton],
+            heading_of(index),
+            own.is_left_out != 0,
+            own.has_date != 0,
+            own.has_words != 0};
+  }
+  [[nodiscard, gnu::always_inline]] Number unpack(std::size_t id, Number) const {
+    const PackedNumber packed = numbers_[id];
+    Number number{narrow(packed.start), narrow(packed.length), narrow(packed.line)};
+    if (number.length == PackedNumber::kLong) number.length = length_of_long(number);
+    return number;
+  }
+  [[nodiscard]] std::uint32_t heading_of(std::size_t line) const {
+    const Headings& near = headings_[line / 64];
+    const std::uint64_t up_to_it = near.bits << (63 - line % 64);
+    return up_to_it == 0 ? near.last_before : narrow(line) - narrow(std::countl_zero(up_to_it));
+  }
+
+  [[nodiscard, gnu::pure]] std::uint32_t length_of_long(Number number) const;
   [[nodiscard]] std::uint32_t place_of_skeleton(std::uint64_t skeleton);
-  void add_line(std::string_view text, bool is_left_out, const TextSource& source);
+  void add_line(std::string_view text, bool is_left_out, const LineRules& rules);
 
   std::string text_;
-  // Deques, since a vector takes three times its size while it grows.
-  std::deque<PackedLine> lines_{PackedLine{}};  // and one more, where the next would start
-  std::deque<PackedNumber> numbers_;
-  std::deque<std::uint64_t> skeletons_;
+  BlockList<PackedLine> lines_{PackedLine{}};  // and one more, where the next would start
+  BlockList<PackedNumber> numbers_;
+  BlockList<std::uint64_t> skeletons_;
   std::vector<std::uint32_t> recent_skeletons_;  // places, by the skeletons' last bits
   std::vector<Headings> headings_;
   std::vector<TextSource> sources_;

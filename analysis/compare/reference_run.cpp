@@ -38,8 +38,8 @@ bool is_same_number(std::string_view a, std::string_view b, const Selection& sel
   const double x = printed_value(a);
   const double y = printed_value(b);
   if (x == 0 && y == 0)
-    return !(selection.tells_zeros_apart && bits(x) != bits(y)) && significant_places(a).empty() &&
-           significant_places(b).empty();
+    return !(selection.tells_zeros_apart && bits(x) != bits(y)) && significant_digits(a) == 0 &&
+           significant_digits(b) == 0;
   return (x == y && is_same_value(a, b)) || (std::isnan(x) && std::isnan(y)) ||
          (abs_tol > 0 && std::abs(x - y) <= abs_tol);
 }
@@ -90,11 +90,16 @@ std::string compare_variables(OpenVariable ours, OpenVariable theirs, double abs
 ReferenceRun::ReferenceRun(Outputs outputs, Selection selection)
     : outputs_(std::move(outputs)), selection_(std::move(selection)), ignored_(selection_.ignored) {
   if (!selection_.number.empty()) only_number_ = number_named(selection_.number, text());
+  auto counted = line_counts_.end();  // most lines have the skeleton of the one before
   for (std::size_t line = 0; line < text().lines().size(); ++line) {
     const bool is_named = only_number_ && text().numbers()[*only_number_].line == line;
     is_selected_.push_back(!text().lines()[line].is_left_out &&
                            (is_named || selects_words(text().line(line))));
-    if (is_selected_.back()) ++line_counts_[text().lines()[line].skeleton];
+    if (!is_selected_.back()) continue;
+    const std::uint64_t skeleton = text().lines()[line].skeleton;
+    if (counted == line_counts_.end() || counted->first != skeleton)
+      counted = line_counts_.try_emplace(skeleton).first;
+    ++counted->second;
   }
   list_items();
   if (!selection_.match.empty() && items_.empty() && std::ranges::count(is_selected_, true) == 0)
@@ -264,8 +269,7 @@ Reading ReferenceRun::without_printing(const Reading& reading) const {
       const std::string_view ours = text().number(spot.key);
       const auto [finer, coarser] = std::minmax({last_place(ours), last_place(theirs)});
       const double unit = finer > 0 ? finer : coarser;
-      if (spread_of({ours, theirs}) <= 1.5 * unit && significant_places(ours).size() <= DBL_DIG)
-        continue;
+      if (spread_of({ours, theirs}) <= 1.5 * unit && significant_digits(ours) <= DBL_DIG) continue;
     }
     rest.add(spot, theirs);
   }

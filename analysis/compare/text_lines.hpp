@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <deque>
 #include <string>
 #include <string_view>
 
+#include "support/block_list.hpp"
 #include "support/mapping.hpp"
 
 namespace redscope {
@@ -35,7 +35,7 @@ class TextLines {
 
  private:
   std::string text_;
-  std::deque<std::uint32_t> ends_;
+  BlockList<std::uint32_t> ends_;
 };
 
 /// As a list of strings. In a long one, a string holds many lines, since each costs 80 bytes to

@@ -96,8 +96,9 @@ class TextDiff {
     const double rounded = printed_value(x);
     if (x == y) return {rounded, rounded};
     const double other = printed_value(y);
-    if (is_same_value(x, y) || std::isnan(rounded) || std::isnan(other) ||
-        (names_double(x) && names_double(y) && (rounded != other || !contains(x, ',')))) {
+    if ((rounded == other && is_same_value(x, y)) || std::isnan(rounded) || std::isnan(other) ||
+        (names_double(x, rounded) && names_double(y, other) &&
+         (rounded != other || !contains(x, ',')))) {
       return {rounded, other};
     }
     const auto [ours, theirs] = std::pair(wide_printed_value(x), wide_printed_value(y));

@@ -225,7 +225,7 @@ class Context {
       Value& number = values_[i];
       if (number.kind != Kind::number || number.follows_clock) continue;
       const std::string_view text = reference_->text().number(number.place);
-      if (significant_places(text).size() < kDigitsToMatch && !number.differs()) continue;
+      if (significant_digits(text) < kDigitsToMatch && !number.differs()) continue;
       const double error = std::max(is_whole_number(text) ? 0 : last_place(text), number.floor);
       constexpr std::size_t kMostMatches = 16;  // a conserved sum has one at each step
       auto call = std::ranges::lower_bound(calls, number.reference - error, {},

@@ -117,8 +117,7 @@ class TextValues {
   void allow_for_printing(Value& value, std::string_view text, std::string_view other,
                           double unit) const {
     if (value.drift > 1.5 * unit || unit <= value.floor || !std::isfinite(value.gap())) return;
-    const std::size_t digits =
-        std::max(significant_places(text).size(), significant_places(other).size());
+    const std::size_t digits = std::max(significant_digits(text), significant_digits(other));
     value.is_exact = digits < kDigitsOfResult ||
                      (!value.differs() && is_count(value.reference, unit / 2, experiments_));
     if (digits < kDigitsToTip) value.slack = 0;

@@ -64,7 +64,9 @@ void keep_columns(TableOrLog& side, const std::vector<std::size_t>& kept, const 
 }  // namespace
 
 std::vector<std::string_view> cells_of(std::string_view line, char delimiter) {
+  constexpr std::size_t kUsualCells = 16;
   std::vector<std::string_view> cells;
+  cells.reserve(kUsualCells);
   for (Fields fields(line, delimiter); const auto cell = fields.next();) cells.push_back(*cell);
   return cells;
 }

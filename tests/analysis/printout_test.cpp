@@ -1,6 +1,6 @@
 #include "analysis/compare/printout.hpp"
+
 #include "analysis/compare/printed_number.hpp"
-#include "analysis/compare/printout.hpp"
 #include "tests/catch.hpp"
 
 namespace redscope {
@@ -30,6 +30,9 @@ TEST_CASE("numbers are found as programs print them") {
   CHECK(printed_value("1.25-100") == 1.25e-100);
   CHECK(printed_value("-2.5D+01") == -25);
   CHECK(significant_places("-0.0120e+05") == std::vector<std::size_t>{4, 5, 6});
+  CHECK(significant_digits("-0x0.e8p+10") == 2);
+  CHECK(significant_digits("1.250-100") == 4);
+  CHECK(significant_digits("-0.00D+10") == 0);
   CHECK(last_place("-0.0120e+05") == 10);
 }
 
@@ -51,6 +54,31 @@ TEST_CASE("dates and times of day are passed over, but not the numbers beside th
   CHECK(numbers_in("cells 12:30") == Texts{"12", "30"});
   CHECK(printout_of("Date : Dec 27 2026").lines()[0].skeleton ==
         printout_of("Date : Jan  3 2027").lines()[0].skeleton);
+}
+
+TEST_CASE("every form of date that starts with a digit is passed over") {
+  for (const std::string date :
+       {"2026-12-27T05:52:04", "2026-12-27", "2026/12/27", "27/12/2026", "27.12.2026", "15:52:04",
+        "5: 2: 4", "7Dec2026", "27Dec2026", "27 Dec 2026", "27-Dec-2026"}) {
+    CHECK(numbers_in(date + " 27.12 2026-1") == Texts{"27.12", "2026", "-1"});
+  }
+}
+
+TEST_CASE("a text of more lines than a block holds keeps each in its place") {
+  constexpr std::size_t kLines = BlockList<int>::kBlockItems + 100;
+  std::string text;
+  for (std::size_t line = 0; line < kLines; ++line) text += std::to_string(line) + " 0.5\n";
+  const Printout printout = printout_of(text);
+  REQUIRE(printout.lines().size() == kLines);
+  REQUIRE(printout.numbers().size() == 2 * kLines);
+  std::size_t in_place = 0;
+  for (std::size_t line = 0; line < kLines; ++line) {
+    if (printout.lines()[line].first_number == 2 * line &&
+        printout.numbers()[2 * line + 1].line == line &&
+        printout.number(2 * line) == std::to_string(line))
+      ++in_place;
+  }
+  CHECK(in_place == kLines);
 }
 
 TEST_CASE("digits are those shared, and no more than were printed") {

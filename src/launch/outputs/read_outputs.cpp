@@ -36,6 +36,7 @@ std::optional<std::string> unpacked_text(const std::filesystem::path& path, std:
 void unify_lines(std::string& text) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  if (!contains(text, '\r')) return;
   replace_all(text, "\r\n", "\n");
   std::ranges::replace(text, '\r', '\n');
 }
