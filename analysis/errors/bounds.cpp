@@ -97,11 +97,9 @@ std::optional<OneTreeBounds> one_tree_bounds(const Problem& problem, const Refer
   };
   BinnedSum sizes;
   double largest = 0;
-  const auto rounding_gave = [&](Range range) {
-    const double size = std::max(std::abs(range.least), std::abs(range.greatest));
+  const auto rounding_gave = [&](double size) {
     sizes.add_size(size);  // if it is not finite, nor is the result
     largest = std::max(largest, size);
-    return range;
   };
   // Whatever the draws, a stochastic sum lies between those rounded down and up throughout.
   const bool is_stochastic = problem.rounding() == Rounding::stochastic;
@@ -114,15 +112,16 @@ std::optional<OneTreeBounds> one_tree_bounds(const Problem& problem, const Refer
   const Range result = with_fastest(lower, [&](auto join) {
     return tree.fold(
         [&](std::uint32_t i) {
-          const Range leaf{operands[i], operands[i]};
-          return has_products ? rounding_gave(leaf) : leaf;
+          if (has_products) rounding_gave(std::abs(operands[i]));
+          return Range{operands[i], operands[i]};
         },
         [&](Range left, Range right) {
           const double least = join(left.least, right.least);
-          if constexpr (std::is_same_v<decltype(join), Arithmetic>) {
-            if (is_stochastic) return rounding_gave({least, upper(left.greatest, right.greatest)});
-          }
-          return rounding_gave({least, least});
+          const double greatest = std::is_same_v<decltype(join), Arithmetic> && is_stochastic
+                                      ? upper(left.greatest, right.greatest)
+                                      : least;
+          rounding_gave(std::max(std::abs(least), std::abs(greatest)));
+          return Range{least, greatest};
         });
   });
   // Directed rounding can stop an overflow at the largest finite value.
