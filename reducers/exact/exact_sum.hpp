@@ -60,6 +60,7 @@ class ExactSum {
   void clear();
 
  private:
+  friend class FixedSum;
   friend class NarrowSum;
 
   static constexpr int kDigitBits = 52;

@@ -14,6 +14,8 @@ add_library(redscope_pmpi_code OBJECT
   reductions/rank_records.cpp reductions/rebuilt_operands.cpp reductions/rebuilt_sums.cpp
   reductions/reduction.cpp reductions/strategy.cpp reductions/recorded_call.cpp reductions/written_bytes.cpp
   reductions/call_batch.cpp reductions/ledger_entry.cpp reductions/leftovers.cpp reductions/short_calls.cpp
+  reductions/background.cpp reductions/gathering_exchange.cpp reductions/sliced_check.cpp
+  reductions/spread_exchange.cpp
   arrivals/arrival_calls.cpp arrivals/arrival_log.cpp arrivals/arrivals.cpp arrivals/plain_polls.cpp
   arrivals/posted_receives.cpp
   messages/carried_calls.cpp messages/companions.cpp messages/movement.cpp messages/peers.cpp messages/totals.cpp

@@ -10,6 +10,7 @@
 
 #include "analysis/trees/reducer_file.hpp"
 #include "reducers/exact/default_float_environment.hpp"
+#include "reducers/mpi/fixed_collective.hpp"
 #include "src/launch/start_signs.hpp"
 #include "src/pmpi/arrivals/posted_receives.hpp"
 #include "src/pmpi/clock/controlled_clock.hpp"
@@ -21,6 +22,7 @@
 #include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/process/rounding.hpp"
 #include "src/pmpi/process_life.hpp"
+#include "src/pmpi/reductions/background.hpp"
 #include "src/pmpi/reductions/non_blocking.hpp"
 #include "src/pmpi/reductions/rebuilt_sums.hpp"
 #include "src/pmpi/reductions/short_calls.hpp"
@@ -104,12 +106,13 @@ void check_all_ranks_alike(const InterposerSettings& settings) {
 
 /// MPI_Finalize deletes the attributes of MPI_COMM_SELF while collectives still work, and ours
 /// last, since it was set first.
-void register_finalize_callback(Session& started) {
-  const auto on_delete = [](MPI_Comm, int, void* session, void*) {
+void register_finalize_callback() {
+  const auto on_delete = [](MPI_Comm, int, void*, void*) {
     const ReentryGuard guard;
     Session::set_current(nullptr);
     finish_pending_calls();
-    ShortCalls::finish_all(*static_cast<Session*>(session));
+    ShortCalls::close_all();
+    finish_background_tasks();
     finish_posted_receives();
     Transport::finish();
     report_at_finalize();
@@ -117,7 +120,7 @@ void register_finalize_callback(Session& started) {
   };
   int key = MPI_KEYVAL_INVALID;
   PMPI_Comm_create_keyval(MPI_COMM_NULL_COPY_FN, on_delete, &key, nullptr);
-  PMPI_Comm_set_attr(MPI_COMM_SELF, key, &started);
+  PMPI_Comm_set_attr(MPI_COMM_SELF, key, nullptr);
   PMPI_Comm_free_keyval(&key);
 }
 
@@ -180,7 +183,8 @@ void start_session() {
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
-  register_finalize_callback(*session);
+  register_finalize_callback();
+  prepare_fixed_collectives();
   prepare_handshakes();
   prepare_rebuilt_sums();
   Transport::start(*session);

@@ -13,6 +13,9 @@ namespace {
 
 std::atomic<Session*> current_session = nullptr;
 
+constexpr std::array kChoices{ReducerChoice::fixed, ReducerChoice::chosen,
+                              ReducerChoice::elsewhere};
+
 /// How many calls this rank traces in full. Rank 0 traces those on MPI_COMM_WORLD, and gets the
 /// whole window. The others share four windows, a chosen limit on the size of the result.
 std::size_t trace_window(const InterposerSettings& settings, const Group& world) {
@@ -77,12 +80,22 @@ ReducerChoice Session::choice_for(SiteId site) const {
   return ReducerChoice::elsewhere;
 }
 
-int Session::own_tag(OwnMessage kind, std::uint64_t number) const {
-  int* most = nullptr;
-  int is_set = 0;
-  check_mpi(PMPI_Comm_get_attr(world.communicator(), MPI_TAG_UB, &most, &is_set));
-  const std::uint64_t tags = static_cast<std::uint64_t>(*most) / 2;
-  return static_cast<int>(number % tags + static_cast<std::uint64_t>(kind) * tags);
+bool Session::may_vote_for(ReducerChoice choice) const {
+  return choice == ReducerChoice::chosen ||
+         !(choice == ReducerChoice::fixed ? fixed_ : chosen_).empty();
+}
+
+bool Session::may_choose(Reducer::Kind kind) const {
+  return std::ranges::any_of(kChoices, [&](ReducerChoice choice) {
+    return may_vote_for(choice) && reducer(choice).kind() == kind;
+  });
+}
+
+bool Session::may_choose_a_tree() const {
+  return std::ranges::any_of(kChoices, [&](ReducerChoice choice) {
+    const Reducer::Kind kind = reducer(choice).kind();
+    return may_vote_for(choice) && kind != Reducer::Kind::exact && kind != Reducer::Kind::native;
+  });
 }
 
 [[gnu::noinline]] void Session::count_uncovered(const char* call, Reason reason) {

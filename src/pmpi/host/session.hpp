@@ -39,13 +39,12 @@ class Session {
   }
   [[nodiscard]] ReducerChoice choice_for(SiteId site) const;
 
+  /// Whether the ranks' votes could choose such a reducer at some site.
+  [[nodiscard]] bool may_choose(Reducer::Kind kind) const;
+  [[nodiscard]] bool may_choose_a_tree() const;
+
   /// A rebuilt program under plain mpirun, which prints nothing but its inexact calls.
   [[nodiscard]] bool prints_only_inexact() const { return is_rebuilt && !settings.is_mode_given; }
-
-  enum class OwnMessage : std::uint8_t { leftovers };
-
-  /// A tag on `own_world`. Numbers get the same one only if they are far apart.
-  [[nodiscard]] int own_tag(OwnMessage kind, std::uint64_t number) const;
 
   void count_uncovered(const char* call, Reason reason);
 
@@ -86,6 +85,8 @@ class Session {
       settings.rounding == RoundingMode::nearest ? 0 : settings.rounding_after;
 
  private:
+  [[nodiscard]] bool may_vote_for(ReducerChoice choice) const;
+
   std::array<Reducer, 3> reducers_;
   std::vector<SiteId> chosen_;
   std::vector<SiteId> fixed_;

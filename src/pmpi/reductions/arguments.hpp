@@ -22,6 +22,7 @@ struct Arguments {
   int root = 0;
   const int* shares = nullptr;
   bool is_blocking = true;
+  bool is_persistent = false;
   const MPI_Count* large_shares = nullptr;  ///< in place of `shares`
 
   [[nodiscard]] const std::byte* operands() const {

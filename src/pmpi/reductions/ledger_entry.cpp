@@ -4,11 +4,26 @@
 
 namespace redscope::pmpi {
 
-void add_to_trace(Session& session, Site& site, std::uint64_t number_at_site, std::uint64_t number,
-                  TracedCall&& traced) {
+static void add_to_trace(Session& session, Site& site, std::uint64_t number_at_site,
+                         std::uint64_t number, TracedCall&& traced) {
   if (ProgressSaver* const saver = ProgressSaver::current())
     saver->note_call(site, number_at_site, number, traced);
   session.ledger.trace.finish(number, std::move(traced));
+}
+
+void finish_call(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock) {
+  Session& session = reduction.session;
+  session.clock = std::max(session.clock, clock);
+  traced.site = reduction.site->id;
+  traced.clock = clock;
+  traced.count = reduction.call.count;
+  traced.ranks = reduction.group().size();
+  const bool has_defect = traced.fingerprint.beyond + traced.fingerprint.disagreements > 0;
+  if (reduction.number_in_trace) {
+    add_to_trace(session, *reduction.site, reduction.number_at_site, *reduction.number_in_trace,
+                 std::move(traced));
+  }
+  if (reduction.number_in_trace || has_defect) save_site(*reduction.site);
 }
 
 void save_site(Site& site) {

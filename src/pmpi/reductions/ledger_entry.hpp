@@ -2,15 +2,14 @@
 
 #include <mutex>
 
-#include "src/pmpi/host/session.hpp"
 #include "src/pmpi/reductions/call_batch.hpp"
+#include "src/pmpi/reductions/reduction.hpp"
 
 namespace redscope::pmpi {
 
-/// Adds a call to this rank's trace, and saves it if it is in the window. The session must be
-/// locked, and the saver's notes written afterwards.
-void add_to_trace(Session& session, Site& site, std::uint64_t number_at_site, std::uint64_t number,
-                  TracedCall&& traced);
+/// For a call that this rank has measured by itself: adds it to the trace if this rank traces it,
+/// and saves it. `clock` is the latest of its ranks'. The session must be locked.
+void finish_call(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock);
 
 /// Saves a site if it is new or has become worse, and all that was noted before. The session must
 /// be locked.

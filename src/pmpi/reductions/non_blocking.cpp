@@ -7,9 +7,7 @@
 
 #include "src/pmpi/host/failed_requests.hpp"
 #include "src/pmpi/host/program_exception.hpp"
-#include "src/pmpi/reductions/observer.hpp"
-#include "src/pmpi/reductions/program_rounding.hpp"
-#include "src/pmpi/reductions/rebuilt_sums.hpp"
+#include "src/pmpi/reductions/background.hpp"
 
 namespace redscope::pmpi {
 namespace {
@@ -36,19 +34,11 @@ MPI_Request start_program_request(int* code) {
 
 /// The ranks' votes arrive with the operands, too late to start the library's call. So it has to
 /// start at once if any vote could choose it.
-bool may_vote_for_library(const Session& session) {
-  const auto is_native = [&](ReducerChoice choice) {
-    return session.reducer(choice).kind() == Reducer::Kind::native;
-  };
-  return is_native(ReducerChoice::chosen) ||
-         (!session.settings.sites.empty() && is_native(ReducerChoice::elsewhere));
-}
-
 bool needs_library_call(const Reduction& reduction) {
   switch (reduction.plan.strategy) {
     case Strategy::library:
     case Strategy::observe: break;
-    case Strategy::reducer: return may_vote_for_library(reduction.session);
+    case Strategy::reducer: return reduction.session.may_choose(Reducer::Kind::native);
     case Strategy::rebuilt_sum: return false;
   }
   return true;
@@ -56,16 +46,16 @@ bool needs_library_call(const Reduction& reduction) {
 
 class PendingCall {
  public:
-  /// A persistent call brings its own `buffer`.
-  PendingCall(Reduction&& reduction, std::vector<std::byte>* buffer)
-      : reduction_(std::move(reduction)),
-        records_(reduction_, 1, buffer != nullptr ? *buffer : buffer_, reduction_.room_for_sums) {}
+  PendingCall(Reduction&& reduction, std::vector<std::byte>* buffer, const StartGather& gather)
+      : reduction_(std::make_shared<Reduction>(std::move(reduction))),
+        exchange_(reduction_->is_spread ? spread_exchange(reduction_)
+                                        : gathering_exchange(reduction_, buffer, gather)) {}
 
-  int start(MPI_Request* request, const StartNative& native, const StartGather& gather) {
-    if (needs_library_call(reduction_)) {
+  int start(MPI_Request* request, const StartNative& native) {
+    if (needs_library_call(*reduction_)) {
       if (const int code = native(&native_request_); code != MPI_SUCCESS) return code;
     }
-    check_mpi(gather(records_, &gather_request_));
+    exchange_->start();
     code_ = new int(MPI_SUCCESS);
     program_request_ = start_program_request(code_);
     *request = program_request_;
@@ -74,64 +64,26 @@ class PendingCall {
 
   /// True once the call is complete.
   bool advance() {
-    // Not by Testall, which in MPICH 5.0 fails on a persistent collective.
-    for (MPI_Request* const request : {&gather_request_, &native_request_}) {
-      int is_done = 0;
-      *code_ = PMPI_Test(request, &is_done, MPI_STATUS_IGNORE);
-      if (*code_ != MPI_SUCCESS) break;
-      if (is_done == 0) return false;
-    }
-    if (*code_ == MPI_SUCCESS) {
-      finish();
-    } else {
+    int is_done = 0;
+    *code_ = exchange_->test(is_done);
+    if (*code_ == MPI_SUCCESS && is_done != 0) *code_ = test_each({&native_request_, 1}, is_done);
+    if (*code_ != MPI_SUCCESS) {
       ++failed_requests;
+    } else if (is_done == 0) {
+      return false;
+    } else {
+      exchange_->finish();
+      reduction_->recorded.note_results();
     }
-    reduction_.start_rounding_if_due();
+    reduction_->start_rounding_if_due();
     PMPI_Grequest_complete(program_request_);
+    advance_background_tasks();
     return true;
   }
 
  private:
-  void finish() {
-    switch (reduction_.plan.strategy) {
-      case Strategy::library:
-      case Strategy::observe: break;  // the library has written the results
-      case Strategy::reducer: run_reducer_keeping_operands(); break;
-      case Strategy::rebuilt_sum: combine_rebuilt_sums(reduction_, records_); break;
-    }
-    if (reduction_.is_measured()) observe_gathered(reduction_, records_);
-    reduction_.recorded.note_results();
-  }
-
-  /// A reducer may overwrite the gathered operands, which the observer still needs.
-  void run_reducer_keeping_operands() {
-    std::vector<std::byte> kept;
-    if (reduction_.is_measured())
-      kept.assign(records_.data, records_.data + records_.ranks * records_.stride);
-    run_reducer();
-    std::ranges::copy(kept, records_.data);
-  }
-
-  void run_reducer() {
-    ReducerChoice choice = ReducerChoice::elsewhere;
-    for (std::size_t rank = 0; rank < records_.ranks; ++rank)
-      choice = std::min(choice, records_.header(rank).choice);
-    const Reducer& reducer = reduction_.session.reducer(choice);
-    if (reducer.kind() == Reducer::Kind::native) return;
-    const InProgramRounding rounded(reduction_.call, reducer);
-    const Call& call = rounded.call();
-    const CallShape shape = reduction_.shape();
-    Combiner combiner(reducer, shape, *call.join);
-    combine_received(call, ReceivedPart(call, reduction_.group().rank(), records_.ranks), combiner,
-                     records_.operands(), records_.stride);
-    reduction_.deliver_results();
-    reduction_.count_as_changed();
-  }
-
-  Reduction reduction_;
-  std::vector<std::byte> buffer_;
-  RankRecords records_;
-  MPI_Request gather_request_ = MPI_REQUEST_NULL;
+  std::shared_ptr<Reduction> reduction_;
+  std::unique_ptr<Exchange> exchange_;
   MPI_Request native_request_ = MPI_REQUEST_NULL;
   MPI_Request program_request_ = MPI_REQUEST_NULL;
   int* code_ = nullptr;  // owned by `program_request_`
@@ -184,7 +136,7 @@ int start_pending(Reduction&& reduction, std::vector<std::byte>* buffer, MPI_Req
                   const StartNative& native, const StartGather& gather) {
   std::list<PendingCall> started;
   const int code =
-      started.emplace_back(std::move(reduction), buffer).start(request, native, gather);
+      started.emplace_back(std::move(reduction), buffer, gather).start(request, native);
   if (code != MPI_SUCCESS) return code;
   std::unique_lock lock(pending_mutex);
   pending_calls.splice(pending_calls.end(), started);
@@ -215,10 +167,10 @@ static int start_or_abort(Session& session, const Arguments& arguments, MPI_Requ
     }
     reduction->recorded = recorded;
     return start_pending(std::move(*reduction), nullptr, request, native,
-                         [&](const RankRecords& records, MPI_Request* own) {
+                         [comm = arguments.comm](const RankRecords& records, MPI_Request* own) {
                            return PMPI_Iallgather(MPI_IN_PLACE, 0, MPI_BYTE, records.data,
-                                                  static_cast<int>(records.stride), MPI_BYTE,
-                                                  arguments.comm, own);
+                                                  static_cast<int>(records.stride), MPI_BYTE, comm,
+                                                  own);
                          });
   } catch (const std::exception& error) {
     abort_job(fmt::format("{}: {}", arguments.name, error.what()));

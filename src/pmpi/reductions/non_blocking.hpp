@@ -2,17 +2,14 @@
 
 #include <functional>
 
-#include "src/pmpi/reductions/rank_records.hpp"
+#include "src/pmpi/reductions/exchange.hpp"
 
 namespace redscope::pmpi {
 
-// All of a non-blocking call's exchanges start with it, and the rest is local arithmetic. A second
-// round would need every rank to be in a Wait or a Test, which a legal program need not be.
 // The program gets a generalized request, which `advance_pending_calls` completes.
 
 /// Hands the program's own arguments to the library. Like all here, it returns an MPI error code.
 using StartNative = std::function<int(MPI_Request*)>;
-using StartGather = std::function<int(const RankRecords&, MPI_Request*)>;
 
 int start_non_blocking(Session& session, const Arguments& arguments, MPI_Request* request,
                        const StartNative& native);

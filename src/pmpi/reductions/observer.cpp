@@ -4,11 +4,10 @@
 #include <cstring>
 #include <utility>
 
-#include "analysis/observation/element_check.hpp"
-#include "analysis/observation/measurement.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/pmpi/process/conditions.hpp"
 #include "src/pmpi/reductions/ledger_entry.hpp"
+#include "src/pmpi/reductions/meter.hpp"
 #include "src/pmpi/reductions/short_calls.hpp"
 
 namespace redscope::pmpi {
@@ -20,20 +19,6 @@ constexpr std::size_t kAlwaysGatheredBytes = 512;    // on each rank: too few el
 constexpr std::size_t kBlockBytes = 1 << 17;     // half of TrafficLimits', as results travel too
 constexpr std::size_t kMostBytesKept = 1 << 24;  // fresh pages cost as much as the checks
 constexpr std::size_t kMostDeferred = 1 << 14;   // entries in Ledger::deferred_results
-
-/// A `Meter` is a Measurement for a sum of floats, and an ElementCheck for any other call.
-template <class Meter>
-Meter measurement_of(const Reduction& reduction, std::uint64_t parts_per_value,
-                     bool all_round_to_nearest) {
-  Meter measurement(reduction.call, *reduction.site, reduction.number_at_site,
-                    all_round_to_nearest);
-  if (parts_per_value > 0) measurement.trace_values(parts_per_value);
-  if constexpr (std::is_same_v<Meter, Measurement>) {
-    if (reduction.plan.strategy == Strategy::rebuilt_sum)
-      measurement.take_as_exact(reduction.exact_totals);
-  }
-  return measurement;
-}
 
 // MPICH changes its algorithms after five blocking reductions or broadcasts on a communicator, so
 // one of ours would change the program's bits. It counts neither gathers nor non-blocking forms.
@@ -67,24 +52,7 @@ void add_on_rank_zero(std::vector<TracedValue>& values, const Group& group) {
   PMPI_Type_free(&type);
 }
 
-/// The session must be locked.
-void finish_call(const Reduction& reduction, TracedCall&& traced, std::uint64_t clock) {
-  Session& session = reduction.session;
-  session.clock = std::max(session.clock, clock);
-  traced.site = reduction.site->id;
-  traced.clock = clock;
-  traced.count = reduction.call.count;
-  traced.ranks = reduction.group().size();
-  const bool has_defect = traced.fingerprint.beyond + traced.fingerprint.disagreements > 0;
-  if (reduction.number_in_trace) {
-    add_to_trace(session, *reduction.site, reduction.number_at_site, *reduction.number_in_trace,
-                 std::move(traced));
-  }
-  if (reduction.number_in_trace || has_defect) save_site(*reduction.site);
-}
-
 /// Measures this rank's results of a non-blocking call. Returns the meter's shared digest.
-template <class Meter>
 std::uint64_t measure_own(const Reduction& reduction, const RankRecords& records) {
   const Call& call = reduction.call;
   std::uint64_t clock = 0;
@@ -95,15 +63,16 @@ std::uint64_t measure_own(const Reduction& reduction, const RankRecords& records
   }
   std::vector<std::byte> results(call.bytes());
   reduction.copy_results(results.data());
-  auto measurement = measurement_of<Meter>(reduction, reduction.parts_per_kept_value(), is_nearest);
-  measurement.allow_any_rounding();  // a rank may have changed its mode since
   const Weight weight{1, call.collective == Collective::allreduce ? records.ranks : 1};
-  const std::lock_guard lock(reduction.session.mutex);
-  measurement.add({records.operands(), records.stride, records.ranks, call.count},
-                  {results.data(), 0, 1, call.count}, reduction.group().rank(), 0, weight);
-  const std::uint64_t shared = measurement.shared_digest();
-  finish_call(reduction, std::move(measurement.traced), clock);
-  return shared;
+  return with_meter(reduction, reduction.parts_per_kept_value(), is_nearest, [&](auto& meter) {
+    meter.allow_any_rounding();  // a rank may have changed its mode since
+    const std::lock_guard lock(reduction.session.mutex);
+    meter.add({records.operands(), records.stride, records.ranks, call.count},
+              {results.data(), 0, 1, call.count}, reduction.group().rank(), 0, weight);
+    const std::uint64_t shared = meter.shared_digest();
+    finish_call(reduction, std::move(meter.traced), clock);
+    return shared;
+  });
 }
 
 int observe_short(const Reduction& reduction, const std::function<int()>& reduce) {
@@ -168,7 +137,6 @@ LongCallState agree_on(LongCallState state, const Group& group) {
 }
 
 /// Each rank measures its slice of the elements, block by block.
-template <class Meter>
 int observe_long(const Reduction& reduction, const std::function<int()>& reduce) {
   const Call& call = reduction.call;
   const Group& group = reduction.group();
@@ -202,25 +170,29 @@ int observe_long(const Reduction& reduction, const std::function<int()>& reduce)
                group);
   // The results of an allreduce need to travel only if some rank has other ones.
   const bool are_alike = agreed.results != 0;
-  auto measurement =
-      measurement_of<Meter>(reduction, agreed.parts_per_value, agreed.rounds_to_nearest != 0);
-  for (std::size_t at = 0; at < call.count; at += round) {
-    const std::size_t first = std::min(at + group.rank() * block, call.count);
-    const Rows operands{&slices[at * size], block * size, ranks,
-                        std::min(block, call.count - first)};
-    if (!are_alike) exchange(own, at, received.data());
-    const Rows results = are_alike ? Rows{const_cast<std::byte*>(own.data) + first * size,
-                                          operands.stride, 1, operands.width}
-                                   : Rows{received.data(), operands.stride, ranks, operands.width};
-    const std::lock_guard lock(reduction.session.mutex);
-    measurement.add(operands, results, 0, first);
-  }
-  if (agreed.parts_per_value > 0) add_on_rank_zero(measurement.traced.values, group);
-  Fingerprint& fingerprint = measurement.traced.fingerprint;
+  const auto measure_slices = [&](auto& meter) {
+    for (std::size_t at = 0; at < call.count; at += round) {
+      const std::size_t first = std::min(at + group.rank() * block, call.count);
+      const Rows operands{&slices[at * size], block * size, ranks,
+                          std::min(block, call.count - first)};
+      if (!are_alike) exchange(own, at, received.data());
+      const Rows results = are_alike
+                               ? Rows{const_cast<std::byte*>(own.data) + first * size,
+                                      operands.stride, 1, operands.width}
+                               : Rows{received.data(), operands.stride, ranks, operands.width};
+      const std::lock_guard lock(reduction.session.mutex);
+      meter.add(operands, results, 0, first);
+    }
+    return std::move(meter.traced);
+  };
+  TracedCall traced =
+      with_meter(reduction, agreed.parts_per_value, agreed.rounds_to_nearest != 0, measure_slices);
+  if (agreed.parts_per_value > 0) add_on_rank_zero(traced.values, group);
+  Fingerprint& fingerprint = traced.fingerprint;
   for (const Fingerprint& slice : from_all_ranks(std::exchange(fingerprint, {}), group))
     fingerprint += slice;
   const std::lock_guard lock(reduction.session.mutex);
-  finish_call(reduction, std::move(measurement.traced), agreed.clock);
+  finish_call(reduction, std::move(traced), agreed.clock);
   return MPI_SUCCESS;
 }
 
@@ -230,15 +202,11 @@ int observe_blocking(const Reduction& reduction, const std::function<int()>& red
   const std::size_t bytes = reduction.call.bytes();
   const bool is_short = bytes <= std::max(kAlwaysGatheredBytes, reduction.join->most_bytes_whole) ||
                         bytes * reduction.group().size() <= kMostBytesGathered;
-  if (is_short) return observe_short(reduction, reduce);
-  return reduction.join->is_float_sum() ? observe_long<Measurement>(reduction, reduce)
-                                        : observe_long<ElementCheck>(reduction, reduce);
+  return is_short ? observe_short(reduction, reduce) : observe_long(reduction, reduce);
 }
 
 void observe_gathered(const Reduction& reduction, const RankRecords& records) {
-  const std::uint64_t shared = reduction.join->is_float_sum()
-                                   ? measure_own<Measurement>(reduction, records)
-                                   : measure_own<ElementCheck>(reduction, records);
+  const std::uint64_t shared = measure_own(reduction, records);
   if (reduction.call.collective != Collective::allreduce) return;
   const std::lock_guard lock(reduction.session.mutex);
   auto& deferred = reduction.session.ledger.deferred_results;

@@ -43,6 +43,7 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
   Session* const session = Session::current();
   if (code != MPI_SUCCESS || session == nullptr) return code;
   arguments.is_blocking = false;
+  arguments.is_persistent = true;
   const ReentryGuard guard;
   try {
     std::optional<Reduction> prepared = Reduction::prepare(*session, arguments);
@@ -51,7 +52,7 @@ int adopt_persistent(int code, Arguments arguments, const MPI_Request* request,
                         RecordedCall(*session, arguments)};
     if (call.prepared) {
       const std::size_t stride =
-          RankRecords::stride_for(call.prepared->call, 1, call.prepared->room_for_sums);
+          RankRecords::stride_for(call.prepared->call, call.prepared->room_for_sums);
       call.records.resize(stride * call.prepared->group().size());
       check_mpi(
           make_gather(call.records.data(), static_cast<int>(stride), arguments.comm, &call.gather));
@@ -89,7 +90,7 @@ int handle_start(MPI_Request* request) {
       *own = *request;
       return thrown.catch_from(start, own);
     };
-    const auto start_gather = [&](const RankRecords&, MPI_Request* own) {
+    const auto start_gather = [call](const RankRecords&, MPI_Request* own) {
       *own = call->gather;
       return PMPI_Start(own);
     };

@@ -4,11 +4,11 @@
 
 namespace redscope::pmpi {
 
-RankRecords::RankRecords(const Reduction& reduction, std::size_t rows,
-                         std::vector<std::byte>& buffer, std::size_t room)
-    : stride(stride_for(reduction.call, rows, room)),
+RankRecords::RankRecords(const Reduction& reduction, std::vector<std::byte>& buffer,
+                         std::size_t room)
+    : stride(stride_for(reduction.call, room)),
       ranks(reduction.group().size()),
-      sums_offset(end_of_rows(reduction.call, rows)) {
+      sums_offset(end_of_operands(reduction.call)) {
   if (buffer.size() < ranks * stride) buffer.resize(ranks * stride);
   data = buffer.data();
   const std::size_t rank = reduction.group().rank();

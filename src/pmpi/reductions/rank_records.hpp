@@ -15,7 +15,7 @@ struct alignas(8) RecordHeader {
   bool rounds_to_nearest : 1 = true;
 };
 
-/// A record from each rank: a RecordHeader, then a row of operands and perhaps one of results.
+/// A record from each rank: a RecordHeader, then its operands.
 /// If `room` is not 0, the length of the rank's PackedSums follows, and then `room` words. These
 /// hold the sums if they fit.
 struct RankRecords {
@@ -24,16 +24,15 @@ struct RankRecords {
   std::size_t ranks;
   std::size_t sums_offset;
 
-  static std::size_t end_of_rows(const Call& call, std::size_t rows) {
-    return sizeof(RecordHeader) + (rows * call.bytes() + 7) / 8 * 8;  // aligns what follows
+  static std::size_t end_of_operands(const Call& call) {
+    return sizeof(RecordHeader) + (call.bytes() + 7) / 8 * 8;  // aligns what follows
   }
-  static std::size_t stride_for(const Call& call, std::size_t rows, std::size_t room) {
-    return end_of_rows(call, rows) + (room > 0 ? 8 * (1 + room) : 0);
+  static std::size_t stride_for(const Call& call, std::size_t room) {
+    return end_of_operands(call) + (room > 0 ? 8 * (1 + room) : 0);
   }
 
-  /// Sizes `buffer` for `rows` rows a rank, and fills in this rank's header and operands.
-  RankRecords(const Reduction& reduction, std::size_t rows, std::vector<std::byte>& buffer,
-              std::size_t room = 0);
+  /// Sizes `buffer`, and fills in this rank's header and operands.
+  RankRecords(const Reduction& reduction, std::vector<std::byte>& buffer, std::size_t room);
 
   [[nodiscard]] const RecordHeader& header(std::size_t rank) const {
     return *reinterpret_cast<const RecordHeader*>(data + rank * stride);

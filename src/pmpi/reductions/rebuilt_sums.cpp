@@ -100,7 +100,7 @@ bool reduce_by_gathering(Reduction& reduction) {
   const std::size_t parts = parts_in(reduction.call);
   if (parts > kFewParts || group.size() > TrafficLimits().most_ranks_gathered) return false;
   const std::size_t room = 8 + 12 * parts;  // a lone sum may span 700 bits
-  const RankRecords records(reduction, 1, reduction.communicator->gathered_sums, room);
+  const RankRecords records(reduction, reduction.communicator->gathered_sums, room);
   group.allgather(records.data + group.rank() * records.stride, records.data, records.stride);
   for (std::size_t rank = 0; rank < records.ranks; ++rank) {
     if (records.packed_length(rank) > room) return false;

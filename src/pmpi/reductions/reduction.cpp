@@ -14,9 +14,14 @@
 namespace redscope::pmpi {
 namespace {
 
-/// A non-blocking call gets one exchange only, so each rank holds the operands of all. This is a
-/// chosen limit on that memory.
+/// A non-blocking call gets one exchange only, so unless it can be spread, each rank holds the
+/// operands of all. This is a chosen limit on that memory.
 constexpr std::size_t kMostBytesNonBlocking = std::size_t{1} << 28;
+
+// From here on, spreading a call moves fewer bytes than gathering it.
+constexpr std::size_t kLeastRanksSpread = 8;
+constexpr std::size_t kLeastBytesSpread = 128;           // on each rank
+constexpr std::size_t kLeastBytesSpreadInAll = 1 << 18;  // fewer do not pay for the extra calls
 
 /// That exchange has a size before any rank knows of the others' sums. This is a chosen limit on
 /// what they add to a rank's record: 8 KB, for about 100 sums, or 11 of the widest.
@@ -79,8 +84,30 @@ bool fits_revealed_trees(const Reduction& reduction) {
   return true;
 }
 
-std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
+bool is_too_long_to_gather(const Reduction& reduction) {
+  return reduction.call.bytes() > kMostBytesNonBlocking / reduction.group().size();
+}
+
+/// A tree needs all operands in one place, and a user's op cannot be run after its call.
+[[gnu::noinline]] bool should_spread(const Reduction& reduction, const Arguments& given) {
+  const Call& call = reduction.call;
   const std::size_t ranks = reduction.group().size();
+  const Strategy strategy = reduction.plan.strategy;
+  if (given.is_persistent || strategy == Strategy::rebuilt_sum ||
+      call.join->kind == JoinKind::user || parts_in(call) > INT_MAX ||
+      call.bytes() / ranks > INT_MAX / 2 ||
+      (strategy == Strategy::reducer && reduction.session.may_choose_a_tree()) ||
+      (reduction.may_be_exact() && !call.join->is_float_sum()))
+    return false;
+  if (is_too_long_to_gather(reduction)) return true;
+  // A gathered call's digest has only one rank's results. Saved runs must still compare with it.
+  const bool has_same_digest = !reduction.is_measured() || call.collective == Collective::reduce ||
+                               call.collective == Collective::allreduce;
+  return has_same_digest && ranks >= kLeastRanksSpread && call.bytes() >= kLeastBytesSpread &&
+         call.bytes() * ranks >= kLeastBytesSpreadInAll;
+}
+
+std::optional<Reason> why_not_covered(const Reduction& reduction, const Arguments& given) {
   // The library has the better message for these.
   const DatatypeLayout& layout = *reduction.layout;
   if (has_bad_argument(reduction, layout)) return Reason{"a bad argument"};
@@ -88,17 +115,11 @@ std::optional<Reason> why_not_covered(const Reduction& reduction, const Argument
     if (!given.is_blocking) return Reason{"non-blocking, beside a GPU runtime other than CUDA"};
     if (!can_all_access(reduction, layout)) return Reason{"GPU memory other than CUDA's"};
   }
-  if (!given.is_blocking && reduction.call.bytes() > kMostBytesNonBlocking / ranks) {
+  if (!given.is_blocking && is_too_long_to_gather(reduction) && !should_spread(reduction, given))
     return Reason{"non-blocking, with over 256 MB on all ranks together"};
-  }
   if (!fits_revealed_trees(reduction))
     return Reason{"the revealed trees are for another count or other ranks"};
   return std::nullopt;
-}
-
-/// A rank that has a result, where there is one.
-std::size_t tracing_rank(const Call& call, std::size_t ranks) {
-  return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
 }
 
 /// The runtime finds sums by the address of the program's own buffer, so a staged one has none.
@@ -236,6 +257,7 @@ bool set_up(Reduction& reduction, const Arguments& given) {
     reduction.room_for_sums =
         std::min(parts_in(reduction.call) * kMostPackedWords, kMostPackedWordsNonBlocking);
   }
+  reduction.is_spread = !given.is_blocking && should_spread(reduction, given);
   reduction.trial = next_trial(reduction);
   return true;
 }

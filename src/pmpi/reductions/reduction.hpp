@@ -16,6 +16,11 @@
 
 namespace redscope::pmpi {
 
+/// The rank that traces a non-blocking call: one that has a result, where there is one.
+inline std::size_t tracing_rank(const Call& call, std::size_t ranks) {
+  return call.is_scan() ? ranks - 1 : static_cast<std::size_t>(call.root);
+}
+
 /// A call that the interposer handles, so its strategy is never Strategy::library.
 struct Reduction {
   /// Enters the call in the ledger, and returns nothing if it is left to the library. All ranks of
@@ -38,6 +43,11 @@ struct Reduction {
   }
 
   [[nodiscard]] bool is_measured() const { return session.is_measuring(); }
+
+  /// Whether the ranks' votes could choose `exact`.
+  [[nodiscard]] bool may_be_exact() const {
+    return plan.strategy == Strategy::reducer && session.may_choose(Reducer::Kind::exact);
+  }
 
   [[nodiscard]] ReceivedPart received() const { return {call, group().rank(), group().size()}; }
 
@@ -91,7 +101,10 @@ struct Reduction {
   bool is_last_before_rounding = false;
   bool is_at_unsaved_site = false;
   bool rounds_to_nearest = true;  ///< when the call started
-  RecordedCall recorded;          ///< of a non-blocking call
+
+  // For a non-blocking call.
+  RecordedCall recorded;
+  bool is_spread = false;  ///< rather than have every rank gather all operands
 
   // For Strategy::rebuilt_sum.
   RebuiltOperands rebuilt;

@@ -4,6 +4,7 @@
 
 #include "reducers/joins/predefined_join.hpp"
 #include "src/pmpi/process/conditions.hpp"
+#include "src/pmpi/reductions/background.hpp"
 #include "src/pmpi/reductions/ledger_entry.hpp"
 #include "src/pmpi/reductions/leftovers.hpp"
 #include "src/pmpi/saving/progress_saver.hpp"
@@ -54,6 +55,7 @@ ShortCalls::~ShortCalls() {
   const ReentryGuard guard;
   try {
     close();
+    advance_background_tasks();
   } catch (const std::exception& error) {
     abort_job(error.what());
   }
@@ -66,13 +68,11 @@ void ShortCalls::close() {
     if (file_) ProgressSaver::current()->take_back(std::move(file_));
   }
   if (batch_.records().empty()) return;
-  send_leftovers(session_, communicator_.members, notice_.serial, batch_.records());
-  check_arrived_leftovers(session_);
+  check_leftovers(session_, communicator_.members, notice_.serial, batch_.records());
 }
 
-void ShortCalls::finish_all(Session& session) {
+void ShortCalls::close_all() {
   while (!open_communicators.empty()) (*open_communicators.begin())->close();
-  finish_leftovers(session);
 }
 
 /// The ranks of a smaller communicator have to agree on the time, but only for a trace's window.
@@ -130,7 +130,7 @@ void ShortCalls::note_results(const Reduction& reduction) {
   LedgerEntry entry(session_, communicator_.group.size(), notice_.serial, &last_join);
   notice_ = batch_.check(communicator_.group, entry);
   if (file_) start_file();
-  check_arrived_leftovers(session_);
+  advance_background_tasks();
 }
 
 void ShortCalls::start_file() {

@@ -24,8 +24,8 @@ class ShortCalls {
   /// After it, unless it has failed. Collective.
   void note_results(const Reduction& reduction);
 
-  /// Checks the calls that are left on all communicators. Collective over all ranks.
-  static void finish_all(Session& session);
+  /// Has the calls that are left on all communicators checked in the background.
+  static void close_all();
 
  private:
   [[nodiscard]] std::uint64_t agreed_clock(const Reduction& reduction) const;

@@ -9,6 +9,7 @@
 #include <xmmintrin.h>
 #endif
 
+#include "reducers/exact/fixed_sum.hpp"
 #include "reducers/exact/narrow_sum.hpp"
 #include "tests/catch.hpp"
 #include "tests/reducers/exact/checks.hpp"
@@ -60,6 +61,38 @@ TEST_CASE("narrow sums have room for the carries of 2^31 ranks") {
     narrow.copy_to(sum);
     CHECK(sum.rounded() == 0x1p31 * one_rank);
   }
+}
+
+TEMPLATE_TEST_CASE("a fixed sum rounds as MPFR does, and takes no term that it cannot hold", "",
+                   float, double) {
+  Random random(3);
+  std::size_t outliers = 0;
+  for (int round = 0; round < 3000; ++round) {
+    const int low = between(random, sizeof(TestType) == 4 ? -149 : -170, 90);
+    auto terms = draw<TestType>(random, 1 + random() % 9, low, low + between(random, 0, 37));
+    if (round % 3 == 0) terms.push_back(-terms[0]);
+    FixedSum sum;
+    ExactSum whole;
+    MpfrSum of_held;
+    MpfrSum of_all;
+    for (const TestType term : terms) {
+      FixedSum one;
+      const bool fits = one.assign(term, terms.size());
+      REQUIRE((fits || std::abs(term) < 1e-32 || std::abs(term) > 1e27));
+      sum += one;
+      of_held.add(fits ? term : TestType{0});
+      of_all.add(term);
+      if (!fits) whole += term;
+      outliers += fits ? 0 : 1;
+    }
+    TestType rounded = 1;
+    sum.round_to(rounded);
+    REQUIRE(pattern(rounded) ==
+            pattern(of_held.rounded(sizeof(TestType) == 4 ? FloatType::f32 : FloatType::f64)));
+    sum.add_to(whole);
+    require_equal(whole, of_all);
+  }
+  CHECK(outliers > 100);
 }
 
 TEST_CASE("known sums come out") {

@@ -18,6 +18,10 @@ endforeach()
 get_property(features GLOBAL PROPERTY REDSCOPE_MPI_FEATURES)
 target_compile_definitions(persistent PRIVATE ${features})
 
+add_executable(long_requests long_requests.cpp)
+target_compile_options(long_requests PRIVATE -O1 -g)
+target_link_libraries(long_requests PRIVATE MPI::MPI_CXX)
+
 add_executable(every_call_linked every_call.c)
 target_link_libraries(every_call_linked PRIVATE redscope::pmpi MPI::MPI_CXX)
 
@@ -130,5 +134,5 @@ endforeach()
 
 redscope_program_tests(test_arrivals.py test_calls.py test_conditions.py test_observe.py test_operands.py
   test_pitfalls.py test_real_programs.py test_rebuilt.py test_soak.py)
-redscope_program_tests(test_batches.py test_carried.py test_recorded.py)
+redscope_program_tests(test_batches.py test_carried.py test_long_requests.py test_recorded.py)
 redscope_program_tests(test_clock.py test_launchers.py test_processes.py test_unfinished.py)
