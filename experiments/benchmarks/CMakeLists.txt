@@ -17,6 +17,8 @@ add_executable(redscope-bench-cg cg.cpp)
 target_link_libraries(redscope-bench-cg PRIVATE redscope_cg)
 
 redscope_simulated(redscope-bench-allreduce SOURCES simulated_allreduce.cpp)
+redscope_simulated(redscope-bench-interposer
+  SOURCES simulated_interposer.cpp ${PROJECT_SOURCE_DIR}/src/pmpi/reductions/call_batch.cpp)
 
 add_executable(redscope-bench-sum library_sum.cpp)
 target_link_libraries(redscope-bench-sum PRIVATE redscope::redscope redscope_trees)

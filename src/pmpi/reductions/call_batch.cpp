@@ -107,13 +107,13 @@ CallBatch::Notice CallBatch::check(const Group& group, Handler& handler) {
   MPI_Request request = MPI_REQUEST_NULL;
   check_mpi(MPI_Ibcast(&notice, sizeof notice, MPI_BYTE, 0, group.communicator(), &request));
   check_mpi(MPI_Wait(&request, MPI_STATUS_IGNORE));
-  start_next();
+  start_at(first_call_ + calls_);
   return notice;
 }
 
 /// Batches grow slowly, so that the checks are never more than a ninth of the calls behind.
-void CallBatch::start_next() {
-  first_call_ += calls_;
+void CallBatch::start_at(std::uint64_t call) {
+  first_call_ = call;
   calls_ = length_ = 0;
   most_calls_ = std::min<std::size_t>(first_call_ / 8 + 1,
                                       std::max(kCallsInBatch, kCallsForEachRank * ranks_));

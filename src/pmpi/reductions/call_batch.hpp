@@ -1,6 +1,5 @@
 #pragma once
 
-#include <functional>
 #include <span>
 #include <vector>
 
@@ -60,9 +59,11 @@ class CallBatch {
   /// Checks, traces and empties the batch. No rank returns before it is traced. Collective.
   Notice check(const Group& group, Handler& handler);
 
+  /// Empties it. The next record is that of the communicator's call with this number.
+  void start_at(std::uint64_t call);
+
  private:
   void share_out(const Group& group);
-  void start_next();
 
   std::size_t ranks_;
   std::vector<std::byte> records_;

@@ -82,3 +82,22 @@ def test_calls_that_different_ranks_trace_are_in_order(observe):
     assert first == sorted(set(first))
     for step in range(299):  # four calls on all ranks, then two on each half
         assert first[6 * step + 3] < second[2 * step] < second[2 * step + 1] < first[6 * step + 6]
+
+
+def test_the_traffic_hardly_grows_with_the_ranks(observe, tmp_path, is_open_mpi):
+    if not is_open_mpi:
+        pytest.skip("only Open MPI counts its messages")
+    counting = {
+        "OMPI_MCA_pml": "ob1,monitoring",
+        "OMPI_MCA_pml_monitoring_enable": "1",
+        "OMPI_MCA_pml_monitoring_enable_output": "3",
+        "OMPI_MCA_pml_monitoring_filename": "sent",
+    }
+
+    def bytes_sent(ranks, calls):
+        observe("plain", ranks, calls, env=counting)
+        lines = (tmp_path / f"sent.{ranks - 1}.prof").read_text().splitlines()
+        return sum(int(line.split()[3]) for line in lines if line.startswith("E"))
+
+    few, many = (bytes_sent(ranks, 2000) - bytes_sent(ranks, 500) for ranks in (4, 16))
+    assert few < many < 1.5 * few
