@@ -1,4 +1,4 @@
-"""Short calls are checked in batches, each by one rank. That must find what a check of each would."""
+"""Short calls are checked in batches, which must find what a check of each call would."""
 
 import json
 import math

@@ -31,7 +31,7 @@ def test_observe_finds_what_it_finds_in_a_blocking_call(under):
     _, document = under("observe", "long_requests", 9001, *kinds, ranks=9, env={"WILD": "1"})
     rows = rows_of(document)
     assert len(rows) == 2 * len(kinds)
-    for early, late in zip(rows[::2], rows[1::2]):
+    for early, late in zip(rows[::2], rows[1::2], strict=True):
         same = [0, 1, 3, 4, 5, 6, 8, 9, 10, 12, 13]  # all but the results
         assert [early[i] for i in same] == [late[i] for i in same]
     assert rows[-2] == rows[-1]
@@ -42,7 +42,9 @@ def test_observe_finds_what_it_finds_in_a_blocking_call(under):
 @pytest.mark.parametrize("fault", ["wrong", "disagree"])
 def test_observe_finds_a_bad_result(under, fault):
     env = {"MPI_FAULT_CALL": "0"}
-    _, document = under("observe", "long_requests", 9001, "allreduce", ranks=8, fault=fault, env=env)
+    _, document = under(
+        "observe", "long_requests", 9001, "allreduce", ranks=8, fault=fault, env=env
+    )
     found = {
         site["call"]: site["beyond_rounding"] if fault == "wrong" else not site["ranks_agree"]
         for site in document["sites"]

@@ -129,7 +129,9 @@ def test_a_bad_sum_before_a_crash_is_reported(redscope, program, how, rank, call
 def test_a_crashed_run_has_the_worst_sum_of_a_whole_one(redscope, observe):
     observe("whole.json", 2000)
     observe("cut.json", 2000, "kill", 1)
-    (whole,), (cut,) = (redscope.json("report", name)["sites"] for name in ("whole.json", "cut.json"))
+    (whole,), (cut,) = (
+        redscope.json("report", name)["sites"] for name in ("whole.json", "cut.json")
+    )
     for key in ("calls", "max_ulps", "worst", "most_movable"):
         assert cut[key] == whole[key]
     assert sum(cut["histogram"]) <= sum(whole["histogram"])
