@@ -16,8 +16,9 @@ class BlockList {
   explicit BlockList(const Item& first) { push_back(first); }
 
   void push_back(const Item& item) {
-    if (blocks_.empty()) blocks_.emplace_back();
-    if (blocks_.back().size() == kBlockItems) blocks_.emplace_back().reserve(kBlockItems);
+    if (empty() || blocks_.back().size() == kBlockItems) blocks_.emplace_back();
+    // A whole block costs only the pages that are used, whereas doubling leaves freed ones behind.
+    if (blocks_.back().size() == kFewItems) blocks_.back().reserve(kBlockItems);
     blocks_.back().push_back(item);
   }
 
@@ -32,6 +33,8 @@ class BlockList {
   Item& back() { return blocks_.back().back(); }
 
  private:
+  static constexpr std::size_t kFewItems = 1 << 12;
+
   std::vector<std::vector<Item>> blocks_;
 };
 

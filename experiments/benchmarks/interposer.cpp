@@ -1,9 +1,11 @@
 // Times intercepted calls beside the library's own. Run it under redscope observe, perturb or fix,
-// with `calls` or `requests` as its argument.
+// with `calls` or `requests` as its argument. The other parts only make calls, for Open MPI to
+// count.
 
 #include <fmt/core.h>
 
 #include <array>
+#include <map>
 #include <string_view>
 
 #include "experiments/benchmarks/rank_timing.hpp"
@@ -77,21 +79,42 @@ void time_requests(const Group& group, bool waits_for_each) {
       1e6 * times[0] / kCalls, times[3] / times[2], 1e6 * times[2] / kCalls);
 }
 
+void sum_scalars(const Group& group) {
+  const double input = operands_of(group.rank(), 1).front();
+  double sum = 0;
+  for (int call = 0; call < kDefaultWindow; ++call)
+    MPI_Allreduce(&input, &sum, 1, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD);
+}
+
+void sum_without_blocking(const Group& group) {
+  constexpr int kCount = 100'000;
+  const std::vector<double> input = operands_of(group.rank(), kCount);
+  std::vector<double> sums(kCount);
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(input.data(), sums.data(), kCount, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD, &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+}
+
+void time_both_waits(const Group& group) {
+  for (const bool waits_for_each : {false, true}) time_requests(group, waits_for_each);
+}
+
 }  // namespace
 }  // namespace redscope
 
 int main(int argc, char** argv) {
-  const std::string_view part = argc == 2 ? argv[1] : "";
-  if (part != "calls" && part != "requests") {
-    fmt::print(stderr, "usage: redscope-bench-interposer calls|requests\n");
+  using namespace redscope;
+  const std::map<std::string_view, void (*)(const Group&)> parts{
+      {"calls", time_within_and_after_window},
+      {"requests", time_both_waits},
+      {"scalars", sum_scalars},
+      {"iallreduce", sum_without_blocking}};
+  const auto part = parts.find(argc == 2 ? argv[1] : "");
+  if (part == parts.end()) {
+    fmt::print(stderr, "usage: redscope-bench-interposer calls|requests|scalars|iallreduce\n");
     return 2;
   }
   MPI_Init(&argc, &argv);
-  const redscope::Group world(MPI_COMM_WORLD);
-  if (part == "calls") {
-    redscope::time_within_and_after_window(world);
-  } else {
-    for (const bool waits_for_each : {false, true}) redscope::time_requests(world, waits_for_each);
-  }
+  part->second(Group(MPI_COMM_WORLD));
   MPI_Finalize();
 }

@@ -1,12 +1,10 @@
-// The traffic of the interposer's exchanges on one of SimGrid's clusters, which cannot preload it.
-// docs/performance.md has the command.
+// The traffic of observe's batches on one of SimGrid's clusters, which cannot preload the
+// interposer. docs/performance.md has the command.
 
 #include <fmt/core.h>
 
 #include "experiments/benchmarks/simulated_cost.hpp"
-#include "reducers/mpi/fixed_collective.hpp"
 #include "src/pmpi/reductions/call_batch.hpp"
-#include "support/counts.hpp"
 
 namespace redscope {
 namespace {
@@ -25,19 +23,18 @@ class IdleHandler : public CallBatch::Handler {
   CallBatch::Notice notice() override { return {}; }
 };
 
-Call sum_of(const std::vector<double>& input, std::vector<double>& output) {
-  return Call::of_floats(Collective::allreduce, input, output);
-}
-
 /// A full batch, as in a long run. Its cost is shared by its calls.
 void observe_scalars(const Group& group, const CostMeter& meter) {
   const std::vector<double> input = operands_of(group, 1);
   std::vector<double> output(1);
-  const Cost native = meter.of([&] {
+  const auto allreduce = [&] {
     MPI_Allreduce(input.data(), output.data(), 1, MPI_DOUBLE, MPI_SUM, group.communicator());
-  });
+  };
+  allreduce();  // some algorithms set themselves up at their first call
+  const Cost native = meter.of(allreduce);
 
-  const std::size_t bytes = ShortCall::Layout(sum_of(input, output), false).end;
+  const Call call = Call::of_floats(Collective::allreduce, input, output);
+  const std::size_t bytes = ShortCall::Layout(call, false).end;
   CallBatch batch(group.size());
   batch.start_at(1'000'000);
   double calls = 0;
@@ -59,27 +56,6 @@ void observe_scalars(const Group& group, const CostMeter& meter) {
       calls);
 }
 
-void fix_non_blocking(const Group& group, const CostMeter& meter, std::size_t count) {
-  const std::vector<double> input = operands_of(group, count);
-  std::vector<double> output(count);
-  MPI_Request request = MPI_REQUEST_NULL;
-  const Cost native = meter.of([&] {
-    MPI_Iallreduce(input.data(), output.data(), static_cast<int>(count), MPI_DOUBLE, MPI_SUM,
-                   group.communicator(), &request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-  });
-  const Call call = sum_of(input, output);
-  FixedCollective sum(group, call);
-  const Cost exact = meter.of([&] {
-    sum.start(&request);
-    MPI_Wait(&request, MPI_STATUS_IGNORE);
-  });
-  if (group.rank() != 0) return;
-  fmt::print("{} ranks, an Iallreduce of {}: native {:.3g} bytes a rank; fix {:.2f}x\n",
-             group.size(), count, native.bytes / static_cast<double>(group.size()),
-             exact.bytes / native.bytes);
-}
-
 }  // namespace
 }  // namespace redscope
 
@@ -87,9 +63,6 @@ void fix_non_blocking(const Group& group, const CostMeter& meter, std::size_t co
   using namespace redscope;
   MPI_Init(&argc, &argv);
   const Group group(MPI_COMM_WORLD);
-  const CostMeter meter(group);
-  observe_scalars(group, meter);
-  for (const char* text : std::span(argv + 1, argv + argc))
-    fix_non_blocking(group, meter, parse_count(text, {1, 1 << 20}, "each argument"));
+  observe_scalars(group, CostMeter(group));
   MPI_Finalize();
 }
