@@ -58,7 +58,9 @@ foreach(binding mpif_h use_mpi mpi_f08)
   target_compile_definitions(carried_${binding} PRIVATE BINDING_${binding})
   target_compile_options(carried_${binding} PRIVATE -O0 -w $<$<Fortran_COMPILER_ID:GNU>:-fallow-argument-mismatch>)
   target_link_libraries(carried_${binding} PRIVATE redscope::pmpi MPI::MPI_Fortran)
-  set_target_properties(carried_${binding} PROPERTIES ENABLE_EXPORTS ON)
+  # The Fortran compiler may have system libraries of its own, which only its linker finds.
+  set_target_properties(carried_${binding} PROPERTIES ENABLE_EXPORTS ON LINKER_LANGUAGE Fortran)
+  target_link_options(carried_${binding} PRIVATE $<$<BOOL:${REDSCOPE_SANITIZE}>:-fsanitize=${REDSCOPE_SANITIZE}>)
 endforeach()
 
 foreach(binding mpif_h use_mpi mpi_f08)
