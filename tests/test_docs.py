@@ -88,7 +88,7 @@ def test_commands_print_what_the_page_shows(program, tmp_path, page):
             pytest.skip(f"the rest of {page.name} needs {missing[0]}")
         is_compared = not unmet(notes.get("printed with", ""))
         steps = COMMAND.findall(block)
-        for (command, shown), (following, _) in zip(steps, [*steps[1:], ("", "")], strict=True):
+        for (command, shown), (following, then) in zip(steps, [*steps[1:], ("", "")], strict=True):
             script = "\n".join([*exports, f"(exit {status})", command])  # sets $?
             done = program("/bin/bash")("-c", script, env={"PATH": path}, status=None)
             status, printed = done.returncode, done.stdout + done.stderr
@@ -97,7 +97,7 @@ def test_commands_print_what_the_page_shows(program, tmp_path, page):
             if is_compared:
                 assert matches(shown, printed, notes.get("varies")), f"{seen}is shown as\n{shown}"
             else:
-                assert status in (0, 1), seen  # 1 is a finding
+                assert status in (0, 1) or then == f"{status}\n", seen  # 1 is a finding
             if command.startswith("export "):
                 exports.append(command)
 
