@@ -19,10 +19,6 @@ namespace {
 constexpr std::uint64_t kRepeats = 2;
 constexpr std::uint64_t kRepeatsWithoutOver = 3;
 
-bool is_crash(const RunEnding& ending) {
-  return ending.status && *ending.status > 128 && *ending.status < 160;
-}
-
 }  // namespace
 
 InterposerSettings traced_settings() {
@@ -246,7 +242,7 @@ void Explainer::add_failures() {
       grounds_.push_back({Why::hangs,
                           with.empty() ? "in some runs" : with.substr(0, with.size() - 1),
                           ending.calls});
-    } else if (has_success && ending.is_plain && (is_crash(ending) || aborts_under_way)) {
+    } else if (has_success && ending.is_plain && (ending.is_crash || aborts_under_way)) {
       grounds_.push_back({Why::crashes, with + "(" + ending.words + ")"});
     } else {
       grounds_.push_back({Why::run_failed, with + "ended with " + ending.words});

@@ -123,7 +123,7 @@ void Reruns::count(const RunOutput& output) {
   const bool is_held = output.how.find("--one-thread") != std::string::npos ||
                        output.how.find("--replay") != std::string::npos;
   endings_.push_back({output.setting, output.status == 0 ? "" : output.ending, output.status,
-                      output.calls, output.is_cut_short,
+                      output.calls, output.is_cut_short, output.has_crashed(),
                       output.how.find("--rounding") != std::string::npos,
                       output.how.starts_with("observe") && !is_held});
   if (output.ending.empty() || failed_run_) return;

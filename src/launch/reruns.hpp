@@ -24,6 +24,7 @@ struct RunEnding {
   std::optional<int> status;  ///< none if it was stopped
   std::uint64_t calls = 0;
   bool is_cut_short = false;
+  bool is_crash = false;
   bool is_directed = false;
   bool is_plain = false;  ///< it is observed, with nothing held still
 };

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <csignal>
 #include <sstream>
 
 #include "src/launch/guard/protocol.hpp"
@@ -51,6 +52,18 @@ std::string RunOutput::last_errors() const {
   if (size > kErrorBytes) text.erase(0, text.find('\n') + 1);
   make_comparable(text);
   return fmt::format("{}", fmt::join(last_lines_of(text), "\n"));
+}
+
+bool RunOutput::has_crashed() const {
+  if (!status || *status == 0) return false;
+  if (*status > 128 && *status < 160) return true;
+  // MPICH's launcher returns the signal's own number, and says so. It sends the other ranks SIGKILL
+  // or SIGHUP after an ordinary failure too.
+  if (*status == SIGKILL || *status == SIGHUP) return false;
+  const std::uint64_t size = file_size(standard_output());
+  const std::string end = contents_of(standard_output(), size - std::min(size, kErrorBytes));
+  const std::size_t notice = end.rfind("TERMINATED WITH THE EXIT STRING");
+  return end.find(fmt::format("(signal {})", *status), notice) != std::string::npos;
 }
 
 void map_value(Mapping& json, WrittenFile& file) {

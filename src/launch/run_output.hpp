@@ -58,6 +58,9 @@ struct RunOutput : Result {
 
   /// The last lines of its standard error, or of its failed test's.
   [[nodiscard]] std::string last_errors() const;
+
+  /// Whether a signal ended the program, or one of its ranks.
+  [[nodiscard]] bool has_crashed() const;
 };
 
 void map_value(Mapping& json, RunOutput& output);

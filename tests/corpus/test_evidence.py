@@ -68,6 +68,21 @@ def test_the_verdict_follows_the_bug(trap, name, verdict, why):
     assert buggy["verdict"] == verdict and why in buggy["why"], buggy["report"]
 
 
+@pytest.mark.parametrize(
+    "status, notice, why",
+    [
+        (11, "Segmentation fault (signal 11)", "crashes"),
+        (1, "Hangup (signal 1)", "run-failed"),
+        (9, "Killed (signal 9)", "run-failed"),
+        (11, "", "run-failed"),
+    ],
+)
+def test_a_crash_is_told_by_the_notice_of_mpichs_launcher(explain, status, notice, why):
+    said = f"YOUR APPLICATION TERMINATED WITH THE EXIT STRING: {notice}" if notice else ""
+    script = f"echo 1.5; [ {{}} = 1 ] || {{ echo '{said}'; exit {status}; }}"
+    assert why in explain("--over", "1,2", "--", "sh", "-c", script)["why"]
+
+
 def test_what_evidence_cannot_settle_is_listed_and_can_be_set_aside(trap, explain):
     found = trap("set-up", "bug", options=["--keep", "runs"])
     assert (

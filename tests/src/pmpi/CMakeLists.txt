@@ -60,7 +60,9 @@ foreach(binding mpif_h use_mpi mpi_f08)
   target_link_libraries(carried_${binding} PRIVATE redscope::pmpi MPI::MPI_Fortran)
   # The Fortran compiler may have system libraries of its own, which only its linker finds.
   set_target_properties(carried_${binding} PROPERTIES ENABLE_EXPORTS ON LINKER_LANGUAGE Fortran)
-  target_link_options(carried_${binding} PRIVATE $<$<BOOL:${REDSCOPE_SANITIZE}>:-fsanitize=${REDSCOPE_SANITIZE}>)
+  if(REDSCOPE_SANITIZE)
+    target_link_options(carried_${binding} PRIVATE -fsanitize=${REDSCOPE_SANITIZE})
+  endif()
 endforeach()
 
 foreach(binding mpif_h use_mpi mpi_f08)

@@ -33,6 +33,11 @@ def ulps_of(result, operands):
     return abs(Fraction(result) - exact) / Fraction(math.ulp(float(exact)))
 
 
+def room_of(operands):
+    """How far order can move the sum, but for a factor. It decides between equal errors."""
+    return math.fsum(map(abs, operands)) / math.ulp(math.fsum(operands))
+
+
 def sums_in(document):
     return [site for site in document["sites"] if "sum_" in site["stack"][0]["function"]]
 
@@ -48,7 +53,8 @@ def test_the_worst_call_and_every_other_are_found(observe, how, ranks):
     for site in sites:
         worst = site["worst"]
         assert (site["calls"], site["max_ulps"]) == (CALLS, max(ulps))
-        assert worst["call"] == ulps.index(max(ulps))
+        tied = [call for call in range(CALLS) if ulps[call] == site["max_ulps"]]
+        assert worst["call"] == max(tied, key=lambda call: room_of(operands_of(call, ranks)))
         assert worst["operands"] == operands_of(worst["call"], ranks)
         assert site["histogram"][0] == math.ceil(ulps.count(0) / len(sites))
     if how != "apart":
