@@ -4,6 +4,7 @@
 #include "analysis/observation/ordinary_sums.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "analysis/observation/ordinary_sums.cpp"
@@ -166,6 +167,13 @@ HWY_INLINE Words mixed(Words state, Words number) {
   return hn::Xor(state, hn::ShiftRight<29>(state));
 }
 
+/// It wraps around. With GCC and AVX-512, SumOfLanes would overflow a signed integer.
+HWY_INLINE std::uint64_t sum_of(Words lanes) {
+  std::array<std::uint64_t, hn::MaxLanes(WordTag())> each{};
+  hn::StoreU(lanes, WordTag(), each.data());
+  return std::accumulate(each.begin(), each.end(), std::uint64_t{0});
+}
+
 template <class Part>
 HWY_INLINE void add_to_fingerprint(const SumColumns& sums, const Batch& batch,
                                    Fingerprint& fingerprint) {
@@ -173,7 +181,6 @@ HWY_INLINE void add_to_fingerprint(const SumColumns& sums, const Batch& batch,
   const std::size_t size = batch.size;
   const Words start = words(1);
   const Words first = hn::Add(hn::Iota(tag, 0), words(sums.first_position + batch.first));
-  const auto sum_of = [&](Words lanes) HWY_ATTR { return hn::GetLane(hn::SumOfLanes(tag, lanes)); };
   HWY_ALIGN std::array<std::uint64_t, kBatch> states;
   for (std::size_t rank = 0; rank < sums.operands.count; ++rank) {
     const Part* const row = sums.operands.row<Part>(rank) + batch.first;

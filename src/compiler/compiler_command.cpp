@@ -72,6 +72,9 @@ void add_libraries(CommandWords& words, const CompilerArguments& arguments,
   insert(words.size(), {"-L" + folder + "/redscope"});
   // -Wl would split the folder at a comma.
   insert(words.size(), {"-L" + folder, "-Xlinker", "-rpath", "-Xlinker", folder});
+#ifdef __SANITIZE_ADDRESS__  // then our libraries need its runtime, ahead of the C library
+  insert(words.size(), shared_library("asan", true));
+#endif
   if (options.traces) return insert(words.size(), shared_library("redscope_trace", true));
   // A tunable program tells the tuner of itself even if it has no loop.
   if (options.perforates)

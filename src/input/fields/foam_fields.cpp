@@ -198,12 +198,14 @@ class FoamReader {
   }
 
   void read_dictionary(const std::string& prefix, int depth) {
-    constexpr std::size_t kLongestName = 4096;  // a chosen limit, which also bounds the depth
+    constexpr std::size_t kLongestName = 4096;  // chosen limits
+    constexpr int kDeepest = 100;
     for (std::string_view key; (key = tokens_.next()) != (depth == 0 ? "" : "}");) {
       if (key.empty()) throw UserError("the file is cut short");
       if (key == ";") continue;
       const std::string name = prefix + std::string(key);
-      if (name.size() > kLongestName) throw UserError("the entries are nested too deeply");
+      if (name.size() > kLongestName || depth > kDeepest)
+        throw UserError("the entries are nested too deeply");
       if (key.starts_with('#')) {
         has_directives_ = true;
         add_words(name, std::string(trim(tokens_.cursor.line())));

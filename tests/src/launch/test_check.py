@@ -23,7 +23,7 @@ elif kind == "h5":
     import h5py
     with h5py.File("out.h5", "w") as file:
         file.attrs["date"] = time.ctime()
-        if "LD_PRELOAD" in os.environ:  # or the clock is not controlled
+        if "pmpi" in os.environ.get("LD_PRELOAD", ""):  # or the clock is not controlled
             file.attrs["walltime"] = time.time() - started
         file.create_dataset("p", data=p, compression="gzip" if d else None)
         file["steady"] = np.arange(5)
