@@ -35,7 +35,7 @@ def ulps_of(result, operands):
 
 def room_of(operands):
     """How far order can move the sum, but for a factor. It decides between equal errors."""
-    return math.fsum(map(abs, operands)) / math.ulp(math.fsum(operands))
+    return (len(operands) - 1) * math.fsum(map(abs, operands)) / math.ulp(math.fsum(operands))
 
 
 def sums_in(document):
