@@ -44,7 +44,11 @@ def surroundings(tmp_path_factory):
     ],
     ids=["numbers", "interruptions", "library_code", "trapping"],
 )
-def test_it_prints_what_the_plain_build_does(tmp_path, surroundings, name, source, flags, level):
+def test_it_prints_what_the_plain_build_does(
+    tmp_path, surroundings, is_sanitized, name, source, flags, level
+):
+    if is_sanitized and source in ("interruptions.c", "library_code.cpp"):
+        pytest.skip("a sanitizer objects to a program's own stacks and operator new")
     words = level, "-g", "-fopenmp", *flags.split(), HERE / source
     expected = plain(tmp_path, name, *words, "-lm")()
     rebuilt(tmp_path, name, *words, "-c", output="app.o")
