@@ -54,6 +54,9 @@ void note_entry(Code& code, tree address, tree type) {
 
 tree no_residual() { return build_zero_cst(double_type_node); }
 tree is_sum(tree residual) { return is_not_zero(bits_of(residual)); }
+tree is_odd(tree residual) {
+  return is_not_zero(word_operation(BIT_AND_EXPR, bits_of(residual), 1));
+}
 
 tree residual_if(tree condition, tree residual) {
   return double_from_bits(word_operation(BIT_AND_EXPR, bits_of(residual), all_ones_if(condition)));
@@ -147,6 +150,12 @@ void keep_usual_residual(Code& code, tree address, tree value, tree residual, co
   tree is_kept = code.value(is_sum(residual));
   code.often_if(is_kept, [&] { store_residual(code, address, value, residual, mark); });
   code.rarely_if(is_zero(is_kept), [&] { forget_residual(code, address, TREE_TYPE(value)); });
+}
+
+void keep_if_wide(Code& code, tree address, tree value, tree residual, compiled::Mark mark) {
+  code.rarely_if(is_odd(residual), [&] {
+    code.call(routines::kKeep, {address, value, residual, size_of(value), size_constant(mark)});
+  });
 }
 
 void forget_residual(Code& code, tree address, tree type) {

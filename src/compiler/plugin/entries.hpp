@@ -10,6 +10,7 @@ namespace redscope::plugin {
 
 tree no_residual();
 tree is_sum(tree residual);
+tree is_odd(tree residual);
 tree residual_if(tree condition, tree residual);
 tree with_sign_of(tree factor, tree residual);
 tree negated_residual(tree residual);
@@ -39,6 +40,9 @@ void keep_usual_residual(Code& code, tree address, tree value, tree residual, co
 tree load_residual(Code& code, tree address, tree value, bool is_stored_next = false);
 void store_residual(Code& code, tree address, tree value, tree residual, compiled::Mark mark,
                     bool was_loaded = false);
+
+/// Follows an inline store of an exact sum's residual. The runtime must know where a wide one is.
+void keep_if_wide(Code& code, tree address, tree value, tree residual, compiled::Mark mark);
 
 void forget_residual(Code& code, tree address, tree type);
 

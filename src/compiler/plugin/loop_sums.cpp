@@ -148,8 +148,9 @@ void LoopSumWriter::write_memory_exit(const State& state, edge exit, Code& code)
       const Total total = close(state, plain, type, code);
       tree value = code.value(fold_convert(TYPE_MAIN_VARIANT(type), total.value));
       code.assign(place, value);
-      store_residual(code, state.address, value, total.residual,
-                     mark_for(motions_.of(sample), state.sum->treatment.is_ordered));
+      const compiled::Mark mark = mark_for(motions_.of(sample), state.sum->treatment.is_ordered);
+      store_residual(code, state.address, value, total.residual, mark);
+      if (state.is_exact()) keep_if_wide(code, state.address, value, total.residual, mark);
       for (const auto& [use, result] : results) {
         const Total leaving = result;
         code.often_if(are_equal(bits_of(leaving.value), bits_of(state.stored)),

@@ -38,11 +38,9 @@ struct TwoWords {
     tree before = excess;
     excess = code.value(subtracts ? plus(before, more) : minus(before, more));
     if ((how & compiled::kIsExact) == 0) return;
-    // An odd residual may stand for more than its own bits.
-    tree is_odd = is_not_zero(word_operation(BIT_AND_EXPR, bits_of(more), 1));
-    is_not_enough =
-        either(is_not_enough,
-               either(is_odd, has_amount(excess_of(code, before, more, excess, !subtracts))));
+    // An odd residual stands for more than its own bits, or would be taken for one that does.
+    is_not_enough = either(either(is_not_enough, either(is_odd(more), is_odd(excess))),
+                           has_amount(excess_of(code, before, more, excess, !subtracts)));
   }
 
   /// The high word must be a multiple of the low one's last bit.

@@ -126,6 +126,8 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     } else if (sums.additions.size() <= kMostInline &&
                (treatment != nullptr || carriers.origins.has(value, {kRow, 0}))) {
       keep_usual_residual(code, address, value, residual, mark);
+      if (treatment != nullptr && treatment->words == Treatment::Words::exact)
+        keep_if_wide(code, address, value, residual, mark);
     } else {
       keep_residual(code, address, value, residual, mark);
     }

@@ -14,13 +14,9 @@
 namespace redscope::compiled {
 namespace {
 
-// A tag in use is the complement of a NaN's bits: a count of changes, above that of the threads.
-constexpr std::uint64_t kChange = 1 << 20;
-constexpr std::uint64_t kChanges = std::uint64_t{1} << 50;
-
-std::uint64_t threads_in(const Entry& entry) {
-  return entry.tag < kChanges ? entry.tag % kChange : 0;
-}
+using memory::kChange;
+using memory::kChanges;
+using memory::threads_in;
 
 Entry read(Entry& entry) {
   return {std::atomic_ref(entry.tag).load(), std::atomic_ref(entry.residual).load()};
@@ -79,6 +75,7 @@ class SharedTotal {
   }
 
   bool leave() {
+    held_ = kept_in(entry_, held_);
     const Entry found = read(entry_);
     if (threads_in(found) == 0) return true;  // the program has overwritten the total
     const std::uint64_t changed = (found.tag + kChange) % kChanges;
@@ -99,7 +96,7 @@ class SharedTotal {
       return false;
     }
     free_slot(held_);
-    held_ = total[1];
+    held_ = kept_in(entry_, total[1]);
     return replace(entry_, found, {memory::tag_for(shown), held_});
   }
 

@@ -139,8 +139,9 @@ void forget_cells(Address start, std::size_t count, std::size_t size) {
 
 void copy_cell(Address to, Address from, std::size_t size) {
   if ((filter_at(from) & bit_for(size)) != 0 && entry_at(from, size).tag != 0) {
-    entry_at(to, size) = entry_at(from, size);
-    share(entry_at(to, size).residual);
+    const Entry copied = entry_at(from, size);
+    Entry& entry = entry_at(to, size);
+    entry = {copied.tag, kept_in(entry, share(copied.residual))};
     note_entry(to, size);
   } else if ((filter_at(to) & bit_for(size)) != 0) {
     entry_at(to, size).tag = 0;
@@ -216,7 +217,7 @@ bool is_time_to_tidy() {
   TwoWords sum{before, old};
   if ((how & kSubtracts) != 0 || !add_usual(sum, term, residual, plain, how))
     sum.low = redscope_compile_add(before, old, term, residual, plain, how)[1];
-  entry = {tag_for(plain, mark), sum.low};
+  entry = {tag_for(plain, mark), kept_in(entry, sum.low)};
   note_entry(total, bytes);
 }
 
@@ -350,7 +351,8 @@ double redscope_compile_find_part(Address term, double value, std::size_t bytes,
 void redscope_compile_keep(Address total, double value, double residual, std::size_t bytes,
                            std::size_t mark) {
   if (!is_sum(residual)) return memory::forget_range(total, bytes);
-  memory::entry_at(total, bytes) = {memory::tag_for(value, mark), share(residual)};
+  Entry& entry = memory::entry_at(total, bytes);
+  entry = {memory::tag_for(value, mark), kept_in(entry, share(residual))};
   memory::note_entry(total, bytes);
 }
 

@@ -38,7 +38,7 @@ inline double add_and_find_error(double& sum, double term) {
 
 /// Rounds to odd, so that a second rounding, to float, is as good as a single one.
 inline double odd_towards(double value, double error) {
-  if (error == 0 || bits_of(value) % 2 == 1) return value;
+  if (error == 0 || is_odd(value)) return value;
   return std::bit_cast<double>((error < 0) == (value < 0) ? bits_of(value) + 1
                                                           : bits_of(value) - 1);
 }
@@ -48,7 +48,7 @@ struct TwoWords {
   double low;
   std::uint64_t lost = 0;  ///< bits of what two words could not hold
 
-  [[nodiscard]] bool is_exact() const { return lost << 1 == 0; }
+  [[nodiscard]] bool is_exact() const { return lost << 1 == 0 && !is_odd(low); }
   void add_low(double term) { lost |= bits_of(add_and_find_error(low, term)); }
   void add(double term) { add_low(add_and_find_error(high, term)); }
 
@@ -78,7 +78,8 @@ struct TwoWords {
 /// Exact, for usual numbers. Gives none if that takes a new slot.
 inline double add_to_residual(double residual, double error) {
   if (is_wide(residual)) return add_in_slot(residual, error);
-  return is_zero(add_and_find_error(residual, error)) ? -(0.0 - residual) : kNoResidual;
+  const bool fits = is_zero(add_and_find_error(residual, error)) && !is_odd(residual);
+  return fits ? -(0.0 - residual) : kNoResidual;
 }
 
 /// The usual case of redscope_compile_add, which gives false for any other.

@@ -4,10 +4,12 @@
 #include <cstdint>
 
 #include "reducers/exact/exact_sum.hpp"
+#include "src/compiler/runtime/abi.hpp"
 
 // A residual that one double cannot hold is kept exactly in a ring of slots, and the double's last
-// bits name the slot. Code that knows nothing of that, or that comes after the slot was given to
-// another sum, still has the first 40 bits. Nothing here waits for another thread.
+// bits name the slot. Such a name is odd, so an exact sum has no other odd residual. Code that
+// knows nothing of that, or that comes after the slot was given to another sum, still has the first
+// 36 bits. Nothing here waits for another thread.
 
 namespace redscope::compiled {
 
@@ -16,18 +18,25 @@ inline constexpr double kLacksNothing = -0.0;
 
 inline std::uint64_t bits_of(double value) { return std::bit_cast<std::uint64_t>(value); }
 inline bool is_sum(double residual) { return bits_of(residual) != 0; }
+inline bool is_odd(double value) { return bits_of(value) % 2 == 1; }
 
 bool names_slot(double residual);
-inline bool is_wide(double residual) { return bits_of(residual) % 2 == 1 && names_slot(residual); }
+inline bool is_wide(double residual) { return is_odd(residual) && names_slot(residual); }
 
-/// Adds all that the residual stands for, or subtracts it.
-void add_residual(ExactSum& sum, double residual, bool is_negated = false);
+/// Adds all that the residual stands for.
+void add_residual(ExactSum& sum, double residual);
 
 /// For a residual of which there is now a second copy, so that its slot must stay as it is.
 void share_slot(double residual);
 inline double share(double residual) {
   if (is_wide(residual)) share_slot(residual);
   return residual;
+}
+
+/// What to put in the entry for this residual. A wide one gets a slot that lasts while it is there.
+double slot_for(Entry& entry, double residual);
+inline double kept_in(Entry& entry, double residual) {
+  return is_wide(residual) ? slot_for(entry, residual) : residual;
 }
 
 /// For a residual that has been added to another. A shared one keeps its slot.

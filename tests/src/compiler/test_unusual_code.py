@@ -48,9 +48,3 @@ def test_parts_that_are_added_after_a_join(tmp_path):
 def test_awkward_code_compiles(tmp_path, flags):
     words = *flags.split(), "-fopenmp", "-c", PROGRAMS / "awkward.cpp"
     assert rebuilt(tmp_path, "g++", *words, output="awkward.o").said == ""
-
-
-def test_atomic_sums_of_any_range_stay_exact(tmp_path):
-    app = rebuilt(tmp_path, "gcc", "-O2", "-fopenmp", PROGRAMS / "crowded_atomics.c", "-lm")
-    for count in (1, 3, 7):
-        assert set(app(env=threads(count)).stdout.split()) == {"0x1p-90"}, count

@@ -1,0 +1,124 @@
+/* Totals that two doubles cannot hold, and that must outlast many others of their kind. Each part
+ * prints how many of its totals are wrong. The argument is the length of the arrays. */
+#include <math.h>
+#include <mpi.h>
+#include <omp.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/time.h>
+#include <time.h>
+
+enum { kHalf = 6000, kMost = 70000, kShort = 8 };
+
+static const double kLeft = 0x1.8p-90;
+static double terms[2 * kHalf], totals[kMost], copies[kMost], reduced[kMost];
+static double busy;
+
+static void report(const char* part, double* sums, int count) {
+  MPI_Allreduce(sums, reduced, count, MPI_DOUBLE, MPI_SUM, MPI_COMM_SELF);
+  int wrong = 0;
+  for (int i = 0; i < count; i++) wrong += reduced[i] != kLeft;
+  printf("%s %d\n", part, wrong);
+}
+
+static void add_under_lock(double* total, int first, int end) {
+#pragma omp parallel for schedule(dynamic)
+  for (int i = first; i < end; i++) {
+#pragma omp critical
+    *total += terms[i];
+  }
+}
+
+static void resting_under_a_lock(void) {
+  totals[0] = kLeft;
+  add_under_lock(totals, 0, kHalf);
+  add_under_lock(&busy, 0, kHalf);
+  add_under_lock(totals, kHalf, 2 * kHalf);
+  report("locked", totals, 1);
+}
+
+__attribute__((noipa)) static void add_term(double* total, double term) { *total += term; }
+
+__attribute__((noipa)) static void add_row(double* total, const double* row, int length) {
+  for (int i = 0; i < length; i++) *total += row[i];
+}
+
+static void add_by_terms(double* sums, int count, int first) {
+  for (int i = 0; i < kShort; i++)
+    for (int row = 0; row < count; row++) add_term(&sums[row], terms[first + row % 5000 + i]);
+}
+
+static void add_by_rows(double* sums, int count, int first) {
+  for (int row = 0; row < count; row++) add_row(&sums[row], &terms[first + row % 5000], kShort);
+}
+
+static void arrays(const char* part, void (*add)(double*, int, int), int count) {
+  for (int i = 0; i < count; i++) totals[i] = kLeft;
+  add(totals, count, 0);
+  memcpy(copies, totals, count * sizeof(double));
+  add(totals, count, kHalf);
+  report(part, totals, count);
+  add_under_lock(&busy, 0, kHalf);
+  add(copies, count, kHalf);
+  report(part, copies, count);
+}
+
+/* The residual swings between one double and two, and begins with the same bits in both. */
+static void swinging(void) {
+  const double outer[] = {0x1p80, 0x1.0000000000003p-40};
+  for (int i = 0; i < 2 * kHalf; i++) terms[i] = ldexp(i % 2 == 0 ? 1 : -1, -120);
+  for (int i = 0; i < 2; i++) {
+    terms[i] = outer[i];
+    terms[2 * kHalf - 1 - i] = -outer[i];
+  }
+  totals[0] = 0;
+  omp_set_num_threads(1);
+  add_under_lock(totals, 0, 2 * kHalf);
+  add_term(totals, kLeft);
+  report("swinging", totals, 1);
+}
+
+static void nap(int signal) {
+  (void)signal;
+  nanosleep(&(struct timespec){0, 4000000}, NULL);
+}
+
+/* A thread that sleeps at any instruction stands for one that has lost its core. */
+static void interrupted(void) {
+  enum { kRounds = 40 };
+  signal(SIGALRM, nap);
+  setitimer(ITIMER_REAL, &(struct itimerval){{0, 4300}, {0, 4300}}, NULL);
+  for (int round = 0; round < kRounds; round++) {
+    double atomic = kLeft, private = kLeft;
+#pragma omp parallel for schedule(dynamic) reduction(+ : private)
+    for (int i = 0; i < 2 * kHalf; i++) {
+#pragma omp atomic
+      atomic += terms[i];
+      private += terms[i];
+#pragma omp critical
+      busy += terms[i];
+    }
+    totals[round] = atomic;
+    copies[round] = private;
+  }
+  setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+  report("atomic", totals, kRounds);
+  report("reduction", copies, kRounds);
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  const int count = atoi(argv[1]);
+  for (int i = 0; i < kHalf; i++) {
+    terms[i] = ldexp(1 + 1.0 / (i + 3), i * 37 % 160 - 80);
+    terms[kHalf + i] = -terms[i];
+  }
+  resting_under_a_lock();
+  interrupted();
+  arrays("rows", add_by_rows, count);
+  arrays("terms", add_by_terms, count);
+  swinging();
+  MPI_Finalize();
+}
