@@ -110,6 +110,13 @@ def is_sanitized():
 
 
 @pytest.fixture(scope="session")
+def plain_users(is_sanitized):
+    """For tests that load our libraries into programs built without the build's flags."""
+    if is_sanitized:
+        pytest.skip("a sanitized library needs sanitized users")
+
+
+@pytest.fixture(scope="session")
 def true_memory(is_sanitized):
     """For tests that cap or measure memory."""
     if is_sanitized:

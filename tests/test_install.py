@@ -22,9 +22,7 @@ def setting(name):
 
 
 @pytest.fixture(scope="module")
-def prefix(tmp_path_factory, is_sanitized):
-    if is_sanitized:
-        pytest.skip("a sanitized library needs sanitized users")
+def prefix(tmp_path_factory, plain_users):
     folder = tmp_path_factory.mktemp("install")
     run("cmake", "--install", BUILD, "--prefix", folder / "first")
     return (folder / "first").rename(folder / "moved")

@@ -122,10 +122,14 @@ void Reruns::count(const RunOutput& output) {
   }
   const bool is_held = output.how.find("--one-thread") != std::string::npos ||
                        output.how.find("--replay") != std::string::npos;
-  endings_.push_back({output.setting, output.status == 0 ? "" : output.ending, output.status,
-                      output.calls, output.is_cut_short, output.has_crashed(),
-                      output.how.find("--rounding") != std::string::npos,
-                      output.how.starts_with("observe") && !is_held});
+  endings_.push_back({.setting = output.setting,
+                      .words = output.status == 0 ? "" : output.ending,
+                      .status = output.status,
+                      .calls = output.calls,
+                      .is_cut_short = output.is_cut_short,
+                      .is_crash = output.has_crashed(),
+                      .is_directed = output.how.find("--rounding") != std::string::npos,
+                      .is_plain = output.how.starts_with("observe") && !is_held});
   if (output.ending.empty() || failed_run_) return;
   failed_run_ = {
       fmt::format("run {}{}, with {}", launches_,

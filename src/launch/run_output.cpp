@@ -17,6 +17,14 @@ namespace {
 constexpr std::size_t kErrorLines = 12;
 constexpr std::uint64_t kErrorBytes = 16 << 10;
 
+/// It starts with a whole line.
+std::string end_of(const std::filesystem::path& file) {
+  const std::uint64_t size = file_size(file);
+  std::string text = contents_of(file, size - std::min(size, kErrorBytes));
+  if (size > kErrorBytes) text.erase(0, text.find('\n') + 1);
+  return text;
+}
+
 std::vector<std::string> last_lines_of(const std::string& text) {
   std::vector<std::string> all;
   std::vector<std::string> own;  // but for the notices that Open MPI adds between two rules
@@ -46,10 +54,7 @@ void RunOutput::make_comparable(std::string& text) const {
 }
 
 std::string RunOutput::last_errors() const {
-  const std::filesystem::path file = exists(test_errors()) ? test_errors() : standard_error();
-  const std::uint64_t size = file_size(file);
-  std::string text = contents_of(file, size - std::min(size, kErrorBytes));
-  if (size > kErrorBytes) text.erase(0, text.find('\n') + 1);
+  std::string text = end_of(exists(test_errors()) ? test_errors() : standard_error());
   make_comparable(text);
   return fmt::format("{}", fmt::join(last_lines_of(text), "\n"));
 }
@@ -60,8 +65,7 @@ bool RunOutput::has_crashed() const {
   // MPICH's launcher returns the signal's own number, and says so. It sends the other ranks SIGKILL
   // or SIGHUP after an ordinary failure too.
   if (*status == SIGKILL || *status == SIGHUP) return false;
-  const std::uint64_t size = file_size(standard_output());
-  const std::string end = contents_of(standard_output(), size - std::min(size, kErrorBytes));
+  const std::string end = end_of(standard_output());
   const std::size_t notice = end.rfind("TERMINATED WITH THE EXIT STRING");
   return end.find(fmt::format("(signal {})", *status), notice) != std::string::npos;
 }

@@ -19,10 +19,8 @@ HARMONIC = math.fsum(1 / i for i in range(1, 100001))
 
 
 @pytest.fixture(scope="module")
-def folders(tmp_path_factory, is_sanitized):
+def folders(tmp_path_factory, plain_users):
     """Of our programs."""
-    if is_sanitized:
-        pytest.skip("a sanitized library needs sanitized users")
     root = tmp_path_factory.mktemp("install")
     Program("cmake", root)("--install", BUILD, "--prefix", root / "first")
     return {"built": BUILD / "bin", "moved": (root / "first").rename(root / "moved") / "bin"}

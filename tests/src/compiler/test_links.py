@@ -58,9 +58,7 @@ def test_every_linker_tells_it(redscope, main_object, run, kind, output):
     assert redscope("compile", "--", *link).stderr == ""
 
 
-def test_a_plain_program_may_use_a_rebuilt_shared_library(redscope, run, is_sanitized, tmp_path):
-    if is_sanitized:
-        pytest.skip("a sanitized library needs sanitized users")
+def test_a_plain_program_may_use_a_rebuilt_shared_library(redscope, run, plain_users, tmp_path):
     (tmp_path / "f.c").write_text("int f(void) { return 0; }\n")
     (tmp_path / "a.c").write_text("int f(void);\nint main(void) { return f(); }\n")
     redscope("compile", "--", *compiler("gcc"), "-shared", "-fPIC", "f.c", "-o", "f.so")

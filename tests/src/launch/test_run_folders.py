@@ -219,9 +219,7 @@ def test_another_job_may_make_a_temporary_folder_anew(redscope, case, tmp_path, 
 
 
 @pytest.mark.parametrize("main", ["return f();", 'return !dlopen("libf.so", RTLD_NOW);'])
-def test_a_rebuilt_library_is_never_passed_over(redscope, script, case, is_sanitized, main):
-    if is_sanitized:
-        pytest.skip("a sanitized interposer cannot start in so bare a program")
+def test_a_rebuilt_library_is_never_passed_over(redscope, script, case, plain_users, main):
     (case / "f.c").write_text("int f(void) { return 0; }")
     (case / "m.c").write_text(f"#include <dlfcn.h>\nint f(void); int main(void) {{ {main} }}")
     build = "cc -shared -fPIC f.c -o libf.so"
