@@ -1,5 +1,6 @@
 #include "src/compiler/runtime/wide_residuals.hpp"
 
+#include <algorithm>
 #include <array>
 #include <atomic>
 #include <cmath>
@@ -14,6 +15,7 @@ namespace {
 using slot_ring::kMostSlots;
 
 constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+constexpr std::uint64_t kLeastNormal = std::uint64_t{1} << 52;
 
 struct Slot {
   ExactSum sum;
@@ -49,12 +51,14 @@ bool reopen_unshared(double residual) {
          slot_ring::reopen(index_of(residual), key_of(residual));
 }
 
-/// Returns the residual that now names the slot.
+/// Returns the residual that now names the slot. That is never subnormal, since a subnormal
+/// residual has so few bits that it would often match a name.
 double close_slot(std::size_t index, bool negates) {
-  const std::uint64_t bits =
-      bits_of(slot_at(index)->nearly) / (2 * kMostSlots) * (2 * kMostSlots) + 2 * index + 1;
-  slot_ring::close(index, bits & ~kSign);
-  return std::bit_cast<double>(negates ? bits ^ kSign : bits);
+  const double nearly = slot_at(index)->nearly;
+  const std::uint64_t key =
+      std::max(key_of(nearly), kLeastNormal) / (2 * kMostSlots) * (2 * kMostSlots) + 2 * index + 1;
+  slot_ring::close(index, key);
+  return std::bit_cast<double>(key | (bits_of(negates ? negated(nearly) : nearly) & kSign));
 }
 
 double fill_slot(std::size_t index, const ExactSum& sum, double nearly, bool negates) {
@@ -111,7 +115,8 @@ double residual_for(const ExactSum& exact, double replaced) {
   const double nearest = exact.rounded();
   ExactSum rest = exact;
   rest += negated(nearest);
-  if (!is_odd(nearest) && bits_of(rest.rounded()) << 1 == 0) {
+  const bool could_be_name = is_odd(nearest) && key_of(nearest) >= kLeastNormal;
+  if (!could_be_name && bits_of(rest.rounded()) << 1 == 0) {
     free_slot(replaced);
     return bits_of(nearest) << 1 == 0 ? kLacksNothing : nearest;
   }

@@ -7,9 +7,9 @@
 #include "src/compiler/runtime/abi.hpp"
 
 // A residual that one double cannot hold is kept exactly in a ring of slots, and the double's last
-// bits name the slot. Such a name is odd, so an exact sum has no other odd residual. Code that
-// knows nothing of that, or that comes after the slot was given to another sum, still has the first
-// 36 bits. Nothing here waits for another thread.
+// bits name the slot. Such a name is odd, and no other residual of an exact sum looks like one.
+// Code that knows nothing of that, or that comes after the slot was given to another sum, still has
+// the first 36 bits. Nothing here waits for another thread.
 
 namespace redscope::compiled {
 
