@@ -71,12 +71,13 @@ int FixedCollective::start(MPI_Request* request) {
 void FixedCollective::add_outliers(std::span<const Outlier> outliers) {
   for (const auto& [part, bits] : outliers) {
     if (part - first_part_ >= results_.size()) continue;
-    ExactSum& sum = outlier_sums_[part - first_part_];
+    ExactSum term;
     if (is_double(call_.join->floats->type)) {
-      sum += std::bit_cast<double>(bits);
+      term += std::bit_cast<double>(bits);
     } else {
-      sum += std::bit_cast<float>(static_cast<std::uint32_t>(bits));
+      term += std::bit_cast<float>(static_cast<std::uint32_t>(bits));
     }
+    outlier_sums_.add(part - first_part_, term.rounded());  // a cast could flush it to zero
   }
 }
 
@@ -87,14 +88,14 @@ void FixedCollective::write_results() {
     results_[part].round_to(result);
     store_scalar(call_.output + part * sizeof result, result);
   }
-  for (auto& [part, sum] : outlier_sums_) {
+  outlier_sums_.for_each([&](std::size_t part, ExactSum& sum) {
     results_[part].add_to(sum);
     if constexpr (sizeof(Float) == sizeof(double)) {
       store_scalar(call_.output + part * sizeof(Float), sum.rounded());
     } else {
       store_scalar(call_.output + part * sizeof(Float), sum.rounded_float());
     }
-  }
+  });
 }
 
 void FixedCollective::deliver() {

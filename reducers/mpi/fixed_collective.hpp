@@ -1,9 +1,9 @@
 #pragma once
 
-#include <map>
 #include <vector>
 
 #include "reducers/exact/fixed_sum.hpp"
+#include "reducers/exact/sparse_sums.hpp"
 #include "reducers/mpi/call.hpp"
 #include "reducers/mpi/group.hpp"
 
@@ -48,7 +48,7 @@ class FixedCollective {
   std::vector<FixedSum> results_;
   std::vector<int> shares_;
   std::vector<Outlier> outliers_;
-  std::map<std::size_t, ExactSum> outlier_sums_;  ///< by their place in the results
+  SparseSums outlier_sums_;  ///< by their place in the results
 };
 
 /// See `prepare_handshakes`.

@@ -186,14 +186,14 @@ void reduce_by_collectives(Reduction& reduction) {
   }
 }
 
+}  // namespace
+
 void deliver_rebuilt_sums(const Reduction& reduction) {
   reduction.deliver_results();
   // A rebuilt sum has not taken the order that was asked for, unless that is the exact one.
   if (reduction.session.reducer(ReducerChoice::chosen).kind() == Reducer::Kind::exact)
     reduction.count_as_changed();
 }
-
-}  // namespace
 
 void exchange_rebuilt_sums(Reduction& reduction) {
   if (!reduce_by_gathering(reduction)) reduce_by_collectives(reduction);

@@ -14,6 +14,9 @@ void exchange_rebuilt_sums(Reduction& reduction);
 /// Once the records of all ranks are here, with their sums.
 void combine_rebuilt_sums(Reduction& reduction, const RankRecords& records);
 
+/// For results that are in the call's output already.
+void deliver_rebuilt_sums(const Reduction& reduction);
+
 /// Makes the datatype and the op of ExactSums ahead of their use; see `prepare_handshakes`.
 void prepare_rebuilt_sums();
 

@@ -93,13 +93,13 @@ bool is_too_long_to_gather(const Reduction& reduction) {
   const Call& call = reduction.call;
   const std::size_t ranks = reduction.group().size();
   const Strategy strategy = reduction.plan.strategy;
-  if (given.is_persistent || strategy == Strategy::rebuilt_sum ||
-      call.join->kind == JoinKind::user || parts_in(call) > INT_MAX ||
+  if (given.is_persistent || call.join->kind == JoinKind::user || parts_in(call) > INT_MAX ||
       call.bytes() / ranks > INT_MAX / 2 ||
       (strategy == Strategy::reducer && reduction.session.may_choose_a_tree()) ||
       (reduction.may_be_exact() && !call.join->is_float_sum()))
     return false;
   if (is_too_long_to_gather(reduction)) return true;
+  if (strategy == Strategy::rebuilt_sum) return false;  // only a record has room for its sums
   // A gathered call's digest has only one rank's results. Saved runs must still compare with it.
   const bool has_same_digest = !reduction.is_measured() || call.collective == Collective::reduce ||
                                call.collective == Collective::allreduce;
@@ -253,11 +253,12 @@ bool set_up(Reduction& reduction, const Arguments& given) {
   set_call(reduction, given);
   if (reduction.call.count == 0 || reduction.call.element_bytes() == 0) return false;
   if (const auto reason = why_not_covered(reduction, given)) return uncovered(*reason);
-  if (reduction.plan.strategy == Strategy::rebuilt_sum && !given.is_blocking) {
+  reduction.is_spread = !given.is_blocking && should_spread(reduction, given);
+  if (reduction.plan.strategy == Strategy::rebuilt_sum && !given.is_blocking &&
+      !reduction.is_spread) {
     reduction.room_for_sums =
         std::min(parts_in(reduction.call) * kMostPackedWords, kMostPackedWordsNonBlocking);
   }
-  reduction.is_spread = !given.is_blocking && should_spread(reduction, given);
   reduction.trial = next_trial(reduction);
   return true;
 }

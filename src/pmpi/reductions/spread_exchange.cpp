@@ -2,6 +2,7 @@
 
 #include "reducers/mpi/fixed_collective.hpp"
 #include "src/pmpi/reductions/exchange.hpp"
+#include "src/pmpi/reductions/rebuilt_sums.hpp"
 #include "src/pmpi/reductions/sliced_check.hpp"
 
 namespace redscope::pmpi {
@@ -18,7 +19,8 @@ class SpreadExchange : public Exchange {
         members_(reduction_->communicator->members),
         headers_(members_.size()),
         messages_(reduction_->session) {
-    if (reduction_->may_be_exact()) sum_.emplace(reduction_->group(), reduction_->call);
+    if (is_rebuilt() || reduction_->may_be_exact())
+      sum_.emplace(reduction_->group(), reduction_->call);
     if (reduction_->is_measured()) check_ = std::make_unique<SlicedCheck>(reduction_);
   }
 
@@ -43,7 +45,10 @@ class SpreadExchange : public Exchange {
 
   void finish() override {
     const ReducerChoice choice = std::ranges::min(headers_, {}, &SpreadHeader::choice).choice;
-    if (sum_ && reduction_->session.reducer(choice).kind() == Reducer::Kind::exact) {
+    if (is_rebuilt()) {
+      sum_->deliver();
+      deliver_rebuilt_sums(*reduction_);
+    } else if (sum_ && reduction_->session.reducer(choice).kind() == Reducer::Kind::exact) {
       sum_->deliver();
       reduction_->deliver_results();
       reduction_->count_as_changed();
@@ -60,6 +65,10 @@ class SpreadExchange : public Exchange {
   }
 
  private:
+  [[nodiscard]] bool is_rebuilt() const {
+    return reduction_->plan.strategy == Strategy::rebuilt_sum;
+  }
+
   /// Whether the results of one rank include the operands of another.
   [[nodiscard]] bool needs(std::size_t receiver, std::size_t sender) const {
     const ReceivedPart received(reduction_->call, receiver, members_.size());

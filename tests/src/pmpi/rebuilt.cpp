@@ -4,11 +4,13 @@
 //   rebuilt calls       every kind of call, against MPFR
 //   rebuilt plain       a sum in which rank 1 has no exact sum behind its operand
 //   rebuilt inexact     that, other calls that belong on the run's list, and one that does not
+//   rebuilt long        a non-blocking sum that is too long for three ranks to gather
 //   rebuilt steps [N]   sums that mean the same on any rank count; 4 ranks lose a term in step N
 
 #include <mpi.h>
 
 #include <algorithm>
+#include <array>
 #include <cfloat>
 #include <cstdio>
 #include <cstring>
@@ -255,6 +257,21 @@ void check_every_call() {
           "a sum that is left behind is still rounded");
 }
 
+/// Any order of plain additions would lose one of the three ranks' terms in some element.
+[[gnu::noinline]] void with_a_long_call() {
+  constexpr int kCount = (1 << 28) / 8 / 3 + 1;
+  const std::array terms{0x1p60, 1.0, -0x1p60};
+  std::vector<double> operands(kCount);
+  for (std::size_t i = 0; i < operands.size(); ++i)
+    operands[i] = terms[(i + static_cast<std::size_t>(rank)) % terms.size()];
+  add_up(operands[0], {0x1p200, operands[0], -0x1p200});
+  MPI_Request request = MPI_REQUEST_NULL;
+  MPI_Iallreduce(MPI_IN_PLACE, operands.data(), kCount, MPI_DOUBLE, MPI_SUM, MPI_COMM_WORLD,
+                 &request);
+  MPI_Wait(&request, MPI_STATUS_IGNORE);
+  require(std::ranges::count(operands, 1) == kCount, "a long call");
+}
+
 template <class Real>
 Real sum_of_step(int step, bool loses_a_term, MPI_Datatype type) {
   std::vector<double> terms{0x1p100};
@@ -287,6 +304,7 @@ int main(int argc, char** argv) {
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
   const std::string task = argc > 1 ? argv[1] : "";
   if (task == "calls") check_every_call();
+  if (task == "long") with_a_long_call();
   if (task == "steps") make_steps(argc > 2 ? std::stoi(argv[2]) : -1);
   if (task == "plain" || task == "inexact") with_a_plain_operand();
   if (task == "inexact") {

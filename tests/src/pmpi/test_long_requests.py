@@ -63,3 +63,10 @@ def test_calls_of_any_length_are_covered(under):
         assert not site["beyond_rounding"] and sum(site["histogram"]) >= PAST_GATHERING
     _, document = under("perturb", "long_requests", PAST_GATHERING, "reduce", ranks=3)
     assert [call["call"] for call in document["uncovered"]] == ["MPI_Ireduce"]
+
+
+def test_so_are_a_rebuilt_programs(program, under):
+    assert "more exact sums than" in program("rebuilt")("long", ranks=3).stderr
+    _, result = under("observe", "rebuilt", "long", ranks=3)
+    assert result["uncovered"] == []
+    assert [(s["beyond_rounding"], s["ranks_agree"]) for s in result["sites"]] == [(False, True)]
