@@ -25,8 +25,8 @@ endif()
 
 add_library(redscope_gcc MODULE
   accesses.cpp additions.cpp calls.cpp carriers.cpp chain_choices.cpp chains.cpp choices.cpp code.cpp
-  destinations.cpp entries.cpp exact_sums.cpp facts.cpp flags.cpp forgetting.cpp lanes.cpp library_calls.cpp listing.cpp
-  loop_sums.cpp motion.cpp operations.cpp origins.cpp places.cpp plugin.cpp promotion.cpp routines.cpp
+  destinations.cpp entries.cpp exact_sums.cpp facts.cpp flags.cpp forgetting.cpp lanes.cpp last_uses.cpp
+  library_calls.cpp listing.cpp loop_sums.cpp motion.cpp operations.cpp origins.cpp places.cpp plugin.cpp promotion.cpp routines.cpp
   scratch.cpp single_chain.cpp sinks.cpp statements.cpp sweeps.cpp unreached.cpp update_choices.cpp updates.cpp versions.cpp
   perforation/callees.cpp perforation/catalogue.cpp perforation/dependences.cpp
   perforation/flow_graph.cpp perforation/iteration.cpp perforation/loop_names.cpp

@@ -3,6 +3,7 @@
 #include "src/compiler/plugin/entries.hpp"
 #include "src/compiler/plugin/facts.hpp"
 #include "src/compiler/plugin/flags.hpp"
+#include "src/compiler/plugin/last_uses.hpp"
 #include "src/compiler/plugin/operations.hpp"
 #include "src/compiler/plugin/places.hpp"
 #include "src/compiler/plugin/statements.hpp"
@@ -37,6 +38,22 @@ std::size_t how_for(const Treatment& treatment) {
          (treatment.words == Treatment::Words::exact ? compiled::kIsExact : 0);
 }
 
+void put_after_definition(tree value, gimple* statement, basic_block entry) {
+  gimple* const definition = SSA_NAME_DEF_STMT(value);
+  if (SSA_NAME_IS_DEFAULT_DEF(value) || gimple_code(definition) == GIMPLE_PHI) {
+    gimple_stmt_iterator at =
+        gsi_after_labels(SSA_NAME_IS_DEFAULT_DEF(value) ? entry : gimple_bb(definition));
+    gsi_insert_before(&at, statement, GSI_SAME_STMT);
+  } else if (stmt_ends_bb_p(definition)) {
+    gimple_stmt_iterator at =
+        gsi_after_labels(split_edge(find_fallthru_edge(gimple_bb(definition)->succs)));
+    gsi_insert_before(&at, statement, GSI_SAME_STMT);
+  } else {
+    gimple_stmt_iterator at = gsi_for_stmt(definition);
+    gsi_insert_after(&at, statement, GSI_SAME_STMT);
+  }
+}
+
 }  // namespace
 
 bool is_always_inline(const Treatment& treatment, const Sums& sums) {
@@ -48,6 +65,12 @@ AdditionWriter::AdditionWriter(const Sums& sums, const Motions& motions, basic_b
                                Editor& editor, Calls& calls, Carriers& carriers)
     : sums_(sums), motions_(motions), editor_(editor), calls_(calls), carriers_(carriers) {
   for (const auto& [value, gate] : sums.to_round) add_rounding(value, entry);
+  std::vector<tree> running_values;
+  for (const Addition& addition : sums.additions)
+    if (addition.treatment.words == Treatment::Words::exact)
+      running_values.push_back(addition.step.running());
+  for (tree value : outliving(std::move(running_values)))
+    put_after_definition(value, sharings_.emplace_back(gimple_build_nop(), value).first, entry);
   for (const Addition& addition : sums.additions) {
     tree result = addition.step.result();
     const std::vector<gimple*> users = users_of(result);
@@ -69,19 +92,7 @@ void AdditionWriter::add_rounding(tree value, basic_block entry) {
     }
   }
   gassign* const copy = gimple_build_assign(rounded, value);
-  gimple* const definition = SSA_NAME_DEF_STMT(value);
-  if (SSA_NAME_IS_DEFAULT_DEF(value) || gimple_code(definition) == GIMPLE_PHI) {
-    gimple_stmt_iterator at =
-        gsi_after_labels(SSA_NAME_IS_DEFAULT_DEF(value) ? entry : gimple_bb(definition));
-    gsi_insert_before(&at, copy, GSI_SAME_STMT);
-  } else if (stmt_ends_bb_p(definition)) {
-    gimple_stmt_iterator at =
-        gsi_after_labels(split_edge(find_fallthru_edge(gimple_bb(definition)->succs)));
-    gsi_insert_before(&at, copy, GSI_SAME_STMT);
-  } else {
-    gimple_stmt_iterator at = gsi_for_stmt(definition);
-    gsi_insert_after(&at, copy, GSI_SAME_STMT);
-  }
+  put_after_definition(value, copy, entry);
   roundings_.emplace_back(copy, carriers_.define(rounded, {}));
 }
 
@@ -103,6 +114,13 @@ void AdditionWriter::write_rounding(gassign* copy, tree residual, Treatment::Gat
   code.assign(residual, total.residual);
   editor_.replace_later(copy, code.value(fold_convert(TREE_TYPE(value), total.value)));
   code.put_before(copy);
+}
+
+void AdditionWriter::write_sharing(gimple* place, tree value) {
+  tree residual = carriers_.of(value, {kAnyScalar | kElement, kOwn | kCall});
+  Code code(editor_, place);
+  code.rarely_if(is_odd(residual), [&] { code.call(routines::kShare, {residual}); });
+  code.put_before(place);
 }
 
 void AdditionWriter::write(const Addition& addition, tree residual) {
@@ -132,7 +150,9 @@ void AdditionWriter::write(const Addition& addition, tree residual) {
   const bool is_reversed = step.subtracts() && step.running_operand == 2;
   const Total x = is_reversed ? term : running;
   const Total y = is_reversed ? running : term;
-  if (treatment.words == Treatment::Words::exact) how |= compiled::kGoesOn;
+  // An inline load leaves the residual in its entry too, unknown to the runtime.
+  if (treatment.words == Treatment::Words::exact && load_of(step.running()) == nullptr)
+    how |= compiled::kGoesOn;
 
   Code code(editor_, step.statement);
   tree plain =
@@ -217,6 +237,7 @@ void AdditionWriter::write() {
   }
   for (std::size_t i = 0; i < roundings_.size(); ++i)
     write_rounding(roundings_[i].first, roundings_[i].second, sums_.to_round[i].second);
+  for (const auto& [place, value] : sharings_) write_sharing(place, value);
   for (const auto& [update, treatment] : sums_.atomics) write_atomic(update, treatment);
 }
 

@@ -17,6 +17,7 @@ class AdditionWriter {
   void add_rounding(tree value, basic_block entry);
   void write(const Addition& addition, tree residual);
   void write_rounding(gassign* copy, tree residual, Treatment::Gate gate);
+  void write_sharing(gimple* place, tree value);
   /// One call does all for a lone addition to a total that is only followed. Returns false for any
   /// other.
   bool write_tally(const Update& update, const Treatment& treatment);
@@ -30,6 +31,8 @@ class AdditionWriter {
   std::vector<tree> residuals_;             ///< of the additions
   std::map<const gimple*, tree> narrowed_;  ///< the float that an addition of doubles only serves
   std::vector<std::pair<gassign*, tree>> roundings_;
+  std::vector<std::pair<gimple*, tree>>
+      sharings_;  ///< values that outlive a sum that goes on from them
 };
 
 /// With more additions than this chosen limit, inline code would take too long to compile.

@@ -127,6 +127,9 @@ tree Carriers::of_term(tree term, const gimple* addition, const Treatment& treat
       return no_residual();
     tree loaded = original_of(term);
     return after_load(load, loaded, [&](Code& code, tree address) {
+      // The runtime must know of a wide residual's second copy.
+      if (treatment.merges == Merges::all && treatment.words == Treatment::Words::exact)
+        return find_residual(code, address, loaded);
       if (treatment.merges == Merges::all) return find_usual_residual(code, address, loaded);
       tree residual = code.variable(no_residual());
       code.rarely_if(may_have_residual(address), [&] {

@@ -130,6 +130,7 @@ Total add_two_words(Code& code, Total x, Total y, tree plain, std::size_t how) {
     if (!real_zerop(operand.residual)) has_unusual = either(has_unusual, is_unusual(operand.value));
   const auto inline_way = [&] {
     TwoWords words{code, how, sum, excess_of(code, x.value, y.value, sum, subtracts)};
+    if ((how & compiled::kIsExact) != 0) words.is_not_enough = is_odd(words.excess);
     if (!real_zerop(x.residual)) words.add_low(x.residual, false);
     if (!real_zerop(y.residual)) words.add_low(y.residual, subtracts);
     if (rounds) words.round();

@@ -57,6 +57,7 @@ REDSCOPE_ROUTINE(kAdd, add, kOwnMemory);
 REDSCOPE_ROUTINE(kMultiply, multiply, kOwnMemory);
 REDSCOPE_ROUTINE(kDivide, divide, kOwnMemory);
 REDSCOPE_ROUTINE(kRoot, root, kOwnMemory);
+REDSCOPE_ROUTINE(kShare, share, kOwnMemory);
 REDSCOPE_ROUTINE(kAddTerms, add_terms, ".c. . R . ");
 REDSCOPE_ROUTINE(kEndSum, end_sum, ".c. . R . . . . . ");
 REDSCOPE_ROUTINE(kAddAtomically, add_atomically, kAnyMemory);

@@ -88,6 +88,8 @@ Total redscope_compile_multiply(double x, double x_residual, double y, double y_
                                 double plain, std::size_t how);
 Total redscope_compile_divide(double x, double x_residual, double y, double plain, std::size_t how);
 Total redscope_compile_root(double x, double x_residual, double plain, std::size_t how);
+/// Keeps a sum that `kGoesOn` from writing over this residual.
+void redscope_compile_share(double residual);
 /// Exact. It goes on from a sum of its own making, which starts as -0 and -0.
 Total redscope_compile_add_terms(double sum, double residual, const double* terms,
                                  std::size_t count);

@@ -128,7 +128,7 @@ Total redscope_compile_add(double x, double x_residual, double y, double y_resid
   if ((how & kRounds) != 0) plain = 0;
   if (TwoWords sum{x, x_residual}; add_usual(sum, y, y_residual, plain, how))
     return Total{sum.high, sum.low};
-  if ((how & (kGoesOn | kRounds)) == kGoesOn && is_wide(x_residual)) {
+  if ((how & (kGoesOn | kRounds)) == kGoesOn && are_usual(x_residual) && is_wide(x_residual)) {
     TwoWords sum{x, kLacksNothing};
     const double residual =
         add_usual(sum, y, y_residual, plain, how) ? add_in_slot(x_residual, sum.low) : kNoResidual;
@@ -136,6 +136,8 @@ Total redscope_compile_add(double x, double x_residual, double y, double y_resid
   }
   return add_exactly(x, x_residual, y, y_residual, plain, how);
 }
+
+void redscope_compile_share(double residual) { share(residual); }
 
 Total redscope_compile_add_terms(double sum, double residual, const double* terms,
                                  std::size_t count) {

@@ -14,9 +14,13 @@
 namespace redscope::compiled {
 namespace {
 
-using memory::kChange;
-using memory::kChanges;
-using memory::threads_in;
+// A tag in use is the complement of a NaN's bits: a count of changes, above that of the threads.
+constexpr std::uint64_t kChange = 1 << 20;
+constexpr std::uint64_t kChanges = std::uint64_t{1} << 50;
+
+std::uint64_t threads_in(const Entry& entry) {
+  return entry.tag < kChanges ? entry.tag % kChange : 0;
+}
 
 Entry read(Entry& entry) {
   return {std::atomic_ref(entry.tag).load(), std::atomic_ref(entry.residual).load()};
@@ -26,6 +30,15 @@ bool replace(Entry& entry, const Entry& before, const Entry& after) {
   __extension__ using Both = unsigned __int128;
   return __sync_bool_compare_and_swap(reinterpret_cast<Both*>(&entry), std::bit_cast<Both>(before),
                                       std::bit_cast<Both>(after));
+}
+
+/// Takes the residual out of the entry. A wide one's slot is kept on the way to the register.
+bool take_residual(Entry& entry, const Entry& found, std::uint64_t tag) {
+  if (!is_odd(found.residual)) return replace(entry, found, {tag, kNoResidual});
+  pin_slot(found.residual);
+  const bool is_taken = replace(entry, found, {tag, kNoResidual});
+  unpin_slot(found.residual, is_taken);
+  return is_taken;
 }
 
 template <class Float>
@@ -67,7 +80,7 @@ class SharedTotal {
       const bool is_valid = !is_first || memory::is_for(found, value_.load());
       const std::uint64_t tag = is_first ? 1 : (found.tag + kChange + 1) % kChanges;
       entered_ = {tag, kNoResidual};
-      if (!replace(entry_, found, entered_)) continue;
+      if (!take_residual(entry_, found, tag)) continue;
       // Between the two reads, other threads may have added a term and taken it off again.
       held_ = is_valid || memory::is_for(found, value_.load()) ? found.residual : kNoResidual;
       return;
@@ -82,7 +95,7 @@ class SharedTotal {
     if (threads_in(found) > 1 && !is_sum(found.residual))
       return replace(entry_, found, {changed - 1, held_});
     if (is_sum(found.residual)) {
-      if (replace(entry_, found, {changed, kNoResidual})) {
+      if (take_residual(entry_, found, changed)) {
         held_ = redscope_compile_add(0, held_, 0, found.residual, 0, how_ | kGoesOn)[1];
         free_slot(found.residual);
       }

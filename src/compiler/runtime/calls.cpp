@@ -28,7 +28,7 @@ double residual_in(const Entry& entry, double value) {
 void redscope_compile_pass(Address callee, std::size_t index, double value, double residual) {
   if (redscope_compile_passes_to != callee) passed.arguments = {};
   redscope_compile_passes_to = callee;
-  passed.arguments[index] = {memory::tag_for(value), residual};
+  passed.arguments[index] = {memory::tag_for(value), share(residual)};
 }
 
 double redscope_compile_argument(std::size_t index, double value) {

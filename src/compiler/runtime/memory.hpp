@@ -15,15 +15,6 @@ Entry& entry_at(Address total, std::size_t bytes);
 std::uint64_t tag_for(double value, std::uint64_t mark = kRounded);
 bool is_for(const Entry& entry, double value);
 
-// While threads add to a total atomically, its tag is the complement of a NaN's bits: a count of
-// changes, above that of the threads.
-inline constexpr std::uint64_t kChange = 1 << 20;
-inline constexpr std::uint64_t kChanges = std::uint64_t{1} << 50;
-
-inline std::uint64_t threads_in(const Entry& entry) {
-  return entry.tag < kChanges ? entry.tag % kChange : 0;
-}
-
 /// Must be called for each entry that is filled in.
 void note_entry(Address total, std::size_t bytes);
 

@@ -5,14 +5,13 @@
 #include <bit>
 
 #include "src/compiler/runtime/doubts.hpp"
-#include "src/compiler/runtime/memory.hpp"
 
 namespace redscope::compiled::slot_ring {
 namespace {
 
 constexpr std::uint32_t kFirstSlots = 4096;
 /// A use is recent until its thread has taken this many more slots than it has given back.
-constexpr std::int64_t kRecent = 512;
+constexpr std::int64_t kRecent = 128;
 /// Further threads share these counts.
 constexpr std::int64_t kThreads = 256;
 
@@ -24,6 +23,7 @@ constexpr std::int64_t kClaimed = -1;
 struct Owner {
   std::atomic<Entry*> home;
   std::atomic<std::int64_t> last_use;  ///< a thread's count, times kThreads, plus its number
+  std::atomic<int> pins;
   std::size_t taker = 0;
 };
 
@@ -57,13 +57,14 @@ bool is_recent(std::int64_t use) {
   return counts[static_cast<std::size_t>(use % kThreads)].taken - use / kThreads < kRecent;
 }
 
-/// While threads add to a total atomically, they pass its residual among them.
 bool names(Entry* home, std::uint64_t key) {
-  if (home == nullptr) return false;
-  const double residual = std::atomic_ref(home->residual).load();
-  const std::uint64_t tag = std::atomic_ref(home->tag).load();
-  return tag != 0 && (std::bit_cast<std::uint64_t>(residual) << 1 == key << 1 ||
-                      memory::threads_in({tag, residual}) > 0);
+  return home != nullptr && std::atomic_ref(home->tag).load() != 0 &&
+         std::bit_cast<std::uint64_t>(std::atomic_ref(home->residual).load()) << 1 == key << 1;
+}
+
+std::int64_t use_now() {
+  const std::size_t thread = own_number();
+  return counts[thread].taken * kThreads + static_cast<std::int64_t>(thread);
 }
 
 Turn next_turn(bool has_passed_over) {
@@ -88,7 +89,7 @@ bool take(std::size_t slot, bool must) {
   const std::uint64_t key = keys[slot];
   if (key == kEmpty) return reopen(slot, key);
   if (key == kOpen || use == kClaimed) return false;
-  if (is_recent(use) || names(owner.home, key)) {
+  if (is_recent(use) || names(owner.home, key) || owner.pins > 0) {
     if (!must) return false;
     note_doubt({"", "too many sums at once need more than two doubles to stay exact", false});
   }
@@ -128,13 +129,20 @@ void give_back(std::size_t slot) {
 }
 
 void note_use(std::size_t slot) {
-  const std::size_t thread = own_number();
-  owners[slot].last_use.store(counts[thread].taken * kThreads + static_cast<std::int64_t>(thread),
-                              std::memory_order_release);
+  owners[slot].last_use.store(use_now(), std::memory_order_release);
 }
 
+bool note_further_use(std::size_t slot) {
+  const std::int64_t now = use_now();
+  std::int64_t last = owners[slot].last_use;
+  const bool is_anothers = last != kClaimed && last % kThreads != now % kThreads && is_recent(last);
+  return !is_anothers && owners[slot].last_use.compare_exchange_strong(last, now);
+}
+
+void pin(std::size_t slot) { ++owners[slot].pins; }
+void unpin(std::size_t slot) { --owners[slot].pins; }
+
 bool tie_to(std::size_t slot, Entry& home) {
-  note_use(slot);
   Entry* before = owners[slot].home;
   return before == &home ||
          (!names(before, keys[slot]) && owners[slot].home.compare_exchange_strong(before, &home));

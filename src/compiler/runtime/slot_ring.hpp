@@ -25,7 +25,14 @@ bool reopen(std::size_t slot, std::uint64_t key);
 void close(std::size_t slot, std::uint64_t key);
 void give_back(std::size_t slot);
 
+/// For a slot that no other thread has in a register.
 void note_use(std::size_t slot);
+/// For any other. Fails if another thread has used it lately, since only one use is on record.
+bool note_further_use(std::size_t slot);
+
+/// Between these two, the slot stays as it is.
+void pin(std::size_t slot);
+void unpin(std::size_t slot);
 
 /// Keeps the slot for as long as the entry names it. Fails if another entry does.
 bool tie_to(std::size_t slot, Entry& home);

@@ -67,9 +67,17 @@ double fill_slot(std::size_t index, const ExactSum& sum, double nearly, bool neg
   return close_slot(index, negates);
 }
 
+/// The same sum in a new slot.
+double duplicate(double residual) {
+  const std::optional<Slot> slot = copy_of_slot(residual);
+  if (!slot) return residual;
+  return fill_slot(slot_ring::open_new(), slot->sum, slot->nearly, is_flipped(*slot, residual));
+}
+
 void subtract(ExactSum& sum, ExactSum rest) {
   for (double part = rest.rounded(); bits_of(part) << 1 != 0; part = rest.rounded()) {
     sum += negated(part);
+    if (key_of(part) >= bits_of(HUGE_VAL)) return;
     rest += negated(part);
   }
 }
@@ -92,19 +100,26 @@ void add_residual(ExactSum& sum, double residual) {
   }
 }
 
-void share_slot(double residual) {
+double share_slot(double residual) {
   is_shared[index_of(residual)].store(true, std::memory_order_relaxed);
-  slot_ring::note_use(index_of(residual));
+  if (slot_ring::note_further_use(index_of(residual))) return residual;
+  const double copy = duplicate(residual);
+  is_shared[index_of(copy)].store(true, std::memory_order_relaxed);
+  return copy;
 }
 
 double slot_for(Entry& entry, double residual) {
   if (slot_ring::tie_to(index_of(residual), entry)) return residual;
-  const std::optional<Slot> slot = copy_of_slot(residual);
-  if (!slot) return residual;
-  const std::size_t index = slot_ring::open_new();
-  const double copy = fill_slot(index, slot->sum, slot->nearly, is_flipped(*slot, residual));
-  slot_ring::tie_to(index, entry);
-  return copy;
+  residual = duplicate(residual);
+  if (is_wide(residual)) slot_ring::tie_to(index_of(residual), entry);
+  return residual;
+}
+
+void pin_slot(double residual) { slot_ring::pin(index_of(residual)); }
+
+void unpin_slot(double residual, bool is_taken) {
+  if (is_taken && names_slot(residual)) slot_ring::note_use(index_of(residual));
+  slot_ring::unpin(index_of(residual));
 }
 
 void free_slot(double residual) {

@@ -27,17 +27,19 @@ inline bool is_wide(double residual) { return is_odd(residual) && names_slot(res
 void add_residual(ExactSum& sum, double residual);
 
 /// For a residual of which there is now a second copy, so that its slot must stay as it is.
-void share_slot(double residual);
-inline double share(double residual) {
-  if (is_wide(residual)) share_slot(residual);
-  return residual;
-}
+/// Returns the copy, which may have a slot of its own.
+double share_slot(double residual);
+inline double share(double residual) { return is_wide(residual) ? share_slot(residual) : residual; }
 
 /// What to put in the entry for this residual. A wide one gets a slot that lasts while it is there.
 double slot_for(Entry& entry, double residual);
 inline double kept_in(Entry& entry, double residual) {
   return is_wide(residual) ? slot_for(entry, residual) : residual;
 }
+
+/// Around an attempt to take a residual out of an entry that other threads compete for.
+void pin_slot(double residual);
+void unpin_slot(double residual, bool is_taken);
 
 /// For a residual that has been added to another. A shared one keeps its slot.
 void free_slot(double residual);

@@ -65,6 +65,37 @@ static void arrays(const char* part, void (*add)(double*, int, int), int count) 
   report(part, copies, count);
 }
 
+/* Dead totals at one address must not count as live. */
+static void repeated(void) {
+  for (int round = 0; round < kMost; round++) {
+    totals[0] = kLeft;
+    for (int i = 0; i < 4; i++) {
+#pragma omp atomic
+      totals[0] += terms[round % 5000 + i];
+    }
+  }
+}
+
+__attribute__((noipa)) static double term_at(int i) { return terms[i]; }
+
+__attribute__((noipa)) static double finished(double sum) {
+  for (int i = kHalf; i < 2 * kHalf; i++) sum += term_at(i);
+  return sum;
+}
+
+/* Several sums go on from one that is in a register. */
+static void branching(void) {
+  double half = kLeft;
+  for (int i = 0; i < kHalf; i++) half += term_at(i);
+  double first = half, second = half;
+  for (int i = kHalf; i < 2 * kHalf; i++) first += term_at(i);
+  totals[0] = first;
+  totals[1] = finished(half);
+  for (int i = kHalf; i < 2 * kHalf; i++) second += term_at(i);
+  totals[2] = second;
+  report("branching", totals, 3);
+}
+
 /* The residual swings between one double and two, and begins with the same bits in both. */
 static void swinging(void) {
   const double outer[] = {0x1p80, 0x1.0000000000003p-40};
@@ -119,6 +150,8 @@ int main(int argc, char** argv) {
   interrupted();
   arrays("rows", add_by_rows, count);
   arrays("terms", add_by_terms, count);
+  repeated();
+  branching();
   swinging();
   MPI_Finalize();
 }
