@@ -22,6 +22,10 @@ std::array<std::unique_ptr<Thing>, 2> for_both(Make make) {
   return {first.get(), std::move(second)};
 }
 
+bool are_apart(const Event& a, const Event& b) {
+  return a.result() != b.result() && !(std::abs(a.result() / b.result() - 1) < 1e-6);
+}
+
 class Comparison {
  public:
   Comparison(const RecordedRun& reference, const RecordedRun& other, const Statements& statements,
@@ -32,12 +36,13 @@ class Comparison {
         flows_(for_both<Flow>([&](std::size_t run) {
           return std::make_unique<Flow>(runs_[run]->recording, statements);
         })),
+        results_{results_in(0), results_in(1)},
         twins_(for_both<Twins>(
             [&](std::size_t run) { return std::make_unique<Twins>(*flows_[run], statements); })),
         blames_(for_both<Blame>([&](std::size_t run) {
           return std::make_unique<Blame>(*flows_[run], *twins_[1 - run], statements, drift,
                                          runs_[run]->are_wrong
-                                             ? events_giving(*flows_[run], runs_[run]->results)
+                                             ? events_giving(*flows_[run], results_[run])
                                              : std::vector<EventId>());
         })) {}
 
@@ -53,13 +58,12 @@ class Comparison {
     if (found_.shares_too_little) return found_;
     const bool has_leads = !runs_[0]->leads.empty() || !runs_[1]->leads.empty();
     for (const std::size_t run : {0U, 1U}) {
-      candidates_[run] = has_leads
-                             ? find_forebears(*blames_[run], runs_[run]->leads)
-                             : find_candidates(*blames_[run], runs_[run]->results, is_cut_off);
+      candidates_[run] = has_leads ? find_forebears(*blames_[run], runs_[run]->leads)
+                                   : find_candidates(*blames_[run], results_[run], is_cut_off);
     }
     for (std::size_t run = 0; run < 2 && !found_.is_whole; ++run) drop_work_done_elsewhen(run);
     list_sums();
-    if (!flows_[1]->ends_early) found_.feeders = statements_feeding(*flows_[1], runs_[1]->results);
+    if (!flows_[1]->ends_early) found_.feeders = statements_feeding(*flows_[1], results_[1]);
 
     const std::size_t run = run_at_fault();
     if (candidates_[run].empty() && found_.is_whole) look_at_results();
@@ -73,6 +77,26 @@ class Comparison {
   }
 
  private:
+  /// A race prints another wrong value in each run. That is found where the other run prints its
+  /// own.
+  [[nodiscard]] std::vector<DifferingResult> results_in(std::size_t run) const {
+    constexpr std::size_t kMostPrints = 8;  // each takes a search
+    const Flow& own = *flows_[run];
+    const Flow& other = *flows_[1 - run];
+    std::vector<DifferingResult> results = runs_[run]->results;
+    if (!events_giving(own, results).empty()) return results;
+    std::size_t prints = 0;
+    for (const EventId id : events_giving(other, runs_[1 - run]->results)) {
+      if (other.events[id].statement->kind != StatementKind::prints) continue;
+      if (++prints > kMostPrints) break;
+      for (const EventId same : same_visits(own, other, id)) {
+        if (are_apart(own.events[same], other.events[id]))
+          results.push_back({own.events[same].result()});
+      }
+    }
+    return results;
+  }
+
   [[nodiscard]] const Statement& statement_of(std::size_t run, const Candidate& candidate) const {
     return *flows_[run]->events[candidate.event].statement;
   }
@@ -121,8 +145,7 @@ class Comparison {
       const Event& event = flows_[1]->events[id];
       const std::vector<EventId> alike = same_visits(*flows_[0], *flows_[1], id);
       if (event.statement->kind != StatementKind::prints || alike.empty() ||
-          blames_[1]->share[id] > 1e-9 ||
-          std::abs(flows_[0]->events[alike[0]].result() / event.result() - 1) < 1e-6)
+          blames_[1]->share[id] > 1e-9 || !are_apart(flows_[0]->events[alike[0]], event))
         continue;
       candidates_[1].push_back({id});
       return;
@@ -247,6 +270,7 @@ class Comparison {
   const Statements& statements_;
   const double drift_;
   const std::array<std::unique_ptr<Flow>, 2> flows_;
+  const std::array<std::vector<DifferingResult>, 2> results_;
   const std::array<std::unique_ptr<Twins>, 2> twins_;
   const std::array<std::unique_ptr<Blame>, 2> blames_;
   std::array<std::vector<Candidate>, 2> candidates_;

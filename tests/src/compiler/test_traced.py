@@ -168,6 +168,12 @@ def test_threads_in_fortran_with_floats(redscope, columns, fault, symptom):
     assert symptom is None or symptom in origin["symptoms"]
 
 
+def test_a_fault_that_prints_another_value_in_each_run(redscope, columns):
+    launch = "env", "OMP_NUM_THREADS={}", columns, "fickle"
+    result, _ = explain(redscope, "--over", "1,3", "--", *launch, status=1, env=threads(1))
+    first_origin(result, "columns.f90", "fickle")
+
+
 def test_a_restart_that_lacks_some_state(redscope, columns, tmp_path):
     Program(columns, tmp_path)("save", env=threads(1))
     words = "--over", "whole,resume", "--", columns, "{}"

@@ -1,5 +1,6 @@
 ! Columns of floats, shared among threads. "tile" fills a work array one cell short, "shared" has
-! the threads share one, and "resume" goes on from a checkpoint that lacks the tendency.
+! the threads share one, and "resume" goes on from a checkpoint that lacks the tendency. "fickle"
+! spoils one cell at the very end, and like a race gives another answer in each run.
 program columns
   use omp_lib
   implicit none
@@ -34,6 +35,7 @@ program columns
       write (10) wind
     end if
   end do
+  if (mode == 'fickle' .and. tiles > 1) wind(5, 1) = wind(5, 1)*(2 + mod(getpid(), 997)/1e3) ! fickle
   print '(a, es16.8)', 'mean square', sum(dble(wind)**2)/size(wind)
 contains
   subroutine advance(low, high)
@@ -44,7 +46,10 @@ contains
       work = 9
       do j = merge(low, low - 1, mode == 'tile' .and. low > 1), high
         work(j) = wind(j, level)**2/10
+        ! Of two stores at the same instant, a recording cannot tell which has won.
+        !$omp critical
         if (mode == 'shared' .and. j == low) common_work(1) = work(j)
+        !$omp end critical
       end do
       if (mode == 'shared') then
         !$omp barrier
