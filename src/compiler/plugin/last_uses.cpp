@@ -36,9 +36,10 @@ std::vector<Use> uses_of(tree value) {
   FOR_EACH_IMM_USE_FAST(use, iterator, value) {
     if (is_gimple_debug(USE_STMT(use))) continue;
     auto* const phi = dyn_cast<gphi*>(USE_STMT(use));
-    uses.push_back({USE_STMT(use), phi != nullptr
-                                       ? gimple_phi_arg_edge(phi, PHI_ARG_INDEX_FROM_USE(use))
-                                       : nullptr});
+    edge on = nullptr;
+    if (phi != nullptr)
+      on = gimple_phi_arg_edge(phi, static_cast<std::size_t>(phi_arg_index_from_use(use)));
+    uses.push_back({USE_STMT(use), on});
   }
   return uses;
 }
