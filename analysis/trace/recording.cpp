@@ -90,9 +90,8 @@ void take_visits(const Recording& whole, Recording& recording) {
 }
 
 void write_plan(const fs::path& folder, const Plan& plan, std::span<const Stretch> stretches) {
-  std::string bytes(sizeof plan + stretches.size_bytes(), '\0');
-  std::memcpy(bytes.data(), &plan, sizeof plan);
-  std::memcpy(bytes.data() + sizeof plan, stretches.data(), stretches.size_bytes());
+  std::string bytes(reinterpret_cast<const char*>(&plan), sizeof plan);
+  bytes.append(reinterpret_cast<const char*>(stretches.data()), stretches.size_bytes());
   write_whole_file(folder / kPlanFile, bytes);
 }
 

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <utility>
 #include "src/input/collector.hpp"
+
 #include "src/input/columns.hpp"
 #include "src/input/fields.hpp"
 #include "src/input/fields/text_cursor.hpp"

@@ -4,7 +4,9 @@
 
 #include <pugixml.hpp>
 
+#include <utility>
 #include "src/input/vtk/vtk_encoding.hpp"
+
 #include "src/input/vtk/vtk_piece.hpp"
 #include "support/characters.hpp"
 

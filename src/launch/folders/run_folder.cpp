@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <chrono>
 #include <sstream>
+#include <utility>
 
 #include "src/launch/guard/path.hpp"
 #include "support/whole_file.hpp"

@@ -63,36 +63,41 @@ TEST_CASE("narrow sums have room for the carries of 2^31 ranks") {
   }
 }
 
-TEMPLATE_TEST_CASE("a fixed sum rounds as MPFR does, and takes no term that it cannot hold", "",
-                   float, double) {
+template <class Float>
+void check_fixed_sums() {
   Random random(3);
   std::size_t outliers = 0;
   for (int round = 0; round < 3000; ++round) {
-    const int low = between(random, sizeof(TestType) == 4 ? -149 : -170, 90);
-    auto terms = draw<TestType>(random, 1 + random() % 9, low, low + between(random, 0, 37));
+    const int low = between(random, sizeof(Float) == 4 ? -149 : -170, 90);
+    auto terms = draw<Float>(random, 1 + random() % 9, low, low + between(random, 0, 37));
     if (round % 3 == 0) terms.push_back(-terms[0]);
     FixedSum sum;
     ExactSum whole;
     MpfrSum of_held;
     MpfrSum of_all;
-    for (const TestType term : terms) {
+    for (const Float term : terms) {
       FixedSum one;
       const bool fits = one.assign(term, terms.size());
       REQUIRE((fits || std::abs(term) < 1e-32 || std::abs(term) > 1e27));
       sum += one;
-      of_held.add(fits ? term : TestType{0});
+      of_held.add(fits ? term : Float{0});
       of_all.add(term);
       if (!fits) whole += term;
       outliers += fits ? 0 : 1;
     }
-    TestType rounded = 1;
+    Float rounded = 1;
     sum.round_to(rounded);
     REQUIRE(pattern(rounded) ==
-            pattern(of_held.rounded(sizeof(TestType) == 4 ? FloatType::f32 : FloatType::f64)));
+            pattern(of_held.rounded(sizeof(Float) == 4 ? FloatType::f32 : FloatType::f64)));
     sum.add_to(whole);
     require_equal(whole, of_all);
   }
   CHECK(outliers > 100);
+}
+
+TEST_CASE("a fixed sum rounds as MPFR does, and takes no term that it cannot hold") {
+  check_fixed_sums<float>();
+  check_fixed_sums<double>();
 }
 
 TEST_CASE("known sums come out") {

@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "src/launch/outputs/pairing.hpp"
 
 #include "tests/catch.hpp"
