@@ -16,9 +16,9 @@ Comments on the lines just before a block say what it depends on:
 
 import os
 import re
+import shutil
 import subprocess
 import sys
-from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -35,6 +35,15 @@ NOTES = [
 ]
 BLOCK = re.compile(r"((?:^<!-- .* -->\n)*)^```console\n((?s:.*?))^```", re.M)
 COMMAND = re.compile(r"^\$ ((?:.*\\\n)*.*)\n((?:(?!\$ ).*\n)*)", re.M)
+FOLDERS = str(BUILD / "bin"), os.path.dirname(MPIEXEC), os.path.dirname(sys.executable)
+PATH = os.pathsep.join([*FOLDERS, os.environ["PATH"]])
+
+
+def can_import(module):
+    command = shutil.which("python3", path=PATH), "-c", f"import {module}"
+    return subprocess.run(command, capture_output=True, check=False).returncode == 0
+
+
 CONDITIONS = {
     "Open MPI 4.1": lambda: b") 4.1." in subprocess.check_output([MPIEXEC, "--version"]),
     "AVX": lambda: "avx" in Path("/proc/cpuinfo").read_text().split(),
@@ -42,9 +51,7 @@ CONDITIONS = {
     "no sanitizer": lambda: not os.environ.get("REDSCOPE_SANITIZE"),
     "the GCC plugin": lambda: (BUILD / "lib/redscope/redscope_gcc.so").exists(),
     "the Python package": lambda: (BUILD / "python/redscope").exists(),
-    "NetCDF": lambda: (
-        (BUILD / "lib/redscope/netcdf-reader.so").exists() and bool(find_spec("netCDF4"))
-    ),
+    "NetCDF": lambda: (BUILD / "lib/redscope/netcdf-reader.so").exists() and can_import("netCDF4"),
     "SimGrid": lambda: (BUILD / "lib/redscope/redscope-cg.smpi").exists(),
     "SimGrid 3.32": lambda: b" 3.32" in subprocess.check_output(["smpirun", "-version"]),
     "PETSc": lambda: Path("/usr/share/petsc/3.18/share/petsc/examples/src").exists(),
@@ -78,8 +85,6 @@ def test_commands_print_what_the_page_shows(program, tmp_path, page):
     (tmp_path / "build").symlink_to(BUILD)
     for folder in ("docs", "reducers"):
         (tmp_path / folder).symlink_to(ROOT / folder)
-    folders = str(BUILD / "bin"), os.path.dirname(MPIEXEC), os.path.dirname(sys.executable)
-    path = os.pathsep.join([*folders, os.environ["PATH"]])
     exports, status = [], 0
     for comments, block in BLOCK.findall(page.read_text()):
         notes = dict(re.findall(r"<!-- (.*?): (.*) -->", comments))
@@ -90,7 +95,7 @@ def test_commands_print_what_the_page_shows(program, tmp_path, page):
         steps = COMMAND.findall(block)
         for (command, shown), (following, then) in zip(steps, [*steps[1:], ("", "")], strict=True):
             script = "\n".join([*exports, f"(exit {status})", command])  # sets $?
-            done = program("/bin/bash")("-c", script, env={"PATH": path}, status=None)
+            done = program("/bin/bash")("-c", script, env={"PATH": PATH}, status=None)
             status, printed = done.returncode, done.stdout + done.stderr
             seen = f"$ {command}\n{printed}"
             assert status == 0 or following == "echo $?", f"status {status} from\n{seen}"

@@ -76,7 +76,8 @@ void CommandLine::real(const std::string& form, double& value, RealRange range,
 void CommandLine::texts(const std::string& form, std::vector<std::string>& values,
                         const std::string& help) {
   CLI::Option* option = describe(app_->add_option(names(form), values, help), form, heading_);
-  if (!option->get_positional()) option->allow_extra_args(false);
+  // One word at a time, or CLI11 would take a pattern such as [ab]*[cd] for a list.
+  if (!option->get_positional()) option->expected(1)->allow_extra_args(false)->take_all();
 }
 
 void CommandLine::list(const std::string& form, std::vector<std::string>& values,

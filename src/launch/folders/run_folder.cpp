@@ -54,7 +54,7 @@ void RunFolder::clear_changes() {
       return is_stand_in && fs::remove(entry.first);
     });
   }
-  for (const char* part : {guard::kRemoved, guard::kDrafts, guard::kNotes}) {
+  for (const char* part : {guard::kRemoved, guard::kOncePrivate, guard::kDrafts, guard::kNotes}) {
     fs::remove_all(path + part);
     fs::create_directory(path + part);
   }

@@ -75,7 +75,7 @@ void adopt_entries(const Run& run, std::string_view name) {
   Path entry(name);
   Path place;
   for_each_entry(entry, [&] {
-    place_of_removal(run, entry.view(), place);
+    place_of_mark(run, kRemoved, entry.view(), place);
     if (kernel::exists(place.c_str())) return true;
     place_outside(run, entry.view(), place);
     make_twin(entry.c_str(), place.c_str());
@@ -83,9 +83,9 @@ void adopt_entries(const Run& run, std::string_view name) {
   });
 }
 
-bool mark_removed(const Run& run, std::string_view name) {
+bool set_mark(const Run& run, const char* kind, std::string_view name) {
   Path mark;
-  place_of_removal(run, name, mark);
+  place_of_mark(run, kind, name, mark);
   const int file = kernel::open(mark.c_str(), O_WRONLY | O_CREAT);
   return file >= 0 && close(file) == 0;
 }

@@ -12,8 +12,8 @@ bool adopt(const Run& run, std::string_view name, Path& place);
 /// Adopts all that the user has in a folder outside, so that listing its place shows everything.
 void adopt_entries(const Run& run, std::string_view name);
 
-/// Hides the user's file of this name from the run.
-bool mark_removed(const Run& run, std::string_view name);
+/// The kind is kRemoved, which hides the user's file of this name from the run, or kOncePrivate.
+bool set_mark(const Run& run, const char* kind, std::string_view name);
 
 /// Puts a copy in the place of a stand-in, or an empty file if the bytes are not needed.
 bool replace_stand_in(const Run& run, const Path& place, bool needs_bytes);

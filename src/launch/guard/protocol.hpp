@@ -19,6 +19,8 @@ inline constexpr const char* kMirror = "/root";
 inline constexpr const char* kOutside = "/outside";
 /// An empty file for each file outside that the run removed, named by a digest of its path.
 inline constexpr const char* kRemoved = "/removed";
+/// The same for each temporary file whose mode the run may have changed.
+inline constexpr const char* kOncePrivate = "/once-private";
 /// Copies that are being made.
 inline constexpr const char* kDrafts = "/drafts";
 /// A file of Notes from each process.

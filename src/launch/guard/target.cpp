@@ -19,7 +19,7 @@ bool is_made_by_run(const Run& run, std::string_view folder) {
   Path place;
   if (!find_place(run, folder, place)) return false;
   const std::int64_t born = kernel::time_of_birth(place.c_str());
-  place_of_removal(run, folder, place);
+  place_of_mark(run, kRemoved, folder, place);
   if (kernel::exists(place.c_str()) || !kernel::is_folder(place.assign(folder).c_str()))
     return true;
   return born != 0 && born < kernel::time_of_birth(place.c_str());
@@ -154,6 +154,7 @@ bool Target::prepare_outside(const Run& run, std::string_view name, Use use) {
   if (exists && is_real && use.kind == Kind::write && !S_ISREG(seen.st_mode)) return true;
 
   if (is_real && stays_real(run, name, exists, use)) {
+    if (use.kind == Kind::change) return set_mark(run, kOncePrivate, name);
     const bool is_noted = creates || use.kind == Kind::write;
     return !is_noted || run.note(exists ? Note::changed : Note::created, name);
   }
@@ -164,7 +165,7 @@ bool Target::prepare_outside(const Run& run, std::string_view name, Use use) {
   if (use.kind < Kind::remove || !kernel::exists(Path(name).c_str())) return true;
   is_shared_folder_ = exists && S_ISDIR(seen.st_mode);
   if (is_shared_folder_) adopt_entries(run, name);  // only an empty one can go
-  return mark_removed(run, name);
+  return set_mark(run, kRemoved, name);
 }
 
 }  // namespace redscope::guard

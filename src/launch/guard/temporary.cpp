@@ -1,15 +1,24 @@
 #include "src/launch/guard/temporary.hpp"
 
 #include "src/launch/guard/kernel.hpp"
+#include "src/launch/guard/view.hpp"
 
 namespace redscope::guard {
 namespace {
 
 bool is_private(mode_t mode) { return (mode & (S_IRWXG | S_IRWXO)) == 0; }
 
+/// Open MPI 5 makes a private folder, and then opens it to all.
+[[gnu::noinline]] bool was_private(const Run& run, const Path& name) {
+  Path mark;
+  place_of_mark(run, kOncePrivate, name.view(), mark);
+  return kernel::exists(mark.c_str());
+}
+
 bool is_private_and_new(const Run& run, const Path& name) {
   struct stat status {};
-  if (!kernel::lstat(name.c_str(), status) || !is_private(status.st_mode)) return false;
+  if (!kernel::lstat(name.c_str(), status)) return false;
+  if (!is_private(status.st_mode) && !was_private(run, name)) return false;
   if (const std::int64_t born = kernel::time_of_birth(name.c_str())) return born >= run.start;
   // This file system has no time of birth. That of the last change must do, in a temporary folder.
   const auto holds_it = [&](std::string_view folder) { return is_within(name.view(), folder); };

@@ -7,7 +7,8 @@
 namespace redscope::guard {
 
 /// Whether this is in shared memory or a batch system's folder, or at or below a private file or
-/// folder that was made after the run started.
+/// folder that was made after the run started. One that the run itself opens to others still counts
+/// as private.
 bool is_temporary(const Run& run, std::string_view name);
 
 /// Whether a new file or folder is private and lies right in a temporary folder, as mkstemp's do.

@@ -56,8 +56,8 @@ void place_outside(const Run& run, std::string_view name, Path& place) {
   place.assign(run.folder).append(kOutside).append(name);
 }
 
-void place_of_removal(const Run& run, std::string_view name, Path& place) {
-  place.assign(run.folder).append(kRemoved).append("/").append(Digest().add_text(name).value());
+void place_of_mark(const Run& run, const char* kind, std::string_view name, Path& place) {
+  place.assign(run.folder).append(kind).append("/").append(Digest().add_text(name).value());
 }
 
 bool find_place(const Run& run, std::string_view name, Path& place) {
@@ -67,7 +67,7 @@ bool find_place(const Run& run, std::string_view name, Path& place) {
     return true;
   }
   if (zone == Zone::outside && !name.empty()) {
-    place_of_removal(run, name, place);
+    place_of_mark(run, kRemoved, name, place);
     const bool is_removed = kernel::exists(place.c_str());
     place_outside(run, name, place);
     if (is_removed || kernel::exists(place.c_str())) return true;

@@ -34,8 +34,8 @@ int resolve(const Run& run, int folder, std::string_view path, LastLink last_lin
 
 bool is_stand_in(const char* place);
 
-/// Where a file outside is kept once the run has changed it, and where its removal is marked.
+/// Where a file outside is kept once the run has changed it, and where it has a mark.
 void place_outside(const Run& run, std::string_view name, Path& place);
-void place_of_removal(const Run& run, std::string_view name, Path& place);
+void place_of_mark(const Run& run, const char* kind, std::string_view name, Path& place);
 
 }  // namespace redscope::guard

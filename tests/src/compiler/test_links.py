@@ -51,8 +51,8 @@ def test_a_plain_link_is_told_the_remedy(redscope, main_object, run, tmp_path, n
 @pytest.mark.parametrize("kind", ["bfd", "gold", "lld"])
 @pytest.mark.parametrize("output", ["-pie", "-shared"])
 def test_every_linker_tells_it(redscope, main_object, run, kind, output):
-    if not shutil.which(f"ld.{kind}"):
-        pytest.skip(f"no {kind}")
+    if run(*compiler("gcc"), f"-fuse-ld={kind}", "-Wl,--version", status=None).returncode != 0:
+        pytest.skip(f"this GCC cannot use {kind}")
     link = *main_object("gcc", "-fPIC"), f"-fuse-ld={kind}", output, "-Wl,--gc-sections", "a.o"
     assert REMEDY in run(*link, status=1).stderr
     assert redscope("compile", "--", *link).stderr == ""

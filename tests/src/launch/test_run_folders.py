@@ -218,6 +218,14 @@ def test_another_job_may_make_a_temporary_folder_anew(redscope, case, tmp_path, 
     assert (signs / "f").read_text() == "x\n"
 
 
+def test_a_temporary_folder_that_is_opened_to_all_is_still_removed(redscope, case, tmp_path):
+    """As the launcher of Open MPI 5 does with its own."""
+    (temporary := tmp_path / "temporary").mkdir()
+    body = "d=$(mktemp -d); touch $d/early; chmod 755 $d; touch $d/late; rm -r $d"
+    redscope("vary", "--", "sh", "-c", body, env={"TMPDIR": str(temporary)}, status=None)
+    assert list(temporary.iterdir()) == []
+
+
 @pytest.mark.parametrize("main", ["return f();", 'return !dlopen("libf.so", RTLD_NOW);'])
 def test_a_rebuilt_library_is_never_passed_over(redscope, script, case, plain_users, main):
     (case / "f.c").write_text("int f(void) { return 0; }")
