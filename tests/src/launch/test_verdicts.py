@@ -175,5 +175,6 @@ def test_blame_goes_on_after_an_interrupt(redscope, script, tmp_path):
     assert [path.name for path in tmp_path.iterdir()] == ["count"]
     count.write_text("")
     found = json.loads(redscope(*arguments, status=1).stdout)
-    assert found["resumed"] >= 6 and found["launches"] == found["resumed"] + len(count.read_text())
+    # The first two runs are always made anew, and the eighth may have been cut off.
+    assert found["resumed"] >= 5 and found["launches"] == found["resumed"] + len(count.read_text())
     assert len(found["culprits"]) == 1 and not list(tmp_path.parent.glob(".redscope*"))
