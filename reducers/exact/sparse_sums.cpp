@@ -1,39 +1,10 @@
 #include "reducers/exact/sparse_sums.hpp"
 
 #include <algorithm>
-#include <bit>
-#include <cmath>
-#include <cstdint>
-#include <limits>
+
+#include "reducers/exact/as_doubles.hpp"
 
 namespace redscope {
-namespace {
-
-constexpr double kGreatest = std::numeric_limits<double>::max();
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
-
-/// By the bits, since a comparison could raise a flag or take a subnormal number for zero.
-std::uint64_t magnitude_of(double value) { return std::bit_cast<std::uint64_t>(value) << 1; }
-
-/// Takes doubles off the sum until nothing is left. Added up, they give it again.
-template <class Take>
-void take_apart(ExactSum& sum, Take take) {
-  double part = sum.rounded();
-  do {
-    if (magnitude_of(part) >= magnitude_of(kInfinity)) {
-      // Unless a term is infinite, the sum has only overflowed, and may yet come back.
-      ExactSum rest = sum;
-      rest += -part;
-      if (magnitude_of(rest.rounded()) > magnitude_of(kInfinity)) return take(part);
-      part = std::copysign(kGreatest, part);
-    }
-    take(part);
-    sum += -part;
-    part = sum.rounded();
-  } while (magnitude_of(part) != 0);
-}
-
-}  // namespace
 
 void SparseSums::add(std::size_t index, double term) {
   constexpr std::size_t kFewTerms = 1024;

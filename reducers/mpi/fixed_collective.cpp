@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "reducers/exact/as_doubles.hpp"
 #include "reducers/ops/lasting_handles.hpp"
 
 namespace redscope {
@@ -71,13 +72,10 @@ int FixedCollective::start(MPI_Request* request) {
 void FixedCollective::add_outliers(std::span<const Outlier> outliers) {
   for (const auto& [part, bits] : outliers) {
     if (part - first_part_ >= results_.size()) continue;
-    ExactSum term;
-    if (is_double(call_.join->floats->type)) {
-      term += std::bit_cast<double>(bits);
-    } else {
-      term += std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-    }
-    outlier_sums_.add(part - first_part_, term.rounded());  // a cast could flush it to zero
+    const double term = is_double(call_.join->floats->type)
+                            ? std::bit_cast<double>(bits)
+                            : as_double(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
+    outlier_sums_.add(part - first_part_, term);
   }
 }
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <span>
 
+#include "reducers/exact/as_doubles.hpp"
 #include "reducers/exact/default_float_environment.hpp"
 #include "src/compiler/runtime/two_words.hpp"
 
@@ -63,11 +64,7 @@ Total corrected(double near, double correction, double plain, std::size_t how) {
   rest += x;
   add_residual(rest, x_residual);
   ExactSum product;
-  for (double part = rest.rounded(); !is_zero(part); part = rest.rounded()) {
-    if (!is_finite(part)) return Total{plain};
-    product.add_product(part, factor);
-    rest += -part;
-  }
+  take_apart(rest, [&](double part) { product.add_product(part, factor); });
   return total_of(product, plain, how | kIsExact);
 }
 
@@ -101,12 +98,7 @@ Total total_of(ExactSum& exact, double plain, std::size_t how, double replaced) 
 
 double widened(std::uint64_t bits, std::size_t bytes) {
   if (bytes == sizeof(double)) return std::bit_cast<double>(bits);
-  const auto value = std::bit_cast<float>(static_cast<std::uint32_t>(bits));
-  const std::uint64_t exponent = bits >> 23 & 0xff;
-  if ((exponent != 0 && exponent != 0xff) || (bits & 0x7fffff) == 0) return value;
-  ExactSum sum;
-  sum += value;
-  return sum.rounded();
+  return as_double(std::bit_cast<float>(static_cast<std::uint32_t>(bits)));
 }
 
 std::uint64_t stored_bits(double value, std::size_t bytes) {

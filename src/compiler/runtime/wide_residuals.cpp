@@ -7,6 +7,7 @@
 #include <new>
 #include <optional>
 
+#include "reducers/exact/as_doubles.hpp"
 #include "src/compiler/runtime/slot_ring.hpp"
 
 namespace redscope::compiled {
@@ -74,14 +75,6 @@ double duplicate(double residual) {
   return fill_slot(slot_ring::open_new(), slot->sum, slot->nearly, is_flipped(*slot, residual));
 }
 
-void subtract(ExactSum& sum, ExactSum rest) {
-  for (double part = rest.rounded(); bits_of(part) << 1 != 0; part = rest.rounded()) {
-    sum += negated(part);
-    if (key_of(part) >= bits_of(HUGE_VAL)) return;
-    rest += negated(part);
-  }
-}
-
 }  // namespace
 
 bool names_slot(double residual) {
@@ -90,11 +83,11 @@ bool names_slot(double residual) {
 
 void add_residual(ExactSum& sum, double residual) {
   if (bits_of(residual) << 1 == 0) return;
-  const std::optional<Slot> slot = copy_of_slot(residual);
+  std::optional<Slot> slot = copy_of_slot(residual);
   if (!slot) {
     sum += residual;
   } else if (is_flipped(*slot, residual)) {
-    subtract(sum, slot->sum);
+    take_apart(slot->sum, [&](double part) { sum += negated(part); });
   } else {
     sum += slot->sum;
   }
