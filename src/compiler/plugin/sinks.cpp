@@ -126,8 +126,10 @@ void write_stores(const std::vector<gimple*>& statements, const Sums& sums, cons
     } else if (sums.additions.size() <= kMostInline &&
                (treatment != nullptr || carriers.origins.has(value, {kRow, 0}))) {
       keep_usual_residual(code, address, value, residual, mark);
-      if (treatment != nullptr && treatment->words == Treatment::Words::exact)
-        keep_if_wide(code, address, value, residual, mark);
+      const bool may_be_exact = treatment != nullptr
+                                    ? treatment->words == Treatment::Words::exact
+                                    : carriers.origins.has(value, {kSum | kCall, 0});
+      if (may_be_exact) keep_if_wide(code, address, value, residual, mark);
     } else {
       keep_residual(code, address, value, residual, mark);
     }

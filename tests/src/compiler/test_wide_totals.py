@@ -5,7 +5,7 @@ from rebuilding import PROGRAMS, needs_plugin, rebuilt, threads
 
 pytestmark = needs_plugin
 
-PARTS = "locked atomic reduction rows rows terms terms branching swinging".split()
+PARTS = "locked atomic reduction rows rows terms terms branching either swinging".split()
 
 
 def build(folder, level):

@@ -96,6 +96,33 @@ static void branching(void) {
   report("branching", totals, 3);
 }
 
+__attribute__((noipa)) static double first_half(void) {
+  double sum = kLeft;
+  for (int i = 0; i < kHalf; i++) sum += terms[i];
+  return sum;
+}
+
+/* One store takes a matrix's row on one branch, and a whole sum on the other. */
+__attribute__((noipa)) static void store_either(double* sums, const int* starts, const int* columns,
+                                                int rows) {
+  for (int row = 0; row < rows; row++) {
+    double sum = 0;
+    if (starts[row] < 0) {
+      sum = first_half();
+    } else {
+      for (int i = starts[row]; i < starts[row + 1]; i++) sum += 3 * terms[columns[i]];
+    }
+    sums[row] = sum;
+  }
+}
+
+static void either(void) {
+  store_either(totals, (const int[]){-1, 0, 2}, (const int[]){0, 1}, 2);
+  add_under_lock(&busy, 0, kHalf);
+  add_row(totals, terms + kHalf, kHalf);
+  report("either", totals, 1);
+}
+
 /* The residual swings between one double and two, and begins with the same bits in both. */
 static void swinging(void) {
   const double outer[] = {0x1p80, 0x1.0000000000003p-40};
@@ -152,6 +179,7 @@ int main(int argc, char** argv) {
   arrays("terms", add_by_terms, count);
   repeated();
   branching();
+  either();
   swinging();
   MPI_Finalize();
 }
