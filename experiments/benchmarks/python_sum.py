@@ -1,10 +1,11 @@
-"""redscope.sum against numpy.sum and math.fsum, on 10^7 doubles.
+"""redscope.sum against numpy.sum and math.fsum, on 10^7 doubles and on 1,000.
 
 PYTHONPATH=build/python python3 experiments/benchmarks/python_sum.py
 """
 
 import math
 import time
+import timeit
 
 import numpy as np
 
@@ -19,6 +20,20 @@ def seconds(function, argument):
     start = time.thread_time()
     function(argument)
     return time.thread_time() - start
+
+
+def short_sums(x):
+    listed = x.tolist()
+    calls = {
+        "redscope.sum of an array": lambda: redscope.sum(x),
+        "numpy.sum of an array": lambda: np.sum(x),
+        "redscope.sum of a list": lambda: redscope.sum(listed),
+        "numpy.sum of a list": lambda: np.sum(listed),
+        "math.fsum of a list": lambda: math.fsum(listed),
+    }
+    rounds = [[timeit.timeit(call, number=200) for call in calls.values()] for _ in range(ROUNDS)]
+    for name, least in zip(calls, np.min(rounds, axis=0), strict=True):
+        print(f"{name} of {x.size}: {1e6 * least / 200:.1f} us")
 
 
 def main():
@@ -40,6 +55,7 @@ def main():
         fsum = 1e3 * min(seconds(math.fsum, listed) for _ in range(FSUM_ROUNDS))
         print(f"{name:14}{ours:9.2f}{numpy:8.2f}{fsum:8.0f}{ours / numpy:12.2f}{fsum / ours:11.1f}")
     print("redscope.sum gave the bits of math.fsum on each.")
+    short_sums(random.standard_normal(1000))
 
 
 if __name__ == "__main__":

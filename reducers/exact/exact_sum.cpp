@@ -28,7 +28,7 @@ void ExactSum::clear_digits() {
 }
 
 /// Requires |integer| <= 2^53, so that it falls on two digits and loads each by at most one.
-inline void ExactSum::deposit(std::int64_t integer, int exponent) {
+[[gnu::always_inline]] inline void ExactSum::deposit(std::int64_t integer, int exponent) {
   const auto position = static_cast<unsigned>(exponent - kLowestExponent);
   const unsigned digit = position / kDigitBits;
   const unsigned shift = position % kDigitBits;
@@ -41,7 +41,7 @@ inline void ExactSum::deposit(std::int64_t integer, int exponent) {
 }
 
 /// Leaves the sign in the top digit, so that a negative sum does not fill those above it.
-void ExactSum::propagate_carries() {
+[[gnu::noinline]] void ExactSum::propagate_carries() {
   load_ = 1;
   for (auto i = static_cast<std::size_t>(begin_); static_cast<int>(i) < end_; ++i) {
     const std::int64_t carry = digits_[i] >> kDigitBits;
@@ -59,7 +59,7 @@ void ExactSum::propagate_carries() {
   }
 }
 
-inline void ExactSum::add_parts(const Parts& term) {
+[[gnu::always_inline]] inline void ExactSum::add_parts(const Parts& term) {
   if (!term.finite) [[unlikely]] {
     seen_ |= term.nan ? kNan : term.negative ? kMinusInfinity : kPlusInfinity;
   } else if (term.significand == 0) {
@@ -69,7 +69,7 @@ inline void ExactSum::add_parts(const Parts& term) {
   }
 }
 
-inline void ExactSum::add_product_of_parts(const Parts& x, const Parts& y) {
+[[gnu::always_inline]] inline void ExactSum::add_product_of_parts(const Parts& x, const Parts& y) {
   const bool negative = x.negative != y.negative;
   const bool zero = x.significand == 0 || y.significand == 0;
   if (!x.finite || !y.finite) [[unlikely]] {

@@ -1,7 +1,7 @@
 """Takes users' arguments without changing a value."""
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, SupportsIndex
 
 import numpy as np
@@ -18,11 +18,7 @@ BLOCK = 8192  # values that are gathered at a time; they stay in the cache
 def exact_array(x: ArrayLike) -> Array:
     """An array that `float_type` can hold without rounding, or a TypeError."""
     if isinstance(x, Sequence) and not isinstance(x, str | bytes | memoryview):
-        for item in x:  # NumPy would drop an item's mask, and round a long integer beside a float
-            if isinstance(item, int):
-                _check_integer(item)
-            elif not isinstance(item, float | complex):
-                exact_array(item)
+        _check_items(x)
     elif type(x) is not np.ndarray and isinstance(x, np.ma.MaskedArray):
         raise TypeError("a masked array is not taken; pass x.compressed() or x.filled(0)")
     array = np.asarray(x)
@@ -36,6 +32,17 @@ def exact_array(x: ArrayLike) -> Array:
             "complex64, complex128, or integers up to 2**53"
         )
     return array
+
+
+def _check_items(items: Sequence[Any]) -> None:
+    """NumPy would drop an item's mask, and round a long integer beside a float."""
+    if set(map(type, items)) <= {float, complex}:  # ten times as fast as the loop
+        return
+    for item in items:
+        if isinstance(item, int):
+            _check_integer(item)
+        elif not isinstance(item, float | complex):
+            exact_array(item)
 
 
 def _check_integer(number: int) -> None:
@@ -56,11 +63,18 @@ def float_type(*arrays: Array) -> np.dtype[Any]:
     return np.result_type(*letters)
 
 
-def blocks(arrays: Sequence[Array], dtype: np.dtype[Any]) -> Iterator[Any]:
+def is_laid_out(array: Array, dtype: np.dtype[Any]) -> bool:
+    """Whether C++ can read it as it is."""
+    return array.dtype == dtype and array.flags.c_contiguous and array.flags.aligned
+
+
+def blocks(arrays: Sequence[Array], dtype: np.dtype[Any]) -> Iterable[Any]:
     """Matching stretches that are contiguous, aligned and of `dtype`, in the order of memory.
 
     A contiguous array comes whole and is not copied. Each stretch is valid until the next.
     """
+    if all(is_laid_out(array, dtype) for array in arrays):  # nditer takes as long as 8,000 terms
+        return arrays if len(arrays) == 1 else [arrays]
     layout: Any = ["readonly", "contig", "aligned", "nbo"]  # NumPy's own stubs misspell "contig"
     return np.nditer(
         [np.atleast_1d(array) for array in arrays],  # NumPy 1.24 leaves a scalar's buffer unfilled

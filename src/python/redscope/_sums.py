@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import _core
-from ._arrays import TYPE_WORDS, Array, blocks, exact_array, exact_pair, float_type, whole_number
+from ._arrays import (
+    TYPE_WORDS,
+    Array,
+    blocks,
+    exact_array,
+    exact_pair,
+    float_type,
+    is_laid_out,
+    whole_number,
+)
 from ._ranks import Together
 
 if TYPE_CHECKING:
@@ -69,8 +78,7 @@ def allreduce(
             f"and seed {seed}"
         )
         sums = np.empty(terms.shape, dtype)
-        is_usable = terms.dtype == dtype and terms.flags.c_contiguous and terms.flags.aligned
-        if ranks.handle is None or not is_usable:
+        if ranks.handle is None or not is_laid_out(terms, dtype):
             np.copyto(sums, terms)
             terms = sums
     if ranks.handle is not None:
