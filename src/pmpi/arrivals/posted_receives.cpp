@@ -126,11 +126,13 @@ int test_receives(int count, MPI_Request* requests, int* done, int* indices, MPI
   return PMPI_Testsome(count, requests, done, indices, statuses);
 #else  // MPICH does that only for a single request
   for (int i = 0; i < count; ++i) {
-    int flag = 0;
-    const int code = PMPI_Test(&requests[i], &flag, &statuses[*done]);
-    if (flag == 0 && code == MPI_SUCCESS) continue;
-    statuses[*done].MPI_ERROR = code;
+    // It counts as failed at first, since the request is gone if the program's handler throws.
+    MPI_Status& status = statuses[*done];
+    status.MPI_ERROR = MPI_ERR_OTHER;
     indices[(*done)++] = i;
+    int flag = 0;
+    status.MPI_ERROR = PMPI_Test(&requests[i], &flag, &status);
+    if (flag == 0 && status.MPI_ERROR == MPI_SUCCESS) --*done;
   }
   return MPI_ERR_IN_STATUS;
 #endif

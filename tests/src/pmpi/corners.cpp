@@ -126,10 +126,19 @@ void throwing() {
   expect_throw("a bad op throws",
                [&] { MPI_Iallreduce(in.data(), &out, 1, MPI_DOUBLE, MPI_BAND, world, &request); });
 #endif
-  if (rank_in(world) == 1) MPI_Send(in.data(), 2, MPI_DOUBLE, 0, 0, world);
-  if (rank_in(world) == 0) {
-    MPI_Irecv(&out, 1, MPI_DOUBLE, MPI_ANY_SOURCE, 0, world, &request);
-    expect_throw("a long message throws", [&] { MPI_Wait(&request, MPI_STATUS_IGNORE); });
+  // The library gives a failed receive's handle to the next one, which must not be taken for it.
+  for (int round = 0; round < 10; ++round) {
+    if (rank_in(world) == 1) {
+      MPI_Send(in.data(), 2, MPI_DOUBLE, 0, 0, world);
+      MPI_Send(in.data(), 1, MPI_DOUBLE, 0, 1, world);
+    } else if (rank_in(world) == 0) {
+      MPI_Irecv(&out, 1, MPI_DOUBLE, MPI_ANY_SOURCE, 0, world, &request);
+      expect_throw("a long message throws", [&] { MPI_Wait(&request, MPI_STATUS_IGNORE); });
+      MPI_Status status{};
+      MPI_Irecv(&out, 1, MPI_DOUBLE, MPI_ANY_SOURCE, 1, world, &request);
+      MPI_Wait(&request, &status);
+      expect(status.MPI_SOURCE == 1 && status.MPI_TAG == 1, "the next message arrives");
+    }
   }
   print_sums(world, kCancelling);
 }
